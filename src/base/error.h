@@ -1,0 +1,19 @@
+/* Why an input or a request cannot be used. Cancelling is G_IO_ERROR_CANCELLED instead. */
+#pragma once
+
+#include <gio/gio.h>
+
+#define STAL_ERROR (stal_error_quark ())
+
+typedef enum
+{
+  STAL_ERROR_UNREADABLE, /* missing, forbidden, or failed while being read */
+  STAL_ERROR_EMPTY,      /* readable, but holds nothing to show */
+  STAL_ERROR_UNKNOWN_FORMAT,
+  STAL_ERROR_UNSUPPORTED, /* a format or version that is recognised but not read */
+  STAL_ERROR_DAMAGED,
+  STAL_ERROR_LIMIT,       /* past one of the stated limits */
+  STAL_ERROR_BAD_REQUEST, /* names a run, measure or function that the trace lacks */
+} StalError;
+
+GQuark stal_error_quark (void);

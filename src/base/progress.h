@@ -1,0 +1,23 @@
+/* How far a load has come, and whether it should go on. One thread works while others watch. */
+#pragma once
+
+#include <gio/gio.h>
+
+typedef struct StalProgress StalProgress;
+
+StalProgress *stal_progress_new (void);
+StalProgress *stal_progress_ref (StalProgress *self);
+void stal_progress_unref (StalProgress *self);
+
+/* Work is counted in bytes of input as stored, so compressed files count their compressed size. */
+void stal_progress_add_total (StalProgress *self, guint64 bytes);
+void stal_progress_advance (StalProgress *self, guint64 bytes);
+guint64 stal_progress_get_done (StalProgress *self);
+/* From 0 to 1, or negative when the size of the input is not known. */
+double stal_progress_get_fraction (StalProgress *self);
+
+GCancellable *stal_progress_get_cancellable (StalProgress *self);
+/* FALSE, with @error set, when the work must stop. Call it every refill or 64,000 rows. */
+gboolean stal_progress_check (StalProgress *self, GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (StalProgress, stal_progress_unref)

@@ -1,0 +1,225 @@
+#include "base/units.h"
+
+#include "base/i18n.h"
+
+#include <locale.h>
+#include <math.h>
+
+static G_GNUC_PRINTF (1, 2) StalFigure figure_printf (const char *format, ...)
+{
+  StalFigure figure;
+  va_list arguments;
+
+  va_start (arguments, format);
+  g_vsnprintf (figure.text, sizeof figure.text, format, arguments);
+  va_end (arguments);
+  return figure;
+}
+
+/* Divides by 1000 while the figure would round to 1000 or more; returns how often. */
+static guint
+reduce (double *value, guint max_steps)
+{
+  guint steps = 0;
+
+  for (; steps < max_steps && fabs (*value) >= 999.995; steps++)
+    *value /= 1000;
+  return steps;
+}
+
+static const char *const time_units[] = { "ns", "µs", "ms", "s" };
+
+static StalFigure
+format_nanoseconds (double value)
+{
+  guint step = reduce (&value, 3);
+
+  if (step == 0)
+    return figure_printf ("%.0f ns", value);
+  if (fabs (value) >= 7200)
+    return figure_printf ("%.2f h", value / 3600);
+  return figure_printf ("%.2f %s", value, time_units[step]);
+}
+
+StalFigure
+stal_format_duration (gint64 ns)
+{
+  return format_nanoseconds ((double) ns);
+}
+
+StalFigure
+stal_format_count (gint64 count)
+{
+  return figure_printf ("%'" G_GINT64_FORMAT, count);
+}
+
+static StalFigure
+format_number (double value)
+{
+  static const char *const prefixes[] = { "", "k", "M", "G", "T", "P", "E" };
+
+  if (fabs (value) < 100000)
+    return figure_printf ("%'.*f", value == floor (value) ? 0 : 3, value);
+  guint step = reduce (&value, G_N_ELEMENTS (prefixes) - 1);
+  return figure_printf ("%.2f %s", value, prefixes[step]);
+}
+
+static StalFigure
+format_bytes (double value)
+{
+  static const char *const units[] = { "B", "kB", "MB", "GB", "TB", "PB", "EB" };
+  guint step = reduce (&value, G_N_ELEMENTS (units) - 1);
+
+  return figure_printf ("%.*f %s", step ? 2 : 0, value, units[step]);
+}
+
+StalFigure
+stal_format_value (double value, StalUnit unit)
+{
+  gulong plural = fabs (value) < 100000 ? (gulong) fabs (value) : 100000;
+
+  switch (unit)
+    {
+    case STAL_UNIT_NANOSECONDS:
+      return format_nanoseconds (value);
+    case STAL_UNIT_BYTES:
+      return format_bytes (value);
+    case STAL_UNIT_CYCLES:
+      return figure_printf (g_dngettext (GETTEXT_PACKAGE, "%s cycle", "%s cycles", plural),
+                            format_number (value).text);
+    case STAL_UNIT_SAMPLES:
+      return figure_printf (g_dngettext (GETTEXT_PACKAGE, "%s sample", "%s samples", plural),
+                            format_number (value).text);
+    case STAL_UNIT_COUNT:
+    default:
+      return format_number (value);
+    }
+}
+
+StalFigure
+stal_format_percent (double part, double whole)
+{
+  return whole == 0 ? figure_printf ("–") : figure_printf ("%.1f%%", 100 * part / whole);
+}
+
+StalFigure
+stal_format_time (gint64 ns, gint64 resolution_ns)
+{
+  guint64 magnitude = ns < 0 ? -(guint64) ns : (guint64) ns;
+  guint64 resolution = MAX (resolution_ns, 1);
+  guint64 unit = 1;
+  guint step = 0;
+
+  for (; step < 3 && MAX (magnitude, resolution) >= unit * 1000; step++)
+    unit *= 1000;
+  int decimals = 0;
+  guint64 last_digit = unit;
+  for (; last_digit > resolution; last_digit /= 10)
+    decimals++;
+
+  /* Whole numbers throughout: hours into a trace, a double no longer holds the nanoseconds. */
+  const char *sign = ns < 0 ? "-" : "";
+  if (decimals == 0)
+    return figure_printf ("%s%" G_GUINT64_FORMAT " %s", sign, magnitude / unit, time_units[step]);
+  return figure_printf ("%s%" G_GUINT64_FORMAT "%s%0*" G_GUINT64_FORMAT " %s", sign,
+                        magnitude / unit, localeconv ()->decimal_point, decimals,
+                        magnitude % unit / last_digit, time_units[step]);
+}
+
+const char *
+stal_unit_get_name (StalUnit unit)
+{
+  static const char *const names[] = {
+    [STAL_UNIT_NANOSECONDS] = "ns", [STAL_UNIT_COUNT] = "count", [STAL_UNIT_SAMPLES] = "samples",
+    [STAL_UNIT_CYCLES] = "cycles",  [STAL_UNIT_BYTES] = "bytes",
+  };
+  return names[unit];
+}
+
+static inline gboolean
+is_digit (const char *at, const char *end)
+{
+  return at < end && (guint) (*at - '0') < 10;
+}
+
+/* Adds an exponent such as "e-3" to @shift, if there is one. */
+static const char *
+parse_exponent (const char *at, const char *end, gint64 *shift)
+{
+  if (at + 1 >= end || (*at != 'e' && *at != 'E'))
+    return at;
+  const char *digits = at + 1 + (at[1] == '-' || at[1] == '+');
+  if (!is_digit (digits, end))
+    return at;
+  gint64 exponent = 0;
+  for (; is_digit (digits, end); digits++)
+    exponent = MIN (exponent * 10 + (*digits - '0'), 1000);
+  *shift += at[1] == '-' ? -exponent : exponent;
+  return digits;
+}
+
+const char *
+stal_parse_fixed (const char *text, const char *end, guint decimals, gint64 *value)
+{
+  const guint64 room = (G_MAXUINT64 - 9) / 10;
+  gboolean negative = text < end && *text == '-';
+  const char *at = text + negative;
+  gboolean has_digits = is_digit (at, end);
+  guint64 digits = 0;
+  gint64 shift = decimals;
+
+  for (; is_digit (at, end); at++)
+    {
+      if (digits <= room)
+        digits = digits * 10 + (*at - '0');
+      else
+        shift++;
+    }
+  if (at < end && *at == '.' && (has_digits || is_digit (at + 1, end)))
+    {
+      has_digits = TRUE;
+      for (at++; is_digit (at, end); at++)
+        if (digits <= room)
+          {
+            digits = digits * 10 + (*at - '0');
+            shift--;
+          }
+    }
+  if (!has_digits)
+    return NULL;
+  at = parse_exponent (at, end, &shift);
+
+  for (; shift > 0 && digits; shift--)
+    if (__builtin_mul_overflow (digits, 10, &digits))
+      return NULL;
+  for (; shift < 0 && digits; shift++)
+    digits = digits / 10 + (shift == -1 && digits % 10 >= 5);
+  if (digits > G_MAXINT64)
+    return NULL;
+  *value = negative ? -(gint64) digits : (gint64) digits;
+  return at;
+}
+
+gboolean
+stal_parse_duration (const char *text, gint64 *ns)
+{
+  static const struct
+  {
+    const char *suffix;
+    guint decimals;
+    gint64 factor;
+  } units[] = {
+    { "ns", 0, 1 }, { "us", 3, 1 },   { "µs", 3, 1 },   { "ms", 6, 1 },
+    { "s", 9, 1 },  { "min", 9, 60 }, { "h", 9, 3600 },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (units); i++)
+    {
+      const char *rest = stal_parse_fixed (text, text + strlen (text), units[i].decimals, ns);
+      if (rest && g_str_equal (rest + strspn (rest, " "), units[i].suffix))
+        return !__builtin_mul_overflow (*ns, units[i].factor, ns) && *ns >= 0 &&
+               *ns <= STAL_TIME_LIMIT;
+    }
+  *ns = 0;
+  return g_str_equal (text, "0");
+}

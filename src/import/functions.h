@@ -1,0 +1,14 @@
+/* From the names in a file to the functions of the model: the same for every format. */
+#pragma once
+
+#include "import/importer.h"
+
+/* The function that the file calls @name, in @binary (which may be STAL_NONE). */
+StalFunctionId stal_import_function (StalImport *import, StalStringId name, StalLibraryId binary,
+                                     StalFunctionFlags flags);
+
+/* The binary at @path, named after its last component. */
+StalLibraryId stal_import_binary (StalImport *import, StalStringId path);
+
+/* Guesses the colour category of every library and function, once all are known. */
+void stal_import_classify (StalImport *import);

@@ -1,0 +1,9 @@
+import_sources = files('functions.c', 'load.c')
+subdir('instruments')
+subdir('perf')
+
+import_deps = [model_dep, io_dep, symbols_dep]
+import_dep = declare_dependency(
+  link_with: static_library('stal-import', import_sources, dependencies: import_deps),
+  dependencies: import_deps,
+)

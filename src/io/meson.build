@@ -1,0 +1,9 @@
+io_deps = [base_dep, zlib_dep, zstd_dep]
+io_dep = declare_dependency(
+  link_with: static_library('stal-io',
+    'decompress.c',
+    'source.c',
+    'stream.c',
+    dependencies: io_deps),
+  dependencies: io_deps,
+)

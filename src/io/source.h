@@ -1,0 +1,54 @@
+/* A sliding window over the decompressed bytes of an input: what every scanner reads from.
+ *
+ * Scanners move `cursor` towards `end` themselves, and refill when a token is incomplete. The
+ * STAL_SOURCE_PADDING bytes at `end` are zero, so a scanner can stop on NUL and load whole vectors.
+ * The window is writable, for unescaping in place. A mapping would be no faster, and would crash if
+ * the file shrank. */
+#pragma once
+
+#include "io/stream.h"
+
+#define STAL_SOURCE_PADDING 64
+/* The longest line, tag or string. */
+#define STAL_SOURCE_TOKEN_LIMIT ((gsize) 256 << 20)
+
+typedef struct
+{
+  char *cursor;
+  char *end;
+
+  /* Private. */
+  char *buffer;
+  gsize capacity;
+  guint64 buffer_offset;
+  gboolean exhausted;
+  StalStream *stream;
+  StalProgress *progress;
+  GError *error;
+} StalSource;
+
+/* Takes @stream, undoes gzip and zstd, skips a UTF-8 byte-order mark and fills the first window. */
+StalSource *stal_source_new (StalStream *stream, StalProgress *progress);
+StalSource *stal_source_open (const char *path, StalProgress *progress, GError **error);
+void stal_source_free (StalSource *self);
+
+/* Keeps the bytes from `cursor` on, which may move, and appends more. FALSE if there are no more:
+ * the input ended, failed or was cancelled. */
+gboolean stal_source_refill (StalSource *self);
+
+/* Why the input stopped before its end, or NULL. stal_import_load() reports it; importers need not.
+ */
+static inline const GError *
+stal_source_get_error (const StalSource *self)
+{
+  return self->error;
+}
+
+/* The position in the decompressed input of @at, which points into the window. */
+static inline guint64
+stal_source_get_offset (const StalSource *self, const char *at)
+{
+  return self->buffer_offset + (at - self->buffer);
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (StalSource, stal_source_free)

@@ -1,0 +1,123 @@
+#include "io/stream.h"
+
+#include "base/error.h"
+#include "base/i18n.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define CANCEL_POLL_MS 50
+
+typedef struct
+{
+  StalStream stream;
+  int fd;
+  gboolean is_regular;
+  StalProgress *progress;
+} FileStream;
+
+static gssize
+read_file (StalStream *stream, guint8 *buffer, gsize size, GError **error)
+{
+  FileStream *self = (FileStream *) stream;
+
+  while (stal_progress_check (self->progress, error))
+    {
+      /* A pipe can stay silent for ever, and Cancel must still work. */
+      if (!self->is_regular && poll (&(struct pollfd){ self->fd, POLLIN }, 1, CANCEL_POLL_MS) <= 0)
+        continue;
+      gssize count = read (self->fd, buffer, size);
+      if (count >= 0)
+        {
+          stal_progress_advance (self->progress, count);
+          return count;
+        }
+      if (errno != EINTR && errno != EAGAIN)
+        {
+          g_set_error (error, STAL_ERROR, STAL_ERROR_UNREADABLE, _ ("The file cannot be read: %s."),
+                       g_strerror (errno));
+          break;
+        }
+    }
+  return -1;
+}
+
+static void
+free_file (StalStream *stream)
+{
+  FileStream *self = (FileStream *) stream;
+
+  close (self->fd);
+  stal_progress_unref (self->progress);
+  g_free (self);
+}
+
+StalStream *
+stal_stream_open_file (const char *path, StalProgress *progress, GError **error)
+{
+  /* O_NONBLOCK: opening a named pipe would otherwise wait for its writer. */
+  int fd = g_str_equal (path, "-") ? fcntl (STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
+                                   : open (path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+  struct stat status;
+
+  if (fd < 0)
+    {
+      if (errno == ENOENT)
+        g_set_error (error, STAL_ERROR, STAL_ERROR_UNREADABLE, _ ("The file does not exist."));
+      else
+        g_set_error (error, STAL_ERROR, STAL_ERROR_UNREADABLE, _ ("The file cannot be opened: %s."),
+                     g_strerror (errno));
+      return NULL;
+    }
+  FileStream *self = g_new (FileStream, 1);
+  *self = (FileStream){ { read_file, free_file },
+                        fd,
+                        fstat (fd, &status) == 0 && S_ISREG (status.st_mode),
+                        stal_progress_ref (progress) };
+  return &self->stream;
+}
+
+typedef struct
+{
+  StalStream stream;
+  GBytes *prefix;
+  gsize position;
+  StalStream *rest;
+} PrefixedStream;
+
+static gssize
+read_prefixed (StalStream *stream, guint8 *buffer, gsize size, GError **error)
+{
+  PrefixedStream *self = (PrefixedStream *) stream;
+  gsize length;
+  const guint8 *data = g_bytes_get_data (self->prefix, &length);
+  gsize count = MIN (size, length - self->position);
+
+  if (count == 0)
+    return self->rest ? self->rest->read (self->rest, buffer, size, error) : 0;
+  memcpy (buffer, data + self->position, count);
+  self->position += count;
+  return (gssize) count;
+}
+
+static void
+free_prefixed (StalStream *stream)
+{
+  PrefixedStream *self = (PrefixedStream *) stream;
+
+  g_bytes_unref (self->prefix);
+  g_clear_pointer (&self->rest, stal_stream_free);
+  g_free (self);
+}
+
+StalStream *
+stal_stream_new_prefixed (GBytes *bytes, StalStream *rest)
+{
+  PrefixedStream *self = g_new (PrefixedStream, 1);
+
+  *self = (PrefixedStream){ { read_prefixed, free_prefixed }, g_bytes_ref (bytes), 0, rest };
+  return &self->stream;
+}

@@ -1,0 +1,6 @@
+# Each layer is a static library that sees only the layers below it; see docs/architecture.md.
+subdir('base')
+subdir('model')
+subdir('io')
+subdir('symbols')
+subdir('import')

@@ -1,0 +1,41 @@
+/* The builder's state, shared by the files that each build one part of the trace. */
+#pragma once
+
+#include "model/builder.h"
+
+struct StalBuilder
+{
+  StalTrace *trace;
+  StalDiagnostics *diagnostics;
+  StalRange covered; /* start > end until the first time is seen */
+  gboolean timeless;
+
+  StalIntMap binaries_by_path;
+  StalIntMap functions_by_name;
+  StalIntMap lines_by_place;
+
+  StalIntMap processes_by_pid;
+  STAL_ARRAY (StalIntMap) threads_by_tid; /* for each process */
+
+  StalIntMap measures_by_name;
+  StalNumbers measure_magnitudes; /* the sum of absolute weights, for each measure */
+  StalIntMap samples_by_owner;
+  StalIntMap states_by_name;
+};
+
+static inline const char *
+stal_builder_text (const StalBuilder *self, StalStringId id)
+{
+  return stal_string_pool_get (self->trace->strings, id);
+}
+
+/* A copy of @text that lives as long as the trace. */
+const char *stal_builder_keep (StalBuilder *self, const char *text);
+
+/* Covers @time, or counts a warning and returns FALSE if it is out of range. */
+gboolean stal_builder_accept_time (StalBuilder *self, gint64 time);
+/* Reserves @weight in the total of @measure, or counts a warning and returns FALSE. */
+gboolean stal_builder_accept_weight (StalBuilder *self, StalMeasureId measure, gint64 weight);
+
+void stal_builder_finish_samples (StalBuilder *self, GCancellable *cancellable);
+void stal_builder_finish_tracks (StalBuilder *self);

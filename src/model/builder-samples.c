@@ -1,0 +1,188 @@
+#include "model/builder-private.h"
+
+#include "base/i18n.h"
+#include "base/sort.h"
+
+StalMeasureId
+stal_builder_intern_measure (StalBuilder *self, const char *name, StalUnit unit,
+                             StalMeasureKind kind)
+{
+  StalStringId key = stal_string_pool_add (self->trace->strings, name, -1);
+  StalMeasureId id = stal_int_map_get (&self->measures_by_name, key);
+
+  if (id == STAL_NONE)
+    {
+      id = self->trace->measures.len;
+      stal_array_push (&self->trace->measures, (StalMeasure){ .name = stal_builder_text (self, key),
+                                                              .unit = unit,
+                                                              .kind = kind,
+                                                              .scale = 1 });
+      stal_array_push (&self->measure_magnitudes, 0);
+      stal_int_map_set (&self->measures_by_name, key, id);
+    }
+  return id;
+}
+
+void
+stal_builder_set_default_measure (StalBuilder *self, StalMeasureId measure)
+{
+  self->trace->default_measure = measure;
+}
+
+guint8
+stal_builder_intern_state (StalBuilder *self, StalStringId name)
+{
+  StalTexts *names = &self->trace->state_names;
+  guint32 state = stal_int_map_get (&self->states_by_name, name);
+
+  if (state != STAL_NONE)
+    return state;
+  if (name == STAL_STRING_EMPTY || names->len > G_MAXUINT8)
+    return STAL_STATE_UNKNOWN;
+  stal_int_map_set (&self->states_by_name, name, names->len);
+  stal_array_push (names, stal_builder_text (self, name));
+  return names->len - 1;
+}
+
+gboolean
+stal_builder_accept_weight (StalBuilder *self, StalMeasureId measure, gint64 weight)
+{
+  gint64 *magnitude = &self->measure_magnitudes.data[measure];
+  gint64 sum;
+
+  if (weight == G_MININT64 || __builtin_add_overflow (*magnitude, ABS (weight), &sum))
+    {
+      stal_diagnostics_count (self->diagnostics, _ ("Weights too large to add up were skipped"),
+                              STAL_PLACE_NONE, 0);
+      return FALSE;
+    }
+  *magnitude = sum;
+  return TRUE;
+}
+
+static StalSamples *
+get_samples (StalBuilder *self, StalThreadId thread, StalMeasureId measure)
+{
+  guint32 index = stal_int_map_get (&self->samples_by_owner, stal_pair (thread, measure));
+
+  if (index == STAL_NONE)
+    {
+      index = self->trace->samples.len;
+      stal_array_push (&self->trace->samples,
+                       (StalSamples){ .thread = thread, .measure = measure });
+      stal_int_map_set (&self->samples_by_owner, stal_pair (thread, measure), index);
+    }
+  return &self->trace->samples.data[index];
+}
+
+static StalStackId
+intern_missing_stack (StalBuilder *self)
+{
+  StalStringId name = stal_string_pool_add (self->trace->strings, "[no stack]", -1);
+  StalFunctionId function =
+      stal_builder_intern_function (self, name, STAL_NONE, STAL_FUNCTION_PLACEHOLDER);
+
+  return stal_stacks_intern (&self->trace->stacks, STAL_STACK_ROOT, function);
+}
+
+/* An optional column starts to exist with its first known value. */
+#define push_optional(column, row, value, unknown)                                                 \
+  G_STMT_START                                                                                     \
+  {                                                                                                \
+    if ((value) != (unknown) || (column)->len > 0)                                                 \
+      {                                                                                            \
+        while ((column)->len < (row))                                                              \
+          stal_array_push (column, unknown);                                                       \
+        stal_array_push (column, value);                                                           \
+      }                                                                                            \
+  }                                                                                                \
+  G_STMT_END
+
+static gboolean
+append (StalBuilder *self, const StalSample *sample, StalMeasureId measure, gint64 weight)
+{
+  if (sample->time == STAL_NO_TIME)
+    self->timeless = TRUE;
+  else if (!stal_builder_accept_time (self, sample->time))
+    return FALSE;
+  if (!stal_builder_accept_weight (self, measure, weight))
+    return FALSE;
+
+  StalStackId stack =
+      sample->stack == STAL_STACK_ROOT ? intern_missing_stack (self) : sample->stack;
+  StalSamples *samples = get_samples (self, sample->thread, measure);
+  gsize row = samples->stack.len;
+
+  if (!self->timeless)
+    stal_array_push (&samples->time, sample->time);
+  stal_array_push (&samples->stack, stack);
+  stal_array_push (&samples->weight, weight);
+  push_optional (&samples->state, row, sample->state, STAL_STATE_UNKNOWN);
+  push_optional (&samples->address, row, (gint64) sample->address, 0);
+  push_optional (&samples->line, row, sample->line, STAL_NONE);
+  self->trace->measures.data[measure].n_samples++;
+  return TRUE;
+}
+
+void
+stal_builder_add_sample (StalBuilder *self, const StalSample *sample, StalMeasureId measure,
+                         gint64 weight)
+{
+  self->trace->n_samples += append (self, sample, measure, weight);
+}
+
+void
+stal_builder_add_sample_weight (StalBuilder *self, const StalSample *sample, StalMeasureId measure,
+                                gint64 weight)
+{
+  append (self, sample, measure, weight);
+}
+
+static void
+sort_by_time (StalSamples *samples, GCancellable *cancellable)
+{
+  gsize length = samples->time.len;
+
+  if (stal_is_sorted (samples->time.data, length))
+    return;
+  g_autofree guint32 *order = stal_sort_order (samples->time.data, length, cancellable);
+  stal_permute (samples->time.data, sizeof (gint64), order, length);
+  stal_permute (samples->stack.data, sizeof (StalStackId), order, length);
+  stal_permute (samples->weight.data, sizeof (gint64), order, length);
+  stal_permute (samples->state.data, sizeof (guint8), order, length);
+  stal_permute (samples->address.data, sizeof (gint64), order, length);
+  stal_permute (samples->line.data, sizeof (StalLineId), order, length);
+}
+
+static StalMeasureId
+choose_default_measure (const StalTrace *trace)
+{
+  StalMeasureId best = STAL_NONE;
+
+  for (StalMeasureId id = 0; id < trace->measures.len; id++)
+    if (best == STAL_NONE || trace->measures.data[id].kind < trace->measures.data[best].kind)
+      best = id;
+  return best;
+}
+
+void
+stal_builder_finish_samples (StalBuilder *self, GCancellable *cancellable)
+{
+  StalTrace *trace = self->trace;
+
+  if (self->timeless && self->covered.start <= self->covered.end)
+    stal_diagnostics_warn (self->diagnostics,
+                           _ ("Only some of the samples have a time, so there is no timeline."));
+  STAL_ARRAY_FOREACH (samples, &trace->samples)
+    {
+      if (g_cancellable_is_cancelled (cancellable))
+        return;
+      if (self->timeless)
+        stal_array_clear (&samples->time);
+      STAL_ARRAY_FOREACH (time, &samples->time)
+        *time -= self->covered.start;
+      sort_by_time (samples, cancellable);
+    }
+  if (trace->default_measure == STAL_NONE)
+    trace->default_measure = choose_default_measure (trace);
+}

@@ -1,0 +1,78 @@
+#include "model/builder-private.h"
+
+StalLibraryId
+stal_builder_intern_binary (StalBuilder *self, StalStringId name, StalStringId path)
+{
+  guint64 key = path == STAL_STRING_EMPTY ? stal_pair (1, name) : path;
+  StalLibraryId id = stal_int_map_get (&self->binaries_by_path, key);
+
+  if (id == STAL_NONE)
+    {
+      id = self->trace->libraries.len;
+      stal_array_push (&self->trace->libraries,
+                       (StalLibrary){ .name = stal_builder_text (self, name),
+                                      .path = stal_builder_text (self, path) });
+      stal_int_map_set (&self->binaries_by_path, key, id);
+    }
+  return id;
+}
+
+void
+stal_builder_set_library_category (StalBuilder *self, StalLibraryId library, StalCategory category)
+{
+  self->trace->libraries.data[library].category = category;
+}
+
+StalFunctionId
+stal_builder_intern_function (StalBuilder *self, StalStringId name, StalLibraryId binary,
+                              StalFunctionFlags flags)
+{
+  StalFunctionId id = stal_int_map_get (&self->functions_by_name, stal_pair (name, binary));
+
+  if (id == STAL_NONE)
+    {
+      id = self->trace->functions.len;
+      stal_array_push (&self->trace->functions,
+                       (StalFunction){
+                           .name = stal_builder_text (self, name),
+                           .source_path = "",
+                           .binary = binary,
+                           .category = flags & STAL_FUNCTION_PLACEHOLDER ? STAL_CATEGORY_SYSTEM
+                                                                         : STAL_CATEGORY_USER,
+                           .flags = flags,
+                       });
+      stal_int_map_set (&self->functions_by_name, stal_pair (name, binary), id);
+    }
+  return id;
+}
+
+void
+stal_builder_set_function_source (StalBuilder *self, StalFunctionId function, StalStringId path)
+{
+  StalFunction *entry = &self->trace->functions.data[function];
+
+  if (!*entry->source_path)
+    entry->source_path = stal_builder_text (self, path);
+}
+
+void
+stal_builder_set_function_category (StalBuilder *self, StalFunctionId function,
+                                    StalCategory category)
+{
+  self->trace->functions.data[function].category = category;
+}
+
+StalLineId
+stal_builder_intern_line (StalBuilder *self, StalStringId path, guint32 number)
+{
+  StalLineId id = stal_int_map_get (&self->lines_by_place, stal_pair (path, number));
+
+  if (id == STAL_NONE)
+    {
+      id = self->trace->lines.len;
+      stal_array_push (&self->trace->lines,
+                       (StalSourceLine){ stal_builder_text (self, path), number });
+      stal_int_map_set (&self->lines_by_place, stal_pair (path, number), id);
+    }
+  return id;
+}

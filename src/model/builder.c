@@ -1,0 +1,141 @@
+#include "model/builder-private.h"
+
+#include "base/i18n.h"
+
+StalBuilder *
+stal_builder_new (void)
+{
+  StalBuilder *self = g_new0 (StalBuilder, 1);
+  StalTrace *trace = g_atomic_rc_box_new0 (StalTrace);
+
+  trace->format = "";
+  trace->run = 1;
+  trace->default_measure = STAL_NONE;
+  trace->strings = stal_string_pool_new ();
+  stal_stacks_init (&trace->stacks);
+  stal_array_push (&trace->state_names, "");
+
+  self->trace = trace;
+  self->diagnostics = stal_diagnostics_new ();
+  self->covered = (StalRange){ G_MAXINT64, G_MININT64 };
+  return self;
+}
+
+void
+stal_builder_free (StalBuilder *self)
+{
+  if (self->trace)
+    stal_trace_unref (self->trace);
+  stal_diagnostics_free (self->diagnostics);
+  stal_int_map_clear (&self->binaries_by_path);
+  stal_int_map_clear (&self->functions_by_name);
+  stal_int_map_clear (&self->lines_by_place);
+  stal_int_map_clear (&self->processes_by_pid);
+  STAL_ARRAY_FOREACH (map, &self->threads_by_tid)
+    stal_int_map_clear (map);
+  stal_array_clear (&self->threads_by_tid);
+  stal_int_map_clear (&self->measures_by_name);
+  stal_array_clear (&self->measure_magnitudes);
+  stal_int_map_clear (&self->samples_by_owner);
+  stal_int_map_clear (&self->states_by_name);
+  g_free (self);
+}
+
+const StalTrace *
+stal_builder_peek (const StalBuilder *self)
+{
+  return self->trace;
+}
+
+StalDiagnostics *
+stal_builder_get_diagnostics (StalBuilder *self)
+{
+  return self->diagnostics;
+}
+
+StalStringPool *
+stal_builder_get_strings (StalBuilder *self)
+{
+  return self->trace->strings;
+}
+
+StalStacks *
+stal_builder_get_stacks (StalBuilder *self)
+{
+  return &self->trace->stacks;
+}
+
+const char *
+stal_builder_keep (StalBuilder *self, const char *text)
+{
+  return stal_builder_text (self, stal_string_pool_add (self->trace->strings, text, -1));
+}
+
+void
+stal_builder_set_format (StalBuilder *self, const char *format)
+{
+  self->trace->format = stal_builder_keep (self, format);
+}
+
+void
+stal_builder_add_run (StalBuilder *self, guint32 number)
+{
+  StalIds *runs = &self->trace->runs;
+
+  stal_ids_set_member (runs, number, TRUE);
+  for (gsize i = runs->len - 1; i > 0 && runs->data[i - 1] > runs->data[i]; i--)
+    {
+      runs->data[i] = runs->data[i - 1];
+      runs->data[i - 1] = number;
+    }
+}
+
+void
+stal_builder_set_run (StalBuilder *self, guint32 number)
+{
+  self->trace->run = number;
+}
+
+gboolean
+stal_builder_accept_time (StalBuilder *self, gint64 time)
+{
+  /* Two times must also be no further apart than the limit, since the earliest becomes zero. */
+  if (time < -STAL_TIME_LIMIT || time > STAL_TIME_LIMIT ||
+      MAX (self->covered.end, time) - MIN (self->covered.start, time) > STAL_TIME_LIMIT)
+    {
+      stal_diagnostics_count (self->diagnostics, _ ("Events with an impossible time were skipped"),
+                              STAL_PLACE_NONE, 0);
+      return FALSE;
+    }
+  self->covered.start = MIN (self->covered.start, time);
+  self->covered.end = MAX (self->covered.end, time);
+  return TRUE;
+}
+
+void
+stal_builder_cover_time (StalBuilder *self, gint64 time)
+{
+  stal_builder_accept_time (self, time);
+}
+
+const StalTrace *
+stal_builder_finish (StalBuilder *self, StalProgress *progress, GError **error)
+{
+  StalTrace *trace = self->trace;
+
+  stal_builder_add_run (self, trace->run);
+  trace->has_time = !self->timeless && self->covered.start <= self->covered.end;
+  trace->duration_ns = trace->has_time ? self->covered.end - self->covered.start : 0;
+
+  stal_diagnostics_set_file (self->diagnostics, NULL);
+  stal_stacks_seal (&trace->stacks);
+  stal_builder_finish_samples (self, stal_progress_get_cancellable (progress));
+  if (!stal_progress_check (progress, error))
+    return NULL;
+  stal_builder_finish_tracks (self);
+
+  g_auto (GStrv) messages = stal_diagnostics_dup_messages (self->diagnostics);
+  for (char **message = messages; *message; message++)
+    stal_array_push (&trace->warnings, stal_builder_keep (self, *message));
+  return g_steal_pointer (&self->trace);
+}

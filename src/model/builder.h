@@ -1,0 +1,90 @@
+/* Collects what an importer reads, in any order, and turns it into a trace.
+ *
+ * A builder belongs to one thread. Everything named is interned: asking twice gives the same id.
+ * Times are in the file's own clock. One beyond STAL_TIME_LIMIT, or a weight that would overflow
+ * its measure's total, is refused here with a warning, so that no analysis has to check again. */
+#pragma once
+
+#include "base/progress.h"
+#include "model/diagnostics.h"
+#include "model/trace.h"
+
+typedef struct StalBuilder StalBuilder;
+
+/* The time of a sample in a profile that has none. One such sample makes the whole trace timeless.
+ */
+#define STAL_NO_TIME G_MININT64
+
+typedef struct
+{
+  StalThreadId thread;
+  gint64 time;
+  StalStackId stack; /* STAL_STACK_ROOT if none was recorded, which shows as "[no stack]" */
+  guint8 state;      /* from stal_builder_intern_state(), or STAL_STATE_UNKNOWN */
+  guint64 address;   /* of the leaf, or 0 */
+  StalLineId line;   /* of the leaf, or STAL_NONE */
+} StalSample;
+
+StalBuilder *stal_builder_new (void);
+void stal_builder_free (StalBuilder *self);
+
+/* Sorts, indexes and hands over the trace; only stal_builder_free() may follow. NULL if stopped. */
+const StalTrace *stal_builder_finish (StalBuilder *self, StalProgress *progress, GError **error);
+
+/* The unfinished trace, for reading back what was added. Its arrays move as they grow. */
+const StalTrace *stal_builder_peek (const StalBuilder *self);
+StalDiagnostics *stal_builder_get_diagnostics (StalBuilder *self);
+/* The trace's own pool. Whatever is added to it lives as long as the trace. */
+StalStringPool *stal_builder_get_strings (StalBuilder *self);
+StalStacks *stal_builder_get_stacks (StalBuilder *self);
+
+/* The recording as a whole */
+
+void stal_builder_set_format (StalBuilder *self, const char *format);
+/* Without these calls a file has the single run 1. */
+void stal_builder_add_run (StalBuilder *self, guint32 number);
+void stal_builder_set_run (StalBuilder *self, guint32 number);
+/* Says that the recording covers @time. The trace runs from the earliest to the latest time that it
+ * was told of, here or with an event, and the earliest becomes time zero. */
+void stal_builder_cover_time (StalBuilder *self, gint64 time);
+
+/* Code */
+
+/* Binaries are the same if their paths are; if @path is empty, if their names are. */
+StalLibraryId stal_builder_intern_binary (StalBuilder *self, StalStringId name, StalStringId path);
+void stal_builder_set_library_category (StalBuilder *self, StalLibraryId library,
+                                        StalCategory category);
+/* Functions are the same if name and binary are. @flags count on the first call only. */
+StalFunctionId stal_builder_intern_function (StalBuilder *self, StalStringId name,
+                                             StalLibraryId binary, StalFunctionFlags flags);
+/* The first path given for a function stays. */
+void stal_builder_set_function_source (StalBuilder *self, StalFunctionId function,
+                                       StalStringId path);
+void stal_builder_set_function_category (StalBuilder *self, StalFunctionId function,
+                                         StalCategory category);
+StalLineId stal_builder_intern_line (StalBuilder *self, StalStringId path, guint32 number);
+
+/* Processes and threads. Either number may be STAL_NO_NUMBER, and a later name replaces an earlier.
+ */
+
+StalProcessId stal_builder_intern_process (StalBuilder *self, gint64 pid);
+void stal_builder_set_process_name (StalBuilder *self, StalProcessId process, StalStringId name);
+StalThreadId stal_builder_intern_thread (StalBuilder *self, StalProcessId process, gint64 tid);
+void stal_builder_set_thread_name (StalBuilder *self, StalThreadId thread, StalStringId name);
+
+/* Samples */
+
+/* Measures are the same if their names are. Add one only when it gets a weight. */
+StalMeasureId stal_builder_intern_measure (StalBuilder *self, const char *name, StalUnit unit,
+                                           StalMeasureKind kind);
+/* For a file that names its own default. */
+void stal_builder_set_default_measure (StalBuilder *self, StalMeasureId measure);
+/* A thread state such as "Running". Past 255 different ones, the rest are STAL_STATE_UNKNOWN. */
+guint8 stal_builder_intern_state (StalBuilder *self, StalStringId name);
+void stal_builder_add_sample (StalBuilder *self, const StalSample *sample, StalMeasureId measure,
+                              gint64 weight);
+/* Gives the sample just added a weight in a further measure. */
+void stal_builder_add_sample_weight (StalBuilder *self, const StalSample *sample,
+                                     StalMeasureId measure, gint64 weight);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (StalBuilder, stal_builder_free)

@@ -1,0 +1,31 @@
+/* What an import had to skip or repair. Messages are translated, whole sentences of plain text. */
+#pragma once
+
+#include <glib.h>
+
+typedef struct StalDiagnostics StalDiagnostics;
+
+typedef enum
+{
+  STAL_PLACE_NONE,
+  STAL_PLACE_LINE,
+  STAL_PLACE_BYTE,
+} StalPlaceKind;
+
+StalDiagnostics *stal_diagnostics_new (void);
+void stal_diagnostics_free (StalDiagnostics *self);
+
+/* Names the file that the following messages are about, when a trace has several. NULL for none. */
+void stal_diagnostics_set_file (StalDiagnostics *self, const char *name);
+
+/* Something that happens once. A repeat of the same text is dropped. */
+void stal_diagnostics_warn (StalDiagnostics *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
+
+/* Damage that can happen a million times. @what is a translated constant with no full stop, such as
+ * _("Lines that could not be read were skipped"); it is listed once, with the count and first
+ * place. */
+void stal_diagnostics_count (StalDiagnostics *self, const char *what, StalPlaceKind kind,
+                             guint64 place);
+
+/* The messages, in the order of their first occurrence. */
+GStrv stal_diagnostics_dup_messages (const StalDiagnostics *self);

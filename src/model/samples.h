@@ -1,0 +1,47 @@
+/* What was measured, and the samples that carry it. */
+#pragma once
+
+#include "base/array.h"
+#include "base/units.h"
+#include "model/ids.h"
+
+/* The order is the preference for the default measure. */
+typedef enum
+{
+  STAL_MEASURE_CPU_TIME,
+  STAL_MEASURE_CYCLES,
+  STAL_MEASURE_EVENT,
+  STAL_MEASURE_TRACEPOINT,
+} StalMeasureKind;
+
+/* Different measures are never added up. */
+typedef struct
+{
+  const char *name; /* what --measure takes; never translated */
+  StalUnit unit;
+  StalMeasureKind kind;
+  gint64 scale; /* weights are stored multiplied by this: 1, or 1000 for fractional counts */
+  gsize n_samples;
+} StalMeasure;
+
+/* The samples of one thread in one measure, in time order. A column that is empty is unknown. */
+typedef struct
+{
+  StalThreadId thread;
+  StalMeasureId measure;
+  StalNumbers time; /* empty in a trace without times */
+  StalIds stack;    /* its length is the number of samples; never STAL_STACK_ROOT */
+  StalNumbers weight;
+  StalBytes state;     /* positions in the trace's state_names */
+  StalNumbers address; /* of the leaf, or 0 */
+  StalIds line;        /* of the leaf, or STAL_NONE */
+} StalSamples;
+
+/* The first of the state names, which is empty. */
+#define STAL_STATE_UNKNOWN 0
+
+static inline StalFigure
+stal_measure_format (const StalMeasure *self, gint64 weight)
+{
+  return stal_format_value ((double) weight / (double) self->scale, self->unit);
+}

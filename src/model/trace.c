@@ -1,0 +1,69 @@
+#include "model/trace.h"
+
+const StalTrace *
+stal_trace_ref (const StalTrace *self)
+{
+  return g_atomic_rc_box_acquire ((gpointer) self);
+}
+
+static void
+clear_samples (StalSamples *samples)
+{
+  stal_array_clear (&samples->time);
+  stal_array_clear (&samples->stack);
+  stal_array_clear (&samples->weight);
+  stal_array_clear (&samples->state);
+  stal_array_clear (&samples->address);
+  stal_array_clear (&samples->line);
+}
+
+static void
+clear (gpointer data)
+{
+  StalTrace *self = data;
+
+  STAL_ARRAY_FOREACH (samples, &self->samples)
+    clear_samples (samples);
+  stal_array_clear (&self->runs);
+  stal_array_clear (&self->warnings);
+  stal_array_clear (&self->libraries);
+  stal_array_clear (&self->functions);
+  stal_array_clear (&self->lines);
+  stal_stacks_clear (&self->stacks);
+  stal_array_clear (&self->processes);
+  stal_array_clear (&self->threads);
+  stal_array_clear (&self->tracks);
+  stal_array_clear (&self->measures);
+  stal_array_clear (&self->samples);
+  stal_array_clear (&self->state_names);
+  stal_string_pool_free (self->strings);
+}
+
+void
+stal_trace_unref (const StalTrace *self)
+{
+  g_atomic_rc_box_release_full ((gpointer) self, clear);
+}
+
+gboolean
+stal_trace_is_empty (const StalTrace *self)
+{
+  return self->n_samples == 0;
+}
+
+StalMeasureId
+stal_trace_find_measure (const StalTrace *self, const char *name)
+{
+  for (StalMeasureId id = 0; id < self->measures.len; id++)
+    if (g_str_equal (self->measures.data[id].name, name))
+      return id;
+  return STAL_NONE;
+}
+
+const char *
+stal_trace_get_binary_name (const StalTrace *self, StalFunctionId function)
+{
+  StalLibraryId binary = self->functions.data[function].binary;
+
+  return binary == STAL_NONE ? "" : self->libraries.data[binary].name;
+}

@@ -1,0 +1,63 @@
+/* One run of a recording: the model that every view reads.
+ *
+ * A trace comes from a StalBuilder and never changes afterwards, so any thread may read it without
+ * a lock. Times are nanoseconds from its start. Strings are valid UTF-8 and live as long as it. */
+#pragma once
+
+#include "base/string-pool.h"
+#include "model/samples.h"
+#include "model/stacks.h"
+#include "model/symbols.h"
+#include "model/tracks.h"
+
+typedef STAL_ARRAY (const char *) StalTexts;
+
+typedef struct
+{
+  const char *format; /* the importer's name */
+  StalIds runs;       /* the numbers of all runs in the file, ascending */
+  guint32 run;        /* which of them this is */
+  StalTexts warnings;
+
+  gboolean has_time;
+  gint64 duration_ns;
+
+  STAL_ARRAY (StalLibrary) libraries;
+  STAL_ARRAY (StalFunction) functions;
+  STAL_ARRAY (StalSourceLine) lines;
+  StalStacks stacks;
+
+  STAL_ARRAY (StalProcess) processes;
+  STAL_ARRAY (StalThread) threads;
+  STAL_ARRAY (StalTrack) tracks;
+
+  STAL_ARRAY (StalMeasure) measures;
+  StalMeasureId default_measure; /* STAL_NONE if there is no measure */
+  STAL_ARRAY (StalSamples) samples;
+  gsize n_samples; /* a sample with weights in several measures counts once */
+  StalTexts state_names;
+
+  StalStringPool *strings;
+} StalTrace;
+
+const StalTrace *stal_trace_ref (const StalTrace *self);
+void stal_trace_unref (const StalTrace *self);
+
+/* Whether there is nothing to show. */
+gboolean stal_trace_is_empty (const StalTrace *self);
+
+/* STAL_NONE if no measure has that name. */
+StalMeasureId stal_trace_find_measure (const StalTrace *self, const char *name);
+
+static inline const StalFunction *
+stal_trace_get_function (const StalTrace *self, StalFunctionId id)
+{
+  return &self->functions.data[id];
+}
+
+/* The name of the binary that holds @function, or "". */
+const char *stal_trace_get_binary_name (const StalTrace *self, StalFunctionId function);
+
+/* For g_autoptr(): the only way to hold a trace is as a constant. */
+typedef const StalTrace StalTraceRef;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (StalTraceRef, stal_trace_unref)

@@ -1,0 +1,41 @@
+/* Who ran, and the rows that the timeline gives them. */
+#pragma once
+
+#include "model/ids.h"
+
+/* The pid or tid of something that the trace does not number. */
+#define STAL_NO_NUMBER G_MININT64
+
+typedef struct
+{
+  gint64 pid;
+  const char *name; /* may be empty */
+  StalTrackId track;
+} StalProcess;
+
+typedef struct
+{
+  gint64 tid;
+  const char *name; /* may be empty */
+  StalProcessId process;
+  StalTrackId track; /* STAL_NONE if nothing was recorded on it */
+} StalThread;
+
+typedef enum
+{
+  STAL_TRACK_PROCESS,
+  STAL_TRACK_THREAD,
+} StalTrackKind;
+
+/* Tracks form a tree, stored in the order shown: a track's descendants follow it directly. */
+typedef struct
+{
+  StalTrackKind kind;
+  const char *name;
+  const char *detail; /* a second, quieter line; may be empty */
+  StalTrackId parent;
+  StalTrackId subtree_end; /* one past its last descendant */
+  guint32 depth;
+  StalProcessId process;
+  StalThreadId thread;
+} StalTrack;

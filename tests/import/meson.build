@@ -1,0 +1,2 @@
+subdir('instruments')
+subdir('perf')

@@ -1,0 +1,21 @@
+check_dep = dependency('check', version: '>= 0.15', include_type: 'system')
+
+subdir('support')
+
+# Each folder adds its sources to `suites`, and becomes one program.
+suites = {}
+subdir('base')
+subdir('model')
+subdir('io')
+subdir('symbols')
+subdir('import')
+subdir('analysis')
+subdir('view')
+subdir('render')
+subdir('cli')
+
+foreach name, suite : suites
+  program = executable('test-' + name, suite['sources'], dependencies: [support_dep, suite.get('dependencies', [])])
+  test(name, program, suite: 'unit', timeout: 600, depends: suite.get('depends', []),
+       env: suite.get('env', {}) + {'G_SLICE': 'always-malloc', 'G_DEBUG': 'fatal-criticals'})
+endforeach
