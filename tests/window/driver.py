@@ -1,0 +1,191 @@
+"""Drives the real window on a private desktop:
+
+    with launch([SAMPLE]) as app:
+        app.find("Timeline").drag((0.3, 0.5), (0.6, 0.5))
+        print(app.find(role="tree table").rows(5))
+
+Widget, in widget.py, has the methods for finding, reading and clicking.
+"""
+
+import atexit
+import contextlib
+import os
+import subprocess
+import tempfile
+from pathlib import Path
+
+from gi.repository import GLib
+
+import session
+from session import run, wait_for
+from widget import Widget
+
+ROOT = Path(__file__).resolve().parents[2]
+SAMPLE = ROOT / "data" / "samples" / "concordance.perf.txt.gz"
+PROGRAM = os.environ.get("STALACTITE", ROOT / "build" / "src" / "app" / "stalactite")
+APP_ID = "io.github.stalactite.Stalactite"
+MENU_ITEM_ROLES = ("menu item", "check menu item", "radio menu item")
+
+
+class App(Widget):
+    """A running application. As a Widget it is the content of its main window."""
+
+    def __init__(self, command, env):
+        super().__init__(self, None)
+        self._log = tempfile.NamedTemporaryFile()
+        self.process = subprocess.Popen(command, env=env, stdin=subprocess.DEVNULL,
+                                        stdout=self._log, stderr=self._log, start_new_session=True)
+        self._application = None
+        self._window_id = None
+        atexit.register(self._stop)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, error_type, *_):
+        try:
+            if error_type is None:
+                self.check_running()
+        finally:
+            self._stop()
+
+    def _stop(self):
+        atexit.unregister(self._stop)
+        session.stop(self.process)
+        self._log.close()
+
+    def _attach(self, size):
+        # Importing pyatspi connects to the bus, which has to exist by then.
+        import pyatspi
+
+        def find_application():
+            desktop = Widget(self, pyatspi.Registry.getDesktop(0))
+            for child in desktop.children():
+                # An application that has just ended is listed for a moment longer.
+                with contextlib.suppress(GLib.Error):
+                    if child._accessible.get_process_id() == self.process.pid:
+                        return child
+            return None
+
+        self._application = self.poll(find_application, "the application")
+        self._accessible = self.poll(self.windows, "the window")[0]._accessible
+        self._window_id = self.poll(self._x_windows, "the window to show")[0]
+        run("xdotool", "windowactivate", "--sync", self._window_id)
+        if size:
+            self.resize(*size)
+
+    def _x_windows(self):
+        search = ["xdotool", "search", "--onlyvisible", "--pid", str(self.process.pid)]
+        return subprocess.run(search, capture_output=True, text=True).stdout.split()
+
+    def _geometry(self):
+        lines = run("xdotool", "getwindowgeometry", "--shell", self._window_id).split()
+        values = dict(line.split("=") for line in lines)
+        return int(values["WIDTH"]), int(values["HEIGHT"])
+
+    @property
+    def output(self):
+        """What the application has printed."""
+        return Path(self._log.name).read_text(errors="replace")
+
+    def check_running(self):
+        if self.process.poll() is not None:
+            raise AssertionError(
+                f"The application ended with status {self.process.returncode}:\n{self.output}")
+
+    def windows(self):
+        """The main window and any dialogs."""
+        return list(self._application.children())
+
+    def resize(self, width, height):
+        run("xdotool", "windowmove", self._window_id, 0, 0,
+            "windowsize", self._window_id, width, height)
+        self.poll(lambda: self._geometry() == (width, height)
+                  and 0 <= width - self.extents[2] <= 20 and 0 <= height - self.extents[3] <= 20,
+                  f"the window to become {width}x{height}; is that below its minimum size?")
+
+    def move_command(self, point):
+        """The xdotool words that move to `point`, given in the coordinates of extents."""
+        left, top, width, height = self.extents
+        outer_width, outer_height = self._geometry()
+        return ["mousemove", "--window", self._window_id,
+                point[0] - left + (outer_width - width) // 2,
+                point[1] - top + (outer_height - height) // 2]
+
+    def pointer(self, point, *commands, hold=None):
+        """Move to `point` and run xdotool `commands` there, with the key `hold` down."""
+        words = [*self.move_command(point), "sleep", 0.03, *commands]
+        run("xdotool", *(["keydown", hold, *words, "keyup", hold] if hold else words))
+
+    def release(self, button=1):
+        run("xdotool", "mouseup", button)
+
+    def key(self, *keys):
+        """Press keys by their X names, such as "ctrl+z" or "Down"."""
+        run("xdotool", "key", "--delay", 30, *keys)
+
+    def type(self, text):
+        run("xdotool", "type", "--", text)
+
+    def _menu_items(self):
+        return [item for menu in self.find_all(role="menu") for item in menu.find_all()
+                if item.role in MENU_ITEM_ROLES]
+
+    def menu_items(self):
+        """Wait for a menu to open and return its items' texts."""
+        return [_item_text(item) for item in self.poll(self._menu_items, "a menu")]
+
+    def choose(self, text):
+        """Choose the item of the open menu that starts with `text`."""
+        item = self.poll(
+            lambda: next((i for i in self._menu_items() if _item_text(i).startswith(text)), None),
+            f"the menu item {text!r}")
+        # A popover's extents are not relative to the window, so the keyboard has to go there.
+        self.poll(lambda: "focused" in item.states or self.key("Down"), f"focus on {text!r}")
+        self.key("Return")
+
+    def _call_actions(self, method, *arguments, scope):
+        path = "/" + APP_ID.replace(".", "/") + {"app": "", "win": "/window/1"}[scope]
+        return run("gdbus", "call", "--session", "--dest", APP_ID, "--object-path", path,
+                   "--method", "org.gtk.Actions." + method, *arguments)
+
+    def action(self, name, parameter=None, scope="win"):
+        """Activate an action. `parameter` is GVariant text, such as "(int64 5, int64 9)"."""
+        self._call_actions("Activate", name, f"[<{parameter}>]" if parameter else "[]", "{}",
+                           scope=scope)
+
+    def describe_action(self, name, scope="win"):
+        """Whether an action is enabled, and its state or None."""
+        reply = GLib.Variant.parse(None, self._call_actions("Describe", name, scope=scope))
+        enabled, _, state = reply.unpack()[0]
+        return enabled, state[0] if state else None
+
+    def screenshot(self, path):
+        """Save the window as a PNG, with its menus and tooltips. Needs ImageMagick."""
+        run("xdotool", "windowmove", self._window_id, 0, 0)
+        crop = "{}x{}+0+0".format(*self._geometry())
+        run("import", "-silent", "-window", "root", "-crop", crop, "+repage", "-strip", path)
+
+
+def _item_text(item):
+    return next(filter(None, item.labels()), item.name)
+
+
+def launch(args=(), dark=False, size=(1400, 900), env=None, program=PROGRAM):
+    """Start the application and wait for its window. A GTK critical ends it, failing the test."""
+    session.start()
+    app = App([program, *args], {
+        **os.environ,
+        "G_DEBUG": "fatal-criticals",
+        "ADW_DEBUG_COLOR_SCHEME": "prefer-dark" if dark else "prefer-light",
+        **(env or {}),
+    })
+    try:
+        app._attach(size)
+    except BaseException:
+        app._stop()
+        raise
+    return app
+
+
+__all__ = ["ROOT", "SAMPLE", "launch", "wait_for"]

@@ -1,0 +1,10 @@
+window_tests = []
+
+if is_variable('app_program')
+  foreach name : window_tests
+    test('window-' + name, system_python,
+      args: ['-B', files('test_' + name + '.py'), '-v'],
+      env: {'STALACTITE': app_program.full_path()},
+      depends: app_program, suite: 'window', timeout: 600, is_parallel: false)
+  endforeach
+endif

@@ -1,0 +1,95 @@
+"""A private desktop for window tests: X server, window manager, session bus and home folder."""
+
+import atexit
+import functools
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+SCREEN = "1920x1200x24"
+TIMEOUT = 30
+
+
+def wait_for(probe, what="a condition", timeout=TIMEOUT):
+    """Call `probe` until it returns something true, and return that."""
+    deadline = time.monotonic() + timeout
+    while not (result := probe()):
+        if time.monotonic() > deadline:
+            raise AssertionError(f"Waited {timeout} s for {what}")
+        time.sleep(0.03)
+    return result
+
+
+def run(*command):
+    """Run a tool to its end and return what it printed."""
+    words = [str(word) for word in command]
+    result = subprocess.run(words, capture_output=True, text=True, timeout=TIMEOUT)
+    if result.returncode:
+        raise AssertionError(f"{' '.join(words)} failed: {result.stderr}")
+    return result.stdout.strip()
+
+
+def stop(process):
+    """End a process that leads its own group, and whatever it started."""
+    try:
+        os.killpg(process.pid, signal.SIGTERM)
+        process.wait(5)
+    except ProcessLookupError:
+        process.wait()
+    except subprocess.TimeoutExpired:
+        os.killpg(process.pid, signal.SIGKILL)
+        process.wait()
+
+
+def _serve(*command):
+    process = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE,
+                               stderr=subprocess.DEVNULL, text=True, start_new_session=True)
+    atexit.register(stop, process)
+    return process
+
+
+def _address_of(server):
+    line = server.stdout.readline().strip()
+    if not line:
+        raise AssertionError(f"{server.args[0]} did not start")
+    return line
+
+
+@functools.cache
+def start():
+    """Move this process into a new desktop until it exits. Returns a scratch folder.
+
+    There is one desktop per process, because libatspi connects to its bus only once.
+    """
+    # Turns the test runner's timeout into an ordinary exit, which cleans up.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit("Terminated"))
+    scratch = Path(tempfile.mkdtemp(prefix="stalactite-"))
+    atexit.register(shutil.rmtree, scratch, ignore_errors=True)
+
+    for name in ("GTK_A11Y", "NO_AT_BRIDGE", "AT_SPI_BUS_ADDRESS", "WAYLAND_DISPLAY", "LANGUAGE",
+                 "GTK_THEME", "GDK_SCALE", "XDG_CURRENT_DESKTOP", "SESSION_MANAGER"):
+        os.environ.pop(name, None)
+    for name in ("HOME", "XDG_RUNTIME_DIR", "XDG_CONFIG_HOME", "XDG_CACHE_HOME", "XDG_DATA_HOME",
+                 "XDG_STATE_HOME"):
+        folder = scratch / name.lower()
+        folder.mkdir(mode=0o700)
+        os.environ[name] = str(folder)
+    os.environ.update(GDK_BACKEND="x11", GSK_RENDERER="cairo", GSETTINGS_BACKEND="memory",
+                      GIO_USE_VFS="local", ADW_DISABLE_PORTAL="1", LC_ALL="C.UTF-8")
+    settings = scratch / "xdg_config_home" / "gtk-4.0" / "settings.ini"
+    settings.parent.mkdir()
+    settings.write_text("[Settings]\ngtk-enable-animations=false\ngtk-cursor-blink=false\n")
+
+    os.environ["DISPLAY"] = ":" + _address_of(
+        _serve("Xvfb", "-displayfd", "1", "-screen", "0", SCREEN, "-nolisten", "tcp", "-noreset"))
+    os.environ["DBUS_SESSION_BUS_ADDRESS"] = _address_of(
+        _serve("dbus-daemon", "--session", "--nofork", "--print-address"))
+    ready = scratch / "openbox-ready"
+    _serve("openbox", "--sm-disable", "--startup", f"touch '{ready}'")
+    wait_for(ready.exists, "the window manager")
+    return scratch

@@ -1,0 +1,172 @@
+"""One widget of a running application, read through AT-SPI and worked with a real pointer."""
+
+import collections
+import itertools
+
+from gi.repository import GLib
+
+from session import TIMEOUT, wait_for
+
+# These hold hundreds of rows, so searches do not enter them.
+TABLE_ROLES = ("tree table", "table")
+WINDOW_COORDINATES = 1
+# GTK keeps this many row widgets however few are on screen.
+ALL_ROWS = 205
+
+
+class Widget:
+    """Positions `x` and `y` are a float for a fraction of the widget's size, or an int for pixels
+    from its left or top edge; a negative int counts from the opposite edge."""
+
+    def __init__(self, app, accessible):
+        self.app = app
+        self._accessible = accessible
+
+    def _fresh(self):
+        self._accessible.clear_cache()
+        return self._accessible
+
+    @property
+    def name(self):
+        return self._fresh().name
+
+    @property
+    def description(self):
+        return self._fresh().description
+
+    @property
+    def role(self):
+        return self._accessible.getRoleName()
+
+    @property
+    def states(self):
+        """Names such as "focused", "selected", "pressed", "checked" and "sensitive"."""
+        return {state.value_nick for state in self._fresh().getState().getStates()}
+
+    @property
+    def text(self):
+        """What an entry or a text view holds."""
+        text = self._fresh().queryText()
+        return text.getText(0, text.characterCount)
+
+    @property
+    def extents(self):
+        """(x, y, width, height) in the window."""
+        return tuple(self._fresh().queryComponent().getExtents(WINDOW_COORDINATES))
+
+    def children(self):
+        accessible = self._fresh()
+        for index in range(accessible.childCount):
+            if (child := accessible.getChildAtIndex(index)) is not None:
+                yield Widget(self.app, child)
+
+    def poll(self, probe, what="a condition", timeout=TIMEOUT):
+        """Like wait_for, but stops if the application dies and retries if a widget vanishes."""
+        def attempt():
+            self.app.check_running()
+            try:
+                return probe()
+            except GLib.Error:
+                return None
+        return wait_for(attempt, what, timeout)
+
+    def find_all(self, name=None, role=None):
+        """The matching widgets below this one now, nearest first. `name` may be a compiled
+        regular expression."""
+        queue = collections.deque([self])
+        while queue:
+            for child in queue.popleft().children():
+                child_role = child.role
+                if role in (None, child_role) and _matches(child.name, name):
+                    yield child
+                if child_role not in TABLE_ROLES:
+                    queue.append(child)
+
+    def find(self, name=None, role=None, timeout=TIMEOUT):
+        """Wait for a matching widget that has been laid out."""
+        return self.poll(
+            lambda: next((w for w in self.find_all(name, role) if w.extents[2] > 0), None),
+            f"a widget with name {name!r} and role {role!r}", timeout)
+
+    def labels(self):
+        """The texts of the labels in this widget in reading order, tables apart."""
+        role = self.role
+        if role == "label":
+            return [self.name]
+        if role in TABLE_ROLES:
+            return []
+        return [text for child in self.children() for text in child.labels()]
+
+    def row_widgets(self, limit=ALL_ROWS):
+        """The first rows of this table."""
+        body = next(child for child in self.children() if child.role == "list")
+        return itertools.islice(body.children(), limit)
+
+    def cells(self):
+        """The text of each cell of this row."""
+        return [" ".join(filter(None, cell.labels())) for cell in self.children()]
+
+    def rows(self, limit=20):
+        """The first rows of this table, each as a list of cell texts."""
+        return [row.cells() for row in self.row_widgets(limit)]
+
+    def row(self, text, limit=40):
+        """Wait for a row of this table with a cell that matches `text`."""
+        return self.poll(
+            lambda: next((row for row in self.row_widgets(limit)
+                          if any(_matches(cell, text) for cell in row.cells())), None),
+            f"a row with {text!r}")
+
+    def dump(self, depth=0):
+        """An outline of roles and names, for finding out what to search for."""
+        role = self.role
+        lines = [f"{'  ' * depth}{role} {self.name!r} {self.description!r} {self.extents}"]
+        if role not in TABLE_ROLES:
+            lines += [child.dump(depth + 1) for child in self.children()]
+        return "\n".join(lines)
+
+    def _point(self, x, y):
+        left, top, width, height = self.extents
+        return left + _offset(x, width), top + _offset(y, height)
+
+    def hover(self, x=0.5, y=0.5):
+        self.app.pointer(self._point(x, y))
+
+    def click(self, x=0.5, y=0.5, hold=None):
+        """`hold` is a modifier key such as "ctrl"."""
+        self.app.pointer(self._point(x, y), "click", 1, hold=hold)
+
+    def double_click(self, x=0.5, y=0.5):
+        self.app.pointer(self._point(x, y), "click", "--repeat", 2, "--delay", 60, 1)
+
+    def right_click(self, x=0.5, y=0.5):
+        self.app.pointer(self._point(x, y), "click", 3)
+
+    def scroll(self, steps, x=0.5, y=0.5, hold=None, horizontal=False):
+        """Positive steps go down or right."""
+        button = (6 if horizontal else 4) + (steps > 0)
+        self.app.pointer(self._point(x, y), "click", "--repeat", abs(steps), "--delay", 20, button,
+                         hold=hold)
+
+    def drag(self, start, end, button=1, hold=None, release=True):
+        """Drag between two (x, y) positions. Without `release`, App.release ends the drag."""
+        (x0, y0), (x1, y1) = self._point(*start), self._point(*end)
+        # GTK merges the motion within one frame, so each step gets time for its own.
+        steps = ["mousedown", button, "sleep", 0.05]
+        for point in ((x0 + x1) // 2, (y0 + y1) // 2), (x1, y1):
+            steps += [*self.app.move_command(point), "sleep", 0.05]
+        if release:
+            steps += ["mouseup", button]
+        self.app.pointer((x0, y0), *steps, hold=hold)
+
+
+def _matches(text, wanted):
+    if wanted is None:
+        return True
+    return text == wanted if isinstance(wanted, str) else bool(wanted.search(text))
+
+
+def _offset(position, size):
+    if isinstance(position, float):
+        return min(int(position * size), size - 1)
+    return position if position >= 0 else size + position
