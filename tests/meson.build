@@ -19,3 +19,9 @@ foreach name, suite : suites
   test(name, program, suite: 'unit', timeout: 600, depends: suite.get('depends', []),
        env: suite.get('env', {}) + {'G_SLICE': 'always-malloc', 'G_DEBUG': 'fatal-criticals'})
 endforeach
+
+# Distributions install pyatspi for their own Python, which may not be the first on the path.
+system_python = find_program('/usr/bin/python3', 'python3')
+subdir('project')
+subdir('window')
+subdir('benchmark')

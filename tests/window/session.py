@@ -84,6 +84,8 @@ def start():
     settings = scratch / "xdg_config_home" / "gtk-4.0" / "settings.ini"
     settings.parent.mkdir()
     settings.write_text("[Settings]\ngtk-enable-animations=false\ngtk-cursor-blink=false\n")
+    # Without a compositor, the room for a popover's shadow would be a black box.
+    settings.with_name("gtk.css").write_text("popover > contents { box-shadow: none; }\n")
 
     os.environ["DISPLAY"] = ":" + _address_of(
         _serve("Xvfb", "-displayfd", "1", "-screen", "0", SCREEN, "-nolisten", "tcp", "-noreset"))

@@ -1,0 +1,7 @@
+generate_program = executable('generate',
+  'generate.c', 'workload.c', 'write-perf.c', 'write-xctrace.c', dependencies: base_dep)
+
+if is_variable('cli_program')
+  benchmark('load', system_python,
+    args: ['-B', files('load.py'), generate_program, cli_program], timeout: 1800, verbose: true)
+endif

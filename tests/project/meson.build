@@ -1,0 +1,1 @@
+test('layers', system_python, args: ['-B', files('test_layers.py')], suite: 'project')
