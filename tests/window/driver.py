@@ -106,7 +106,8 @@ class App(Widget):
 
     def move_command(self, point):
         """The xdotool words that move to `point`, given in the coordinates of extents."""
-        left, top, width, height = self.extents
+        # GTK versions disagree on whether a window's extents include its border; not so its child.
+        left, top, width, height = next(self.children()).extents
         outer_width, outer_height = self._geometry()
         return ["mousemove", "--window", self._window_id,
                 point[0] - left + (outer_width - width) // 2,
@@ -135,13 +136,19 @@ class App(Widget):
         """Wait for a menu to open and return its items' texts."""
         return [_item_text(item) for item in self.poll(self._menu_items, "a menu")]
 
-    def choose(self, text):
-        """Choose the item of the open menu that starts with `text`."""
-        item = self.poll(
-            lambda: next((i for i in self._menu_items() if _item_text(i).startswith(text)), None),
-            f"the menu item {text!r}")
-        # A popover's extents are not relative to the window, so the keyboard has to go there.
-        self.poll(lambda: "focused" in item.states or self.key("Down"), f"focus on {text!r}")
+    def choose(self, wanted):
+        """Choose an item of the open menu by the start of its text, or by its position from 0.
+
+        Only the position works on GTK 4.22, whose menu items have no accessible text.
+        """
+        def find_item():
+            return next((item for position, item in enumerate(self._menu_items())
+                         if (position == wanted if isinstance(wanted, int)
+                             else _item_text(item).startswith(wanted))), None)
+
+        item = self.poll(find_item, f"the menu item {wanted!r}")
+        # On GTK 4.8 a popover's extents are not relative to the window, so use the keyboard.
+        self.poll(lambda: "focused" in item.states or self.key("Down"), f"focus on {wanted!r}")
         self.key("Return")
 
     def _call_actions(self, method, *arguments, scope):
