@@ -4,6 +4,7 @@ io_dep = declare_dependency(
     'decompress.c',
     'source.c',
     'stream.c',
+    'xml-scanner.c',
     dependencies: io_deps),
   dependencies: io_deps,
 )

@@ -1,0 +1,271 @@
+#include "io/xml-scanner.h"
+
+/* Outcomes of a scan besides the tokens. Nothing is changed in the window until a token is whole,
+ * so an incomplete one is simply scanned again after a refill. */
+enum
+{
+  INCOMPLETE = STAL_XML_DONE + 1,
+  SKIPPED
+};
+
+enum
+{
+  SPACE = 1 << 0,
+  ENDS_NAME = 1 << 1,
+  STOPS_VALUE = 1 << 2
+};
+
+static const guint8 classes[256] = {
+  [0] = ENDS_NAME | STOPS_VALUE,
+  [' '] = SPACE | ENDS_NAME,
+  ['\t'] = SPACE | ENDS_NAME,
+  ['\n'] = SPACE | ENDS_NAME,
+  ['\r'] = SPACE | ENDS_NAME,
+  ['<'] = ENDS_NAME,
+  ['>'] = ENDS_NAME,
+  ['/'] = ENDS_NAME,
+  ['='] = ENDS_NAME,
+  ['"'] = ENDS_NAME | STOPS_VALUE,
+  ['\''] = ENDS_NAME | STOPS_VALUE,
+  ['&'] = STOPS_VALUE,
+};
+
+/* Longer than "&#x0010FFFF;", with room for more leading zeros. */
+#define MAX_REFERENCE_LENGTH 32
+
+static inline char *
+skip_space (char *at)
+{
+  while (classes[(guint8) *at] & SPACE)
+    at++;
+  return at;
+}
+
+static inline char *
+scan_name (char *at, StalXmlText *name)
+{
+  char *start = at;
+
+  while (!(classes[(guint8) *at] & ENDS_NAME))
+    at++;
+  *name = (StalXmlText){ start, at - start };
+  return at;
+}
+
+/* The character that "&@name;" stands for, or 0. */
+static gunichar
+decode_reference (StalXmlText name)
+{
+  static const struct
+  {
+    const char *name;
+    char character;
+  } entities[] = {
+    { "amp", '&' }, { "lt", '<' }, { "gt", '>' }, { "quot", '"' }, { "apos", '\'' }
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (entities); i++)
+    if (stal_xml_text_is (name, entities[i].name))
+      return entities[i].character;
+  if (name.length < 2 || name.data[0] != '#')
+    return 0;
+
+  int base = name.data[1] == 'x' ? 16 : 10;
+  gunichar code = 0;
+  for (gsize i = base == 16 ? 2 : 1; i < name.length; i++)
+    {
+      int digit = g_ascii_xdigit_value (name.data[i]);
+      if (digit < 0 || digit >= base || code > 0x10ffff)
+        return 0;
+      code = code * base + digit;
+    }
+  return g_unichar_validate (code) ? code : 0;
+}
+
+/* An & that starts no known reference stays. No reference is shorter than its UTF-8. */
+static void
+unescape (StalXmlText *text)
+{
+  char *end = text->data + text->length;
+  char *out = memchr (text->data, '&', text->length);
+
+  if (!out)
+    return;
+  for (char *in = out; in < end;)
+    {
+      char *semicolon = *in == '&' ? memchr (in, ';', MIN (end - in, MAX_REFERENCE_LENGTH)) : NULL;
+      gunichar code =
+          semicolon ? decode_reference ((StalXmlText){ in + 1, semicolon - in - 1 }) : 0;
+      if (code)
+        {
+          out += g_unichar_to_utf8 (code, out);
+          in = semicolon + 1;
+        }
+      else
+        *out++ = *in++;
+    }
+  text->length = out - text->data;
+}
+
+/* For a tag in which @at is not what it should be. */
+static int
+reject (StalXmlScanner *self, const char *at)
+{
+  if (at >= self->source->end)
+    return INCOMPLETE;
+  self->source->cursor++;
+  return STAL_XML_MALFORMED;
+}
+
+/* The closing @quote, or @end. */
+static inline char *
+scan_value (char *at, const char *end, char quote, gboolean *escaped)
+{
+  for (;; at++)
+    {
+      while (!(classes[(guint8) *at] & STOPS_VALUE))
+        at++;
+      if (*at == quote || at == end)
+        return at;
+      *escaped |= *at == '&';
+    }
+}
+
+static inline int
+scan_start_tag (StalXmlScanner *self)
+{
+  const char *end = self->source->end;
+  char *at = skip_space (scan_name (self->source->cursor + 1, &self->name));
+  gboolean escaped = FALSE;
+
+  self->attributes.len = 0;
+  while (*at != '>' && *at != '/')
+    {
+      StalXmlText name;
+      at = skip_space (scan_name (at, &name));
+      if (*at != '=' || name.length == 0)
+        return reject (self, at);
+      at = skip_space (at + 1);
+      if (*at != '"' && *at != '\'')
+        return reject (self, at);
+      char *value = at + 1;
+      at = scan_value (value, end, *at, &escaped);
+      if (at == end)
+        return INCOMPLETE;
+      stal_array_push (&self->attributes, (StalXmlAttribute){ name, { value, at - value } });
+      at = skip_space (at + 1);
+    }
+  self->is_empty = *at == '/';
+  at += self->is_empty;
+  if (*at != '>')
+    return reject (self, at);
+  for (gsize i = 0; escaped && i < self->attributes.len; i++)
+    unescape (&self->attributes.data[i].value);
+  self->source->cursor = at + 1;
+  return STAL_XML_START;
+}
+
+static int
+scan_end_tag (StalXmlScanner *self)
+{
+  char *at = skip_space (scan_name (self->source->cursor + 2, &self->name));
+
+  if (*at != '>')
+    return reject (self, at);
+  self->source->cursor = at + 1;
+  return STAL_XML_END;
+}
+
+/* Takes what stands between @opening, which is at the cursor, and @closing as the text. */
+static int
+scan_section (StalXmlScanner *self, const char *opening, const char *closing, int outcome)
+{
+  char *start = self->source->cursor + strlen (opening);
+  char *stop = memmem (start, self->source->end - start, closing, strlen (closing));
+
+  if (!stop)
+    return INCOMPLETE;
+  self->text = (StalXmlText){ start, stop - start };
+  self->source->cursor = stop + strlen (closing);
+  return outcome;
+}
+
+static int
+scan_declaration (StalXmlScanner *self)
+{
+  StalXmlText keyword;
+  char *at = self->source->cursor;
+
+  if (memcmp (at, "<!--", 4) == 0)
+    return scan_section (self, "<!--", "-->", SKIPPED);
+  if (memcmp (at, "<![CDATA[", 9) == 0)
+    return scan_section (self, "<![CDATA[", "]]>", STAL_XML_TEXT);
+  at = scan_name (at + 2, &keyword);
+  if (!stal_xml_text_is (keyword, "DOCTYPE"))
+    return reject (self, at);
+  self->source->cursor = at;
+  return STAL_XML_DTD;
+}
+
+static int
+scan_text (StalXmlScanner *self, gboolean is_last)
+{
+  StalSource *source = self->source;
+  char *stop = memchr (source->cursor + 1, '<', source->end - source->cursor - 1);
+
+  if (!stop && !is_last)
+    return INCOMPLETE;
+  self->text = (StalXmlText){ source->cursor, (stop ? stop : source->end) - source->cursor };
+  source->cursor += self->text.length;
+  unescape (&self->text);
+  return STAL_XML_TEXT;
+}
+
+static inline int
+scan (StalXmlScanner *self, gboolean is_last)
+{
+  const char *at = self->source->cursor;
+
+  if (at == self->source->end)
+    return INCOMPLETE;
+  if (at[0] != '<')
+    return scan_text (self, is_last);
+  if (g_ascii_isalpha (at[1]) || at[1] == '_' || at[1] == ':' || (guint8) at[1] >= 0x80)
+    return scan_start_tag (self);
+  if (at[1] == '/')
+    return scan_end_tag (self);
+  if (at[1] == '?')
+    return scan_section (self, "<?", "?>", SKIPPED);
+  if (at[1] == '!')
+    return scan_declaration (self);
+  return at + 1 == self->source->end ? INCOMPLETE : scan_text (self, is_last);
+}
+
+StalXmlToken
+stal_xml_scanner_next (StalXmlScanner *self)
+{
+  StalSource *source = self->source;
+
+  for (gboolean is_last = FALSE;;)
+    {
+      self->offset = stal_source_get_offset (source, source->cursor);
+      int outcome = scan (self, is_last);
+      if (outcome < INCOMPLETE)
+        return outcome;
+      if (outcome == SKIPPED)
+        continue;
+      if (is_last)
+        break;
+      is_last = !stal_source_refill (source);
+    }
+  if (source->cursor == source->end)
+    return STAL_XML_DONE;
+  source->cursor = source->end;
+  return STAL_XML_CUT_OFF;
+}
+
+void
+stal_xml_scanner_clear (StalXmlScanner *self)
+{
+  stal_array_clear (&self->attributes);
+}
