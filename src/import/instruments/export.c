@@ -1,0 +1,283 @@
+#include "import/instruments/export.h"
+
+#include "base/error.h"
+#include "base/i18n.h"
+#include "import/instruments/export-rows.h"
+#include "import/instruments/export-toc.h"
+#include "import/instruments/headers.h"
+
+/* How many rows of a table without a header are tried before its columns count as unknown. */
+#define MAX_INFERENCES 16
+
+typedef struct
+{
+  StalRecording *recording;
+  StalDiagnostics *diagnostics;
+  StalXmlScanner scanner;
+  StalRowReader *rows;
+  gboolean in_root;
+  StalTable *table; /* of the open <node>, or NULL */
+  guint n_inferences;
+} Reader;
+
+static const char *
+keep (Reader *self, StalXmlText text)
+{
+  StalStringPool *strings = self->recording->import->strings;
+
+  while (text.length > 0 && g_ascii_isspace (text.data[text.length - 1]))
+    text.length--;
+  for (; text.length > 0 && g_ascii_isspace (text.data[0]); text.length--)
+    text.data++;
+  return text.length > 0
+             ? stal_string_pool_get (
+                   strings, stal_string_pool_add (strings, text.data, (gssize) text.length))
+             : "";
+}
+
+/* The number after @step in @xpath, or 0. */
+static guint32
+find_step (const char *xpath, const char *step)
+{
+  const char *at = strstr (xpath, step);
+  guint64 number;
+
+  return at && stal_read_decimal (at + strlen (step), xpath + strlen (xpath), &number) &&
+                 number <= G_MAXUINT32
+             ? number
+             : 0;
+}
+
+static void
+begin_table (Reader *self, const char *xpath)
+{
+  const StalToc *toc = &self->recording->toc;
+  guint32 position = find_step (xpath, "/run[");
+  guint32 run = position > 0 && position <= toc->len ? toc->data[position - 1].number : position;
+
+  if (run == 0)
+    run = MAX (find_step (xpath, "/run[@number=\""), 1);
+  self->table = stal_recording_add_table (self->recording, run, find_step (xpath, "/table["));
+  self->n_inferences = 0;
+}
+
+/* Reads on from <schema>, and returns the first token that is not part of it. */
+static StalXmlToken
+read_header (Reader *self)
+{
+  StalXmlScanner *scanner = &self->scanner;
+  StalTable *table = self->table;
+  enum
+  {
+    OTHER,
+    MNEMONIC,
+    TYPE
+  } field = OTHER;
+
+  table->schema = keep (self, stal_xml_scanner_get (scanner, "name"));
+  for (;;)
+    {
+      StalXmlToken token = stal_xml_scanner_next (scanner);
+
+      if (token == STAL_XML_TEXT)
+        {
+          if (field == MNEMONIC)
+            stal_array_last (&table->columns).mnemonic = keep (self, scanner->text);
+          else if (field == TYPE)
+            stal_array_last (&table->columns).type =
+                stal_values_intern_type (&self->recording->values, keep (self, scanner->text), -1);
+          continue;
+        }
+      field = OTHER;
+      if ((token != STAL_XML_START && token != STAL_XML_END) ||
+          stal_xml_text_is (scanner->name, "row") || stal_xml_text_is (scanner->name, "node") ||
+          stal_xml_text_is (scanner->name, "trace-query-result"))
+        return token;
+      if (token == STAL_XML_END)
+        continue;
+      if (stal_xml_text_is (scanner->name, "col"))
+        stal_array_push (&table->columns, (StalColumn){ "", STAL_TYPE_ANY });
+      else if (table->columns.len > 0 && stal_xml_text_is (scanner->name, "mnemonic"))
+        field = MNEMONIC;
+      else if (table->columns.len > 0 && stal_xml_text_is (scanner->name, "engineering-type"))
+        field = TYPE;
+    }
+}
+
+static gboolean
+add_row (Reader *self, const StalIds *cells)
+{
+  StalTable *table = self->table;
+
+  if (table->columns.len == 0 && self->n_inferences++ < MAX_INFERENCES)
+    {
+      stal_recording_infer_header (self->recording, table, cells->data, cells->len);
+      if (table->columns.len > 0 && table->n_rows > 0)
+        {
+          stal_diagnostics_warn (
+              self->diagnostics,
+              _ ("The first rows of the “%s” table do not fit its columns, and were skipped."),
+              table->schema);
+          table->n_rows = 0;
+        }
+    }
+  if (table->n_rows == 0)
+    stal_recording_begin_rows (self->recording, table);
+  return stal_table_add_row (table, cells->data, cells->len);
+}
+
+/* Reads on from <row>, and returns the first token that is not part of it. */
+static StalXmlToken
+read_row (Reader *self)
+{
+  guint64 offset = self->scanner.offset;
+  StalXmlToken last = STAL_XML_END;
+  StalRowStatus status = STAL_ROW_WHOLE;
+  const StalIds *cells = &(StalIds){ 0 };
+
+  if (!self->scanner.is_empty)
+    {
+      status = stal_row_reader_read (self->rows, &last);
+      cells = stal_row_reader_get_cells (self->rows);
+    }
+  if (last != STAL_XML_CUT_OFF && last != STAL_XML_DONE &&
+      (status != STAL_ROW_WHOLE || !add_row (self, cells)))
+    stal_diagnostics_count (self->diagnostics, _ ("Damaged rows were skipped"), STAL_PLACE_BYTE,
+                            offset);
+  return status == STAL_ROW_INTERRUPTED ? last : stal_xml_scanner_next (&self->scanner);
+}
+
+static void
+end_root (Reader *self, guint64 offset)
+{
+  if (self->in_root && !stal_source_get_error (self->scanner.source))
+    stal_diagnostics_warn (
+        self->diagnostics,
+        _ ("The export is cut off at byte %s, so whatever followed is missing. Export it again."),
+        stal_format_count ((gint64) offset).text);
+  self->in_root = FALSE;
+  self->table = NULL;
+}
+
+/* Deals with a start tag, and returns the next token to deal with. */
+static StalXmlToken
+read_start (Reader *self)
+{
+  StalXmlScanner *scanner = &self->scanner;
+  gboolean is_toc = stal_xml_text_is (scanner->name, "trace-toc");
+  gboolean is_row = stal_xml_text_is (scanner->name, "row");
+
+  if (is_row || stal_xml_text_is (scanner->name, "schema"))
+    {
+      if (!self->table || (!is_row && (self->table->n_rows > 0 || self->table->columns.len > 0)))
+        begin_table (self, "");
+      return is_row ? read_row (self) : read_header (self);
+    }
+  if (stal_xml_text_is (scanner->name, "node"))
+    begin_table (self, keep (self, stal_xml_scanner_get (scanner, "xpath")));
+  else if (is_toc || stal_xml_text_is (scanner->name, "trace-query-result"))
+    {
+      end_root (self, scanner->offset);
+      stal_row_reader_forget_ids (self->rows);
+      self->in_root = !scanner->is_empty;
+      if (is_toc && self->in_root)
+        return stal_export_read_toc (self->recording, scanner);
+    }
+  return stal_xml_scanner_next (scanner);
+}
+
+static void
+read_end (Reader *self)
+{
+  StalXmlText name = self->scanner.name;
+
+  if (stal_xml_text_is (name, "node"))
+    self->table = NULL;
+  else if (stal_xml_text_is (name, "trace-query-result") || stal_xml_text_is (name, "trace-toc"))
+    self->in_root = FALSE;
+  else if (stal_xml_text_is (name, "row"))
+    stal_diagnostics_count (self->diagnostics, _ ("Damaged rows were skipped"), STAL_PLACE_BYTE,
+                            self->scanner.offset);
+}
+
+static gboolean
+read_document (Reader *self, GError **error)
+{
+  StalXmlScanner *scanner = &self->scanner;
+
+  for (StalXmlToken token = stal_xml_scanner_next (scanner); token != STAL_XML_DONE;)
+    {
+      if (token == STAL_XML_DTD)
+        {
+          g_set_error (error, STAL_ERROR, STAL_ERROR_UNSUPPORTED,
+                       _ ("The XML has a document type declaration at byte %s, which “xctrace "
+                          "export” never writes. Remove it, or export again."),
+                       stal_format_count ((gint64) scanner->offset).text);
+          return FALSE;
+        }
+      if (self->recording->values.is_full ||
+          self->recording->tables->len > STAL_RECORDING_MAX_TABLES)
+        {
+          g_set_error (error, STAL_ERROR, STAL_ERROR_LIMIT,
+                       _ ("The export holds more than %d tables or 4 GiB of text. Export fewer "
+                          "tables, or a shorter recording."),
+                       STAL_RECORDING_MAX_TABLES);
+          return FALSE;
+        }
+      if (token == STAL_XML_END)
+        read_end (self);
+      else if (token == STAL_XML_CUT_OFF)
+        self->in_root = TRUE;
+      else if (token == STAL_XML_MALFORMED)
+        stal_diagnostics_count (self->diagnostics, _ ("Malformed XML tags were skipped"),
+                                STAL_PLACE_BYTE, scanner->offset);
+      token = token == STAL_XML_START ? read_start (self) : stal_xml_scanner_next (scanner);
+    }
+  end_root (self, scanner->offset);
+  return TRUE;
+}
+
+static gboolean
+load (StalImport *import, StalSource *source, GError **error)
+{
+  if (!import->state)
+    {
+      import->state = stal_recording_new (import);
+      import->free_state = (GDestroyNotify) stal_recording_free;
+    }
+
+  Reader self = { import->state, import->diagnostics, { source } };
+  self.rows = stal_row_reader_new (&self.recording->values, &self.scanner);
+  gboolean loaded = read_document (&self, error);
+  stal_row_reader_free (self.rows);
+  stal_xml_scanner_clear (&self.scanner);
+  return loaded;
+}
+
+static gboolean
+finish (StalImport *import, GError **error)
+{
+  return stal_recording_finish (import->state, error);
+}
+
+static gboolean
+has_root (const char *head, gsize length, const char *tag)
+{
+  return head[strspn (head, " \t\r\n")] == '<' && memmem (head, length, tag, strlen (tag));
+}
+
+static gboolean
+is_toc (const char *head, gsize length)
+{
+  return has_root (head, length, "<trace-toc");
+}
+
+static gboolean
+sniff (const char *head, gsize length)
+{
+  return has_root (head, length, "<trace-query-result") || is_toc (head, length);
+}
+
+const StalImporter stal_xctrace_importer = {
+  .name = "xctrace", .sniff = sniff, .load = load, .is_index = is_toc, .finish = finish
+};

@@ -1,0 +1,244 @@
+#include "import/instruments/recording.h"
+
+#include "base/error.h"
+#include "base/i18n.h"
+#include "import/instruments/samples.h"
+#include "import/load.h"
+
+#define MAX_LISTED_SCHEMAS 8
+
+static const StalConsumer *const consumers[] = {
+  &stal_samples_consumer,
+};
+
+StalRecording *
+stal_recording_new (StalImport *import)
+{
+  StalRecording *self = g_new0 (StalRecording, 1);
+
+  self->import = import;
+  self->tables = g_ptr_array_new_with_free_func ((GDestroyNotify) stal_table_free);
+  stal_values_init (&self->values, import);
+  return self;
+}
+
+void
+stal_recording_free (StalRecording *self)
+{
+  stal_values_clear (&self->values);
+  stal_toc_clear (&self->toc);
+  g_ptr_array_unref (self->tables);
+  g_free (self);
+}
+
+StalTable *
+stal_recording_add_table (StalRecording *self, guint32 run, guint32 position)
+{
+  StalTable *table = g_new (StalTable, 1);
+
+  *table =
+      (StalTable){ .schema = "", .run = run, .position = position, .file = self->import->file };
+  g_ptr_array_add (self->tables, table);
+  return table;
+}
+
+static gboolean
+has_consumer (const char *schema)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (consumers); i++)
+    if (g_strv_contains (consumers[i]->schemas, schema))
+      return TRUE;
+  return FALSE;
+}
+
+void
+stal_recording_begin_rows (StalRecording *self, StalTable *table)
+{
+  guint32 wanted = self->import->run;
+
+  table->keeps_rows =
+      has_consumer (table->schema) && (wanted == STAL_RUN_DEFAULT || wanted == table->run);
+}
+
+/* Going by the first column, which is the time in nearly every table. */
+static gboolean
+is_start_of (const StalValues *values, const StalTable *part, const StalTable *whole)
+{
+  for (gsize row = 0; part->columns.len > 0 && whole->columns.len > 0 && row < part->n_rows; row++)
+    {
+      gint64 times[2] = { -1, -1 };
+      stal_values_get_number (values, stal_table_get_cell (part, row, 0), &times[0]);
+      stal_values_get_number (values, stal_table_get_cell (whole, row, 0), &times[1]);
+      if (times[0] != times[1])
+        return FALSE;
+    }
+  return TRUE;
+}
+
+static gboolean
+is_candidate (const StalRecording *self, const StalTable *table, const char *schema)
+{
+  return table->run == self->run && table->n_rows > 0 && g_str_equal (table->schema, schema);
+}
+
+const StalTable *
+stal_recording_choose_table (StalRecording *self, const char *schema)
+{
+  const StalTable *best = NULL;
+
+  for (guint i = 0; i < self->tables->len; i++)
+    {
+      const StalTable *table = self->tables->pdata[i];
+      if (is_candidate (self, table, schema) && (!best || table->n_rows > best->n_rows))
+        best = table;
+    }
+  for (guint i = 0; best && i < self->tables->len; i++)
+    {
+      const StalTable *table = self->tables->pdata[i];
+      if (table == best || !is_candidate (self, table, schema) ||
+          is_start_of (&self->values, table, best))
+        continue;
+      stal_diagnostics_set_file (self->import->diagnostics, table->file);
+      stal_diagnostics_warn (
+          self->import->diagnostics,
+          _ ("A further “%s” table (rows: %s) was left out, because adding it to the largest one "
+             "(rows: %s) could count the same time twice. Open it alone to see it."),
+          schema, stal_format_count ((gint64) table->n_rows).text,
+          stal_format_count ((gint64) best->n_rows).text);
+    }
+  stal_diagnostics_set_file (self->import->diagnostics, best ? best->file : NULL);
+  return best;
+}
+
+static gboolean
+choose_run (StalRecording *self, GError **error)
+{
+  StalBuilder *builder = self->import->builder;
+  const StalIds *runs = &stal_builder_peek (builder)->runs;
+  guint32 last_with_data = 0;
+
+  STAL_ARRAY_FOREACH (run, &self->toc)
+    stal_builder_add_run (builder, run->number);
+  for (guint i = 0; i < self->tables->len; i++)
+    {
+      const StalTable *table = self->tables->pdata[i];
+      stal_builder_add_run (builder, table->run);
+      if (table->keeps_rows && table->n_rows > 0)
+        last_with_data = MAX (last_with_data, table->run);
+    }
+  if (runs->len == 0)
+    stal_builder_add_run (builder, 1);
+
+  self->run = self->import->run;
+  if (self->run == STAL_RUN_DEFAULT)
+    self->run = last_with_data > 0 ? last_with_data : stal_array_last (runs);
+  stal_builder_set_run (builder, self->run);
+  if (stal_ids_find (runs, self->run) >= 0)
+    return TRUE;
+
+  g_autoptr (GString) list = g_string_new (NULL);
+  STAL_ARRAY_FOREACH (run, runs)
+    g_string_append_printf (list, "%s%u", list->len > 0 ? ", " : "", *run);
+  g_set_error (error, STAL_ERROR, STAL_ERROR_BAD_REQUEST,
+               _ ("There is no run %u. The runs are: %s."), self->run, list->str);
+  return FALSE;
+}
+
+static void
+apply_toc (StalRecording *self)
+{
+  StalImport *import = self->import;
+  const StalTocRun *run = stal_toc_find_run (&self->toc, self->run);
+  g_auto (StalIntMap) paths = { 0 };
+
+  if (!run)
+    return;
+  stal_builder_cover_time (import->builder, run->duration_ns);
+  STAL_ARRAY_FOREACH (process, &run->processes)
+    stal_int_map_set (&paths, process->pid, process->path);
+  STAL_ARRAY_FOREACH (process, &stal_builder_peek (import->builder)->processes)
+    {
+      StalStringId path = stal_int_map_get (&paths, process->pid);
+      if (path != STAL_NONE)
+        stal_array_push (&import->executables, path);
+    }
+}
+
+static char *
+dup_table_list (const StalRecording *self)
+{
+  GString *list = g_string_new (NULL);
+  guint n_listed = 0;
+
+  for (guint i = 0; i < self->tables->len; i++)
+    {
+      const StalTable *table = self->tables->pdata[i];
+      if (table->run != self->run)
+        continue;
+      if (n_listed > 0)
+        g_string_append (list, ", ");
+      if (n_listed++ == MAX_LISTED_SCHEMAS)
+        {
+          g_string_append (list, "…");
+          break;
+        }
+      g_string_append_printf (list, ngettext ("%s (%s row)", "%s (%s rows)", table->n_rows),
+                              *table->schema ? table->schema : _ ("an unnamed table"),
+                              stal_format_count ((gint64) table->n_rows).text);
+    }
+  return g_string_free (list, FALSE);
+}
+
+/* The best schema that the table of contents lists, or the commonest. */
+static const char *
+suggest_schema (const StalRecording *self)
+{
+  const StalTocRun *run = stal_toc_find_run (&self->toc, self->run);
+
+  for (const char *const *schema = stal_samples_consumer.schemas; run && *schema; schema++)
+    for (guint i = 0; i < run->tables->len; i++)
+      if (g_strcmp0 (g_hash_table_lookup (run->tables->pdata[i], "schema"), *schema) == 0)
+        return *schema;
+  return stal_samples_consumer.schemas[0];
+}
+
+static void
+explain_emptiness (const StalRecording *self, GError **error)
+{
+  g_autofree char *tables = dup_table_list (self);
+  const char *schema = suggest_schema (self);
+  g_autofree char *cause = NULL;
+
+  if (*tables)
+    cause = g_strdup_printf (_ ("The export has no samples to show. It holds: %s."), tables);
+  else if (self->tables->len > 0)
+    cause = g_strdup_printf (_ ("No table of run %u was exported."), self->run);
+  else if (self->toc.len > 0)
+    cause = g_strdup (_ ("This is only the table of contents of a recording."));
+  else
+    cause = g_strdup (_ ("The export holds no table."));
+  g_set_error (
+      error, STAL_ERROR, STAL_ERROR_EMPTY,
+      _ ("%s To export samples, run this on the Mac: xcrun xctrace export --input NAME.trace "
+         "--output %s.xml --xpath '/trace-toc/run[@number=\"%u\"]/data/table[@schema=\"%s\"]'"),
+      cause, schema, self->run, schema);
+}
+
+gboolean
+stal_recording_finish (StalRecording *self, GError **error)
+{
+  StalBuilder *builder = self->import->builder;
+
+  if (!choose_run (self, error))
+    return FALSE;
+  stal_builder_cover_time (builder, 0);
+  for (gsize i = 0; i < G_N_ELEMENTS (consumers); i++)
+    if (!consumers[i]->consume (self, error))
+      return FALSE;
+  stal_diagnostics_set_file (self->import->diagnostics, NULL);
+  apply_toc (self);
+  if (!stal_trace_is_empty (stal_builder_peek (builder)))
+    return TRUE;
+  explain_emptiness (self, error);
+  return FALSE;
+}

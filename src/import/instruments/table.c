@@ -1,0 +1,51 @@
+#include "import/instruments/table.h"
+
+void
+stal_table_free (StalTable *self)
+{
+  stal_array_clear (&self->columns);
+  stal_array_clear (&self->cells);
+  g_free (self);
+}
+
+gboolean
+stal_table_add_row (StalTable *self, const StalValue *cells, gsize n_cells)
+{
+  if (self->keeps_rows && n_cells != self->columns.len)
+    return FALSE;
+  for (gsize i = 0; self->keeps_rows && i < n_cells; i++)
+    stal_array_push (&self->cells, cells[i]);
+  self->n_rows++;
+  return TRUE;
+}
+
+guint32
+stal_table_find_column (const StalTable *self, const char *mnemonic)
+{
+  for (guint32 i = 0; i < self->columns.len; i++)
+    if (g_str_equal (self->columns.data[i].mnemonic, mnemonic))
+      return i;
+  return STAL_NONE;
+}
+
+gboolean
+stal_table_fits (const StalTable *self, const StalValues *values, const StalValue *cells,
+                 gsize n_cells)
+{
+  gboolean has_value = FALSE;
+
+  if (n_cells != self->columns.len)
+    return FALSE;
+  for (gsize i = 0; i < n_cells; i++)
+    {
+      StalType wanted = self->columns.data[i].type;
+      StalType found = stal_values_get_type (values, cells[i]);
+      if (found == STAL_TYPE_NONE)
+        continue;
+      if (found != wanted && wanted != STAL_TYPE_ANY &&
+          !(stal_type_is_backtrace (found) && stal_type_is_backtrace (wanted)))
+        return FALSE;
+      has_value = TRUE;
+    }
+  return has_value;
+}

@@ -1,0 +1,43 @@
+/* A table of an Instruments recording, whatever file it came from. */
+#pragma once
+
+#include "import/instruments/values.h"
+
+typedef struct
+{
+  const char *mnemonic;
+  StalType type;
+} StalColumn;
+
+/* Its strings are in the trace's pool. */
+typedef struct
+{
+  const char *schema; /* its name, or empty if that is not known */
+  STAL_ARRAY (StalColumn) columns;
+  guint32 run;
+  guint32 position; /* among its run's tables in the table of contents, from 1; 0 if not known */
+  const char *file; /* as messages call it; NULL in a trace of one file */
+
+  gsize n_rows;
+  gboolean keeps_rows; /* otherwise they are only counted */
+  StalIds cells;       /* StalValues, row after row */
+} StalTable;
+
+void stal_table_free (StalTable *self);
+
+/* FALSE if the table keeps rows and this one has not one cell for each column. */
+gboolean stal_table_add_row (StalTable *self, const StalValue *cells, gsize n_cells);
+
+/* STAL_NONE if there is no such column. */
+guint32 stal_table_find_column (const StalTable *self, const char *mnemonic);
+
+/* The cells of the column STAL_NONE are empty. */
+static inline StalValue
+stal_table_get_cell (const StalTable *self, gsize row, guint32 column)
+{
+  return column == STAL_NONE ? STAL_NONE : self->cells.data[row * self->columns.len + column];
+}
+
+/* Whether @cells could be a row of this table, going by their types. */
+gboolean stal_table_fits (const StalTable *self, const StalValues *values, const StalValue *cells,
+                          gsize n_cells);

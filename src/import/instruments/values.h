@@ -1,0 +1,141 @@
+/* The typed values that fill the cells of Instruments' tables, whatever file they came from.
+ *
+ * A value is a number, a text or a list of child values, with a label: the form that Instruments
+ * displays. Values are shared between cells, and are kept as one small record each. Frames and
+ * stacks of frames, the bulk of most recordings, are reduced to model ids as they are added. */
+#pragma once
+
+#include "import/importer.h"
+
+/* A position in the store, or STAL_NONE for an empty cell. Every getter accepts STAL_NONE. */
+typedef guint32 StalValue;
+
+/* The engineering types that the code names. Others get ids from stal_values_intern_type(). */
+typedef guint32 StalType;
+enum
+{
+  STAL_TYPE_NONE,
+  STAL_TYPE_ANY,
+  STAL_TYPE_BACKTRACE,
+  STAL_TYPE_BINARY,
+  STAL_TYPE_CYCLE_WEIGHT,
+  STAL_TYPE_FRAME,
+  STAL_TYPE_KPERF_BT,
+  STAL_TYPE_PATH,
+  STAL_TYPE_PID,
+  STAL_TYPE_PROCESS,
+  STAL_TYPE_SENTINEL,
+  STAL_TYPE_SOURCE,
+  STAL_TYPE_TAGGED_BACKTRACE,
+  STAL_TYPE_TEXT_ADDRESS,
+  STAL_TYPE_TEXT_ADDRESSES,
+  STAL_TYPE_TEXT_BACKTRACE,
+  STAL_TYPE_THREAD,
+  STAL_TYPE_TID,
+  STAL_TYPE_WEIGHT,
+  STAL_N_NAMED_TYPES,
+};
+
+typedef enum
+{
+  STAL_VALUE_NUMBER,
+  STAL_VALUE_TEXT,
+  STAL_VALUE_COMPOUND,
+  STAL_VALUE_CODE, /* a binary, source line, frame or stack that is already in the model */
+} StalValueKind;
+
+/* Where a sample was, or what a frame, source line or binary says of that. */
+typedef struct
+{
+  guint32 id; /* a stack, function or library, or a source line's path */
+  StalLineId line;
+  guint64 address;
+} StalCode;
+
+typedef struct __attribute__ ((packed, aligned (4)))
+{
+  guint64 content;  /* the number or address, or the start and length of the text or children */
+  guint32 label;    /* a position in `texts`; for code, the line */
+  guint32 model_id; /* what the value became in the model, or STAL_NONE until it is asked for */
+  guint32 type : 30;
+  guint32 kind : 2;
+} StalValueRecord;
+
+typedef struct
+{
+  StalImport *import;
+  StalStringPool *type_names;
+  STAL_ARRAY (StalValueRecord) records;
+  STAL_ARRAY (char) texts;
+  StalIds children;
+  StalIntMap functions_by_address;
+  StalIds path;     /* scratch for one stack */
+  gboolean is_full; /* a value did not fit, and STAL_NONE was returned for it */
+} StalValues;
+
+void stal_values_init (StalValues *self, StalImport *import);
+void stal_values_clear (StalValues *self);
+
+StalType stal_values_intern_type (StalValues *self, const char *name, gssize length);
+
+/* Adding. A @label ends in NUL. */
+
+StalValue stal_values_add_scalar (StalValues *self, StalType type, const char *label,
+                                  const char *text, gsize length);
+StalValue stal_values_add_compound (StalValues *self, StalType type, const char *label,
+                                    const StalValue *children, gsize n_children);
+StalValue stal_values_add_code (StalValues *self, StalType type, StalCode code);
+
+/* Reading */
+
+static inline StalType
+stal_values_get_type (const StalValues *self, StalValue value)
+{
+  return value == STAL_NONE ? STAL_TYPE_NONE : self->records.data[value].type;
+}
+
+static inline gboolean
+stal_type_is_backtrace (StalType type)
+{
+  return type == STAL_TYPE_BACKTRACE || type == STAL_TYPE_TAGGED_BACKTRACE ||
+         type == STAL_TYPE_TEXT_BACKTRACE;
+}
+
+/* FALSE, leaving @code alone, if @value is something else. */
+static inline gboolean
+stal_values_get_code (const StalValues *self, StalValue value, StalCode *code)
+{
+  if (value == STAL_NONE || self->records.data[value].kind != STAL_VALUE_CODE)
+    return FALSE;
+  const StalValueRecord *record = &self->records.data[value];
+  *code = (StalCode){ record->model_id, record->label, record->content };
+  return TRUE;
+}
+
+/* Lasts until the next value is added. Code has none: its names are in the model. */
+const char *stal_values_get_label (const StalValues *self, StalValue value);
+/* FALSE unless @value is a whole number from 0 to G_MAXINT64. */
+gboolean stal_values_get_number (const StalValues *self, StalValue value, gint64 *number);
+/* Appends a list of unsigned 64-bit numbers to @numbers. FALSE if @value is something else. */
+gboolean stal_values_get_numbers (const StalValues *self, StalValue value, StalNumbers *numbers);
+/* The text of a number or text, in the trace's pool. */
+StalStringId stal_values_get_text (StalValues *self, StalValue value);
+const StalValue *stal_values_get_children (const StalValues *self, StalValue value,
+                                           gsize *n_children);
+/* The first child of that type. */
+StalValue stal_values_find_child (const StalValues *self, StalValue value, StalType type);
+
+/* Reads the digits from @text up to @end. Returns their end, or NULL if there is none or too many.
+ */
+static inline const char *
+stal_read_decimal (const char *text, const char *end, guint64 *number)
+{
+  const char *at = text;
+  guint64 sum = 0;
+
+  for (; at < end && *at >= '0' && *at <= '9'; at++)
+    if (__builtin_mul_overflow (sum, 10, &sum) || __builtin_add_overflow (sum, *at - '0', &sum))
+      return NULL;
+  *number = sum;
+  return at > text ? at : NULL;
+}
