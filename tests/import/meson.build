@@ -1,2 +1,4 @@
 subdir('instruments')
 subdir('perf')
+
+suites += {'import': {'sources': files('test-load.c')}}

@@ -1,0 +1,3 @@
+io_tests = []
+io_tests += files('test-xml-scanner.c')
+suites += {'io': {'sources': io_tests, 'dependencies': [dependency('expat', include_type: 'system')]}}

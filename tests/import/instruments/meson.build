@@ -1,0 +1,1 @@
+suites += {'instruments': {'sources': files('test-export.c')}}

@@ -1,0 +1,66 @@
+#include "base/error.h"
+#include "import/load.h"
+#include "instruments/exports.h"
+#include "support/scratch.h"
+#include "support/test.h"
+#include "support/traces.h"
+
+static const char toc[] = TOC ("<table schema='time-profile'/>");
+static const char table[] = EXPORT (NODE (1, 1, FULL_ROW (7, "<weight>5</weight>" STACK ("a"))));
+
+static void
+assert_refused (const char *first, const char *second, int code, const char *message)
+{
+  const char *paths[] = { first, second, NULL };
+  g_autoptr (StalProgress) progress = stal_progress_new ();
+  g_autoptr (GError) error = NULL;
+
+  ck_assert_ptr_null (stal_import_load (paths, STAL_RUN_DEFAULT, progress, &error));
+  ck_assert_int_eq (error->code, code);
+  stal_assert_contains (error->message, message);
+}
+
+STAL_TEST (a_folder_is_one_trace)
+{
+  stal_scratch_write ("folder/a.xml", table, -1);
+  stal_scratch_write ("folder/copy.xml", table, -1);
+  stal_scratch_write ("folder/notes.txt", "Notes", -1);
+  stal_scratch_write ("folder/z.xml", toc, -1);
+
+  const char *paths[] = { stal_scratch_path ("folder"), NULL };
+  g_autoptr (StalProgress) progress = stal_progress_new ();
+  g_autoptr (StalTraceRef) trace = stal_import_load (paths, STAL_RUN_DEFAULT, progress, NULL);
+  stal_assert_taken_str (stal_test_fold_samples (trace, "cpu-time"), "a 5\n");
+  stal_assert_taken_str (stal_test_join_warnings (trace), "");
+  ck_assert_int_eq (trace->duration_ns, 2500000000);
+  ck_assert_int_eq (stal_progress_get_done (progress), strlen (toc) + 2 * strlen (table));
+  ck_assert_double_eq (stal_progress_get_fraction (progress), 1);
+}
+
+STAL_TEST (unusable_inputs_are_explained)
+{
+  const char *notes = stal_scratch_write ("folder/notes.txt", "Some notes.", -1);
+
+  assert_refused (stal_scratch_path ("missing"), NULL, STAL_ERROR_UNREADABLE, "file");
+  assert_refused (stal_scratch_write ("empty", "", 0), NULL, STAL_ERROR_EMPTY, "empty");
+  assert_refused (notes, NULL, STAL_ERROR_UNKNOWN_FORMAT, "format");
+  assert_refused (stal_scratch_path ("folder"), NULL, STAL_ERROR_UNKNOWN_FORMAT, "folder");
+  assert_refused (stal_scratch_write ("table", table, -1), notes, STAL_ERROR_UNKNOWN_FORMAT,
+                  "notes.txt: ");
+}
+
+STAL_TEST (cancelling_wins)
+{
+  const char *inputs[] = { stal_scratch_write ("table", table, -1), stal_scratch_path ("missing") };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (inputs); i++)
+    {
+      const char *paths[] = { inputs[i], NULL };
+      g_autoptr (StalProgress) progress = stal_progress_new ();
+      g_autoptr (GError) error = NULL;
+
+      g_cancellable_cancel (stal_progress_get_cancellable (progress));
+      ck_assert_ptr_null (stal_import_load (paths, STAL_RUN_DEFAULT, progress, &error));
+      ck_assert (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED));
+    }
+}
