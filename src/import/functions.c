@@ -1,5 +1,7 @@
 #include "import/functions.h"
 
+#include "symbols/classify.h"
+
 StalFunctionId
 stal_import_function (StalImport *import, StalStringId name, StalLibraryId binary,
                       StalFunctionFlags flags)
@@ -18,7 +20,45 @@ stal_import_binary (StalImport *import, StalStringId path)
       slash && slash[1] ? stal_string_pool_add (import->strings, slash + 1, -1) : path, path);
 }
 
+static void
+classify_libraries (StalImport *import)
+{
+  const StalTrace *trace = stal_builder_peek (import->builder);
+  g_autoptr (GHashTable) executables = g_hash_table_new (g_str_hash, g_str_equal);
+
+  STAL_ARRAY_FOREACH (id, &import->executables)
+    if (*id != STAL_STRING_EMPTY)
+      g_hash_table_add (executables, (gpointer) stal_string_pool_get (import->strings, *id));
+  StalBinaryRole unlisted =
+      g_hash_table_size (executables) > 0 ? STAL_BINARY_OTHER : STAL_BINARY_UNKNOWN;
+  for (StalLibraryId id = 0; id < trace->libraries.len; id++)
+    {
+      const StalLibrary *library = &trace->libraries.data[id];
+      gboolean listed = g_hash_table_contains (executables, library->path) ||
+                        g_hash_table_contains (executables, library->name);
+      stal_builder_set_library_category (
+          import->builder, id,
+          stal_classify_binary (library->name, library->path,
+                                listed ? STAL_BINARY_EXECUTABLE : unlisted));
+    }
+}
+
 void
 stal_import_classify (StalImport *import)
 {
+  const StalTrace *trace = stal_builder_peek (import->builder);
+
+  classify_libraries (import);
+  for (StalFunctionId id = 0; id < trace->functions.len; id++)
+    {
+      const StalFunction *function = stal_trace_get_function (trace, id);
+      StalCategory category = STAL_CATEGORY_USER;
+
+      if (function->binary != STAL_NONE)
+        category = trace->libraries.data[function->binary].category;
+      else if (function->flags & (STAL_FUNCTION_UNNAMED | STAL_FUNCTION_PLACEHOLDER))
+        category = STAL_CATEGORY_SYSTEM;
+      stal_builder_set_function_category (import->builder, id,
+                                          stal_classify_function (function->name, category));
+    }
 }

@@ -4,6 +4,7 @@
 #include "base/i18n.h"
 #include "import/functions.h"
 #include "import/instruments/export.h"
+#include "import/perf/importer.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -12,6 +13,7 @@
 /* In the order they are tried. */
 static const StalImporter *const importers[] = {
   &stal_xctrace_importer,
+  &stal_perf_importer,
   NULL,
 };
 

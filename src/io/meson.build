@@ -2,6 +2,7 @@ io_deps = [base_dep, zlib_dep, zstd_dep]
 io_dep = declare_dependency(
   link_with: static_library('stal-io',
     'decompress.c',
+    'line-scanner.c',
     'source.c',
     'stream.c',
     'xml-scanner.c',

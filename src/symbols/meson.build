@@ -1,1 +1,4 @@
-symbols_dep = declare_dependency(dependencies: base_dep)
+symbols_dep = declare_dependency(
+  link_with: static_library('stal-symbols', 'classify.c', dependencies: base_dep),
+  dependencies: base_dep,
+)

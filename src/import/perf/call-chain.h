@@ -1,0 +1,25 @@
+/* Collects the frames of one sample after another, and turns them into stacks of the model. */
+#pragma once
+
+#include "import/importer.h"
+#include "import/perf/frame.h"
+
+typedef struct StalPerfCallChain StalPerfCallChain;
+
+StalPerfCallChain *stal_perf_call_chain_new (StalImport *import);
+void stal_perf_call_chain_free (StalPerfCallChain *self);
+
+gboolean stal_perf_call_chain_is_empty (const StalPerfCallChain *self);
+void stal_perf_call_chain_discard (StalPerfCallChain *self);
+
+/* Frames come leaf first. @line_number is for warnings. */
+void stal_perf_call_chain_add (StalPerfCallChain *self, const StalPerfFrame *frame,
+                               guint64 line_number);
+/* Stands in for a frame that could not be read, so that its neighbours do not seem to call each
+ * other. */
+void stal_perf_call_chain_add_gap (StalPerfCallChain *self);
+/* Describes the frame added last; there must be one. */
+void stal_perf_call_chain_set_source (StalPerfCallChain *self, const StalPerfSourceLine *source);
+
+/* Sets the stack, address and line of @sample, and starts afresh. */
+void stal_perf_call_chain_finish (StalPerfCallChain *self, StalSample *sample);

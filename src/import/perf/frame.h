@@ -1,0 +1,30 @@
+/* The lines of a stack: "ADDRESS SYMBOL+0xOFFSET (BINARY)", and "FILE:LINE" below it. */
+#pragma once
+
+#include "io/line-scanner.h"
+
+typedef struct
+{
+  guint64 address;
+  StalTextSpan symbol; /* without its offset; may be empty */
+  StalTextSpan binary; /* empty if the line has none */
+  gboolean inlined;
+} StalPerfFrame;
+
+typedef struct
+{
+  StalTextSpan path;
+  guint32 number;   /* 0 if perf found none */
+  gboolean inlined; /* speaks of the frame above */
+} StalPerfSourceLine;
+
+gboolean stal_perf_frame_parse (StalTextSpan line, StalPerfFrame *frame);
+/* The same for the frame that ends the header of a sample without a stack. */
+gboolean stal_perf_frame_parse_payload (StalTextSpan payload, StalPerfFrame *frame);
+/* Whether @frame ends in a way that no shortened line could. */
+gboolean stal_perf_frame_is_whole (const StalPerfFrame *frame);
+
+gboolean stal_perf_source_line_parse (StalTextSpan line, StalPerfSourceLine *source);
+
+/* @symbol without a version such as "@@GLIBC_2.2.5". */
+StalTextSpan stal_perf_strip_version (StalTextSpan symbol);

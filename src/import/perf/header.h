@@ -1,0 +1,26 @@
+/* The line that starts a sample or a record:
+ *
+ *   COMM PID/TID [CPU] SECONDS: PERIOD EVENT: PAYLOAD
+ *
+ * Any column may be missing, as long as the time or the event is there. */
+#pragma once
+
+#include "io/line-scanner.h"
+#include "model/builder.h"
+
+typedef struct
+{
+  StalTextSpan comm;
+  gint64 pid;         /* or STAL_NO_NUMBER */
+  gint64 tid;         /* or STAL_NO_NUMBER */
+  gint64 time;        /* or STAL_NO_TIME */
+  gint64 period;      /* or STAL_NO_NUMBER */
+  StalTextSpan event; /* without its final colon; empty in a record */
+  gboolean is_record; /* the payload starts with PERF_RECORD_ */
+  StalTextSpan payload;
+} StalPerfHeader;
+
+gboolean stal_perf_header_parse (StalTextSpan line, StalPerfHeader *header);
+
+/* Reads a @word that is "TID" or "PID/TID". Changes nothing if it is neither. */
+gboolean stal_perf_parse_ids (StalTextSpan word, gint64 *pid, gint64 *tid);

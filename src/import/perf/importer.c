@@ -1,0 +1,277 @@
+/* Decides what each line is, and groups the lines into samples. */
+#include "import/perf/importer.h"
+
+#include "base/error.h"
+#include "base/i18n.h"
+#include "import/perf/call-chain.h"
+#include "import/perf/events.h"
+#include "import/perf/sniff.h"
+#include "import/perf/threads.h"
+
+typedef enum
+{
+  BETWEEN_SAMPLES,
+  AFTER_HEADER, /* the chain holds the header's own frame, if it had one */
+  AFTER_HEADER_AND_BLANK,
+  IN_STACK,
+} State;
+
+typedef struct
+{
+  StalImport *import;
+  StalLineScanner lines;
+  StalPerfEvents *events;
+  StalPerfThreads threads;
+  StalPerfCallChain *chain;
+
+  State state;
+  StalSample sample;
+  StalMeasureId measure;
+  gint64 weight;
+
+  gboolean has_times;
+  gboolean has_stacks;
+  gboolean has_branches;
+  gboolean cut_off;
+} Reader;
+
+static void
+count_line (Reader *self, const char *what)
+{
+  stal_diagnostics_count (self->import->diagnostics, what, STAL_PLACE_LINE, self->lines.number);
+}
+
+static void
+end_sample (Reader *self)
+{
+  if (self->state == BETWEEN_SAMPLES)
+    return;
+  stal_perf_call_chain_finish (self->chain, &self->sample);
+  stal_builder_add_sample (self->import->builder, &self->sample, self->measure, self->weight);
+  self->state = BETWEEN_SAMPLES;
+}
+
+static void
+read_record (Reader *self, StalTextSpan record)
+{
+  if (stal_span_has_prefix (record, "PERF_RECORD_LOST"))
+    count_line (self, _ ("Totals are too low, since perf lost samples; record with a lower -F or a "
+                         "larger -m. Reports of loss"));
+  else
+    stal_perf_threads_read_record (&self->threads, record);
+}
+
+static gboolean
+is_branch (const StalPerfHeader *header)
+{
+  return stal_span_has_prefix (header->event, "branches") &&
+         g_strstr_len (header->payload.start, (gssize) stal_span_length (header->payload), "=>");
+}
+
+static void
+start_sample (Reader *self, const StalPerfHeader *header)
+{
+  StalPerfFrame frame;
+  gboolean has_frame = stal_perf_frame_parse_payload (header->payload, &frame);
+  gboolean has_whole_frame = has_frame && stal_perf_frame_is_whole (&frame);
+
+  if (self->lines.unterminated && !has_whole_frame)
+    {
+      self->cut_off = TRUE;
+      return;
+    }
+  self->state = AFTER_HEADER;
+  self->has_times |= header->time != STAL_NO_TIME;
+  self->measure = stal_perf_events_intern (self->events, header);
+  self->weight = header->period == STAL_NO_NUMBER ? 1 : header->period;
+  self->sample = (StalSample){ .thread = stal_perf_threads_intern (&self->threads, header),
+                               .time = header->time };
+
+  /* A tracepoint's payload is free text, which may start like an address. */
+  StalMeasureKind kind =
+      stal_builder_peek (self->import->builder)->measures.data[self->measure].kind;
+  if (kind == STAL_MEASURE_TRACEPOINT ? has_whole_frame : has_frame)
+    stal_perf_call_chain_add (self->chain, &frame, self->lines.number);
+}
+
+static void
+read_header (Reader *self, const StalPerfHeader *header)
+{
+  end_sample (self);
+  if (header->is_record)
+    read_record (self, header->payload);
+  else if (is_branch (header))
+    {
+      self->has_branches = TRUE;
+      count_line (self, _ ("Branch records, which Stalactite does not read, were skipped"));
+    }
+  else
+    start_sample (self, header);
+}
+
+/* What a header ends in is no frame after all if a stack follows. */
+static void
+enter_stack (Reader *self)
+{
+  if (self->state != IN_STACK)
+    stal_perf_call_chain_discard (self->chain);
+  self->state = IN_STACK;
+  self->has_stacks = TRUE;
+}
+
+static void
+read_frame (Reader *self, const StalPerfFrame *frame)
+{
+  if (self->lines.unterminated && !stal_perf_frame_is_whole (frame))
+    self->cut_off = TRUE;
+  else if (self->state == BETWEEN_SAMPLES)
+    count_line (self, _ ("Frames that belong to no sample were skipped"));
+  else
+    {
+      enter_stack (self);
+      stal_perf_call_chain_add (self->chain, frame, self->lines.number);
+    }
+}
+
+static void
+read_blank (Reader *self)
+{
+  if (self->lines.unterminated)
+    return;
+  if (self->state == AFTER_HEADER && stal_perf_call_chain_is_empty (self->chain))
+    self->state = AFTER_HEADER_AND_BLANK;
+  else
+    end_sample (self);
+}
+
+static void
+read_odd_line (Reader *self, StalTextSpan line)
+{
+  if (self->lines.unterminated)
+    {
+      self->cut_off = TRUE;
+      return;
+    }
+  count_line (self, _ ("Lines that could not be read were skipped"));
+  /* Any other line may be a damaged header, whose frames must not join the sample before it. */
+  if (*line.start != '\t' || self->state == BETWEEN_SAMPLES)
+    end_sample (self);
+  else
+    {
+      enter_stack (self);
+      stal_perf_call_chain_add_gap (self->chain);
+    }
+}
+
+/* Indentation proves little here: headers can be padded, and frames may not be. */
+static void
+read_ambiguous_line (Reader *self, StalTextSpan line)
+{
+  StalPerfHeader header;
+  StalPerfFrame frame;
+  StalPerfSourceLine source;
+  gboolean is_header = stal_perf_header_parse (line, &header);
+  gboolean is_frame = stal_perf_frame_parse (line, &frame);
+  gboolean has_binary = is_frame && (frame.inlined || !stal_span_is_empty (frame.binary));
+  gboolean has_frames = !stal_perf_call_chain_is_empty (self->chain);
+  gboolean expects_frame = self->state == IN_STACK || (self->state == AFTER_HEADER && !has_frames);
+
+  if (is_header && (header.time != STAL_NO_TIME || header.is_record ||
+                    !(self->has_times || (has_binary && expects_frame))))
+    read_header (self, &header);
+  else if (has_frames && stal_perf_source_line_parse (line, &source))
+    {
+      if (self->lines.unterminated)
+        self->cut_off = TRUE;
+      else
+        stal_perf_call_chain_set_source (self->chain, &source);
+    }
+  else if (is_frame && expects_frame && (has_binary || stal_is_blank (*line.start)))
+    read_frame (self, &frame);
+  else if (*line.start != '#')
+    read_odd_line (self, line);
+}
+
+static void
+read_line (Reader *self, StalTextSpan line)
+{
+  StalPerfFrame frame;
+
+  if (stal_span_has_prefix (line, "\t") && stal_perf_frame_parse (line, &frame))
+    read_frame (self, &frame);
+  else if (stal_span_is_empty (stal_span_trim (line)))
+    read_blank (self);
+  else if (!stal_span_has_prefix (line, "# "))
+    read_ambiguous_line (self, line);
+}
+
+static void
+report_ending (Reader *self)
+{
+  StalFigure line = stal_format_count ((gint64) self->lines.number);
+  gboolean in_stack = self->state == IN_STACK || (self->state == AFTER_HEADER && self->has_stacks &&
+                                                  stal_perf_call_chain_is_empty (self->chain));
+
+  if (self->cut_off)
+    stal_diagnostics_warn (self->import->diagnostics,
+                           _ ("The file is cut off in line %s, which was skipped. Run “perf "
+                              "script” again to get the rest."),
+                           line.text);
+  if (in_stack)
+    stal_diagnostics_warn (self->import->diagnostics,
+                           _ ("The file ends inside a stack at line %s, so the last sample may "
+                              "lack its outer callers."),
+                           line.text);
+}
+
+static gboolean
+require_samples (const Reader *self, GError **error)
+{
+  const GError *fault = stal_source_get_error (self->lines.source);
+
+  if (stal_builder_peek (self->import->builder)->n_samples > 0)
+    return TRUE;
+  if (fault)
+    g_propagate_error (error, g_error_copy (fault));
+  else if (self->has_branches)
+    g_set_error (error, STAL_ERROR, STAL_ERROR_UNSUPPORTED,
+                 _ ("This is a branch trace, which Stalactite does not read. Turn it into samples "
+                    "with “perf script --itrace=i10usg”."));
+  else if (self->cut_off)
+    g_set_error (error, STAL_ERROR, STAL_ERROR_DAMAGED,
+                 _ ("The file is cut off in line %s, before its first sample ends. Run “perf "
+                    "script” again."),
+                 stal_format_count ((gint64) self->lines.number).text);
+  else
+    g_set_error (error, STAL_ERROR, STAL_ERROR_EMPTY,
+                 _ ("This output of “perf script” holds no samples. Record for longer, or with a "
+                    "higher -F."));
+  return FALSE;
+}
+
+static gboolean
+load (StalImport *import, StalSource *source, GError **error)
+{
+  Reader reader = {
+    .import = import,
+    .lines = { .source = source },
+    .events = stal_perf_events_new (import),
+    .threads = { .import = import },
+    .chain = stal_perf_call_chain_new (import),
+  };
+  StalTextSpan line;
+
+  while (stal_line_scanner_next (&reader.lines, &line))
+    read_line (&reader, line);
+  report_ending (&reader);
+  end_sample (&reader);
+
+  stal_perf_call_chain_free (reader.chain);
+  stal_perf_threads_clear (&reader.threads);
+  stal_perf_events_free (reader.events);
+  return require_samples (&reader, error);
+}
+
+const StalImporter stal_perf_importer = { .name = "perf-script",
+                                          .sniff = stal_perf_sniff,
+                                          .load = load };

@@ -1,0 +1,170 @@
+#include "symbols/classify.h"
+
+#include <glib.h>
+
+/* In each table the first match counts. */
+typedef struct
+{
+  const char *pattern;
+  StalCategory category;
+} Rule;
+
+/* File names that settle it wherever the file lies. */
+static const Rule name_rules[] = {
+  /* Code that a JIT compiler made from the user's scripts. */
+  { "perf-*.map", STAL_CATEGORY_USER },
+  { "jitted-*.so", STAL_CATEGORY_USER },
+  { "[JIT*", STAL_CATEGORY_USER },
+  { "[anon:dalvik-jit*", STAL_CATEGORY_USER },
+  /* Xcode moves an app's own code here in debug builds. */
+  { "*.debug.dylib", STAL_CATEGORY_USER },
+
+  { "libswiftCore.*", STAL_CATEGORY_RUNTIME },
+  { "libswift_*", STAL_CATEGORY_RUNTIME },
+  { "libobjc.*", STAL_CATEGORY_RUNTIME },
+  { "libobjc-*", STAL_CATEGORY_RUNTIME },
+  { "libv8*", STAL_CATEGORY_RUNTIME },
+
+  /* The kernel, its modules, the vdso and anonymous regions. */
+  { "[*]*", STAL_CATEGORY_SYSTEM },
+  { "vmlinux*", STAL_CATEGORY_SYSTEM },
+  { "vmlinuz*", STAL_CATEGORY_SYSTEM },
+  { "*.ko", STAL_CATEGORY_SYSTEM },
+  { "*.ko.*", STAL_CATEGORY_SYSTEM },
+  { "bpf_prog_*", STAL_CATEGORY_SYSTEM },
+  { "kernel.release*", STAL_CATEGORY_SYSTEM },
+  { "kernel.development*", STAL_CATEGORY_SYSTEM },
+  { "kernelcache*", STAL_CATEGORY_SYSTEM },
+  { "mach_kernel", STAL_CATEGORY_SYSTEM },
+
+  /* Loaders and C libraries, which containers and build folders hold in odd places. */
+  { "dyld", STAL_CATEGORY_SYSTEM },
+  { "dyld_sim", STAL_CATEGORY_SYSTEM },
+  { "dyld_shared_cache*", STAL_CATEGORY_SYSTEM },
+  { "libsystem_*.dylib", STAL_CATEGORY_SYSTEM },
+  { "libdyld.dylib", STAL_CATEGORY_SYSTEM },
+  { "libdispatch.dylib", STAL_CATEGORY_SYSTEM },
+  { "ld-*.so*", STAL_CATEGORY_SYSTEM },
+  { "libc.so*", STAL_CATEGORY_SYSTEM },
+  { "libc-2.*.so", STAL_CATEGORY_SYSTEM },
+};
+
+/* Paths that settle it even for a file that looks like an executable. */
+static const Rule path_rules[] = {
+  { "//anon*", STAL_CATEGORY_SYSTEM },
+  { "/anon_hugepage*", STAL_CATEGORY_SYSTEM },
+  { "/dev/zero*", STAL_CATEGORY_SYSTEM },
+  { "/System/Library/Kernels/*", STAL_CATEGORY_SYSTEM },
+  { "/System/Library/Extensions/*", STAL_CATEGORY_SYSTEM },
+  { "/system/bin/linker*", STAL_CATEGORY_SYSTEM },
+  { "/system/framework/*", STAL_CATEGORY_SYSTEM },
+  { "/apex/*", STAL_CATEGORY_SYSTEM },
+  { "/data/dalvik-cache/*/system@*", STAL_CATEGORY_SYSTEM },
+};
+
+/* Where a binary lies that is not the executable. */
+static const Rule folder_rules[] = {
+  /* Packages that are installed beside the system's own. */
+  { "*/site-packages/*", STAL_CATEGORY_LIBRARY },
+  { "*/dist-packages/*", STAL_CATEGORY_LIBRARY },
+  { "*/node_modules/*", STAL_CATEGORY_LIBRARY },
+  { "/System/Volumes/Data/*", STAL_CATEGORY_LIBRARY },
+
+  { "/lib/*", STAL_CATEGORY_SYSTEM },
+  { "/lib32/*", STAL_CATEGORY_SYSTEM },
+  { "/lib64/*", STAL_CATEGORY_SYSTEM },
+  { "/usr/lib*", STAL_CATEGORY_SYSTEM },
+  { "/usr/bin/*", STAL_CATEGORY_SYSTEM },
+  { "/usr/sbin/*", STAL_CATEGORY_SYSTEM },
+  { "/bin/*", STAL_CATEGORY_SYSTEM },
+  { "/sbin/*", STAL_CATEGORY_SYSTEM },
+  /* Android. */
+  { "/system/*", STAL_CATEGORY_SYSTEM },
+  { "/system_ext/*", STAL_CATEGORY_SYSTEM },
+  { "/vendor/*", STAL_CATEGORY_SYSTEM },
+  { "/product/*", STAL_CATEGORY_SYSTEM },
+  /* Apple's systems, their simulators, and Xcode's copies of a device's libraries. */
+  { "/System/*", STAL_CATEGORY_SYSTEM },
+  { "/Library/Apple/*", STAL_CATEGORY_SYSTEM },
+  { "/private/preboot/Cryptexes/*", STAL_CATEGORY_SYSTEM },
+  { "*/RuntimeRoot/*", STAL_CATEGORY_SYSTEM },
+  { "*DeviceSupport/*/Symbols/*", STAL_CATEGORY_SYSTEM },
+};
+
+static const char *const shared_library_patterns[] = {
+  "*.so", "*.so.*", "*.dylib", "*.dll", "*.node", "*.framework/*", "*.bundle/*",
+};
+
+/* These patterns are plain prefixes, since there can be a million functions. */
+static const Rule function_rules[] = {
+  /* Go. */
+  { "runtime.", STAL_CATEGORY_RUNTIME },
+  { "runtime/internal/", STAL_CATEGORY_RUNTIME },
+  { "internal/runtime/", STAL_CATEGORY_RUNTIME },
+  /* V8, and the code that it generates for itself. */
+  { "v8::", STAL_CATEGORY_RUNTIME },
+  { "_ZN2v8", STAL_CATEGORY_RUNTIME },
+  { "_ZNK2v8", STAL_CATEGORY_RUNTIME },
+  { "Builtins_", STAL_CATEGORY_RUNTIME },
+  { "Builtin:", STAL_CATEGORY_RUNTIME },
+  { "BytecodeHandler:", STAL_CATEGORY_RUNTIME },
+  { "Stub:", STAL_CATEGORY_RUNTIME },
+  /* Swift and Objective-C, when linked statically or reached through a stub. */
+  { "swift::", STAL_CATEGORY_RUNTIME },
+  { "swift_retain", STAL_CATEGORY_RUNTIME },
+  { "swift_release", STAL_CATEGORY_RUNTIME },
+  { "swift_allocObject", STAL_CATEGORY_RUNTIME },
+  { "objc_msgSend", STAL_CATEGORY_RUNTIME },
+  /* glibc's inner names, which perf often prints as inlined and so without a binary. */
+  { "__GI_", STAL_CATEGORY_SYSTEM },
+  { "__libc_", STAL_CATEGORY_SYSTEM },
+};
+
+static const Rule *
+find_rule (const Rule *rules, gsize n_rules, const char *text)
+{
+  for (gsize i = 0; i < n_rules; i++)
+    if (g_pattern_match_simple (rules[i].pattern, text))
+      return &rules[i];
+  return NULL;
+}
+
+static gboolean
+is_shared_library (const char *path)
+{
+  /* Only the last component's extension counts, not that of a folder above it. */
+  const char *slash = strrchr (path, '/');
+
+  for (gsize i = 0; i < G_N_ELEMENTS (shared_library_patterns); i++)
+    {
+      const char *pattern = shared_library_patterns[i];
+      if (g_pattern_match_simple (pattern, slash && !strchr (pattern, '/') ? slash : path))
+        return TRUE;
+    }
+  return FALSE;
+}
+
+StalCategory
+stal_classify_binary (const char *name, const char *path, StalBinaryRole role)
+{
+  const Rule *rule = find_rule (name_rules, G_N_ELEMENTS (name_rules), name);
+
+  if (!rule)
+    rule = find_rule (path_rules, G_N_ELEMENTS (path_rules), path);
+  if (rule)
+    return rule->category;
+  if (role == STAL_BINARY_EXECUTABLE ||
+      (role == STAL_BINARY_UNKNOWN && !is_shared_library (*path ? path : name)))
+    return STAL_CATEGORY_USER;
+  rule = find_rule (folder_rules, G_N_ELEMENTS (folder_rules), path);
+  return rule ? rule->category : STAL_CATEGORY_LIBRARY;
+}
+
+StalCategory
+stal_classify_function (const char *name, StalCategory binary)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (function_rules); i++)
+    if (*name == *function_rules[i].pattern && g_str_has_prefix (name, function_rules[i].pattern))
+      return function_rules[i].category;
+  return binary;
+}

@@ -1,0 +1,18 @@
+/* Guesses whose code something is from its name, since traces seldom say. */
+#pragma once
+
+#include "base/category.h"
+
+/* What a trace says about a binary. */
+typedef enum
+{
+  STAL_BINARY_UNKNOWN, /* it names no executables */
+  STAL_BINARY_EXECUTABLE,
+  STAL_BINARY_OTHER, /* it names executables, and this is none of them */
+} StalBinaryRole;
+
+/* @path may be empty. */
+StalCategory stal_classify_binary (const char *name, const char *path, StalBinaryRole role);
+
+/* The category of a function, which is that of its @binary unless the name says more. */
+StalCategory stal_classify_function (const char *name, StalCategory binary);
