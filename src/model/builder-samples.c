@@ -121,6 +121,7 @@ append (StalBuilder *self, const StalSample *sample, StalMeasureId measure, gint
   push_optional (&samples->address, row, (gint64) sample->address, 0);
   push_optional (&samples->line, row, sample->line, STAL_NONE);
   self->trace->measures.data[measure].n_samples++;
+  self->trace->measures.data[measure].total += weight;
   return TRUE;
 }
 

@@ -22,6 +22,7 @@ typedef struct
   StalMeasureKind kind;
   gint64 scale; /* weights are stored multiplied by this: 1, or 1000 for fractional counts */
   gsize n_samples;
+  gint64 total;
 } StalMeasure;
 
 /* The samples of one thread in one measure, in time order. A column that is empty is unknown. */
@@ -45,3 +46,6 @@ stal_measure_format (const StalMeasure *self, gint64 weight)
 {
   return stal_format_value ((double) weight / (double) self->scale, self->unit);
 }
+
+/* For machines: the exact weight, with three decimals if it has a fraction. */
+StalFigure stal_measure_format_plain (const StalMeasure *self, gint64 weight);

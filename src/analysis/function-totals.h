@@ -1,0 +1,8 @@
+/* A profile summed by function. A total counts a sample once, however often the function recurs. */
+#pragma once
+
+#include "analysis/profile.h"
+
+/* A weight for each function of the trace; zero counts for those not in @profile. Free with
+ * g_free(). */
+StalWeight *stal_function_totals_new (const StalProfile *profile);

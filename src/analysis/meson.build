@@ -1,0 +1,15 @@
+analysis_dep = declare_dependency(
+  link_with: static_library('stal-analysis',
+    'call-tree.c',
+    'flame-layout.c',
+    'folded.c',
+    'function-totals.c',
+    'operation.c',
+    'profile-cache.c',
+    'profile.c',
+    'selection.c',
+    'transform.c',
+    'usage.c',
+    dependencies: model_dep),
+  dependencies: model_dep,
+)

@@ -1,0 +1,81 @@
+#include "analysis/profile-cache.h"
+
+struct StalProfileCache
+{
+  const StalTrace *trace;
+  GMutex lock;
+  StalOperations operations;
+  StalTransform *transform;
+  StalSelection selection;
+  const StalProfile *profile;
+};
+
+StalProfileCache *
+stal_profile_cache_new (const StalTrace *trace)
+{
+  StalProfileCache *self = g_atomic_rc_box_new0 (StalProfileCache);
+
+  self->trace = stal_trace_ref (trace);
+  g_mutex_init (&self->lock);
+  return self;
+}
+
+StalProfileCache *
+stal_profile_cache_ref (StalProfileCache *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
+
+static void
+forget_profile (StalProfileCache *self)
+{
+  g_clear_pointer (&self->profile, stal_profile_unref);
+  stal_selection_clear (&self->selection);
+}
+
+static void
+forget_transform (StalProfileCache *self)
+{
+  forget_profile (self);
+  g_clear_pointer (&self->transform, stal_transform_free);
+  stal_operations_clear (&self->operations);
+}
+
+static void
+clear (gpointer data)
+{
+  StalProfileCache *self = data;
+
+  forget_transform (self);
+  g_mutex_clear (&self->lock);
+  stal_trace_unref (self->trace);
+}
+
+void
+stal_profile_cache_unref (StalProfileCache *self)
+{
+  g_atomic_rc_box_release_full (self, clear);
+}
+
+const StalProfile *
+stal_profile_cache_dup (StalProfileCache *self, const StalSelection *selection,
+                        const StalOperations *operations, GCancellable *cancellable)
+{
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+
+  if (g_cancellable_is_cancelled (cancellable))
+    return NULL;
+  if (!self->transform || !stal_operations_equal (&self->operations, operations))
+    {
+      forget_transform (self);
+      self->operations = stal_operations_copy (operations);
+      self->transform = stal_transform_new (self->trace, operations, cancellable);
+    }
+  if (self->transform && (!self->profile || !stal_selection_equal (&self->selection, selection)))
+    {
+      forget_profile (self);
+      self->selection = stal_selection_copy (selection);
+      self->profile = stal_profile_new (self->trace, selection, self->transform, cancellable);
+    }
+  return self->profile ? stal_profile_ref (self->profile) : NULL;
+}

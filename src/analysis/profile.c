@@ -1,0 +1,143 @@
+#include "analysis/profile.h"
+
+#define PREFETCH_DISTANCE 16
+
+/* What the selection gives one stack. */
+typedef struct
+{
+  gint64 weight;
+  guint32 count;
+  guint32 node; /* first whether the profile needs the stack, then its node */
+} Tally;
+
+static void
+tally_samples (Tally *tallies, const StalSamples *samples, const StalSelection *selection)
+{
+  gsize first;
+  gsize end = stal_selection_find_samples (selection, samples, &first);
+
+  for (gsize i = first; i < end; i++)
+    {
+      Tally *tally = &tallies[samples->stack.data[i]];
+      if (i + PREFETCH_DISTANCE < end)
+        __builtin_prefetch (&tallies[samples->stack.data[i + PREFETCH_DISTANCE]], 1);
+      tally->weight += samples->weight.data[i];
+      tally->count++;
+    }
+}
+
+static Tally *
+tally_selection (const StalTrace *trace, const StalSelection *selection, GCancellable *cancellable)
+{
+  g_autofree guint8 *selected = stal_selection_dup_track_mask (selection, trace);
+  Tally *tallies = g_new0 (Tally, trace->stacks.nodes.len);
+
+  STAL_ARRAY_FOREACH (samples, &trace->samples)
+    if (samples->measure == selection->measure &&
+        selected[trace->threads.data[samples->thread].track] &&
+        !g_cancellable_is_cancelled (cancellable))
+      tally_samples (tallies, samples, selection);
+  return tallies;
+}
+
+static Tally *
+map_tallies (const Tally *old, gsize n_old, const StalTransform *transform)
+{
+  Tally *tallies = g_new0 (Tally, transform->stacks->nodes.len);
+
+  for (StalStackId id = 0; id < n_old; id++)
+    if (old[id].count && transform->map[id] != STAL_NONE)
+      {
+        tallies[transform->map[id]].weight += old[id].weight;
+        tallies[transform->map[id]].count += old[id].count;
+      }
+  return tallies;
+}
+
+/* Copies the stacks that have weight, and their callers. */
+static void
+add_nodes (StalProfile *self, const StalStacks *stacks, Tally *tallies)
+{
+  const StalStack *nodes = stacks->nodes.data;
+  gsize n_needed = 0;
+
+  for (StalStackId id = stacks->nodes.len - 1; id > STAL_STACK_ROOT; id--)
+    if (tallies[id].count || tallies[id].node)
+      {
+        tallies[id].node = tallies[nodes[id].parent].node = TRUE;
+        n_needed++;
+      }
+  stal_array_reserve (&self->nodes, self->nodes.len + n_needed);
+  tallies[STAL_STACK_ROOT].node = 0;
+  for (StalStackId id = 1; id < stacks->nodes.len; id++)
+    {
+      Tally *tally = &tallies[id];
+      if (!tally->node)
+        continue;
+      tally->node = self->nodes.len;
+      self->nodes.data[self->nodes.len++] = (StalProfileNode){
+        .parent = tallies[nodes[id].parent].node,
+        .function = nodes[id].function,
+        .weight = { tally->weight, tally->weight, tally->count, tally->count },
+      };
+    }
+}
+
+static void
+total_and_link (StalProfile *self)
+{
+  for (guint32 id = self->nodes.len - 1; id > 0; id--)
+    {
+      StalProfileNode *node = &self->nodes.data[id];
+      StalProfileNode *parent = &self->nodes.data[node->parent];
+      parent->weight.total += node->weight.total;
+      parent->weight.total_count += node->weight.total_count;
+      node->next_sibling = parent->first_child;
+      parent->first_child = id;
+    }
+}
+
+const StalProfile *
+stal_profile_new (const StalTrace *trace, const StalSelection *selection,
+                  const StalTransform *transform, GCancellable *cancellable)
+{
+  g_autofree Tally *tallies = tally_selection (trace, selection, cancellable);
+
+  if (g_cancellable_is_cancelled (cancellable))
+    return NULL;
+  StalProfile *self = g_atomic_rc_box_new0 (StalProfile);
+  self->trace = stal_trace_ref (trace);
+  self->measure = &trace->measures.data[selection->measure];
+  for (StalStackId id = 0; id < trace->stacks.nodes.len; id++)
+    self->selected_weight += tallies[id].weight;
+  if (transform->map)
+    {
+      g_autofree Tally *unmapped = tallies;
+      tallies = map_tallies (unmapped, trace->stacks.nodes.len, transform);
+    }
+  stal_array_push (&self->nodes, (StalProfileNode){ .parent = STAL_NONE, .function = STAL_NONE });
+  add_nodes (self, transform->stacks, tallies);
+  total_and_link (self);
+  return self;
+}
+
+const StalProfile *
+stal_profile_ref (const StalProfile *self)
+{
+  return g_atomic_rc_box_acquire ((gpointer) self);
+}
+
+static void
+clear (gpointer data)
+{
+  StalProfile *self = data;
+
+  stal_array_clear (&self->nodes);
+  stal_trace_unref (self->trace);
+}
+
+void
+stal_profile_unref (const StalProfile *self)
+{
+  g_atomic_rc_box_release_full ((gpointer) self, clear);
+}

@@ -1,0 +1,86 @@
+/* The stacks that a selection gives weight to, after the operations: what every call-tree view
+ * reads.
+ *
+ * It is immutable and holds a reference to its trace. Node 0 is the root, and parents come before
+ * their children. Children are in no order; call-tree.h sorts the few that are looked at. Building
+ * one costs a pass over the selected samples and a few over the stacks. */
+#pragma once
+
+#include "analysis/selection.h"
+#include "analysis/transform.h"
+
+typedef struct
+{
+  gint64 self;
+  gint64 total;
+  guint32 self_count; /* of samples */
+  guint32 total_count;
+} StalWeight;
+
+typedef struct
+{
+  guint32 parent;
+  StalFunctionId function;
+  guint32 first_child;  /* or 0 */
+  guint32 next_sibling; /* or 0 */
+  StalWeight weight;
+} StalProfileNode;
+
+typedef struct
+{
+  const StalTrace *trace;
+  const StalMeasure *measure;
+  gint64 selected_weight; /* before the operations dropped any */
+  STAL_ARRAY (StalProfileNode) nodes;
+} StalProfile;
+
+/* NULL if cancelled. @selection must name a measure. */
+const StalProfile *stal_profile_new (const StalTrace *trace, const StalSelection *selection,
+                                     const StalTransform *transform, GCancellable *cancellable);
+const StalProfile *stal_profile_ref (const StalProfile *self);
+void stal_profile_unref (const StalProfile *self);
+
+static inline gint64
+stal_profile_get_total (const StalProfile *self)
+{
+  return self->nodes.data[0].weight.total;
+}
+
+static inline gboolean
+stal_profile_is_empty (const StalProfile *self)
+{
+  return self->nodes.len == 1;
+}
+
+static inline void
+stal_weight_add (StalWeight *self, const StalWeight *other)
+{
+  self->self += other->self;
+  self->total += other->total;
+  self->self_count += other->self_count;
+  self->total_count += other->total_count;
+}
+
+/* A depth-first walk that needs no stack. Start from zero; each node is entered, later left. */
+typedef struct
+{
+  guint32 node;
+  gboolean leaving;
+} StalProfileWalk;
+
+static inline gboolean
+stal_profile_walk (const StalProfile *self, StalProfileWalk *walk)
+{
+  const StalProfileNode *node = &self->nodes.data[walk->node];
+
+  if (!walk->leaving)
+    *walk = node->first_child ? (StalProfileWalk){ node->first_child, FALSE }
+                              : (StalProfileWalk){ walk->node, TRUE };
+  else
+    *walk = node->next_sibling ? (StalProfileWalk){ node->next_sibling, FALSE }
+                               : (StalProfileWalk){ node->parent, TRUE };
+  return walk->node != 0;
+}
+
+typedef const StalProfile StalProfileRef;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (StalProfileRef, stal_profile_unref)

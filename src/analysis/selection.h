@@ -1,0 +1,26 @@
+/* The part of a trace that an analysis looks at. */
+#pragma once
+
+#include "model/trace.h"
+
+typedef struct
+{
+  StalMeasureId measure;
+  StalRange range; /* STAL_RANGE_ALL for no range; ignored in a trace without times */
+  StalIds tracks;  /* with their descendants; empty for all */
+} StalSelection;
+
+/* Everything, in the default measure. */
+StalSelection stal_selection_everything (const StalTrace *trace);
+StalSelection stal_selection_copy (const StalSelection *self);
+void stal_selection_clear (StalSelection *self);
+gboolean stal_selection_equal (const StalSelection *a, const StalSelection *b);
+
+/* A flag for each track: whether it is selected. Free with g_free(). */
+guint8 *stal_selection_dup_track_mask (const StalSelection *self, const StalTrace *trace);
+
+/* The rows of @samples that lie in the range, from @first up to the returned one. */
+gsize stal_selection_find_samples (const StalSelection *self, const StalSamples *samples,
+                                   gsize *first);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (StalSelection, stal_selection_clear)

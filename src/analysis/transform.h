@@ -1,0 +1,25 @@
+/* What a list of operations does to a trace's stacks: the first step of the call-tree pipeline.
+ *
+ * Each operation is one forward pass over the stacks, whatever the number of samples. The result is
+ * immutable and does not depend on the selection, so dragging a range reuses it. */
+#pragma once
+
+#include "analysis/operation.h"
+
+#include <gio/gio.h>
+
+typedef struct
+{
+  const StalStacks *stacks; /* the new ones */
+  /* For each of the trace's stacks, the new one or STAL_NONE if it was dropped. NULL if unchanged.
+   */
+  StalStackId *map;
+  StalStacks own_stacks;
+} StalTransform;
+
+/* NULL if cancelled. It must not outlive @trace. */
+StalTransform *stal_transform_new (const StalTrace *trace, const StalOperations *operations,
+                                   GCancellable *cancellable);
+void stal_transform_free (StalTransform *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (StalTransform, stal_transform_free)

@@ -1,0 +1,232 @@
+#include "analysis/usage.h"
+
+#include "base/sort.h"
+
+#define STRIDE 16
+#define MARKED_BIT 0x80
+#define N_PERIOD_PROBES 255
+
+/* The series of every track: the slow part, which only the measure changes. */
+typedef struct
+{
+  const StalTrace *trace;
+  StalMeasureId measure;
+  StalUsageSeries *tracks;
+  GPtrArray *merged_columns;
+} SeriesSet;
+
+typedef struct
+{
+  guint8 *classes;    /* for each sample: its category, with MARKED_BIT */
+  StalUsageSum *sums; /* before every STRIDE-th sample */
+} TrackSums;
+
+struct StalUsage
+{
+  SeriesSet *series;
+  StalFunctionId marked;
+  TrackSums *tracks;
+};
+
+static gint64
+estimate_period (const StalSamples *samples, const StalMeasure *measure)
+{
+  gsize n_probes = MIN (samples->time.len, N_PERIOD_PROBES);
+  gint64 probes[N_PERIOD_PROBES] = { 0 };
+
+  for (gsize i = 0; i < n_probes; i++)
+    {
+      gsize at = i * samples->time.len / n_probes;
+      if (measure->unit == STAL_UNIT_NANOSECONDS)
+        probes[i] = CLAMP (samples->weight.data[at], 0, STAL_TIME_LIMIT);
+      else
+        probes[i] = at > 0 ? samples->time.data[at] - samples->time.data[at - 1] : 0;
+    }
+  g_autofree guint32 *order = stal_sort_order (probes, n_probes, NULL);
+  return n_probes ? probes[order[n_probes / 2]] : 0;
+}
+
+static void
+merge_threads (SeriesSet *self, StalTrackId process)
+{
+  StalTrackId end = self->trace->tracks.data[process].subtree_end;
+  StalUsageSeries *merged = &self->tracks[process];
+  gsize length = 0;
+
+  for (StalTrackId track = process + 1; track < end; track++)
+    {
+      length += self->tracks[track].len;
+      if (self->tracks[track].len > merged->len)
+        *merged = self->tracks[track];
+    }
+  if (length == merged->len)
+    return;
+
+  gint64 *time = g_new (gint64, length);
+  gint64 *weight = g_new (gint64, length);
+  StalStackId *stack = g_new (StalStackId, length);
+  gsize at = 0;
+  for (const StalUsageSeries *thread = merged + 1; thread < self->tracks + end; at += thread++->len)
+    if (thread->len > 0)
+      {
+        memcpy (time + at, thread->time, thread->len * sizeof *time);
+        memcpy (weight + at, thread->weight, thread->len * sizeof *weight);
+        memcpy (stack + at, thread->stack, thread->len * sizeof *stack);
+      }
+  g_autofree guint32 *order = stal_sort_order (time, length, NULL);
+  stal_permute (time, sizeof *time, order, length);
+  stal_permute (weight, sizeof *weight, order, length);
+  stal_permute (stack, sizeof *stack, order, length);
+  *merged = (StalUsageSeries){ length, time, weight, stack, merged->period_ns };
+  g_ptr_array_add (self->merged_columns, time);
+  g_ptr_array_add (self->merged_columns, weight);
+  g_ptr_array_add (self->merged_columns, stack);
+}
+
+static SeriesSet *
+series_set_new (const StalTrace *trace, StalMeasureId measure)
+{
+  SeriesSet *self = g_atomic_rc_box_new (SeriesSet);
+
+  *self =
+      (SeriesSet){ stal_trace_ref (trace), measure, g_new0 (StalUsageSeries, trace->tracks.len + 1),
+                   g_ptr_array_new_with_free_func (g_free) };
+  STAL_ARRAY_FOREACH (samples, &trace->samples)
+    if (samples->measure == measure)
+      self->tracks[trace->threads.data[samples->thread].track] = (StalUsageSeries){
+        samples->time.len,
+        samples->time.data,
+        samples->weight.data,
+        samples->stack.data,
+        estimate_period (samples, &trace->measures.data[measure]),
+      };
+  for (StalTrackId track = 0; track < trace->tracks.len; track++)
+    if (trace->tracks.data[track].kind == STAL_TRACK_PROCESS)
+      merge_threads (self, track);
+  return self;
+}
+
+static void
+series_set_clear (gpointer data)
+{
+  SeriesSet *self = data;
+
+  g_ptr_array_unref (self->merged_columns);
+  g_free (self->tracks);
+  stal_trace_unref (self->trace);
+}
+
+static guint8 *
+classify_stacks (const StalTrace *trace, StalFunctionId marked)
+{
+  guint8 *classes = g_malloc0 (trace->stacks.nodes.len);
+
+  for (StalStackId id = 1; id < trace->stacks.nodes.len; id++)
+    {
+      StalStack stack = trace->stacks.nodes.data[id];
+      classes[id] = trace->functions.data[stack.function].category |
+                    (stack.function == marked ? MARKED_BIT : classes[stack.parent] & MARKED_BIT);
+    }
+  return classes;
+}
+
+static inline void
+add_sample (StalUsageSum *sum, guint8 class, gint64 weight)
+{
+  sum->parts[class & ~MARKED_BIT] += weight;
+  sum->parts[STAL_USAGE_MARKED] += class & MARKED_BIT ? weight : 0;
+}
+
+static TrackSums
+sum_track (const StalUsageSeries *series, const guint8 *stack_classes)
+{
+  TrackSums track = { g_malloc (series->len), g_new0 (StalUsageSum, series->len / STRIDE + 1) };
+  StalUsageSum sum = { 0 };
+
+  for (gsize i = 0; i < series->len; i++)
+    {
+      track.classes[i] = stack_classes[series->stack[i]];
+      add_sample (&sum, track.classes[i], series->weight[i]);
+      if ((i + 1) % STRIDE == 0)
+        track.sums[(i + 1) / STRIDE] = sum;
+    }
+  return track;
+}
+
+StalUsage *
+stal_usage_new (const StalTrace *trace, StalMeasureId measure, StalFunctionId marked,
+                const StalUsage *previous)
+{
+  StalUsage *self = g_atomic_rc_box_new (StalUsage);
+  g_autofree guint8 *stack_classes = classify_stacks (trace, marked);
+
+  self->series = previous && previous->series->measure == measure
+                     ? g_atomic_rc_box_acquire (previous->series)
+                     : series_set_new (trace, measure);
+  self->marked = marked;
+  self->tracks = g_new (TrackSums, trace->tracks.len + 1);
+  for (StalTrackId track = 0; track < trace->tracks.len; track++)
+    self->tracks[track] = sum_track (&self->series->tracks[track], stack_classes);
+  return self;
+}
+
+StalUsage *
+stal_usage_ref (StalUsage *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
+
+static void
+clear (gpointer data)
+{
+  StalUsage *self = data;
+
+  for (StalTrackId track = 0; track < self->series->trace->tracks.len; track++)
+    {
+      g_free (self->tracks[track].classes);
+      g_free (self->tracks[track].sums);
+    }
+  g_free (self->tracks);
+  g_atomic_rc_box_release_full (self->series, series_set_clear);
+}
+
+void
+stal_usage_unref (StalUsage *self)
+{
+  g_atomic_rc_box_release_full (self, clear);
+}
+
+const StalMeasure *
+stal_usage_get_measure (const StalUsage *self)
+{
+  return &self->series->trace->measures.data[self->series->measure];
+}
+
+gboolean
+stal_usage_has_mark (const StalUsage *self)
+{
+  return self->marked != STAL_NONE;
+}
+
+const StalUsageSeries *
+stal_usage_get_series (const StalUsage *self, StalTrackId track)
+{
+  return &self->series->tracks[track];
+}
+
+StalUsageSum
+stal_usage_sum (const StalUsage *self, StalTrackId track, gsize first, gsize end)
+{
+  const TrackSums *sums = &self->tracks[track];
+  const gint64 *weight = self->series->tracks[track].weight;
+  StalUsageSum sum = { 0 };
+
+  for (; first < end && first % STRIDE; first++)
+    add_sample (&sum, sums->classes[first], weight[first]);
+  for (; first < end && end % STRIDE; end--)
+    add_sample (&sum, sums->classes[end - 1], weight[end - 1]);
+  for (gsize part = 0; first < end && part < G_N_ELEMENTS (sum.parts); part++)
+    sum.parts[part] +=
+        sums->sums[end / STRIDE].parts[part] - sums->sums[first / STRIDE].parts[part];
+  return sum;
+}

@@ -1,0 +1,52 @@
+/* How much of one measure each track used between any two times, by the leaf's colour category.
+ *
+ * Running sums at every few samples answer in constant time once the two times are found, so a
+ * graph costs the same at any zoom. Immutable; built on a worker. */
+#pragma once
+
+#include "model/trace.h"
+
+/* After the categories comes the weight of the samples that hold the marked function. */
+#define STAL_USAGE_MARKED STAL_N_CATEGORIES
+
+typedef struct
+{
+  gint64 parts[STAL_N_CATEGORIES + 1];
+} StalUsageSum;
+
+/* The samples of a thread, or of all threads of a process merged. */
+typedef struct
+{
+  gsize len;
+  const gint64 *time;
+  const gint64 *weight;
+  const StalStackId *stack;
+  gint64 period_ns; /* the typical gap between one thread's samples */
+} StalUsageSeries;
+
+typedef struct StalUsage StalUsage;
+
+/* @marked may be STAL_NONE. @previous, if given, lends the part that does not depend on it. */
+StalUsage *stal_usage_new (const StalTrace *trace, StalMeasureId measure, StalFunctionId marked,
+                           const StalUsage *previous);
+StalUsage *stal_usage_ref (StalUsage *self);
+void stal_usage_unref (StalUsage *self);
+
+const StalMeasure *stal_usage_get_measure (const StalUsage *self);
+gboolean stal_usage_has_mark (const StalUsage *self);
+/* Its length is 0 if the track has no samples. */
+const StalUsageSeries *stal_usage_get_series (const StalUsage *self, StalTrackId track);
+/* The sum of the series' samples from @first up to @end. */
+StalUsageSum stal_usage_sum (const StalUsage *self, StalTrackId track, gsize first, gsize end);
+
+static inline gint64
+stal_usage_sum_get_total (const StalUsageSum *self)
+{
+  gint64 total = 0;
+
+  for (int category = 0; category < STAL_N_CATEGORIES; category++)
+    total += self->parts[category];
+  return total;
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (StalUsage, stal_usage_unref)

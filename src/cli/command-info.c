@@ -1,0 +1,124 @@
+#include "cli/commands.h"
+
+#include "base/i18n.h"
+#include "cli/report.h"
+#include "cli/session.h"
+
+enum
+{
+  NAME,
+  UNIT,
+  SAMPLES,
+  TOTAL,
+  N_COLUMNS
+};
+
+static const StalColumn columns[N_COLUMNS] = {
+  [NAME] = { "name", N_ ("Measure") },
+  [UNIT] = { "unit", N_ ("Unit") },
+  [SAMPLES] = { "samples", N_ ("Samples"), .flags = STAL_COLUMN_NUMERIC },
+  [TOTAL] = { "total", N_ ("Total"), .flags = STAL_COLUMN_NUMERIC },
+};
+
+static StalValue
+get_measure_value (const StalTable *table, gsize item, guint column, GString *scratch)
+{
+  const StalMeasure *measure = &table->trace->measures.data[item];
+
+  switch (column)
+    {
+    case NAME:
+      return stal_value_text (measure->name);
+    case UNIT:
+      return stal_value_text (stal_unit_get_name (measure->unit));
+    case SAMPLES:
+      return stal_value_of (STAL_VALUE_COUNT, (gint64) measure->n_samples);
+    default:
+      return stal_value_weight (measure->total, measure);
+    }
+}
+
+/* Each fact goes into both forms of the report. */
+typedef struct
+{
+  json_object *json;
+  GString *text;
+} Facts;
+
+static void
+add_fact (Facts *facts, const char *key, const char *title, StalValue value)
+{
+  json_object_object_add (facts->json, key, stal_value_to_json (&value));
+  if (value.type == STAL_VALUE_NONE || (value.type != STAL_VALUE_TEXT && value.number == 0))
+    return;
+  g_string_append_printf (facts->text, "%s%s: ", facts->text->len ? "\n" : "", title);
+  stal_value_append (&value, facts->text);
+}
+
+static void
+add_runs (Facts *facts, const StalTrace *trace)
+{
+  json_object *runs = json_object_new_array ();
+
+  add_fact (facts, "run", _ ("Run"), stal_value_of (STAL_VALUE_NUMBER, trace->run));
+  for (gsize i = 0; i < trace->runs.len; i++)
+    {
+      json_object_array_add (runs, json_object_new_int64 (trace->runs.data[i]));
+      if (trace->runs.len > 1)
+        g_string_append_printf (facts->text, "%s%u%s", i ? ", " : " (", trace->runs.data[i],
+                                i + 1 == trace->runs.len ? ")" : "");
+    }
+  json_object_object_add (facts->json, "runs", runs);
+}
+
+static gint64
+count_tracks (const StalTrace *trace, StalTrackKind kind)
+{
+  gint64 count = 0;
+
+  STAL_ARRAY_FOREACH (track, &trace->tracks)
+    count += track->kind == kind;
+  return count;
+}
+
+gboolean
+stal_command_info (const StalOptions *options, GError **error)
+{
+  static const StalTableClass class = { get_measure_value };
+  g_autoptr (StalSession) session = stal_session_open (options, error);
+
+  if (!session)
+    return FALSE;
+  const StalTrace *trace = session->trace;
+  g_autoptr (json_object) json = json_object_new_object ();
+  g_autoptr (GString) text = g_string_new (NULL);
+  Facts facts = { json, text };
+
+  add_fact (&facts, "format", _ ("Format"), stal_value_text (trace->format));
+  add_runs (&facts, trace);
+  add_fact (&facts, "duration_ns", _ ("Duration"),
+            stal_value_of (STAL_VALUE_DURATION, trace->duration_ns));
+  add_fact (&facts, "processes", _ ("Processes"),
+            stal_value_of (STAL_VALUE_COUNT, count_tracks (trace, STAL_TRACK_PROCESS)));
+  add_fact (&facts, "threads", _ ("Threads"),
+            stal_value_of (STAL_VALUE_COUNT, count_tracks (trace, STAL_TRACK_THREAD)));
+  add_fact (&facts, "samples", _ ("Samples"),
+            stal_value_of (STAL_VALUE_COUNT, (gint64) trace->n_samples));
+  add_fact (&facts, "slices", _ ("Slices"), stal_value_of (STAL_VALUE_COUNT, 0));
+  add_fact (&facts, "tasks", _ ("Tasks"), stal_value_of (STAL_VALUE_COUNT, 0));
+  add_fact (&facts, "default_measure", _ ("Default measure"),
+            trace->default_measure == STAL_NONE
+                ? (StalValue){ 0 }
+                : stal_value_text (trace->measures.data[trace->default_measure].name));
+
+  json_object *warnings = json_object_new_array ();
+  STAL_ARRAY_FOREACH (warning, &trace->warnings)
+    json_object_array_add (warnings, json_object_new_string (*warning));
+  json_object_object_add (json, "warnings", warnings);
+
+  g_autoptr (StalTable) measures =
+      stal_table_alloc (sizeof (StalTable), &class, trace, columns, N_COLUMNS);
+  measures->n_rows = trace->measures.len;
+  stal_report_print (options->format, text->str, json, "measures", measures);
+  return TRUE;
+}

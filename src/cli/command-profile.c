@@ -1,0 +1,86 @@
+/* The commands that show a profile: as a tree, by function, and as a flame graph. */
+#include "cli/commands.h"
+
+#include "analysis/folded.h"
+#include "cli/report.h"
+#include "cli/session.h"
+#include "render/flame-graph.h"
+#include "render/picture.h"
+#include "view/summary.h"
+#include "view/tables/call-outline.h"
+#include "view/tables/function-table.h"
+
+static const StalProfile *
+load_profile (const StalOptions *options, GError **error)
+{
+  g_autoptr (StalSession) session = stal_session_open (options, error);
+
+  return session ? stal_session_dup_profile (session, error) : NULL;
+}
+
+static void
+print_table (const StalOptions *options, const StalProfile *profile, const char *key,
+             const StalTable *table)
+{
+  g_autoptr (json_object) facts = json_object_new_object ();
+  g_autofree char *summary = stal_summary_describe_profile (profile);
+  g_autofree char *heading = g_strdup_printf ("%s: %s", profile->measure->name, summary);
+  StalValue total = stal_value_weight (stal_profile_get_total (profile), profile->measure);
+
+  json_object_object_add (facts, "measure", json_object_new_string (profile->measure->name));
+  json_object_object_add (facts, "unit",
+                          json_object_new_string (stal_unit_get_name (profile->measure->unit)));
+  json_object_object_add (facts, "total", stal_value_to_json (&total));
+  stal_report_print (options->format, heading, facts, key, table);
+}
+
+gboolean
+stal_command_tree (const StalOptions *options, GError **error)
+{
+  g_autoptr (StalProfileRef) profile = load_profile (options, error);
+
+  if (!profile)
+    return FALSE;
+  g_autoptr (StalCallTree) tree = stal_call_tree_new (profile);
+  if (options->format == STAL_FORMAT_FOLDED)
+    stal_folded_write (tree, stdout);
+  else
+    {
+      g_autoptr (StalTable) outline =
+          stal_call_outline_new (g_steal_pointer (&tree), NULL, STAL_CALL_OUTLINE_SORT);
+      print_table (options, profile, "nodes", outline);
+    }
+  return TRUE;
+}
+
+gboolean
+stal_command_top (const StalOptions *options, GError **error)
+{
+  g_autoptr (StalProfileRef) profile = load_profile (options, error);
+
+  if (!profile)
+    return FALSE;
+  g_autoptr (StalTable) functions = stal_function_table_new (profile);
+  print_table (options, profile, "functions", functions);
+  return TRUE;
+}
+
+static void
+paint_flame_graph (gconstpointer graph, StalCanvas *canvas)
+{
+  stal_flame_graph_paint (graph, canvas);
+}
+
+gboolean
+stal_command_flame (const StalOptions *options, GError **error)
+{
+  g_autoptr (StalProfileRef) profile = load_profile (options, error);
+
+  if (!profile)
+    return FALSE;
+  g_autoptr (StalFlameGraph) graph =
+      stal_flame_graph_new (stal_call_tree_new (profile), options->width);
+  StalPicture picture = { options->width, stal_flame_graph_get_height (graph), options->dark,
+                          paint_flame_graph, graph };
+  return stal_picture_write (&picture, options->output, error);
+}

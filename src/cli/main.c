@@ -1,0 +1,108 @@
+#include "base/error.h"
+#include "base/i18n.h"
+#include "base/near-names.h"
+#include "cli/commands.h"
+#include "cli/session.h"
+
+#include <errno.h>
+#include <locale.h>
+#include <stdio.h>
+
+enum
+{
+  EXIT_DONE,
+  EXIT_BAD_INPUT,
+  EXIT_WRONG_CALL
+};
+
+typedef struct
+{
+  const char *name;
+  const char *summary;
+  StalTakes takes;
+  gboolean (*run) (const StalOptions *options, GError **error);
+} Command;
+
+#define PROFILE (STAL_TAKES_SELECTION | STAL_TAKES_OPERATIONS)
+
+static const Command commands[] = {
+  { "info", N_ ("Say what a file holds"), STAL_TAKES_FORMAT, stal_command_info },
+  { "tree", N_ ("Print the call tree"), PROFILE | STAL_TAKES_FORMAT | STAL_TAKES_FOLDED,
+    stal_command_tree },
+  { "top", N_ ("Print self and total weight by function"), PROFILE | STAL_TAKES_FORMAT,
+    stal_command_top },
+  { "flame", N_ ("Draw a flame graph"), PROFILE | STAL_TAKES_PICTURE, stal_command_flame },
+};
+
+static void
+print_usage (FILE *out)
+{
+  fprintf (out, "%s\n\n", _ ("Usage: stalactite-cli COMMAND FILE… [OPTION…]"));
+  for (gsize i = 0; i < G_N_ELEMENTS (commands); i++)
+    fprintf (out, "  %-10s %s\n", commands[i].name, _ (commands[i].summary));
+  fprintf (out, "\n%s\n", _ ("“stalactite-cli COMMAND --help” lists a command’s options."));
+}
+
+static const Command *
+find_command (const char *name, GError **error)
+{
+  StalNearNames near = { .wanted = name };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (commands); i++)
+    if (stal_near_names_offer (&near, commands[i].name))
+      return &commands[i];
+  g_autofree char *problem = g_strdup_printf (_ ("There is no command “%s”."), name);
+  stal_near_names_fail (&near, problem, error);
+  return NULL;
+}
+
+static gboolean
+run (char **argv, GError **error)
+{
+  const Command *command = find_command (argv[0], error);
+
+  if (!command)
+    return FALSE;
+  g_auto (GStrv) arguments = g_strdupv (argv);
+  g_auto (StalOptions) options = { 0 };
+  g_autofree char *program = g_strdup_printf ("stalactite-cli %s", command->name);
+  g_set_prgname (program);
+  if (!stal_options_parse (&options, command->takes, _ (command->summary), &arguments, error) ||
+      !command->run (&options, error))
+    return FALSE;
+  if (fflush (stdout) == 0 && !ferror (stdout))
+    return TRUE;
+  g_set_error (error, G_IO_ERROR, G_IO_ERROR_FAILED, _ ("The output cannot be written: %s."),
+               g_strerror (errno));
+  return FALSE;
+}
+
+int
+main (int argc, char **argv)
+{
+  g_autoptr (GError) error = NULL;
+
+  setlocale (LC_ALL, "");
+  bindtextdomain (GETTEXT_PACKAGE, STAL_LOCALEDIR);
+  bind_textdomain_codeset (GETTEXT_PACKAGE, "UTF-8");
+  textdomain (GETTEXT_PACKAGE);
+
+  if (argc < 2)
+    {
+      print_usage (stderr);
+      return EXIT_WRONG_CALL;
+    }
+  if (g_strv_contains ((const char *[]){ "--help", "-h", "help", NULL }, argv[1]))
+    print_usage (stdout);
+  else if (g_str_equal (argv[1], "--version"))
+    puts ("stalactite-cli " STAL_VERSION);
+  else if (!run (argv + 1, &error))
+    {
+      stal_print_message ("stalactite-cli: ", error->message);
+      return error->domain == G_OPTION_ERROR ||
+                     g_error_matches (error, STAL_ERROR, STAL_ERROR_BAD_REQUEST)
+                 ? EXIT_WRONG_CALL
+                 : EXIT_BAD_INPUT;
+    }
+  return EXIT_DONE;
+}

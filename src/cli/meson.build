@@ -1,0 +1,10 @@
+cli_program = executable('stalactite-cli',
+  'command-info.c',
+  'command-profile.c',
+  'main.c',
+  'options.c',
+  'report.c',
+  'session.c',
+  dependencies: [import_dep, render_dep],
+  install: true,
+)

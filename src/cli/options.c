@@ -1,0 +1,161 @@
+#include "cli/options.h"
+
+#include "base/i18n.h"
+#include "base/plain-text.h"
+#include "render/picture.h"
+
+#define DEFAULT_WIDTH 1600
+#define LEAST_WIDTH 300
+#define MAX_WIDTH 32000
+
+static G_GNUC_PRINTF (2, 3) gboolean fail (GError **error, const char *format, ...)
+{
+  va_list arguments;
+
+  va_start (arguments, format);
+  g_propagate_error (
+      error, g_error_new_valist (G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE, format, arguments));
+  va_end (arguments);
+  return FALSE;
+}
+
+static gboolean
+parse_format (const char *option, const char *value, gpointer data, GError **error)
+{
+  static const char *const names[] = { "text", "json", "csv", "folded" };
+  StalOptions *self = data;
+  StalFormat last = self->takes & STAL_TAKES_FOLDED ? STAL_FORMAT_FOLDED : STAL_FORMAT_CSV;
+
+  for (self->format = 0; self->format <= last; self->format++)
+    if (g_str_equal (value, names[self->format]))
+      return TRUE;
+  return fail (error, _ ("This command has no format “%s”."), value);
+}
+
+static gboolean
+parse_time (const char *option, const char *value, gpointer data, GError **error)
+{
+  StalOptions *self = data;
+
+  return stal_parse_duration (value, g_str_equal (option, "--from") ? &self->range.start
+                                                                    : &self->range.end) ||
+         fail (error, _ ("%s takes a time with its unit, such as 1.5s or 200ms, not “%s”."), option,
+               value);
+}
+
+static gboolean
+parse_run (const char *option, const char *value, gpointer data, GError **error)
+{
+  guint64 run;
+
+  if (!g_ascii_string_to_unsigned (value, 10, 1, G_MAXINT, &run, NULL))
+    return fail (error, _ ("--run takes a run’s number, not “%s”."), value);
+  ((StalOptions *) data)->run = (int) run;
+  return TRUE;
+}
+
+static gboolean
+parse_operation (const char *option, const char *value, gpointer data, GError **error)
+{
+  g_autofree char *subject = stal_text_to_utf8 (value, strlen (value));
+  StalOperation operation = { .subject = subject };
+
+  stal_operation_kind_parse (option + strlen ("--"), &operation.kind);
+  stal_operations_append (&((StalOptions *) data)->operations, &operation);
+  return TRUE;
+}
+
+static void
+add_entry (GOptionGroup *group, GOptionEntry entry)
+{
+  g_option_group_add_entries (group, (GOptionEntry[]){ entry, { NULL } });
+}
+
+/* Names are taken as file names are: as bytes, so that they mean the same in any locale. */
+static void
+add_entries (StalOptions *self, GOptionGroup *group)
+{
+  add_entry (group, (GOptionEntry){ G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY,
+                                    &self->files, NULL, N_ ("FILE…") });
+  add_entry (group, (GOptionEntry){ "run", 0, 0, G_OPTION_ARG_CALLBACK, parse_run,
+                                    N_ ("The run to read (default: the last with data)"), "N" });
+  if (self->takes & STAL_TAKES_FORMAT)
+    add_entry (group, (GOptionEntry){ "format", 0, 0, G_OPTION_ARG_CALLBACK, parse_format,
+                                      N_ ("How to print the result"),
+                                      self->takes & STAL_TAKES_FOLDED ? "text|json|csv|folded"
+                                                                      : "text|json|csv" });
+  if (self->takes & STAL_TAKES_PICTURE)
+    g_option_group_add_entries (
+        group,
+        (GOptionEntry[]){
+            { "output", 'o', 0, G_OPTION_ARG_FILENAME, &self->output,
+              N_ ("The picture to write: .svg, .png or .pdf"), N_ ("FILE") },
+            { "width", 0, 0, G_OPTION_ARG_INT, &self->width, N_ ("Its width (default: 1600)"),
+              N_ ("PIXELS") },
+            { "dark", 0, 0, G_OPTION_ARG_NONE, &self->dark, N_ ("Draw it on a dark background") },
+            { NULL },
+        });
+  if (self->takes & STAL_TAKES_SELECTION)
+    g_option_group_add_entries (
+        group, (GOptionEntry[]){
+                   { "measure", 0, 0, G_OPTION_ARG_FILENAME, &self->measure,
+                     N_ ("What to weigh by; “info” lists the measures"), N_ ("NAME") },
+                   { "from", 0, 0, G_OPTION_ARG_CALLBACK, parse_time,
+                     N_ ("Start of the range, such as 1.5s"), N_ ("TIME") },
+                   { "to", 0, 0, G_OPTION_ARG_CALLBACK, parse_time,
+                     N_ ("End of the range, which is excluded"), N_ ("TIME") },
+                   { "process", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->processes,
+                     N_ ("Only this process; can be repeated"), N_ ("NAME|PID") },
+                   { "thread", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->threads,
+                     N_ ("Only this thread; can be repeated"), N_ ("NAME|TID") },
+                   { NULL },
+               });
+  for (StalOperationKind kind = 0;
+       self->takes & STAL_TAKES_OPERATIONS && kind < STAL_N_OPERATION_KINDS; kind++)
+    {
+      const StalOperationInfo *info = stal_operation_kind_get_info (kind);
+      add_entry (group,
+                 (GOptionEntry){ info->name, 0, G_OPTION_FLAG_FILENAME, G_OPTION_ARG_CALLBACK,
+                                 parse_operation, info->help, N_ ("LIBRARY") });
+    }
+}
+
+static gboolean
+check (const StalOptions *self, GError **error)
+{
+  if (!self->files)
+    return fail (error, _ ("Name a file, or “-” for standard input."));
+  if (self->range.start >= self->range.end)
+    return fail (error, _ ("--to must be later than --from."));
+  if (self->takes & STAL_TAKES_PICTURE && (!self->output || !stal_picture_can_write (self->output)))
+    return fail (error, _ ("Name the picture with -o FILE.svg, FILE.png or FILE.pdf."));
+  if (self->width < LEAST_WIDTH || self->width > MAX_WIDTH)
+    return fail (error, _ ("--width takes %d to %d pixels."), LEAST_WIDTH, MAX_WIDTH);
+  return TRUE;
+}
+
+gboolean
+stal_options_parse (StalOptions *self, StalTakes takes, const char *summary, GStrv *arguments,
+                    GError **error)
+{
+  g_autoptr (GOptionContext) context = g_option_context_new (NULL);
+  GOptionGroup *group = g_option_group_new ("main", "", "", self, NULL);
+
+  *self = (StalOptions){ .takes = takes, .range = STAL_RANGE_ALL, .width = DEFAULT_WIDTH };
+  g_option_group_set_translation_domain (group, GETTEXT_PACKAGE);
+  add_entries (self, group);
+  g_option_context_set_main_group (context, group);
+  g_option_context_set_summary (context, summary);
+  return g_option_context_parse_strv (context, arguments, error) && check (self, error);
+}
+
+void
+stal_options_clear (StalOptions *self)
+{
+  g_strfreev (self->files);
+  g_free (self->measure);
+  g_strfreev (self->processes);
+  g_strfreev (self->threads);
+  stal_operations_clear (&self->operations);
+  g_free (self->output);
+}

@@ -1,0 +1,45 @@
+/* The command line, parsed. A wrong call is a G_OPTION_ERROR. */
+#pragma once
+
+#include "analysis/operation.h"
+
+typedef enum
+{
+  STAL_FORMAT_TEXT,
+  STAL_FORMAT_JSON,
+  STAL_FORMAT_CSV,
+  STAL_FORMAT_FOLDED,
+} StalFormat;
+
+/* The groups of options that a command takes. */
+typedef enum
+{
+  STAL_TAKES_FORMAT = 1 << 0,
+  STAL_TAKES_FOLDED = 1 << 1,
+  STAL_TAKES_SELECTION = 1 << 2,
+  STAL_TAKES_OPERATIONS = 1 << 3,
+  STAL_TAKES_PICTURE = 1 << 4,
+} StalTakes;
+
+typedef struct
+{
+  StalTakes takes;
+  GStrv files;
+  StalFormat format;
+  int run;
+  char *measure;
+  StalRange range;
+  GStrv processes;
+  GStrv threads;
+  StalOperations operations;
+  char *output;
+  int width;
+  gboolean dark;
+} StalOptions;
+
+/* @arguments starts with the command's name. Handles --help itself, and exits. */
+gboolean stal_options_parse (StalOptions *self, StalTakes takes, const char *summary,
+                             GStrv *arguments, GError **error);
+void stal_options_clear (StalOptions *self);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (StalOptions, stal_options_clear)

@@ -1,0 +1,223 @@
+#include "cli/session.h"
+
+#include "base/error.h"
+#include "base/i18n.h"
+#include "base/near-names.h"
+#include "base/plain-text.h"
+#include "import/load.h"
+
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define PROGRESS_INTERVAL_US (250 * G_TIME_SPAN_MILLISECOND)
+
+void
+stal_print_message (const char *prefix, const char *message)
+{
+  g_auto (GStrv) lines = g_strsplit (message, "\n", -1);
+
+  for (char **line = lines; *line; line++)
+    {
+      g_autofree char *printable = stal_text_dup_printable (*line);
+      fprintf (stderr, "%s%s\n", line == lines ? prefix : "", printable);
+    }
+}
+
+typedef struct
+{
+  StalProgress *progress;
+  GAsyncQueue *finished;
+} Meter;
+
+static gpointer
+run_meter (gpointer data)
+{
+  Meter *meter = data;
+  gboolean shown = FALSE;
+
+  for (; !g_async_queue_timeout_pop (meter->finished, PROGRESS_INTERVAL_US); shown = TRUE)
+    {
+      double fraction = stal_progress_get_fraction (meter->progress);
+      StalFigure done = fraction < 0
+                            ? stal_format_value ((double) stal_progress_get_done (meter->progress),
+                                                 STAL_UNIT_BYTES)
+                            : stal_format_percent (fraction, 1);
+      fprintf (stderr, "\r\033[K%s %s", _ ("Reading…"), done.text);
+    }
+  if (shown)
+    fputs ("\r\033[K", stderr);
+  return NULL;
+}
+
+static const StalTrace *
+load (const StalOptions *options, GError **error)
+{
+  g_autoptr (StalProgress) progress = stal_progress_new ();
+  g_autoptr (GAsyncQueue) finished = g_async_queue_new ();
+  Meter meter = { progress, finished };
+  GThread *thread = isatty (STDERR_FILENO) ? g_thread_new ("progress", run_meter, &meter) : NULL;
+  const StalTrace *trace =
+      stal_import_load ((const char *const *) options->files, options->run, progress, error);
+
+  g_async_queue_push (finished, &meter);
+  if (thread)
+    g_thread_join (thread);
+  if (!trace && !options->files[1])
+    g_prefix_error (error, "%s: ", options->files[0]);
+  return trace;
+}
+
+static gboolean
+select_measure (StalSession *self, const char *name, GError **error)
+{
+  StalNearNames near = { .wanted = name };
+
+  for (StalMeasureId id = 0; id < self->trace->measures.len; id++)
+    if (stal_near_names_offer (&near, self->trace->measures.data[id].name))
+      {
+        self->state->selection.measure = id;
+        return TRUE;
+      }
+  g_autofree char *problem = g_strdup_printf (_ ("There is no measure named “%s”."), name);
+  return stal_near_names_fail (&near, problem, error);
+}
+
+static gboolean
+is_called (StalNearNames *near, const char *name, gint64 number)
+{
+  char *end;
+  gint64 wanted =
+      g_ascii_strtoll (near->wanted, &end, g_str_has_prefix (near->wanted, "0x") ? 16 : 10);
+
+  return stal_near_names_offer (near, name) || (end > near->wanted && !*end && wanted == number);
+}
+
+static gboolean
+find_process (const StalTrace *trace, const char *name, StalIds *tracks, GError **error)
+{
+  StalNearNames near = { .wanted = name };
+  gboolean found = FALSE;
+
+  STAL_ARRAY_FOREACH (process, &trace->processes)
+    if (process->track != STAL_NONE && is_called (&near, process->name, process->pid))
+      {
+        stal_ids_set_member (tracks, process->track, TRUE);
+        found = TRUE;
+      }
+  g_autofree char *problem = g_strdup_printf (_ ("There is no process “%s”."), name);
+  return found || stal_near_names_fail (&near, problem, error);
+}
+
+/* Looks only inside @processes, if there are any. */
+static gboolean
+find_thread (const StalTrace *trace, const char *name, const StalIds *processes, StalIds *tracks,
+             GError **error)
+{
+  StalNearNames near = { .wanted = name };
+  gboolean found = FALSE;
+
+  STAL_ARRAY_FOREACH (thread, &trace->threads)
+    if (thread->track != STAL_NONE &&
+        (processes->len == 0 ||
+         stal_ids_find (processes, trace->processes.data[thread->process].track) >= 0) &&
+        is_called (&near, thread->name, thread->tid))
+      {
+        stal_ids_set_member (tracks, thread->track, TRUE);
+        found = TRUE;
+      }
+  g_autofree char *problem = g_strdup_printf (_ ("There is no thread “%s”."), name);
+  return found || stal_near_names_fail (&near, problem, error);
+}
+
+static gboolean
+select_tracks (StalSession *self, const StalOptions *options, GError **error)
+{
+  g_auto (StalIds) processes = { 0 };
+  StalIds *tracks = &self->state->selection.tracks;
+
+  for (char **name = options->processes; name && *name; name++)
+    if (!find_process (self->trace, *name, &processes, error))
+      return FALSE;
+  for (char **name = options->threads; name && *name; name++)
+    if (!find_thread (self->trace, *name, &processes, tracks, error))
+      return FALSE;
+  if (!options->threads)
+    *tracks = stal_ids_copy (&processes);
+  return TRUE;
+}
+
+static gboolean
+apply_options (StalSession *self, const StalOptions *options, GError **error)
+{
+  if (!stal_range_is_all (options->range) && !self->trace->has_time)
+    {
+      g_set_error (error, STAL_ERROR, STAL_ERROR_BAD_REQUEST,
+                   _ ("This profile has no timestamps, so --from and --to do not apply."));
+      return FALSE;
+    }
+  self->state->selection.range = options->range;
+  STAL_ARRAY_FOREACH (operation, &options->operations)
+    {
+      if (!stal_operation_check (operation, self->trace, error))
+        return FALSE;
+      stal_operations_append (&self->state->operations, operation);
+    }
+  return (!options->measure || select_measure (self, options->measure, error)) &&
+         select_tracks (self, options, error);
+}
+
+/* Whether @output is one of the inputs, under any name. */
+static gboolean
+would_overwrite_input (const StalOptions *options)
+{
+  struct stat output;
+  struct stat input;
+
+  for (char **file = options->files; options->output && *file; file++)
+    if (stat (options->output, &output) == 0 && stat (*file, &input) == 0 &&
+        input.st_dev == output.st_dev && input.st_ino == output.st_ino)
+      return TRUE;
+  return FALSE;
+}
+
+StalSession *
+stal_session_open (const StalOptions *options, GError **error)
+{
+  if (would_overwrite_input (options))
+    {
+      g_set_error (error, STAL_ERROR, STAL_ERROR_BAD_REQUEST,
+                   _ ("The output would replace the trace. Choose another name."));
+      return NULL;
+    }
+  const StalTrace *trace = load (options, error);
+  if (!trace)
+    return NULL;
+
+  g_autoptr (StalSession) self =
+      g_memdup2 (&(StalSession){ trace, stal_view_state_new (trace) }, sizeof (StalSession));
+  STAL_ARRAY_FOREACH (warning, &trace->warnings)
+    stal_print_message (_ ("warning: "), *warning);
+  return apply_options (self, options, error) ? g_steal_pointer (&self) : NULL;
+}
+
+void
+stal_session_free (StalSession *self)
+{
+  stal_view_state_free (self->state);
+  stal_trace_unref (self->trace);
+  g_free (self);
+}
+
+const StalProfile *
+stal_session_dup_profile (const StalSession *self, GError **error)
+{
+  if (self->state->selection.measure == STAL_NONE)
+    {
+      g_set_error (error, STAL_ERROR, STAL_ERROR_EMPTY, _ ("This trace has no call stacks."));
+      return NULL;
+    }
+  g_autoptr (StalTransform) transform =
+      stal_transform_new (self->trace, &self->state->operations, NULL);
+  return stal_profile_new (self->trace, &self->state->selection, transform, NULL);
+}

@@ -1,0 +1,23 @@
+/* A loaded trace with the view that the options ask for. */
+#pragma once
+
+#include "analysis/profile.h"
+#include "cli/options.h"
+#include "view/state.h"
+
+typedef struct
+{
+  const StalTrace *trace;
+  StalViewState *state;
+} StalSession;
+
+/* Loads the files, showing progress on a terminal, and prints the warnings. */
+StalSession *stal_session_open (const StalOptions *options, GError **error);
+void stal_session_free (StalSession *self);
+
+const StalProfile *stal_session_dup_profile (const StalSession *self, GError **error);
+
+/* Prints a line on standard error, where text from a trace cannot drive the terminal. */
+void stal_print_message (const char *prefix, const char *message);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (StalSession, stal_session_free)

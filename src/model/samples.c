@@ -1,0 +1,14 @@
+#include "model/samples.h"
+
+StalFigure
+stal_measure_format_plain (const StalMeasure *self, gint64 weight)
+{
+  StalFigure figure;
+  gint64 thousandths = ABS (weight) % self->scale * 1000 / self->scale;
+  int length = g_snprintf (figure.text, sizeof figure.text, "%s%" G_GINT64_FORMAT,
+                           weight < 0 ? "-" : "", ABS (weight) / self->scale);
+
+  if (thousandths)
+    g_snprintf (figure.text + length, sizeof figure.text - length, ".%03d", (int) thousandths);
+  return figure;
+}

@@ -1,0 +1,37 @@
+/* A flame graph: a legend, then the call tree hanging from the top with the heaviest on the left.
+ */
+#pragma once
+
+#include "analysis/flame-layout.h"
+#include "render/canvas.h"
+
+typedef struct
+{
+  StalCallTree *tree;
+  StalFlameLayout layout;
+  StalNodeId selected; /* or STAL_NONE */
+  double width;
+  double scroll_y;
+} StalFlameGraph;
+
+/* Takes @tree. */
+StalFlameGraph *stal_flame_graph_new (StalCallTree *tree, double width);
+void stal_flame_graph_free (StalFlameGraph *self);
+
+/* Makes @zoom fill @width. */
+void stal_flame_graph_lay_out (StalFlameGraph *self, StalNodeId zoom, double width);
+double stal_flame_graph_get_height (const StalFlameGraph *self);
+
+void stal_flame_graph_paint (const StalFlameGraph *self, StalCanvas *canvas);
+
+/* The node at a point of the canvas, or STAL_NONE. */
+StalNodeId stal_flame_graph_pick (const StalFlameGraph *self, double x, double y);
+/* Where @node is on the canvas; FALSE if it is not laid out. */
+gboolean stal_flame_graph_get_rect (const StalFlameGraph *self, StalNodeId node, StalRect *rect);
+/* The visible frame one step to the side (@dx) or up or down (@dy) from @node; else @node itself.
+ */
+StalNodeId stal_flame_graph_step (const StalFlameGraph *self, StalNodeId node, int dx, int dy);
+/* A few lines about @node, as plain text. */
+char *stal_flame_graph_describe (const StalFlameGraph *self, StalNodeId node);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (StalFlameGraph, stal_flame_graph_free)

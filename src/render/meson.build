@@ -1,0 +1,12 @@
+render_deps = [view_dep, pangocairo_dep]
+render_dep = declare_dependency(
+  link_with: static_library('stal-render',
+    'canvas.c',
+    'flame-graph.c',
+    'glyphs.c',
+    'legend.c',
+    'palette.c',
+    'picture.c',
+    dependencies: render_deps),
+  dependencies: render_deps,
+)

@@ -1,0 +1,38 @@
+/* Every colour that a picture uses. */
+#pragma once
+
+#include "model/trace.h"
+
+/* 0xAARRGGBB, not premultiplied. */
+typedef guint32 StalColor;
+
+typedef struct
+{
+  gboolean dark;
+  StalColor background;
+  StalColor panel; /* behind track names and the ruler */
+  StalColor text;
+  StalColor quiet_text;
+  StalColor line;
+  StalColor grid;
+  StalColor accent;
+  StalColor mark; /* the selected function's samples, and search matches */
+  StalColor categories[STAL_N_CATEGORIES];
+} StalPalette;
+
+const StalPalette *stal_palette_get (gboolean dark);
+
+/* From @a at 0 to @b at 1. */
+StalColor stal_color_mix (StalColor a, StalColor b, double amount);
+
+static inline StalColor
+stal_color_fade (StalColor color, double opacity)
+{
+  return (color & 0xffffff) | (guint32) (opacity * 255) << 24;
+}
+
+/* @color toned so that the palette's text is readable on it. Each @variant gives another shade. */
+StalColor stal_palette_get_bar (const StalPalette *self, StalColor color, guint32 variant);
+/* The bar of a frame: its category's colour, in the shade of its library. */
+StalColor stal_palette_get_frame (const StalPalette *self, const StalTrace *trace,
+                                  StalFunctionId function);

@@ -1,0 +1,136 @@
+#include "view/state.h"
+
+/* How to compare, copy and free one type of field. Without `clear` and `copy`, it owns nothing. */
+typedef struct
+{
+  gboolean (*equal) (gconstpointer a, gconstpointer b);
+  void (*copy) (gpointer to, gconstpointer from);
+  void (*clear) (gpointer field);
+} FieldType;
+
+static gboolean
+ids_equal (gconstpointer a, gconstpointer b)
+{
+  return stal_ids_equal (a, b);
+}
+
+static void
+ids_copy (gpointer to, gconstpointer from)
+{
+  *(StalIds *) to = stal_ids_copy (from);
+}
+
+static void
+ids_clear (gpointer field)
+{
+  stal_ids_clear (field);
+}
+
+static gboolean
+operations_equal (gconstpointer a, gconstpointer b)
+{
+  return stal_operations_equal (a, b);
+}
+
+static void
+operations_copy (gpointer to, gconstpointer from)
+{
+  *(StalOperations *) to = stal_operations_copy (from);
+}
+
+static void
+operations_clear (gpointer field)
+{
+  stal_operations_clear (field);
+}
+
+/* A plain field is compared byte by byte, so its type must have no padding. */
+static const FieldType plain = { 0 };
+static const FieldType ids = { ids_equal, ids_copy, ids_clear };
+static const FieldType operations = { operations_equal, operations_copy, operations_clear };
+
+typedef struct
+{
+  gsize offset;
+  gsize size;
+  const FieldType *type;
+  StalChange part;
+} Field;
+
+#define FIELD(name, type, part)                                                                    \
+  {                                                                                                \
+    offsetof (StalViewState, name), sizeof ((StalViewState *) NULL)->name, &(type), part           \
+  }
+
+static const Field fields[] = {
+  FIELD (viewport, plain, STAL_CHANGE_VIEWPORT),
+  FIELD (selection.range, plain, STAL_CHANGE_RANGE),
+  FIELD (selection.tracks, ids, STAL_CHANGE_TRACKS),
+  FIELD (selection.measure, plain, STAL_CHANGE_MEASURE),
+  FIELD (operations, operations, STAL_CHANGE_OPERATIONS),
+  FIELD (toggled_tracks, ids, STAL_CHANGE_LAYOUT),
+  FIELD (call_path, ids, STAL_CHANGE_CALL_PATH),
+};
+
+StalViewState *
+stal_view_state_new (const StalTrace *trace)
+{
+  StalViewState *self = g_new0 (StalViewState, 1);
+
+  self->viewport = stal_viewport_fit (trace->duration_ns);
+  self->selection = stal_selection_everything (trace);
+  return self;
+}
+
+StalViewState *
+stal_view_state_copy (const StalViewState *self)
+{
+  StalViewState *copy = g_new0 (StalViewState, 1);
+
+  stal_view_state_adopt (copy, self, STAL_CHANGE_ALL);
+  return copy;
+}
+
+void
+stal_view_state_free (StalViewState *self)
+{
+  for (const Field *field = fields; field < fields + G_N_ELEMENTS (fields); field++)
+    if (field->type->clear)
+      field->type->clear ((char *) self + field->offset);
+  g_free (self);
+}
+
+StalChange
+stal_view_state_compare (const StalViewState *a, const StalViewState *b)
+{
+  StalChange change = 0;
+
+  for (const Field *field = fields; field < fields + G_N_ELEMENTS (fields); field++)
+    {
+      const char *left = (const char *) a + field->offset;
+      const char *right = (const char *) b + field->offset;
+      if (field->type->equal ? !field->type->equal (left, right)
+                             : memcmp (left, right, field->size) != 0)
+        change |= field->part;
+    }
+  return change;
+}
+
+void
+stal_view_state_adopt (StalViewState *self, const StalViewState *other, StalChange parts)
+{
+  for (const Field *field = fields; field < fields + G_N_ELEMENTS (fields); field++)
+    {
+      char *to = (char *) self + field->offset;
+      const char *from = (const char *) other + field->offset;
+      if (!(field->part & parts))
+        continue;
+      if (field->type->copy)
+        {
+          field->type->clear (to);
+          field->type->copy (to, from);
+        }
+      else
+        memcpy (to, from, field->size);
+    }
+}

@@ -1,0 +1,50 @@
+/* Everything a user has chosen about one trace, as a plain value: actions change it, views show it.
+ */
+#pragma once
+
+#include "analysis/operation.h"
+#include "analysis/selection.h"
+#include "view/viewport.h"
+
+typedef struct
+{
+  StalViewport viewport;
+  StalSelection selection;
+  StalOperations operations;
+  StalIds toggled_tracks; /* expanded or collapsed, whichever is not their default */
+  StalIds call_path;      /* the functions down to the selected node of the call tree */
+} StalViewState;
+
+typedef enum
+{
+  STAL_CHANGE_VIEWPORT = 1 << 0,
+  STAL_CHANGE_RANGE = 1 << 1,
+  STAL_CHANGE_TRACKS = 1 << 2,
+  STAL_CHANGE_MEASURE = 1 << 3,
+  STAL_CHANGE_OPERATIONS = 1 << 4,
+  STAL_CHANGE_LAYOUT = 1 << 5,
+  STAL_CHANGE_CALL_PATH = 1 << 6,
+
+  STAL_CHANGE_SELECTION = STAL_CHANGE_RANGE | STAL_CHANGE_TRACKS | STAL_CHANGE_MEASURE,
+  STAL_CHANGE_PROFILE = STAL_CHANGE_SELECTION | STAL_CHANGE_OPERATIONS,
+  /* Undo takes back what changes the figures, and leaves alone where the user is looking. */
+  STAL_CHANGE_UNDOABLE = STAL_CHANGE_PROFILE,
+  STAL_CHANGE_ALL = G_MAXINT,
+} StalChange;
+
+StalViewState *stal_view_state_new (const StalTrace *trace);
+StalViewState *stal_view_state_copy (const StalViewState *self);
+void stal_view_state_free (StalViewState *self);
+
+StalChange stal_view_state_compare (const StalViewState *a, const StalViewState *b);
+/* Copies the @parts of @other. */
+void stal_view_state_adopt (StalViewState *self, const StalViewState *other, StalChange parts);
+
+/* The selected node's function, or STAL_NONE. */
+static inline StalFunctionId
+stal_view_state_get_function (const StalViewState *self)
+{
+  return self->call_path.len ? stal_array_last (&self->call_path) : STAL_NONE;
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (StalViewState, stal_view_state_free)

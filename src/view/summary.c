@@ -1,0 +1,24 @@
+#include "view/summary.h"
+
+#include "base/i18n.h"
+
+char *
+stal_summary_describe_profile (const StalProfile *profile)
+{
+  const StalMeasure *measure = profile->measure;
+  const StalWeight *weight = &profile->nodes.data[0].weight;
+  StalFigure shown = stal_measure_format (measure, weight->total);
+  g_autofree char *amount =
+      weight->total == measure->total
+          ? g_strdup (shown.text)
+          /* Translators: a part, the whole, and the part as a percentage. */
+          : g_strdup_printf (
+                _ ("%s of %s shown (%s)"), shown.text,
+                stal_measure_format (measure, measure->total).text,
+                stal_format_percent ((double) weight->total, (double) measure->total).text);
+
+  if (measure->unit == STAL_UNIT_SAMPLES)
+    return g_steal_pointer (&amount);
+  return g_strdup_printf ("%s · %s", amount,
+                          stal_format_value (weight->total_count, STAL_UNIT_SAMPLES).text);
+}

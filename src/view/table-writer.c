@@ -1,0 +1,185 @@
+#include "view/table-writer.h"
+
+#include "base/i18n.h"
+#include "base/plain-text.h"
+
+/* A column is as wide as its widest cell in the first rows, up to a limit. Longer cells stick out.
+ */
+#define N_MEASURED_ROWS 2000
+#define MAX_COLUMN_WIDTH 72
+#define MAX_INDENT 100
+
+static gsize
+count_cells (const char *text)
+{
+  gsize width = 0;
+
+  for (; *text; text = g_utf8_next_char (text))
+    width += 1 + ((guint8) *text >= 0x80 && g_unichar_iswide (g_utf8_get_char (text)));
+  return width;
+}
+
+static void
+append_spaces (GString *out, gsize count)
+{
+  while (count-- > 0)
+    g_string_append_c (out, ' ');
+}
+
+/* Row -1 is the header. */
+static void
+format_cell (const StalTable *table, gssize row, guint column, GString *scratch, GString *out)
+{
+  g_string_truncate (out, 0);
+  if (row < 0)
+    {
+      stal_text_append_printable (out, _ (table->columns[column].title));
+      return;
+    }
+  if (table->class->is_tree && table->columns[column].flags & STAL_COLUMN_MAIN)
+    {
+      guint32 depth = stal_table_get_info (table, row).depth;
+      append_spaces (out, MIN (depth, MAX_INDENT));
+      if (depth > MAX_INDENT)
+        g_string_append_printf (out, "[%u] ", depth);
+    }
+  StalValue value = stal_table_get_value (table, row, column, scratch);
+  stal_value_append (&value, out);
+}
+
+void
+stal_table_write_text (const StalTable *table, FILE *out)
+{
+  g_autoptr (GString) scratch = g_string_new (NULL);
+  g_autoptr (GString) cell = g_string_new (NULL);
+  g_autoptr (GString) line = g_string_new (NULL);
+  g_autofree gsize *widths = g_new0 (gsize, table->n_columns + 1);
+
+  for (gssize row = -1; row < (gssize) MIN (table->n_rows, N_MEASURED_ROWS); row++)
+    for (guint column = 0; column < table->n_columns; column++)
+      if (table->columns[column].title)
+        {
+          format_cell (table, row, column, scratch, cell);
+          gsize width = count_cells (cell->str);
+          widths[column] = CLAMP (width, widths[column], MAX_COLUMN_WIDTH);
+        }
+  for (gssize row = -1; row < (gssize) table->n_rows && !ferror (out); row++)
+    {
+      g_string_truncate (line, 0);
+      for (guint column = 0; column < table->n_columns; column++)
+        {
+          if (!table->columns[column].title)
+            continue;
+          format_cell (table, row, column, scratch, cell);
+          gsize width = count_cells (cell->str);
+          gsize padding = widths[column] - MIN (width, widths[column]);
+          gboolean numeric = table->columns[column].flags & STAL_COLUMN_NUMERIC;
+          append_spaces (line, numeric ? padding : 0);
+          g_string_append (line, cell->str);
+          append_spaces (line, numeric ? 2 : padding + 2);
+        }
+      fprintf (out, "%s\n", g_strchomp (line->str));
+    }
+}
+
+static StalFigure
+format_plain_number (const StalValue *value)
+{
+  StalFigure figure = { "" };
+
+  if (value->type == STAL_VALUE_WEIGHT)
+    return stal_measure_format_plain (value->measure, value->number);
+  if (value->type == STAL_VALUE_PERCENT)
+    g_ascii_formatd (figure.text, sizeof figure.text, "%.4f", value->real);
+  else if (value->type != STAL_VALUE_NONE)
+    g_snprintf (figure.text, sizeof figure.text, "%" G_GINT64_FORMAT, value->number);
+  return figure;
+}
+
+void
+stal_table_write_csv (const StalTable *table, FILE *out)
+{
+  g_autoptr (GString) scratch = g_string_new (NULL);
+  g_autoptr (GString) line = g_string_new (NULL);
+
+  for (gssize row = -1; row < (gssize) table->n_rows && !ferror (out); row++)
+    {
+      const char *separator = "";
+      g_string_truncate (line, 0);
+      for (guint column = 0; column < table->n_columns; column++)
+        {
+          if (!table->columns[column].key)
+            continue;
+          StalValue value = row < 0 ? stal_value_text (table->columns[column].key)
+                                    : stal_table_get_value (table, row, column, scratch);
+          g_string_append (line, separator);
+          separator = ",";
+          if (value.type == STAL_VALUE_TEXT)
+            stal_text_append_csv (line, value.text);
+          else
+            g_string_append (line, format_plain_number (&value).text);
+        }
+      fprintf (out, "%s\n", line->str);
+    }
+}
+
+json_object *
+stal_value_to_json (const StalValue *value)
+{
+  switch (value->type)
+    {
+    case STAL_VALUE_NONE:
+      return NULL;
+    case STAL_VALUE_TEXT:
+      return json_object_new_string (value->text);
+    case STAL_VALUE_PERCENT:
+      return json_object_new_double_s (value->real, format_plain_number (value).text);
+    case STAL_VALUE_WEIGHT:
+      if (value->measure->scale == 1)
+        return json_object_new_int64 (value->number);
+      return json_object_new_double_s ((double) value->number / (double) value->measure->scale,
+                                       format_plain_number (value).text);
+    default:
+      return json_object_new_int64 (value->number);
+    }
+}
+
+void
+stal_json_write (json_object *value, FILE *out)
+{
+  const char *text = json_object_to_json_string_ext (value, JSON_C_TO_STRING_SPACED |
+                                                                JSON_C_TO_STRING_NOSLASHESCAPE);
+
+  /* json-c leaves DEL and the C1 controls as they are, and terminals act on those. */
+  for (const guint8 *at = (const guint8 *) text; *at; at++)
+    {
+      if (*at == 0x7f)
+        fputs ("\\u007f", out);
+      else if (*at == 0xc2 && at[1] >= 0x80 && at[1] < 0xa0)
+        fprintf (out, "\\u%04x", *++at);
+      else
+        putc_unlocked (*at, out);
+    }
+}
+
+void
+stal_table_write_json (const StalTable *table, FILE *out)
+{
+  g_autoptr (GString) scratch = g_string_new (NULL);
+
+  fputc ('[', out);
+  for (gsize row = 0; row < table->n_rows && !ferror (out); row++)
+    {
+      g_autoptr (json_object) object = json_object_new_object ();
+      for (guint column = 0; column < table->n_columns; column++)
+        if (table->columns[column].key)
+          {
+            StalValue value = stal_table_get_value (table, row, column, scratch);
+            json_object_object_add (object, table->columns[column].key,
+                                    stal_value_to_json (&value));
+          }
+      fputs (row ? ",\n    " : "\n    ", out);
+      stal_json_write (object, out);
+    }
+  fputs (table->n_rows ? "\n  ]" : "]", out);
+}

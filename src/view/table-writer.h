@@ -1,0 +1,19 @@
+/* A table as text for people, or as CSV or JSON that does not depend on the locale. */
+#pragma once
+
+#include "view/table.h"
+
+#include <json.h>
+#include <stdio.h>
+
+void stal_table_write_text (const StalTable *table, FILE *out);
+void stal_table_write_csv (const StalTable *table, FILE *out);
+/* An array of objects, written row by row. */
+void stal_table_write_json (const StalTable *table, FILE *out);
+
+/* A new reference; NULL is JSON's null. */
+json_object *stal_value_to_json (const StalValue *value);
+/* Writes @value on one line, with every control character escaped. */
+void stal_json_write (json_object *value, FILE *out);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (json_object, json_object_put)

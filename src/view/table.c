@@ -1,0 +1,156 @@
+#include "view/table.h"
+
+#include "base/plain-text.h"
+#include "base/sort.h"
+
+gpointer
+stal_table_alloc (gsize size, const StalTableClass *class, const StalTrace *trace,
+                  const StalColumn *columns, guint n_columns)
+{
+  StalTable *self = g_malloc0 (size);
+
+  *self = (StalTable){
+    .class = class, .trace = stal_trace_ref (trace), .columns = columns, .n_columns = n_columns
+  };
+  return self;
+}
+
+void
+stal_table_free (StalTable *self)
+{
+  if (self->class->clear)
+    self->class->clear (self);
+  stal_trace_unref (self->trace);
+  g_free (self->order);
+  g_free (self);
+}
+
+static StalValue
+get_item_value (const StalTable *self, gsize item, guint column, GString *scratch)
+{
+  g_string_truncate (scratch, 0);
+  return self->class->get_value (self, item, column, scratch);
+}
+
+StalValue
+stal_table_get_value (const StalTable *self, gsize row, guint column, GString *scratch)
+{
+  return get_item_value (self, stal_table_get_item (self, row), column, scratch);
+}
+
+StalRowInfo
+stal_table_get_info (const StalTable *self, gsize row)
+{
+  gsize item = stal_table_get_item (self, row);
+
+  return self->class->get_info ? self->class->get_info (self, item)
+                               : (StalRowInfo){ .key = item, .function = STAL_NONE };
+}
+
+gssize
+stal_table_find (const StalTable *self, guint64 key)
+{
+  for (gsize row = 0; row < self->n_rows; row++)
+    if (stal_table_get_info (self, row).key == key)
+      return (gssize) row;
+  return -1;
+}
+
+static int
+compare_texts (const void *a, const void *b, void *data)
+{
+  const char *left = stal_string_pool_get (data, *(const StalStringId *) a);
+  const char *right = stal_string_pool_get (data, *(const StalStringId *) b);
+  int order = g_ascii_strcasecmp (left, right);
+
+  return order ? order : strcmp (left, right);
+}
+
+/* The alphabetical position of each string of @texts. */
+static guint32 *
+rank_texts (StalStringPool *texts)
+{
+  gsize n_texts = stal_string_pool_get_count (texts);
+  g_autofree StalStringId *sorted = g_new (StalStringId, n_texts);
+  guint32 *ranks = g_new (guint32, n_texts);
+
+  for (StalStringId id = 0; id < n_texts; id++)
+    sorted[id] = id;
+  qsort_r (sorted, n_texts, sizeof *sorted, compare_texts, texts);
+  for (guint32 rank = 0; rank < n_texts; rank++)
+    ranks[sorted[rank]] = rank;
+  return ranks;
+}
+
+/* A whole number that sorts as the real does. */
+static gint64
+get_real_key (double real)
+{
+  gint64 bits;
+
+  memcpy (&bits, &real, sizeof bits);
+  return bits < 0 ? bits ^ G_MAXINT64 : bits;
+}
+
+void
+stal_table_sort (StalTable *self, StalSort sort)
+{
+  if (self->class->sort)
+    {
+      self->class->sort (self, sort);
+      return;
+    }
+  g_autoptr (GString) scratch = g_string_new (NULL);
+  g_autoptr (StalStringPool) texts = stal_string_pool_new ();
+  g_autofree gint64 *keys = g_new (gint64, self->n_rows + 1);
+  g_autofree guint8 *types = g_malloc (self->n_rows + 1);
+
+  for (gsize item = 0; item < self->n_rows; item++)
+    {
+      StalValue value = get_item_value (self, item, sort.column, scratch);
+      types[item] = value.type;
+      if (value.type == STAL_VALUE_TEXT)
+        keys[item] = stal_string_pool_add (texts, value.text, -1);
+      else
+        keys[item] = value.type == STAL_VALUE_PERCENT ? get_real_key (value.real) : value.number;
+    }
+  g_autofree guint32 *ranks = rank_texts (texts);
+  for (gsize item = 0; item < self->n_rows; item++)
+    {
+      gint64 key = types[item] == STAL_VALUE_TEXT ? ranks[keys[item]] : keys[item];
+      key = sort.descending ? ~key : key;
+      keys[item] = types[item] == STAL_VALUE_NONE ? G_MAXINT64 : key;
+    }
+  g_free (self->order);
+  self->order = stal_sort_order (keys, self->n_rows, NULL);
+}
+
+void
+stal_value_append (const StalValue *value, GString *out)
+{
+  switch (value->type)
+    {
+    case STAL_VALUE_TEXT:
+      stal_text_append_printable (out, value->text);
+      break;
+    case STAL_VALUE_NUMBER:
+      g_string_append_printf (out, "%" G_GINT64_FORMAT, value->number);
+      break;
+    case STAL_VALUE_COUNT:
+      g_string_append (out, stal_format_count (value->number).text);
+      break;
+    case STAL_VALUE_DURATION:
+      g_string_append (out, stal_format_duration (value->number).text);
+      break;
+    case STAL_VALUE_WEIGHT:
+      g_string_append (out, value->number ? stal_measure_format (value->measure, value->number).text
+                                          : "–");
+      break;
+    case STAL_VALUE_PERCENT:
+      g_string_append (out, stal_format_percent (value->real, 100).text);
+      break;
+    case STAL_VALUE_NONE:
+    default:
+      break;
+    }
+}

@@ -1,0 +1,139 @@
+/* Rows of typed cells, made on demand. Each list that Stalactite shows is one of these, so that the
+ * window, the terminal, JSON and CSV cannot disagree. A table belongs to one thread at a time. */
+#pragma once
+
+#include "model/trace.h"
+
+typedef enum
+{
+  STAL_VALUE_NONE,
+  STAL_VALUE_TEXT,
+  STAL_VALUE_NUMBER, /* an id: digits are not grouped */
+  STAL_VALUE_COUNT,
+  STAL_VALUE_DURATION,
+  STAL_VALUE_WEIGHT,
+  STAL_VALUE_PERCENT,
+} StalValueType;
+
+typedef struct
+{
+  StalValueType type;
+  union
+  {
+    const char *text;
+    gint64 number;
+    double real;
+  };
+  const StalMeasure *measure; /* of a weight */
+} StalValue;
+
+typedef enum
+{
+  STAL_COLUMN_NUMERIC = 1 << 0, /* right-aligned, and sorts largest first */
+  STAL_COLUMN_MAIN = 1 << 1,    /* takes the spare width, the indentation and the colour mark */
+  STAL_COLUMN_QUIET = 1 << 2,   /* dimmed */
+} StalColumnFlags;
+
+typedef struct
+{
+  const char *key;   /* in JSON and CSV; NULL leaves the column out of them */
+  const char *title; /* marked for translation; NULL leaves it out of what people read */
+  int width_px;
+  StalColumnFlags flags;
+} StalColumn;
+
+typedef enum
+{
+  STAL_EXPANDER_NONE,
+  STAL_EXPANDER_COLLAPSED,
+  STAL_EXPANDER_EXPANDED,
+} StalExpander;
+
+typedef struct
+{
+  guint64 key;             /* names the same row in the next table of its kind */
+  StalFunctionId function; /* or STAL_NONE */
+  guint32 depth;
+  StalExpander expander;
+} StalRowInfo;
+
+typedef struct
+{
+  guint column;
+  gboolean descending;
+} StalSort;
+
+typedef struct StalTable StalTable;
+
+/* The functions take an item: a row's number before sorting. */
+typedef struct
+{
+  /* A text that has to be put together goes into @scratch, which arrives empty. */
+  StalValue (*get_value) (const StalTable *self, gsize item, guint column, GString *scratch);
+  /* Optional; by default the key is the item. */
+  StalRowInfo (*get_info) (const StalTable *self, gsize item);
+  /* Optional, for a table that orders its items itself. */
+  void (*sort) (StalTable *self, StalSort sort);
+  /* Frees what the table holds, but not the table. */
+  void (*clear) (StalTable *self);
+  gboolean is_tree;
+} StalTableClass;
+
+struct StalTable
+{
+  const StalTableClass *class;
+  const StalTrace *trace;
+  const StalColumn *columns;
+  guint n_columns;
+  gsize n_rows;
+  guint32 *order; /* the item of each row; NULL while unsorted */
+};
+
+/* Allocates a zeroed struct of @size that starts with a StalTable, and references @trace. */
+gpointer stal_table_alloc (gsize size, const StalTableClass *class, const StalTrace *trace,
+                           const StalColumn *columns, guint n_columns);
+void stal_table_free (StalTable *self);
+
+static inline gsize
+stal_table_get_item (const StalTable *self, gsize row)
+{
+  return self->order ? self->order[row] : row;
+}
+
+StalValue stal_table_get_value (const StalTable *self, gsize row, guint column, GString *scratch);
+StalRowInfo stal_table_get_info (const StalTable *self, gsize row);
+/* The row with @key, or -1. */
+gssize stal_table_find (const StalTable *self, guint64 key);
+/* Stable; rows with no value go last. */
+void stal_table_sort (StalTable *self, StalSort sort);
+
+/* Appends @value as people read it, on one line. */
+void stal_value_append (const StalValue *value, GString *out);
+
+static inline StalValue
+stal_value_text (const char *text)
+{
+  return (StalValue){ STAL_VALUE_TEXT, .text = text };
+}
+
+static inline StalValue
+stal_value_of (StalValueType type, gint64 number)
+{
+  return (StalValue){ type, .number = number };
+}
+
+static inline StalValue
+stal_value_weight (gint64 weight, const StalMeasure *measure)
+{
+  return (StalValue){ STAL_VALUE_WEIGHT, .number = weight, .measure = measure };
+}
+
+static inline StalValue
+stal_value_percent (gint64 part, gint64 whole)
+{
+  return whole == 0
+             ? (StalValue){ 0 }
+             : (StalValue){ STAL_VALUE_PERCENT, .real = 100 * (double) part / (double) whole };
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (StalTable, stal_table_free)

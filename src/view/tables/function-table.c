@@ -1,0 +1,113 @@
+#include "view/tables/function-table.h"
+
+#include "analysis/function-totals.h"
+#include "base/i18n.h"
+#include "base/sort.h"
+
+enum
+{
+  SELF,
+  SELF_PERCENT,
+  TOTAL,
+  TOTAL_PERCENT,
+  FUNCTION,
+  LIBRARY,
+  SAMPLES,
+  N_COLUMNS
+};
+
+static const StalColumn columns[N_COLUMNS] = {
+  [SELF] = { "self", N_ ("Self"), 110, STAL_COLUMN_NUMERIC },
+  /* xgettext:no-c-format */
+  [SELF_PERCENT] = { "self_percent", N_ ("Self %"), 76, STAL_COLUMN_NUMERIC },
+  [TOTAL] = { "total", N_ ("Total"), 110, STAL_COLUMN_NUMERIC },
+  /* xgettext:no-c-format */
+  [TOTAL_PERCENT] = { "total_percent", N_ ("Total %"), 76, STAL_COLUMN_NUMERIC },
+  [FUNCTION] = { "name", N_ ("Function"), 200, STAL_COLUMN_MAIN },
+  [LIBRARY] = { "library", N_ ("Library"), 140, STAL_COLUMN_QUIET },
+  [SAMPLES] = { "samples" },
+};
+
+typedef struct
+{
+  StalTable table;
+  const StalMeasure *measure;
+  gint64 whole;
+  StalWeight *totals;
+  StalIds functions;
+} FunctionTable;
+
+static StalValue
+get_value (const StalTable *table, gsize item, guint column, GString *scratch)
+{
+  const FunctionTable *self = (const FunctionTable *) table;
+  StalFunctionId function = self->functions.data[item];
+  const StalWeight *weight = &self->totals[function];
+
+  switch (column)
+    {
+    case SELF:
+      return stal_value_weight (weight->self, self->measure);
+    case SELF_PERCENT:
+      return stal_value_percent (weight->self, self->whole);
+    case TOTAL:
+      return stal_value_weight (weight->total, self->measure);
+    case TOTAL_PERCENT:
+      return stal_value_percent (weight->total, self->whole);
+    case FUNCTION:
+      return stal_value_text (stal_trace_get_function (table->trace, function)->name);
+    case LIBRARY:
+      return stal_value_text (stal_trace_get_binary_name (table->trace, function));
+    default:
+      return stal_value_of (STAL_VALUE_COUNT, weight->self_count);
+    }
+}
+
+static StalRowInfo
+get_info (const StalTable *table, gsize item)
+{
+  StalFunctionId function = ((const FunctionTable *) table)->functions.data[item];
+
+  return (StalRowInfo){ .key = function, .function = function };
+}
+
+static void
+clear (StalTable *table)
+{
+  g_free (((FunctionTable *) table)->totals);
+  stal_array_clear (&((FunctionTable *) table)->functions);
+}
+
+static int
+compare_functions (gconstpointer a, gconstpointer b, gpointer data)
+{
+  const FunctionTable *self = data;
+  StalFunctionId left = *(const StalFunctionId *) a;
+  StalFunctionId right = *(const StalFunctionId *) b;
+  int order = STAL_COMPARE (self->totals[right].self, self->totals[left].self);
+
+  if (order == 0)
+    order = STAL_COMPARE (self->totals[right].total, self->totals[left].total);
+  return order ? order
+               : strcmp (self->table.trace->functions.data[left].name,
+                         self->table.trace->functions.data[right].name);
+}
+
+StalTable *
+stal_function_table_new (const StalProfile *profile)
+{
+  static const StalTableClass class = { get_value, get_info, NULL, clear };
+  FunctionTable *self =
+      stal_table_alloc (sizeof (FunctionTable), &class, profile->trace, columns, N_COLUMNS);
+
+  self->measure = profile->measure;
+  self->whole = stal_profile_get_total (profile);
+  self->totals = stal_function_totals_new (profile);
+  for (StalFunctionId id = 0; id < profile->trace->functions.len; id++)
+    if (self->totals[id].total_count > 0)
+      stal_array_push (&self->functions, id);
+  g_qsort_with_data (self->functions.data, (int) self->functions.len, sizeof (StalFunctionId),
+                     compare_functions, self);
+  self->table.n_rows = self->functions.len;
+  return &self->table;
+}
