@@ -16,7 +16,7 @@ typedef struct
   StalXmlScanner scanner;
   StalRowReader *rows;
   gboolean in_root;
-  StalTable *table; /* of the open <node>, or NULL */
+  StalStoredTable *table; /* of the open <node>, or NULL */
   guint n_inferences;
 } Reader;
 
@@ -66,7 +66,7 @@ static StalXmlToken
 read_header (Reader *self)
 {
   StalXmlScanner *scanner = &self->scanner;
-  StalTable *table = self->table;
+  StalStoredTable *table = self->table;
   enum
   {
     OTHER,
@@ -107,7 +107,7 @@ read_header (Reader *self)
 static gboolean
 add_row (Reader *self, const StalIds *cells)
 {
-  StalTable *table = self->table;
+  StalStoredTable *table = self->table;
 
   if (table->columns.len == 0 && self->n_inferences++ < MAX_INFERENCES)
     {
@@ -123,7 +123,7 @@ add_row (Reader *self, const StalIds *cells)
     }
   if (table->n_rows == 0)
     stal_recording_begin_rows (self->recording, table);
-  return stal_table_add_row (table, cells->data, cells->len);
+  return stal_stored_table_add_row (table, cells->data, cells->len);
 }
 
 /* Reads on from <row>, and returns the first token that is not part of it. */

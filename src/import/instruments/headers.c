@@ -27,19 +27,20 @@ keep (StalRecording *self, const char *text, gssize length)
 }
 
 static gboolean
-may_have_schema (const StalTable *table, const char *schema)
+may_have_schema (const StalStoredTable *table, const char *schema)
 {
   return !*table->schema || g_str_equal (table->schema, schema);
 }
 
 static gboolean
-copy_earlier_header (StalRecording *self, StalTable *table, const StalValue *cells, gsize n_cells)
+copy_earlier_header (StalRecording *self, StalStoredTable *table, const StalValue *cells,
+                     gsize n_cells)
 {
   for (guint i = self->tables->len; i-- > 0;)
     {
-      const StalTable *other = self->tables->pdata[i];
+      const StalStoredTable *other = self->tables->pdata[i];
       if (other == table || !may_have_schema (table, other->schema) ||
-          !stal_table_fits (other, &self->values, cells, n_cells))
+          !stal_stored_table_fits (other, &self->values, cells, n_cells))
         continue;
       table->schema = other->schema;
       STAL_ARRAY_FOREACH (column, &other->columns)
@@ -50,7 +51,8 @@ copy_earlier_header (StalRecording *self, StalTable *table, const StalValue *cel
 }
 
 static gboolean
-use_known_header (StalRecording *self, StalTable *table, const StalValue *cells, gsize n_cells)
+use_known_header (StalRecording *self, StalStoredTable *table, const StalValue *cells,
+                  gsize n_cells)
 {
   for (gsize i = 0; i < G_N_ELEMENTS (known_headers); i++)
     {
@@ -61,7 +63,7 @@ use_known_header (StalRecording *self, StalTable *table, const StalValue *cells,
         stal_array_push (&table->columns,
                          (StalColumn){ keep (self, word[0], -1),
                                        stal_values_intern_type (&self->values, word[1], -1) });
-      if (stal_table_fits (table, &self->values, cells, n_cells))
+      if (stal_stored_table_fits (table, &self->values, cells, n_cells))
         {
           table->schema = known_headers[i].schema;
           return TRUE;
@@ -72,7 +74,7 @@ use_known_header (StalRecording *self, StalTable *table, const StalValue *cells,
 }
 
 void
-stal_recording_infer_header (StalRecording *self, StalTable *table, const StalValue *cells,
+stal_recording_infer_header (StalRecording *self, StalStoredTable *table, const StalValue *cells,
                              gsize n_cells)
 {
   const char *listed = *table->schema ? NULL : stal_toc_get_setting (&self->toc, table, "schema");

@@ -4,5 +4,5 @@
 #include "import/instruments/recording.h"
 
 /* Gives @table a schema and columns that fit its row @cells, as far as that is possible. */
-void stal_recording_infer_header (StalRecording *self, StalTable *table, const StalValue *cells,
-                                  gsize n_cells);
+void stal_recording_infer_header (StalRecording *self, StalStoredTable *table,
+                                  const StalValue *cells, gsize n_cells);

@@ -17,7 +17,7 @@ stal_recording_new (StalImport *import)
   StalRecording *self = g_new0 (StalRecording, 1);
 
   self->import = import;
-  self->tables = g_ptr_array_new_with_free_func ((GDestroyNotify) stal_table_free);
+  self->tables = g_ptr_array_new_with_free_func ((GDestroyNotify) stal_stored_table_free);
   stal_values_init (&self->values, import);
   return self;
 }
@@ -31,13 +31,14 @@ stal_recording_free (StalRecording *self)
   g_free (self);
 }
 
-StalTable *
+StalStoredTable *
 stal_recording_add_table (StalRecording *self, guint32 run, guint32 position)
 {
-  StalTable *table = g_new (StalTable, 1);
+  StalStoredTable *table = g_new (StalStoredTable, 1);
 
-  *table =
-      (StalTable){ .schema = "", .run = run, .position = position, .file = self->import->file };
+  *table = (StalStoredTable){
+    .schema = "", .run = run, .position = position, .file = self->import->file
+  };
   g_ptr_array_add (self->tables, table);
   return table;
 }
@@ -52,7 +53,7 @@ has_consumer (const char *schema)
 }
 
 void
-stal_recording_begin_rows (StalRecording *self, StalTable *table)
+stal_recording_begin_rows (StalRecording *self, StalStoredTable *table)
 {
   guint32 wanted = self->import->run;
 
@@ -62,13 +63,13 @@ stal_recording_begin_rows (StalRecording *self, StalTable *table)
 
 /* Going by the first column, which is the time in nearly every table. */
 static gboolean
-is_start_of (const StalValues *values, const StalTable *part, const StalTable *whole)
+is_start_of (const StalValues *values, const StalStoredTable *part, const StalStoredTable *whole)
 {
   for (gsize row = 0; part->columns.len > 0 && whole->columns.len > 0 && row < part->n_rows; row++)
     {
       gint64 times[2] = { -1, -1 };
-      stal_values_get_number (values, stal_table_get_cell (part, row, 0), &times[0]);
-      stal_values_get_number (values, stal_table_get_cell (whole, row, 0), &times[1]);
+      stal_values_get_number (values, stal_stored_table_get_cell (part, row, 0), &times[0]);
+      stal_values_get_number (values, stal_stored_table_get_cell (whole, row, 0), &times[1]);
       if (times[0] != times[1])
         return FALSE;
     }
@@ -76,25 +77,25 @@ is_start_of (const StalValues *values, const StalTable *part, const StalTable *w
 }
 
 static gboolean
-is_candidate (const StalRecording *self, const StalTable *table, const char *schema)
+is_candidate (const StalRecording *self, const StalStoredTable *table, const char *schema)
 {
   return table->run == self->run && table->n_rows > 0 && g_str_equal (table->schema, schema);
 }
 
-const StalTable *
+const StalStoredTable *
 stal_recording_choose_table (StalRecording *self, const char *schema)
 {
-  const StalTable *best = NULL;
+  const StalStoredTable *best = NULL;
 
   for (guint i = 0; i < self->tables->len; i++)
     {
-      const StalTable *table = self->tables->pdata[i];
+      const StalStoredTable *table = self->tables->pdata[i];
       if (is_candidate (self, table, schema) && (!best || table->n_rows > best->n_rows))
         best = table;
     }
   for (guint i = 0; best && i < self->tables->len; i++)
     {
-      const StalTable *table = self->tables->pdata[i];
+      const StalStoredTable *table = self->tables->pdata[i];
       if (table == best || !is_candidate (self, table, schema) ||
           is_start_of (&self->values, table, best))
         continue;
@@ -121,7 +122,7 @@ choose_run (StalRecording *self, GError **error)
     stal_builder_add_run (builder, run->number);
   for (guint i = 0; i < self->tables->len; i++)
     {
-      const StalTable *table = self->tables->pdata[i];
+      const StalStoredTable *table = self->tables->pdata[i];
       stal_builder_add_run (builder, table->run);
       if (table->keeps_rows && table->n_rows > 0)
         last_with_data = MAX (last_with_data, table->run);
@@ -172,7 +173,7 @@ dup_table_list (const StalRecording *self)
 
   for (guint i = 0; i < self->tables->len; i++)
     {
-      const StalTable *table = self->tables->pdata[i];
+      const StalStoredTable *table = self->tables->pdata[i];
       if (table->run != self->run)
         continue;
       if (n_listed > 0)

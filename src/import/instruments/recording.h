@@ -32,9 +32,9 @@ void stal_recording_free (StalRecording *self);
 
 /* For producers */
 
-StalTable *stal_recording_add_table (StalRecording *self, guint32 run, guint32 position);
+StalStoredTable *stal_recording_add_table (StalRecording *self, guint32 run, guint32 position);
 /* Call it after setting the table's schema and columns, before its first row. */
-void stal_recording_begin_rows (StalRecording *self, StalTable *table);
+void stal_recording_begin_rows (StalRecording *self, StalStoredTable *table);
 /* Chooses the run and calls the consumers. */
 gboolean stal_recording_finish (StalRecording *self, GError **error);
 
@@ -42,4 +42,4 @@ gboolean stal_recording_finish (StalRecording *self, GError **error);
 
 /* The run's table of @schema with the most rows, or NULL if none has any. Instances of a schema
  * overlap, so the others are left out, with a warning unless they look like copies. */
-const StalTable *stal_recording_choose_table (StalRecording *self, const char *schema);
+const StalStoredTable *stal_recording_choose_table (StalRecording *self, const char *schema);

@@ -19,7 +19,7 @@ typedef struct
   StalRecording *recording;
   StalBuilder *builder;
   StalValues *values;
-  const StalTable *table;
+  const StalStoredTable *table;
   gboolean is_raw;
   struct
   {
@@ -136,9 +136,9 @@ read_stack (Reader *self, gsize row)
 {
   StalStacks *stacks = stal_builder_get_stacks (self->builder);
   StalCode user = stal_values_get_stack (
-      self->values, stal_table_get_cell (self->table, row, self->columns.stack));
+      self->values, stal_stored_table_get_cell (self->table, row, self->columns.stack));
   StalCode kernel = stal_values_get_stack (
-      self->values, stal_table_get_cell (self->table, row, self->columns.kernel_stack));
+      self->values, stal_stored_table_get_cell (self->table, row, self->columns.kernel_stack));
 
   if (kernel.id == STAL_STACK_ROOT)
     return user;
@@ -168,18 +168,19 @@ read_weight (Reader *self, StalValue cell, gint64 *weight)
 static void
 read_row (Reader *self, gsize row)
 {
-  const StalTable *table = self->table;
+  const StalStoredTable *table = self->table;
   StalValues *values = self->values;
   StalSample sample;
   gint64 sample_type, weight;
 
-  if (stal_values_get_number (values, stal_table_get_cell (table, row, self->columns.sample_type),
+  if (stal_values_get_number (values,
+                              stal_stored_table_get_cell (table, row, self->columns.sample_type),
                               &sample_type) &&
       sample_type == STACKSHOT)
     return;
-  if (!stal_values_get_number (values, stal_table_get_cell (table, row, self->columns.time),
+  if (!stal_values_get_number (values, stal_stored_table_get_cell (table, row, self->columns.time),
                                &sample.time) ||
-      !read_weight (self, stal_table_get_cell (table, row, self->columns.weight), &weight))
+      !read_weight (self, stal_stored_table_get_cell (table, row, self->columns.weight), &weight))
     {
       count_damage (self, _ ("Samples without a readable time and weight were skipped"));
       return;
@@ -187,10 +188,10 @@ read_row (Reader *self, gsize row)
 
   StalCode stack = read_stack (self, row);
   StalStringId state =
-      stal_values_get_text (values, stal_table_get_cell (table, row, self->columns.state));
+      stal_values_get_text (values, stal_stored_table_get_cell (table, row, self->columns.state));
   sample.thread =
-      stal_values_get_thread (values, stal_table_get_cell (table, row, self->columns.thread),
-                              stal_table_get_cell (table, row, self->columns.process));
+      stal_values_get_thread (values, stal_stored_table_get_cell (table, row, self->columns.thread),
+                              stal_stored_table_get_cell (table, row, self->columns.process));
   sample.state = state == STAL_STRING_EMPTY ? STAL_STATE_UNKNOWN
                                             : stal_builder_intern_state (self->builder, state);
   sample.stack = stack.id;
@@ -198,13 +199,13 @@ read_row (Reader *self, gsize row)
   sample.line = stack.line;
   stal_builder_add_sample (self->builder, &sample, self->measure, weight);
 
-  StalValue counters = stal_table_get_cell (table, row, self->columns.counters);
+  StalValue counters = stal_stored_table_get_cell (table, row, self->columns.counters);
   if (counters != STAL_NONE)
     read_counters (self, &sample, counters);
 }
 
 static gboolean
-read_table (StalRecording *recording, const StalTable *table, GError **error)
+read_table (StalRecording *recording, const StalStoredTable *table, GError **error)
 {
   gboolean is_raw = g_str_equal (table->schema, RAW_SCHEMA);
   gboolean going = TRUE;
@@ -212,15 +213,15 @@ read_table (StalRecording *recording, const StalTable *table, GError **error)
     .recording = recording, .builder = recording->import->builder, .values = &recording->values,
     .table = table, .is_raw = is_raw, .measure = STAL_NONE,
     .columns = {
-      .time = stal_table_find_column (table, "time"),
-      .thread = stal_table_find_column (table, "thread"),
-      .process = stal_table_find_column (table, "process"),
-      .state = stal_table_find_column (table, "thread-state"),
-      .weight = stal_table_find_column (table, "weight"),
-      .stack = stal_table_find_column (table, is_raw ? "cp-user-callstack" : "stack"),
-      .kernel_stack = stal_table_find_column (table, "cp-kernel-callstack"),
-      .counters = stal_table_find_column (table, "counters-array"),
-      .sample_type = stal_table_find_column (table, "sample-type"),
+      .time = stal_stored_table_find_column (table, "time"),
+      .thread = stal_stored_table_find_column (table, "thread"),
+      .process = stal_stored_table_find_column (table, "process"),
+      .state = stal_stored_table_find_column (table, "thread-state"),
+      .weight = stal_stored_table_find_column (table, "weight"),
+      .stack = stal_stored_table_find_column (table, is_raw ? "cp-user-callstack" : "stack"),
+      .kernel_stack = stal_stored_table_find_column (table, "cp-kernel-callstack"),
+      .counters = stal_stored_table_find_column (table, "counters-array"),
+      .sample_type = stal_stored_table_find_column (table, "sample-type"),
     },
   };
 
@@ -250,7 +251,7 @@ consume (StalRecording *recording, GError **error)
        */
       if (has_profile && g_str_equal (*schema, RAW_SCHEMA))
         break;
-      const StalTable *table = stal_recording_choose_table (recording, *schema);
+      const StalStoredTable *table = stal_recording_choose_table (recording, *schema);
       if (table && !read_table (recording, table, error))
         return FALSE;
       has_profile |= table != NULL;

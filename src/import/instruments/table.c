@@ -1,7 +1,7 @@
 #include "import/instruments/table.h"
 
 void
-stal_table_free (StalTable *self)
+stal_stored_table_free (StalStoredTable *self)
 {
   stal_array_clear (&self->columns);
   stal_array_clear (&self->cells);
@@ -9,7 +9,7 @@ stal_table_free (StalTable *self)
 }
 
 gboolean
-stal_table_add_row (StalTable *self, const StalValue *cells, gsize n_cells)
+stal_stored_table_add_row (StalStoredTable *self, const StalValue *cells, gsize n_cells)
 {
   if (self->keeps_rows && n_cells != self->columns.len)
     return FALSE;
@@ -20,7 +20,7 @@ stal_table_add_row (StalTable *self, const StalValue *cells, gsize n_cells)
 }
 
 guint32
-stal_table_find_column (const StalTable *self, const char *mnemonic)
+stal_stored_table_find_column (const StalStoredTable *self, const char *mnemonic)
 {
   for (guint32 i = 0; i < self->columns.len; i++)
     if (g_str_equal (self->columns.data[i].mnemonic, mnemonic))
@@ -29,8 +29,8 @@ stal_table_find_column (const StalTable *self, const char *mnemonic)
 }
 
 gboolean
-stal_table_fits (const StalTable *self, const StalValues *values, const StalValue *cells,
-                 gsize n_cells)
+stal_stored_table_fits (const StalStoredTable *self, const StalValues *values,
+                        const StalValue *cells, gsize n_cells)
 {
   gboolean has_value = FALSE;
 

@@ -21,23 +21,23 @@ typedef struct
   gsize n_rows;
   gboolean keeps_rows; /* otherwise they are only counted */
   StalIds cells;       /* StalValues, row after row */
-} StalTable;
+} StalStoredTable;
 
-void stal_table_free (StalTable *self);
+void stal_stored_table_free (StalStoredTable *self);
 
 /* FALSE if the table keeps rows and this one has not one cell for each column. */
-gboolean stal_table_add_row (StalTable *self, const StalValue *cells, gsize n_cells);
+gboolean stal_stored_table_add_row (StalStoredTable *self, const StalValue *cells, gsize n_cells);
 
 /* STAL_NONE if there is no such column. */
-guint32 stal_table_find_column (const StalTable *self, const char *mnemonic);
+guint32 stal_stored_table_find_column (const StalStoredTable *self, const char *mnemonic);
 
 /* The cells of the column STAL_NONE are empty. */
 static inline StalValue
-stal_table_get_cell (const StalTable *self, gsize row, guint32 column)
+stal_stored_table_get_cell (const StalStoredTable *self, gsize row, guint32 column)
 {
   return column == STAL_NONE ? STAL_NONE : self->cells.data[row * self->columns.len + column];
 }
 
 /* Whether @cells could be a row of this table, going by their types. */
-gboolean stal_table_fits (const StalTable *self, const StalValues *values, const StalValue *cells,
-                          gsize n_cells);
+gboolean stal_stored_table_fits (const StalStoredTable *self, const StalValues *values,
+                                 const StalValue *cells, gsize n_cells);

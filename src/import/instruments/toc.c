@@ -45,7 +45,7 @@ has_schema (GHashTable *settings, const char *schema)
 
 /* The entry at the table's position, unless its schema differs; else the only one of its schema. */
 static GHashTable *
-find_settings (const StalTocRun *run, const StalTable *table)
+find_settings (const StalTocRun *run, const StalStoredTable *table)
 {
   GHashTable *found = NULL;
 
@@ -66,7 +66,7 @@ find_settings (const StalTocRun *run, const StalTable *table)
 }
 
 const char *
-stal_toc_get_setting (const StalToc *self, const StalTable *table, const char *name)
+stal_toc_get_setting (const StalToc *self, const StalStoredTable *table, const char *name)
 {
   const StalTocRun *run = stal_toc_find_run (self, table->run);
   GHashTable *settings = run ? find_settings (run, table) : NULL;

@@ -28,4 +28,5 @@ GHashTable *stal_toc_add_table (StalToc *self);
 
 /* These return NULL for what is not listed. */
 const StalTocRun *stal_toc_find_run (const StalToc *self, guint32 number);
-const char *stal_toc_get_setting (const StalToc *self, const StalTable *table, const char *name);
+const char *stal_toc_get_setting (const StalToc *self, const StalStoredTable *table,
+                                  const char *name);
