@@ -1,0 +1,1 @@
+suites += {'base': {'sources': files('test-containers.c', 'test-text.c')}}

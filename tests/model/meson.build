@@ -1,0 +1,1 @@
+suites += {'model': {'sources': files('test-builder.c', 'test-stacks.c')}}

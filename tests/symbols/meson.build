@@ -1,0 +1,1 @@
+suites += {'symbols': {'sources': files('test-classify.c')}}

@@ -137,8 +137,8 @@ static void
 read_blank (Reader *self)
 {
   if (self->lines.unterminated)
-    return;
-  if (self->state == AFTER_HEADER && stal_perf_call_chain_is_empty (self->chain))
+    self->cut_off = self->state != BETWEEN_SAMPLES;
+  else if (self->state == AFTER_HEADER && stal_perf_call_chain_is_empty (self->chain))
     self->state = AFTER_HEADER_AND_BLANK;
   else
     end_sample (self);

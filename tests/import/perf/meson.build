@@ -1,0 +1,1 @@
+suites += {'perf': {'sources': files('test-importer.c')}}

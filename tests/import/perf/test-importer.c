@@ -1,0 +1,224 @@
+/* All inputs are synthetic. */
+#include "support/scratch.h"
+#include "support/test.h"
+#include "support/traces.h"
+
+#define HEADER "app 7/7 1.000000: 10 cpu-clock:\n"
+#define MAIN "\t10 main+0x1 (/opt/app)\n"
+
+static void
+check (const char *text, const char *folded, const char *warning)
+{
+  g_autoptr (StalTraceRef) trace = stal_test_load_text (text);
+  g_autofree char *warnings = stal_test_join_warnings (trace);
+
+  stal_assert_taken_str (stal_test_fold_samples (trace, NULL), folded);
+  if (warning)
+    stal_assert_contains (warnings, warning);
+  else
+    ck_assert_str_eq (warnings, "");
+}
+
+static const StalFunction *
+find_function (const StalTrace *trace, const char *name)
+{
+  STAL_ARRAY_FOREACH (function, &trace->functions)
+    if (g_str_equal (function->name, name))
+      return function;
+  ck_abort_msg ("no function %s", name);
+  return trace->functions.data;
+}
+
+STAL_TEST (header_shapes)
+{
+  static const struct
+  {
+    const char *line;
+    const char *comm;
+    gint64 tid;
+    gint64 weight;
+    gboolean has_time;
+  } cases[] = {
+    { "app 7/8 [001] 1.000000001: 5 cycles:u: ", "app", 8, 5, TRUE },
+    { "  Tab 2  8  1.000000: cycles:", "Tab 2", 8, 1, TRUE },
+    { "io: 1/2 [3] 8 1.000000: 5 cycles:", "io: 1/2 [3]", 8, 5, TRUE },
+    { "dd\t8 [000] 1.000000:\t\t5 cycles:", "dd", 8, 5, TRUE },
+    { "app 8 [000] U     1.000000: 5 cycles:", "app", 8, 5, TRUE },
+    { "7/8 1.000000: 5 cycles:", "", 8, 5, TRUE },
+    { "app 8 1.000000:          5 ", "app", 8, 5, TRUE },
+    { "worker 2     8 cycles:", "worker 2", 8, 1, FALSE },
+    { "worker     8          5 cycles:", "worker", 8, 5, FALSE },
+    { ":-1 -1 [000] 1.000000: 5 cycles:", "", STAL_NO_NUMBER, 5, TRUE },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autofree char *text = g_strconcat (cases[i].line, "\n" MAIN "\n", NULL);
+      g_autoptr (StalTraceRef) trace = stal_test_load_text (text);
+
+      ck_assert_str_eq (trace->threads.data[0].name, cases[i].comm);
+      ck_assert_int_eq (trace->threads.data[0].tid, cases[i].tid);
+      ck_assert_int_eq (trace->samples.data[0].weight.data[0], cases[i].weight);
+      ck_assert_int_eq (trace->has_time, cases[i].has_time);
+    }
+}
+
+STAL_TEST (event_names)
+{
+  static const struct
+  {
+    const char *columns;
+    const char *name;
+    StalUnit unit;
+    StalMeasureKind kind;
+  } cases[] = {
+    { "5 cpu-clock:uhH", "cpu-clock", STAL_UNIT_NANOSECONDS, STAL_MEASURE_CPU_TIME },
+    { "5 task-clock/freq=99/u", "task-clock", STAL_UNIT_NANOSECONDS, STAL_MEASURE_CPU_TIME },
+    { "cpu-clock", "cpu-clock", STAL_UNIT_SAMPLES, STAL_MEASURE_CPU_TIME },
+    { "5 cpu_atom/cycles:ppp/", "cycles", STAL_UNIT_CYCLES, STAL_MEASURE_CYCLES },
+    { "5 cpu/event=0x3c/u", "cpu/event=0x3c/", STAL_UNIT_COUNT, STAL_MEASURE_EVENT },
+    { "sched:sched_switch", "sched:sched_switch", STAL_UNIT_SAMPLES, STAL_MEASURE_TRACEPOINT },
+    { "5 probe_app:keep", "probe_app:keep", STAL_UNIT_COUNT, STAL_MEASURE_TRACEPOINT },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autofree char *text = g_strdup_printf ("app 7 1.000000: %s:\n" MAIN "\n", cases[i].columns);
+      g_autoptr (StalTraceRef) trace = stal_test_load_text (text);
+
+      ck_assert_str_eq (trace->measures.data[0].name, cases[i].name);
+      ck_assert_int_eq (trace->measures.data[0].unit, cases[i].unit);
+      ck_assert_int_eq (trace->measures.data[0].kind, cases[i].kind);
+    }
+}
+
+STAL_TEST (only_kinds_of_core_add_up)
+{
+  check (
+      "a 1 1.000000: 2 cpu_core/cycles/: 10 f (/a)\na 1 2.000000: 3 cpu_atom/cycles/: 10 f (/a)\n",
+      "f 5\n", NULL);
+  check ("a 1 1.000000: 2 cycles: 10 f (/a)\na 1 2.000000: 3 cycles:u: 10 f (/a)\n", "f 2\n",
+         "“cycles:u”");
+  check ("a 1 1.000000: 2 page-faults: 10 f (/a)\na 1 2.000000: 3 cycles: 10 f (/a)\n", "f 3\n",
+         NULL);
+}
+
+STAL_TEST (frame_shapes)
+{
+  check (HEADER "\t1 f<void (int)>::g(a+0x1) const+0x2f (/my dir/a (deleted))\n\t2 "
+                "free@@GLIBC_2.2.5+0x1 (/lib/c.so)\n\t3 free@plt (/a)\n\n",
+         "free@plt;free;f<void (int)>::g(a+0x1) const 10\n", NULL);
+  check ("java 7 cycles:\r\n401 RegExp: a (/tmp/perf-7.map)\r\nabc main (/a)\r\n\r\n",
+         "main;RegExp: a 1\n", NULL);
+  check ("a 1 1.000000:      123456789012 f\n", "f 1\n", NULL);
+  check ("a 1 1.000000: 2 page-faults:                0     7f0000001000 f (/a)\n", "f 2\n", NULL);
+  check ("a 1 1.000000: net:note: add peer\n", "[no stack] 1\n", NULL);
+}
+
+STAL_TEST (unknown_frames_differ_by_binary)
+{
+  g_autoptr (StalTraceRef) trace = stal_test_load_text (
+      HEADER "\t1 [unknown] ([unknown])\n\t2 [unknown] (/opt/a.so)\n\t3 [unknown] (/opt/a)\n\n");
+
+  ck_assert_uint_eq (trace->functions.len, 3);
+  ck_assert_int_eq (trace->functions.data[0].flags, STAL_FUNCTION_UNNAMED);
+  ck_assert_int_eq (trace->functions.data[0].category, STAL_CATEGORY_USER);
+  ck_assert_int_eq (trace->functions.data[1].category, STAL_CATEGORY_LIBRARY);
+  ck_assert_int_eq (trace->functions.data[2].category, STAL_CATEGORY_SYSTEM);
+}
+
+STAL_TEST (inlined_frames_are_callees)
+{
+  check (HEADER "\t5 in (inlined)\n\t5 mid (inlined)\n\t5 real (/a)\n" MAIN "\n",
+         "main;real;mid;in 10\n", NULL);
+  check (HEADER "\t5 real (/a)\n\t5 in (inlined)\n\t5 mid (inlined)\n" MAIN "\n",
+         "main;real;mid;in 10\n", NULL);
+  check (HEADER "\t5 r (/a)\n\t5 in (inlined)\n\t5 r (/a)\n\t5 in (inlined)\n\n", "r;in;r;in 10\n",
+         NULL);
+}
+
+STAL_TEST (source_lines)
+{
+  g_autoptr (StalTraceRef) trace = stal_test_load_text (
+      HEADER "\t5a in+0x1\n  in.h:12 (inlined)\n\t5a real+0x1 (/a)\n  a.c:3\n" MAIN
+             "  app[10]\n\n");
+  const StalSourceLine *line = &trace->lines.data[trace->samples.data[0].line.data[0]];
+
+  ck_assert_uint_eq (trace->warnings.len, 0);
+  ck_assert_str_eq (line->path, "in.h");
+  ck_assert_uint_eq (line->number, 12);
+  ck_assert_int_eq (trace->samples.data[0].address.data[0], 0x5a);
+  ck_assert_uint_eq (find_function (trace, "in")->binary, find_function (trace, "real")->binary);
+  ck_assert_str_eq (find_function (trace, "real")->source_path, "a.c");
+}
+
+STAL_TEST (records_group_threads)
+{
+  g_autoptr (StalTraceRef) trace =
+      stal_test_load_text ("x 0 0.000000: PERF_RECORD_COMM exec: a:b:7/7\n"
+                           "a:b 7 1.000000: PERF_RECORD_FORK(7:8):(7:7)\n"
+                           "w 8 2.000000: 1 cycles: 10 f (/a)\n"
+                           "w 8 2.500000: PERF_RECORD_LOST lost 3\n"
+                           "z 9 3.000000: 1 cycles: 10 f (/a)\n");
+
+  ck_assert_uint_eq (trace->n_samples, 2);
+  ck_assert_int_eq (trace->duration_ns, 1000000000);
+  ck_assert_str_eq (trace->processes.data[trace->threads.data[1].process].name, "a:b");
+  ck_assert_int_eq (trace->processes.data[trace->threads.data[2].process].pid, STAL_NO_NUMBER);
+  stal_assert_contains (trace->warnings.data[0], "lost samples");
+}
+
+STAL_TEST (damage_is_reported)
+{
+  check (HEADER "\t1 f (/a)\n\t???\n" MAIN "\n", "main;[unreadable frame];f 10\n",
+         "1, first at line 3");
+  check (HEADER MAIN "app 7/7 2.0#0: 10 cpu-clock:\n" MAIN "\n", "main 10\n",
+         "belong to no sample");
+  check (HEADER MAIN "\napp 7/7 2.000000: 1,000 cpu-clock:\n" MAIN "\n", "main 10\n",
+         "first at line 4");
+  check (HEADER MAIN "\napp 7/7 2.000000: 99999999999999999999 cpu-clock:\n" MAIN "\n", "main 10\n",
+         "first at line 4");
+  check (HEADER "\t1 f (/a)\n\t2 g<void (int)", "f 10\n", "cut off in line 3");
+  check (HEADER "\t1 f (/a)", "f 10\n", "ends inside a stack");
+}
+
+STAL_TEST (other_text_is_declined)
+{
+  static const char *const texts[] = {
+    "job 12 error: no disk\n", "app-7 [000] d... 1.000000: sched_switch: prev_comm=a\n",
+    "# ========\n# captured on : today\n",
+    "7/7 1.000000: 1 branches:u: call 10 f (/a) => 20 g (/a)\n"
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (texts); i++)
+    {
+      g_autoptr (GError) error = NULL;
+      ck_assert_ptr_null (stal_test_try_load (stal_scratch_write ("input", texts[i], -1), &error));
+      ck_assert_ptr_nonnull (error);
+    }
+}
+
+STAL_TEST (no_prefix_invents_anything)
+{
+  static const char text[] =
+      "# note\n" HEADER "\t1 leaf<void (int)>+0x1 (/opt/app)\n  app.c:12\n" MAIN "\n"
+      "app 7/7 2.000000: 10 cpu-clock: 10 main+0x1 (/opt/app)\n" HEADER MAIN "\n";
+
+  for (gssize length = 0; length < (gssize) sizeof text; length++)
+    {
+      g_autoptr (GError) error = NULL;
+      g_autoptr (StalTraceRef) trace =
+          stal_test_try_load (stal_scratch_write ("input", text, length), &error);
+
+      ck_assert ((trace == NULL) == (error != NULL));
+      if (!trace)
+        continue;
+      ck_assert_uint_eq (trace->measures.len, 1);
+      ck_assert (text[length - 1] == '\n' || text[length] == '\n' || trace->warnings.len > 0);
+      STAL_ARRAY_FOREACH (function, &trace->functions)
+        ck_assert (g_strv_contains (
+            (const char *[]){ "main", "leaf<void (int)>", "[no stack]", NULL }, function->name));
+      STAL_ARRAY_FOREACH (line, &trace->lines)
+        ck_assert_uint_eq (line->number, 12);
+    }
+}

@@ -1,0 +1,54 @@
+#include "model/builder.h"
+#include "support/test.h"
+#include "support/traces.h"
+
+/* Each row is a time, a weight and an address. */
+static const StalTrace *
+build (const gint64 (*rows)[3], gsize n_rows)
+{
+  g_autoptr (StalBuilder) builder = stal_builder_new ();
+  g_autoptr (StalProgress) progress = stal_progress_new ();
+  StalThreadId thread =
+      stal_builder_intern_thread (builder, stal_builder_intern_process (builder, 1), 2);
+  StalMeasureId measure =
+      stal_builder_intern_measure (builder, "m", STAL_UNIT_COUNT, STAL_MEASURE_EVENT);
+
+  for (gsize i = 0; i < n_rows; i++)
+    stal_builder_add_sample (
+        builder,
+        &(StalSample){
+            .thread = thread, .time = rows[i][0], .address = rows[i][2], .line = STAL_NONE },
+        measure, rows[i][1]);
+  return stal_builder_finish (builder, progress, NULL);
+}
+
+STAL_TEST (columns_are_sorted_together)
+{
+  g_autoptr (StalTraceRef) trace =
+      build ((const gint64[][3]){ { 30, 1, 0 }, { 10, 2, 7 }, { 20, 3, 0 } }, 3);
+  const StalSamples *samples = trace->samples.data;
+
+  ck_assert_mem_eq (samples->time.data, ((gint64[]){ 0, 10, 20 }), 3 * sizeof (gint64));
+  ck_assert_mem_eq (samples->weight.data, ((gint64[]){ 2, 3, 1 }), 3 * sizeof (gint64));
+  ck_assert_mem_eq (samples->address.data, ((gint64[]){ 7, 0, 0 }), 3 * sizeof (gint64));
+  ck_assert_uint_eq (samples->line.len, 0);
+  ck_assert_uint_eq (trace->tracks.len, 2);
+}
+
+STAL_TEST (impossible_numbers_are_refused)
+{
+  g_autoptr (StalTraceRef) trace =
+      build ((const gint64[][3]){ { 1, 5 }, { G_MAXINT64, 1 }, { 2, G_MAXINT64 } }, 3);
+
+  stal_assert_taken_str (stal_test_fold_samples (trace, NULL), "[no stack] 5\n");
+  ck_assert_uint_eq (trace->warnings.len, 2);
+}
+
+STAL_TEST (one_timeless_sample_removes_the_timeline)
+{
+  g_autoptr (StalTraceRef) trace = build ((const gint64[][3]){ { 1, 1 }, { STAL_NO_TIME, 1 } }, 2);
+
+  ck_assert (!trace->has_time);
+  ck_assert_uint_eq (trace->samples.data[0].time.len, 0);
+  ck_assert_uint_eq (trace->warnings.len, 1);
+}
