@@ -28,9 +28,9 @@ STAL_TEST (columns_are_sorted_together)
       build ((const gint64[][3]){ { 30, 1, 0 }, { 10, 2, 7 }, { 20, 3, 0 } }, 3);
   const StalSamples *samples = trace->samples.data;
 
-  ck_assert_mem_eq (samples->time.data, ((gint64[]){ 0, 10, 20 }), 3 * sizeof (gint64));
-  ck_assert_mem_eq (samples->weight.data, ((gint64[]){ 2, 3, 1 }), 3 * sizeof (gint64));
-  ck_assert_mem_eq (samples->address.data, ((gint64[]){ 7, 0, 0 }), 3 * sizeof (gint64));
+  ck_assert (memcmp (samples->time.data, (gint64[]){ 0, 10, 20 }, 3 * sizeof (gint64)) == 0);
+  ck_assert (memcmp (samples->weight.data, (gint64[]){ 2, 3, 1 }, 3 * sizeof (gint64)) == 0);
+  ck_assert (memcmp (samples->address.data, (gint64[]){ 7, 0, 0 }, 3 * sizeof (gint64)) == 0);
   ck_assert_uint_eq (samples->line.len, 0);
   ck_assert_uint_eq (trace->tracks.len, 2);
 }

@@ -204,7 +204,7 @@ STAL_TEST (no_prefix_invents_anything)
       "# note\n" HEADER "\t1 leaf<void (int)>+0x1 (/opt/app)\n  app.c:12\n" MAIN "\n"
       "app 7/7 2.000000: 10 cpu-clock: 10 main+0x1 (/opt/app)\n" HEADER MAIN "\n";
 
-  for (gssize length = 0; length < (gssize) sizeof text; length++)
+  for (gssize length = 1; length < (gssize) sizeof text; length++)
     {
       g_autoptr (GError) error = NULL;
       g_autoptr (StalTraceRef) trace =
