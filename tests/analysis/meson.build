@@ -1,0 +1,9 @@
+analysis_tests = files(
+  'test-call-tree.c',
+  'test-flame-layout.c',
+  'test-near-names.c',
+  'test-profile.c',
+  'test-transform.c',
+  'test-usage.c',
+)
+suites += {'analysis': {'sources': analysis_tests, 'dependencies': [profiles_dep]}}

@@ -6,3 +6,18 @@ support_dep = declare_dependency(
   include_directories: support_includes,
   dependencies: support_deps,
 )
+
+profiles_dep = declare_dependency(
+  link_with: static_library('test-profiles', 'profiles.c', dependencies: [support_dep, analysis_dep]),
+  dependencies: analysis_dep,
+)
+
+# For a suite that runs the command line: suites += {'NAME': cli_suite + {'sources': ...}}
+cli_suite = {
+  'dependencies': [declare_dependency(
+    link_with: static_library('test-cli-runner', 'cli.c', dependencies: [support_dep, json_dep]),
+    dependencies: json_dep,
+  )],
+  'depends': [cli_program],
+  'env': {'STALACTITE_CLI': cli_program.full_path()},
+}
