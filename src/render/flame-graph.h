@@ -31,7 +31,7 @@ gboolean stal_flame_graph_get_rect (const StalFlameGraph *self, StalNodeId node,
 /* The visible frame one step to the side (@dx) or up or down (@dy) from @node; else @node itself.
  */
 StalNodeId stal_flame_graph_step (const StalFlameGraph *self, StalNodeId node, int dx, int dy);
-/* A few lines about @node, as plain text. */
-char *stal_flame_graph_describe (const StalFlameGraph *self, StalNodeId node);
+/* A few lines about the node @id, as plain text. */
+char *stal_flame_graph_describe (const StalFlameGraph *self, StalNodeId id);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (StalFlameGraph, stal_flame_graph_free)

@@ -1,0 +1,6 @@
+render_tests = files(
+  'test-canvas.c',
+  'test-flame-graph.c',
+  'test-picture.c',
+)
+suites += {'render': {'sources': render_tests + files('image.c'), 'dependencies': [profiles_dep, render_dep]}}

@@ -1,0 +1,7 @@
+view_tests = files(
+  'test-history.c',
+  'test-table-writer.c',
+  'test-tables.c',
+  'test-viewport.c',
+)
+suites += {'view': {'sources': view_tests, 'dependencies': [profiles_dep, view_dep]}}

@@ -1,0 +1,95 @@
+#include "image.h"
+#include "support/test.h"
+
+#define BLACK 0xff000000
+#define RED 0xffff0000
+
+STAL_TEST (fills_snap_to_device_pixels)
+{
+  g_auto (Image) image = image_begin (20, 20, 2);
+
+  stal_canvas_fill (image.canvas, (StalRect){ 1.4, 2.1, 5.5, 3 }, RED);
+  image_assert_ink (&image, 3, 4, 11, 6);
+  for (int x = 3; x < 14; x++)
+    ck_assert_uint_eq (image_get_pixel (&image, x, 4), RED);
+}
+
+STAL_TEST (the_thinnest_fill_still_shows)
+{
+  g_auto (Image) image = image_begin (20, 20, 1);
+
+  stal_canvas_fill (image.canvas, (StalRect){ 5, 6, 1e-9, 0 }, RED);
+  image_assert_ink (&image, 5, 6, 1, 1);
+}
+
+STAL_TEST (huge_fills_stop_at_the_clip)
+{
+  g_auto (Image) image = image_begin (20, 20, 1);
+
+  stal_canvas_set_clip (image.canvas, (StalRect){ 15, -5, 100, 10 });
+  stal_canvas_fill (image.canvas, (StalRect){ -1e18, -1e18, 3e18, 3e18 }, RED);
+  image_assert_ink (&image, 15, 0, 5, 5);
+}
+
+STAL_TEST (translucent_fills_blend_alike_along_a_span)
+{
+  g_auto (Image) image = image_begin (7, 1, 1);
+
+  stal_canvas_fill (image.canvas, (StalRect){ 0, 0, 7, 1 }, 0xff204000);
+  stal_canvas_fill (image.canvas, (StalRect){ 0, 0, 7, 1 }, 0x806000fe);
+  for (int x = 0; x < 7; x++)
+    ck_assert_uint_eq (image_get_pixel (&image, x, 0), 0xff40207f);
+}
+
+STAL_TEST (an_outline_lies_inside_and_is_hollow)
+{
+  g_auto (Image) image = image_begin (20, 20, 1);
+
+  stal_canvas_outline (image.canvas, (StalRect){ 2, 3, 10, 10 }, 2, RED);
+  image_assert_ink (&image, 2, 3, 10, 10);
+  ck_assert_uint_eq (image_get_pixel (&image, 3, 8), RED);
+  ck_assert_uint_eq (image_get_pixel (&image, 4, 8), image.canvas->palette->background);
+}
+
+STAL_TEST (long_text_is_cut_to_its_box)
+{
+  static const char *const texts[] = { "a_function_with_a_very_long_name",
+                                       "функция_с_очень_длинным_именем_関数",
+                                       "two\nlines\033[0m and <b>markup</b> as well" };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (texts); i++)
+    {
+      g_auto (Image) image = image_begin (200, 60, 1);
+      double width = stal_canvas_draw_text (image.canvas, texts[i], (StalRect){ 20, 20, 80, 20 }, 0,
+                                            STAL_FONT_REGULAR, BLACK);
+      cairo_rectangle_int_t ink = image_find_ink (&image);
+
+      ck_assert (width > 40 && width <= 80);
+      ck_assert (ink.x >= 19 && ink.width > 40 && ink.x + ink.width <= 101);
+      ck_assert (ink.y >= 20 && ink.y + ink.height <= 40);
+    }
+}
+
+STAL_TEST (text_aligns_right_at_its_measured_width)
+{
+  g_auto (Image) image = image_begin (200, 20, 1);
+  double width = stal_canvas_draw_text (image.canvas, "main", (StalRect){ 0, 0, 200, 20 }, 1,
+                                        STAL_FONT_BOLD, BLACK);
+
+  ck_assert_double_eq (width, stal_canvas_measure_text (image.canvas, "main", STAL_FONT_BOLD));
+  ck_assert_double_eq_tol (image_find_ink (&image).x, 200 - width, 3);
+}
+
+STAL_TEST (text_without_room_or_off_the_canvas_leaves_no_ink)
+{
+  g_auto (Image) image = image_begin (20, 20, 1);
+
+  ck_assert_double_eq (stal_canvas_draw_text (image.canvas, "main", (StalRect){ 0, 0, 5, 20 }, 0,
+                                              STAL_FONT_REGULAR, BLACK),
+                       0);
+  stal_canvas_draw_text (image.canvas, "main", (StalRect){ -500, 0, 100, 20 }, 0, STAL_FONT_REGULAR,
+                         BLACK);
+  stal_canvas_draw_text (image.canvas, "main", (StalRect){ 0, 1e12, 100, 20 }, 0, STAL_FONT_REGULAR,
+                         BLACK);
+  image_assert_ink (&image, 0, 0, 0, 0);
+}
