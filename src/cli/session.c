@@ -150,6 +150,13 @@ select_tracks (StalSession *self, const StalOptions *options, GError **error)
 static gboolean
 apply_options (StalSession *self, const StalOptions *options, GError **error)
 {
+  /* Only the readers of formats with several runs look at the request. */
+  if (options->run != STAL_RUN_DEFAULT && (guint32) options->run != self->trace->run)
+    {
+      g_set_error (error, STAL_ERROR, STAL_ERROR_BAD_REQUEST,
+                   _ ("There is no run %d. “stalactite-cli info” lists the runs."), options->run);
+      return FALSE;
+    }
   if (!stal_range_is_all (options->range) && !self->trace->has_time)
     {
       g_set_error (error, STAL_ERROR, STAL_ERROR_BAD_REQUEST,
