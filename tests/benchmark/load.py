@@ -17,7 +17,7 @@ class Case(NamedTuple):
     format: str
     megabytes: int
     target_seconds: float
-    command: tuple = ("tree",)
+    command: tuple = ("top",)
     # The count in `info` that must equal what the generator wrote.
     counted: str = "samples"
 
@@ -55,7 +55,7 @@ def run_case(case, options):
     met = seconds < case.target_seconds and memory < case.megabytes
     return [case.title, f"{case.megabytes} MB", f"{count:,}", f"`{' '.join(case.command)}`",
             f"{seconds:.2f} s", f"< {case.target_seconds:g} s",
-            f"{memory:.0f} MB", f"< {case.megabytes} MB", "yes" if met else "**no**"]
+            f"{memory:.1f} MB", f"< {case.megabytes} MB", "yes" if met else "**no**"]
 
 
 def print_row(cells):
