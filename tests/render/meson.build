@@ -3,4 +3,8 @@ render_tests = files(
   'test-flame-graph.c',
   'test-picture.c',
 )
-suites += {'render': {'sources': render_tests + files('image.c'), 'dependencies': [profiles_dep, render_dep]}}
+suites += {'render': {
+  'sources': render_tests + files('image.c'),
+  'dependencies': [profiles_dep, render_dep],
+  'env': fonts_env,
+}}

@@ -12,6 +12,9 @@ profiles_dep = declare_dependency(
   dependencies: analysis_dep,
 )
 
+# For a suite that draws text.
+fonts_env = {'LSAN_OPTIONS': 'print_suppressions=0:suppressions="@0@"'.format(meson.current_source_dir() / 'leaks.supp')}
+
 # For a suite that runs the command line: suites += {'NAME': cli_suite + {'sources': ...}}
 cli_suite = {
   'dependencies': [declare_dependency(
@@ -19,5 +22,5 @@ cli_suite = {
     dependencies: json_dep,
   )],
   'depends': [cli_program],
-  'env': {'STALACTITE_CLI': cli_program.full_path()},
+  'env': fonts_env + {'STALACTITE_CLI': cli_program.full_path()},
 }
