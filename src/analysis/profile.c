@@ -1,6 +1,7 @@
 #include "analysis/profile.h"
 
 #define PREFETCH_DISTANCE 16
+#define RELEASE_STEP 65536
 
 /* What the selection gives one stack. */
 typedef struct
@@ -54,33 +55,45 @@ map_tallies (const Tally *old, gsize n_old, const StalTransform *transform)
   return tallies;
 }
 
-/* Copies the stacks that have weight, and their callers. */
-static void
-add_nodes (StalProfile *self, const StalStacks *stacks, Tally *tallies)
+/* Gives a node to the stacks that have weight, and to their callers. Returns how many there are. */
+static guint32
+number_nodes (const StalStacks *stacks, Tally *tallies)
 {
-  const StalStack *nodes = stacks->nodes.data;
-  gsize n_needed = 0;
+  guint32 n_nodes = 1;
 
   for (StalStackId id = stacks->nodes.len - 1; id > STAL_STACK_ROOT; id--)
     if (tallies[id].count || tallies[id].node)
-      {
-        tallies[id].node = tallies[nodes[id].parent].node = TRUE;
-        n_needed++;
-      }
-  stal_array_reserve (&self->nodes, self->nodes.len + n_needed);
+      tallies[id].node = tallies[stacks->nodes.data[id].parent].node = TRUE;
   tallies[STAL_STACK_ROOT].node = 0;
   for (StalStackId id = 1; id < stacks->nodes.len; id++)
+    if (tallies[id].node)
+      tallies[id].node = n_nodes++;
+  return n_nodes;
+}
+
+/* Takes @tallies, and gives their memory back as the nodes fill theirs: this is the peak of opening
+ * a large profile. */
+static void
+add_nodes (StalProfile *self, const StalStacks *stacks, Tally *tallies)
+{
+  guint32 n_nodes = number_nodes (stacks, tallies);
+
+  stal_array_reserve (&self->nodes, n_nodes);
+  self->nodes.len = n_nodes;
+  self->nodes.data[0] = (StalProfileNode){ .parent = STAL_NONE, .function = STAL_NONE };
+  for (StalStackId id = stacks->nodes.len - 1; id > STAL_STACK_ROOT; id--)
     {
-      Tally *tally = &tallies[id];
-      if (!tally->node)
-        continue;
-      tally->node = self->nodes.len;
-      self->nodes.data[self->nodes.len++] = (StalProfileNode){
-        .parent = tallies[nodes[id].parent].node,
-        .function = nodes[id].function,
-        .weight = { tally->weight, tally->weight, tally->count, tally->count },
-      };
+      Tally tally = tallies[id];
+      if (tally.node)
+        self->nodes.data[tally.node] = (StalProfileNode){
+          .parent = tallies[stacks->nodes.data[id].parent].node,
+          .function = stacks->nodes.data[id].function,
+          .weight = { tally.weight, tally.weight, tally.count, tally.count },
+        };
+      if (id % RELEASE_STEP == 0)
+        tallies = g_renew (Tally, tallies, id);
     }
+  g_free (tallies);
 }
 
 static void
@@ -115,8 +128,7 @@ stal_profile_new (const StalTrace *trace, const StalSelection *selection,
       g_autofree Tally *unmapped = tallies;
       tallies = map_tallies (unmapped, trace->stacks.nodes.len, transform);
     }
-  stal_array_push (&self->nodes, (StalProfileNode){ .parent = STAL_NONE, .function = STAL_NONE });
-  add_nodes (self, transform->stacks, tallies);
+  add_nodes (self, transform->stacks, g_steal_pointer (&tallies));
   total_and_link (self);
   return self;
 }
