@@ -41,6 +41,10 @@ zstd_dep = dependency('libzstd')
 project_includes = include_directories('.', 'src')
 
 subdir('data')
+subdir('po')
+if get_option('window')
+  subdir('ui')
+endif
 subdir('src')
 if get_option('tests')
   subdir('tests')

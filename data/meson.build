@@ -1,5 +1,12 @@
-install_data('samples/concordance.perf.txt.gz',
-  install_dir: get_option('datadir') / meson.project_name() / 'samples')
+samples = [
+  'concordance.perf.txt.gz',
+]
+
+# Copied into the build folder too, where the start page of an uninstalled program finds them.
+foreach sample : samples
+  configure_file(input: 'samples' / sample, output: sample, copy: true,
+    install_dir: get_option('datadir') / meson.project_name() / 'samples')
+endforeach
 
 # Built only on request, but listed so that clang-tidy knows how to compile it.
 executable('concordance', 'samples/concordance.c', 'samples/textkit.c',

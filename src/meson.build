@@ -8,3 +8,6 @@ subdir('analysis')
 subdir('view')
 subdir('render')
 subdir('cli')
+if get_option('window')
+  subdir('app')
+endif

@@ -7,6 +7,9 @@ render_dep = declare_dependency(
     'legend.c',
     'palette.c',
     'picture.c',
+    'timeline/ruler.c',
+    'timeline/track-rows.c',
+    'timeline/usage-graph.c',
     dependencies: render_deps),
   dependencies: render_deps,
 )

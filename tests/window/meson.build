@@ -1,4 +1,6 @@
-window_tests = []
+window_tests = [
+  'profile',
+]
 
 if is_variable('app_program')
   foreach name : window_tests

@@ -1,0 +1,264 @@
+#include "app/actions.h"
+
+#define ZOOM_STEP 1.5
+#define PAN_STEP 0.15
+
+static gint64
+get_duration (StalDocument *document)
+{
+  return stal_document_get_trace (document)->duration_ns;
+}
+
+static StalRange
+get_range (GVariant *parameter, StalDocument *document)
+{
+  StalRange range;
+
+  g_variant_get (parameter, "(xx)", &range.start, &range.end);
+  return (StalRange){ CLAMP (range.start, 0, get_duration (document)),
+                      CLAMP (range.end, 0, get_duration (document) + 1) };
+}
+
+static void
+set_range (StalViewState *state, GVariant *parameter, StalDocument *document)
+{
+  StalRange range = get_range (parameter, document);
+
+  if (range.start < range.end && stal_document_get_trace (document)->has_time)
+    state->selection.range = range;
+}
+
+static void
+clear_range (StalViewState *state, GVariant *parameter, StalDocument *document)
+{
+  state->selection.range = STAL_RANGE_ALL;
+}
+
+static void
+set_range_to_view (StalViewState *state, GVariant *parameter, StalDocument *document)
+{
+  StalRange shown = stal_viewport_get_range (&state->viewport);
+  g_autoptr (GVariant) range = g_variant_ref_sink (g_variant_new ("(xx)", shown.start, shown.end));
+
+  set_range (state, range, document);
+}
+
+static void
+zoom_to (StalViewState *state, GVariant *parameter, StalDocument *document)
+{
+  state->viewport = stal_viewport_show (get_range (parameter, document), get_duration (document));
+}
+
+static void
+zoom_to_range (StalViewState *state, GVariant *parameter, StalDocument *document)
+{
+  state->viewport =
+      stal_viewport_zoom (stal_viewport_show (state->selection.range, get_duration (document)),
+                          0.92, 0.5, get_duration (document));
+}
+
+static void
+zoom_to_fit (StalViewState *state, GVariant *parameter, StalDocument *document)
+{
+  state->viewport = stal_viewport_fit (get_duration (document));
+}
+
+static void
+zoom_by (StalViewState *state, double factor, StalDocument *document)
+{
+  state->viewport = stal_viewport_zoom (
+      state->viewport, factor, stal_document_get_zoom_anchor (document), get_duration (document));
+}
+
+static void
+zoom (StalViewState *state, GVariant *parameter, StalDocument *document)
+{
+  zoom_by (state, g_variant_get_double (parameter), document);
+}
+
+static void
+zoom_in (StalViewState *state, GVariant *parameter, StalDocument *document)
+{
+  zoom_by (state, ZOOM_STEP, document);
+}
+
+static void
+zoom_out (StalViewState *state, GVariant *parameter, StalDocument *document)
+{
+  zoom_by (state, 1 / ZOOM_STEP, document);
+}
+
+static void
+pan (StalViewState *state, GVariant *parameter, StalDocument *document)
+{
+  state->viewport = stal_viewport_pan (state->viewport, g_variant_get_double (parameter),
+                                       get_duration (document));
+}
+
+static void
+pan_left (StalViewState *state, GVariant *parameter, StalDocument *document)
+{
+  state->viewport = stal_viewport_pan (state->viewport, -PAN_STEP, get_duration (document));
+}
+
+static void
+pan_right (StalViewState *state, GVariant *parameter, StalDocument *document)
+{
+  state->viewport = stal_viewport_pan (state->viewport, PAN_STEP, get_duration (document));
+}
+
+static void
+toggle_member (StalIds *tracks, GVariant *parameter, StalDocument *document)
+{
+  StalTrackId track = g_variant_get_uint32 (parameter);
+
+  if (track < stal_document_get_trace (document)->tracks.len)
+    stal_ids_set_member (tracks, track, stal_ids_find (tracks, track) < 0);
+}
+
+static void
+clear_tracks (StalViewState *state, GVariant *parameter, StalDocument *document)
+{
+  state->selection.tracks.len = 0;
+}
+
+static void
+toggle_track (StalViewState *state, GVariant *parameter, StalDocument *document)
+{
+  toggle_member (&state->selection.tracks, parameter, document);
+}
+
+static void
+select_track (StalViewState *state, GVariant *parameter, StalDocument *document)
+{
+  state->selection.tracks.len = 0;
+  toggle_track (state, parameter, document);
+}
+
+static void
+toggle_expanded (StalViewState *state, GVariant *parameter, StalDocument *document)
+{
+  toggle_member (&state->toggled_tracks, parameter, document);
+}
+
+/* What Esc does: drops the range, or else the choice of tracks. */
+static void
+widen (StalViewState *state, GVariant *parameter, StalDocument *document)
+{
+  if (stal_range_is_all (state->selection.range))
+    state->selection.tracks.len = 0;
+  state->selection.range = STAL_RANGE_ALL;
+}
+
+static void
+add_operation (StalViewState *state, GVariant *parameter, StalDocument *document)
+{
+  StalOperation operation = { 0 };
+  const char *kind;
+
+  g_variant_get (parameter, "(&s&s)", &kind, &operation.subject);
+  if (stal_operation_kind_parse (kind, &operation.kind) &&
+      stal_operation_check (&operation, stal_document_get_trace (document), NULL))
+    stal_operations_append (&state->operations, &operation);
+}
+
+static void
+remove_operation (StalViewState *state, GVariant *parameter, StalDocument *document)
+{
+  if (g_variant_get_uint32 (parameter) < state->operations.len)
+    stal_operations_remove (&state->operations, g_variant_get_uint32 (parameter));
+}
+
+static void
+set_measure (StalViewState *state, GVariant *parameter, StalDocument *document)
+{
+  StalMeasureId measure = stal_trace_find_measure (stal_document_get_trace (document),
+                                                   g_variant_get_string (parameter, NULL));
+
+  if (measure != STAL_NONE)
+    state->selection.measure = measure;
+}
+
+static const StalEditAction edits[] = {
+  { "range", "(xx)", set_range },
+  { "clear-range", NULL, clear_range },
+  { "range-to-view", NULL, set_range_to_view },
+  { "widen", NULL, widen },
+  { "zoom", "d", zoom },
+  { "zoom-in", NULL, zoom_in },
+  { "zoom-out", NULL, zoom_out },
+  { "zoom-to", "(xx)", zoom_to },
+  { "zoom-to-range", NULL, zoom_to_range },
+  { "zoom-to-fit", NULL, zoom_to_fit },
+  { "pan", "d", pan },
+  { "pan-left", NULL, pan_left },
+  { "pan-right", NULL, pan_right },
+  { "select-track", "u", select_track },
+  { "toggle-track", "u", toggle_track },
+  { "clear-tracks", NULL, clear_tracks },
+  { "toggle-expanded", "u", toggle_expanded },
+  { "add-operation", "(ss)", add_operation },
+  { "remove-operation", "u", remove_operation },
+  { "measure", "s", set_measure },
+};
+
+static void
+activate_edit (GSimpleAction *action, GVariant *parameter, StalDocument *document)
+{
+  const StalEditAction *entry = g_object_get_data (G_OBJECT (action), "entry");
+  StalViewState *state = stal_document_edit (document);
+
+  entry->edit (state, parameter, document);
+  stal_document_commit (document, state);
+}
+
+static void
+install_edits (GActionMap *map, StalDocument *document, const StalEditAction *entries,
+               gsize n_entries)
+{
+  for (const StalEditAction *entry = entries; entry < entries + n_entries; entry++)
+    {
+      g_autoptr (GSimpleAction) action = g_simple_action_new (
+          entry->name, entry->parameter_type ? G_VARIANT_TYPE (entry->parameter_type) : NULL);
+      g_object_set_data (G_OBJECT (action), "entry", (gpointer) entry);
+      g_signal_connect_object (action, "activate", G_CALLBACK (activate_edit), document, 0);
+      g_action_map_add_action (map, G_ACTION (action));
+    }
+}
+
+static int
+get_direction (GSimpleAction *action)
+{
+  return g_str_equal (g_action_get_name (G_ACTION (action)), "undo") ? -1 : 1;
+}
+
+static void
+activate_step (GSimpleAction *action, GVariant *parameter, StalDocument *document)
+{
+  stal_document_step (document, get_direction (action));
+}
+
+static void
+update_step (GSimpleAction *action, StalChange change, StalDocument *document)
+{
+  g_simple_action_set_enabled (action, stal_document_can_step (document, get_direction (action)));
+}
+
+static void
+install_step (GActionMap *map, StalDocument *document, const char *name)
+{
+  g_autoptr (GSimpleAction) action = g_simple_action_new (name, NULL);
+
+  g_signal_connect_object (action, "activate", G_CALLBACK (activate_step), document, 0);
+  stal_document_observe (document, action, G_CALLBACK (update_step));
+  update_step (action, 0, document);
+  g_action_map_add_action (map, G_ACTION (action));
+}
+
+void
+stal_actions_install (GActionMap *map, StalDocument *document)
+{
+  install_edits (map, document, edits, G_N_ELEMENTS (edits));
+  install_step (map, document, "undo");
+  install_step (map, document, "redo");
+}

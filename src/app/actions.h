@@ -1,0 +1,17 @@
+/* The window's commands on an open trace. Gestures, keys, menus and D-Bus all come through these.
+ */
+#pragma once
+
+#include "app/document.h"
+
+/* What most actions are: an edit of the view state. A parameter that makes no sense changes
+ * nothing. */
+typedef struct
+{
+  const char *name;
+  const char *parameter_type;
+  void (*edit) (StalViewState *state, GVariant *parameter, StalDocument *document);
+} StalEditAction;
+
+/* Adds the actions for @document to @map, in place of those of the document before. */
+void stal_actions_install (GActionMap *map, StalDocument *document);

@@ -1,0 +1,76 @@
+#include "app/application.h"
+
+#include "app/compat.h"
+#include "app/window.h"
+#include "base/i18n.h"
+
+static const struct
+{
+  const char *action;
+  const char *accelerators[3];
+} shortcuts[] = {
+  { "app.quit", { "<Control>q" } },
+  { "window.close", { "<Control>w" } },
+  { "win.open", { "<Control>o" } },
+  { "win.open-folder", { "<Control><Shift>o" } },
+  { "win.undo", { "<Control>z" } },
+  { "win.redo", { "<Control><Shift>z" } },
+  { "win.zoom-to-fit", { "<Control>0" } },
+  { "win.zoom-in", { "<Control>plus", "<Control>equal" } },
+  { "win.zoom-out", { "<Control>minus" } },
+};
+
+static void
+show_about (GSimpleAction *action, GVariant *parameter, gpointer application)
+{
+  stal_compat_show_about (gtk_application_get_active_window (application));
+}
+
+static void
+quit (GSimpleAction *action, GVariant *parameter, gpointer application)
+{
+  while (gtk_application_get_windows (application))
+    gtk_window_destroy (gtk_application_get_windows (application)->data);
+}
+
+static void
+start_up (GtkApplication *application)
+{
+  static const GActionEntry actions[] = { { "about", show_about }, { "quit", quit } };
+
+  g_action_map_add_action_entries (G_ACTION_MAP (application), actions, G_N_ELEMENTS (actions),
+                                   application);
+  for (gsize i = 0; i < G_N_ELEMENTS (shortcuts); i++)
+    gtk_application_set_accels_for_action (application, shortcuts[i].action,
+                                           shortcuts[i].accelerators);
+}
+
+static void
+activate (GtkApplication *application)
+{
+  gtk_window_present (GTK_WINDOW (stal_window_new (application)));
+}
+
+static void
+open_files (GtkApplication *application, GFile **files, int n_files)
+{
+  g_autoptr (GListStore) list = g_list_store_new (G_TYPE_FILE);
+  StalWindow *window = stal_window_new (application);
+
+  g_list_store_splice (list, 0, 0, (gpointer *) files, n_files);
+  stal_window_open (window, G_LIST_MODEL (list));
+  gtk_window_present (GTK_WINDOW (window));
+}
+
+GApplication *
+stal_application_new (void)
+{
+  GApplication *application =
+      G_APPLICATION (adw_application_new (STAL_APP_ID, G_APPLICATION_HANDLES_OPEN));
+
+  g_application_set_option_context_parameter_string (application, _ ("[FILE…]"));
+  g_signal_connect (application, "startup", G_CALLBACK (start_up), NULL);
+  g_signal_connect (application, "activate", G_CALLBACK (activate), NULL);
+  g_signal_connect (application, "open", G_CALLBACK (open_files), NULL);
+  return application;
+}

@@ -1,0 +1,18 @@
+/* The calls that differ between the oldest GTK and libadwaita that are supported and the newest. */
+#pragma once
+
+#include <adwaita.h>
+
+typedef void (*StalFilesChosen) (GtkWindow *window, GListModel *files);
+
+/* Calls @chosen unless the user cancels. */
+void stal_compat_choose_files (GtkWindow *window, const char *title, GtkFileChooserAction action,
+                               StalFilesChosen chosen);
+void stal_compat_show_about (GtkWindow *window);
+
+/* Makes a click on @column's header choose it, though GTK sorts nothing. */
+void stal_compat_make_sortable (GtkColumnViewColumn *column, guint index);
+/* The index of the chosen column, or -1. */
+int stal_compat_get_sort_column (GtkColumnView *view, gboolean *reversed);
+/* The list inside @view, whose actions scroll and whose children are the rows. */
+GtkWidget *stal_compat_get_list (GtkColumnView *view);

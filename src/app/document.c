@@ -1,0 +1,153 @@
+#include "app/document.h"
+
+#include "view/history.h"
+
+struct _StalDocument
+{
+  GObject parent_instance;
+  const StalTrace *trace;
+  StalProfileCache *profiles;
+  StalViewState *state;
+  StalHistory *history;
+  gboolean dragging;
+  double zoom_anchor;
+};
+
+G_DEFINE_FINAL_TYPE (StalDocument, stal_document, G_TYPE_OBJECT)
+
+static guint changed_signal;
+
+static void
+release_profiles (GTask *task, gpointer source, gpointer profiles, GCancellable *cancellable)
+{
+  stal_profile_cache_unref (profiles);
+  g_task_return_boolean (task, TRUE);
+}
+
+static void
+finalize (GObject *object)
+{
+  StalDocument *self = STAL_DOCUMENT (object);
+  g_autoptr (GTask) task = g_task_new (NULL, NULL, NULL, NULL);
+
+  stal_view_state_free (self->state);
+  stal_history_free (self->history);
+  /* The cache holds the trace, and freeing gigabytes would stall the window. */
+  g_task_set_task_data (task, self->profiles, NULL);
+  g_task_run_in_thread (task, release_profiles);
+  G_OBJECT_CLASS (stal_document_parent_class)->finalize (object);
+}
+
+static void
+stal_document_class_init (StalDocumentClass *class)
+{
+  G_OBJECT_CLASS (class)->finalize = finalize;
+  changed_signal = g_signal_new ("changed", STAL_TYPE_DOCUMENT, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                                 NULL, G_TYPE_NONE, 1, G_TYPE_UINT);
+}
+
+static void
+stal_document_init (StalDocument *self)
+{
+  self->zoom_anchor = 0.5;
+}
+
+StalDocument *
+stal_document_new (const StalTrace *trace)
+{
+  StalDocument *self = g_object_new (STAL_TYPE_DOCUMENT, NULL);
+
+  self->trace = trace;
+  self->profiles = stal_profile_cache_new (trace);
+  self->state = stal_view_state_new (trace);
+  self->history = stal_history_new (self->state);
+  return self;
+}
+
+const StalTrace *
+stal_document_get_trace (StalDocument *self)
+{
+  return self->trace;
+}
+
+const StalViewState *
+stal_document_get_state (StalDocument *self)
+{
+  return self->state;
+}
+
+StalProfileCache *
+stal_document_get_profiles (StalDocument *self)
+{
+  return self->profiles;
+}
+
+StalViewState *
+stal_document_edit (StalDocument *self)
+{
+  return stal_view_state_copy (self->state);
+}
+
+void
+stal_document_commit (StalDocument *self, StalViewState *state)
+{
+  StalChange change = stal_view_state_compare (self->state, state);
+
+  /* In place, so that a pointer to the state stays good for the document's life. */
+  stal_view_state_adopt (self->state, state, change);
+  stal_view_state_free (state);
+  if (!self->dragging)
+    stal_history_record (self->history, self->state);
+  if (change)
+    g_signal_emit (self, changed_signal, 0, change);
+}
+
+void
+stal_document_set_dragging (StalDocument *self, gboolean dragging)
+{
+  self->dragging = dragging;
+  if (dragging)
+    return;
+  stal_history_record (self->history, self->state);
+  /* Nothing in the state changed, but there may now be something to undo. */
+  g_signal_emit (self, changed_signal, 0, 0);
+}
+
+gboolean
+stal_document_is_dragging (StalDocument *self)
+{
+  return self->dragging;
+}
+
+gboolean
+stal_document_can_step (StalDocument *self, int direction)
+{
+  return stal_history_can_move (self->history, direction);
+}
+
+void
+stal_document_step (StalDocument *self, int direction)
+{
+  StalViewState *state = stal_document_edit (self);
+
+  stal_history_move (self->history, direction, state);
+  stal_document_commit (self, state);
+}
+
+void
+stal_document_set_zoom_anchor (StalDocument *self, double position)
+{
+  self->zoom_anchor = position;
+}
+
+double
+stal_document_get_zoom_anchor (StalDocument *self)
+{
+  return self->zoom_anchor;
+}
+
+void
+stal_document_observe (StalDocument *self, gpointer observer, GCallback changed)
+{
+  g_signal_connect_object (self, "changed", changed, observer, G_CONNECT_SWAPPED);
+}

@@ -1,0 +1,38 @@
+/* An open trace and the state of its view. Actions change the state; widgets observe it and never
+ * call each other. Main thread only. */
+#pragma once
+
+#include "analysis/profile-cache.h"
+#include "analysis/usage.h"
+#include "view/state.h"
+
+#include <gtk/gtk.h>
+
+#define STAL_TYPE_DOCUMENT (stal_document_get_type ())
+G_DECLARE_FINAL_TYPE (StalDocument, stal_document, STAL, DOCUMENT, GObject)
+
+StalDocument *stal_document_new (const StalTrace *trace);
+
+const StalTrace *stal_document_get_trace (StalDocument *self);
+const StalViewState *stal_document_get_state (StalDocument *self);
+StalProfileCache *stal_document_get_profiles (StalDocument *self);
+
+/* A copy of the state, to change and then commit. */
+StalViewState *stal_document_edit (StalDocument *self);
+/* Takes @state, and tells the observers what differs. */
+void stal_document_commit (StalDocument *self, StalViewState *state);
+
+/* What is committed during a drag becomes one step of the history when it ends. */
+void stal_document_set_dragging (StalDocument *self, gboolean dragging);
+gboolean stal_document_is_dragging (StalDocument *self);
+
+/* @direction is -1 to undo and 1 to redo. */
+gboolean stal_document_can_step (StalDocument *self, int direction);
+void stal_document_step (StalDocument *self, int direction);
+
+/* Where in the viewport the keys zoom: under the pointer while it is over the timeline. */
+void stal_document_set_zoom_anchor (StalDocument *self, double position);
+double stal_document_get_zoom_anchor (StalDocument *self);
+
+/* Calls `changed (observer, StalChange)` after each change, for as long as @observer lives. */
+void stal_document_observe (StalDocument *self, gpointer observer, GCallback changed);

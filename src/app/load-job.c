@@ -1,0 +1,64 @@
+#include "app/load-job.h"
+
+#include "base/error.h"
+#include "base/i18n.h"
+#include "import/load.h"
+
+typedef struct
+{
+  GPtrArray *paths;
+  StalProgress *progress;
+} Load;
+
+static void
+free_load (gpointer data)
+{
+  Load *load = data;
+
+  g_ptr_array_unref (load->paths);
+  stal_progress_unref (load->progress);
+  g_free (load);
+}
+
+static void
+work (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+{
+  Load *load = data;
+  GError *error = NULL;
+  const StalTrace *trace = stal_import_load ((const char *const *) load->paths->pdata,
+                                             STAL_RUN_DEFAULT, load->progress, &error);
+
+  if (trace)
+    g_task_return_pointer (task, (gpointer) trace, (GDestroyNotify) stal_trace_unref);
+  else
+    g_task_return_error (task, error);
+}
+
+void
+stal_load_async (GListModel *files, StalProgress *progress, GAsyncReadyCallback done, gpointer data)
+{
+  g_autoptr (GTask) task = g_task_new (NULL, stal_progress_get_cancellable (progress), done, data);
+  Load *load = g_new (Load, 1);
+
+  *load = (Load){ g_ptr_array_new_null_terminated (1, g_free, TRUE), stal_progress_ref (progress) };
+  g_task_set_task_data (task, load, free_load);
+  for (guint i = 0; i < g_list_model_get_n_items (files); i++)
+    {
+      g_autoptr (GFile) file = g_list_model_get_item (files, i);
+      char *path = g_file_get_path (file);
+      if (!path)
+        {
+          g_task_return_new_error (task, STAL_ERROR, STAL_ERROR_UNREADABLE,
+                                   _ ("The file is not on this computer. Copy it here first."));
+          return;
+        }
+      g_ptr_array_add (load->paths, path);
+    }
+  g_task_run_in_thread (task, work);
+}
+
+const StalTrace *
+stal_load_finish (GAsyncResult *result, GError **error)
+{
+  return g_task_propagate_pointer (G_TASK (result), error);
+}

@@ -1,0 +1,37 @@
+app_deps = [
+  import_dep,
+  render_dep,
+  dependency('gtk4', version: '>= 4.8', include_type: 'system'),
+  dependency('libadwaita-1', version: '>= 1.2', include_type: 'system'),
+]
+
+app_sources = files(
+  'actions.c',
+  'application.c',
+  'compat.c',
+  'document.c',
+  'filter-bar.c',
+  'load-job.c',
+  'main.c',
+  'query.c',
+  'start-page.c',
+  'trace-view.c',
+  'window.c',
+
+  'pages/call-tree-page.c',
+  'pages/flame-area.c',
+  'pages/function-menu.c',
+  'pages/pages.c',
+
+  'timeline/time-area.c',
+  'timeline/timeline.c',
+  'timeline/track-area.c',
+
+  'widgets/canvas-area.c',
+  'widgets/context-menu.c',
+  'widgets/table-cell.c',
+  'widgets/table-model.c',
+  'widgets/table-view.c',
+)
+
+app_program = executable('stalactite', app_sources, ui_resources, dependencies: app_deps, install: true)

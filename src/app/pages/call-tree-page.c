@@ -1,0 +1,206 @@
+#include "app/pages/call-tree-page.h"
+
+#include "app/pages/function-menu.h"
+#include "app/pages/pages.h"
+#include "app/query.h"
+#include "app/widgets/context-menu.h"
+#include "app/widgets/table-view.h"
+#include "base/i18n.h"
+#include "view/tables/call-outline.h"
+
+struct _StalCallTreePage
+{
+  AdwBin parent_instance;
+  StalDocument *document;
+  StalTableView *view;
+  StalQuery *query;
+  StalExpansion expansion;
+  gboolean wants_heaviest_path; /* the tree has a new shape, so its answer must be opened again */
+  gboolean wants_selection; /* the selection was made elsewhere, and may be inside closed rows */
+  gboolean is_picking;
+};
+
+G_DEFINE_FINAL_TYPE (StalCallTreePage, stal_call_tree_page, ADW_TYPE_BIN)
+
+typedef struct
+{
+  StalExpansion *expansion;
+  StalSort sort;
+} Input;
+
+static gpointer
+capture (GtkWidget *owner)
+{
+  StalCallTreePage *self = STAL_CALL_TREE_PAGE (owner);
+
+  return g_memdup2 (
+      &(Input){ stal_expansion_copy (&self->expansion), stal_table_view_get_sort (self->view) },
+      sizeof (Input));
+}
+
+static void
+free_input (gpointer input)
+{
+  stal_expansion_free (((Input *) input)->expansion);
+  g_free (input);
+}
+
+static gpointer
+build_outline (const StalJob *job)
+{
+  g_autoptr (StalProfileRef) profile = stal_job_dup_profile (job);
+  const Input *input = job->input;
+
+  return profile
+             ? stal_call_outline_new (stal_call_tree_new (profile), input->expansion, input->sort)
+             : NULL;
+}
+
+static void
+open_callers (StalCallTreePage *self, const StalCallTree *tree, StalNodeId node)
+{
+  while (node != STAL_NONE && node != STAL_NODE_ROOT)
+    {
+      node = tree->nodes.data[node].parent;
+      stal_expansion_set (&self->expansion, tree->nodes.data[node].key, TRUE, FALSE);
+    }
+}
+
+static void
+show_outline (GtkWidget *owner, gpointer outline)
+{
+  StalCallTreePage *self = STAL_CALL_TREE_PAGE (owner);
+  StalCallTree *tree = stal_call_outline_get_tree (outline);
+  const StalIds *path = &stal_document_get_state (self->document)->call_path;
+  StalNodeId selected =
+      self->wants_selection && path->len > 0 ? stal_call_tree_find (tree, path) : STAL_NONE;
+
+  if (self->wants_heaviest_path)
+    open_callers (self, tree, stal_call_tree_find_heaviest (tree, STAL_NODE_ROOT));
+  open_callers (self, tree, selected);
+  if (self->wants_heaviest_path || selected != STAL_NONE)
+    stal_call_outline_set_expansion (outline, &self->expansion);
+  stal_table_view_set_table (self->view, outline);
+  if (selected != STAL_NONE)
+    stal_table_view_select (self->view, tree->nodes.data[selected].key);
+  else if (self->wants_selection)
+    stal_table_view_unselect (self->view);
+  self->wants_heaviest_path = self->wants_selection = FALSE;
+}
+
+static void
+on_changed (StalCallTreePage *self, StalChange change)
+{
+  self->wants_heaviest_path |= (change & (STAL_CHANGE_PROFILE & ~STAL_CHANGE_RANGE)) != 0;
+  if (change & STAL_CHANGE_CALL_PATH && !self->is_picking)
+    {
+      self->wants_selection = TRUE;
+      stal_query_invalidate (self->query);
+    }
+}
+
+static void
+on_picked (StalCallTreePage *self, guint row)
+{
+  const StalTable *outline = stal_table_view_get_table (self->view);
+  StalViewState *state = stal_document_edit (self->document);
+
+  stal_array_clear (&state->call_path);
+  state->call_path = stal_call_tree_dup_path (stal_call_outline_get_tree (outline),
+                                              stal_call_outline_get_node (outline, row));
+  self->is_picking = TRUE;
+  stal_document_commit (self->document, state);
+  self->is_picking = FALSE;
+}
+
+static void
+on_expand (StalCallTreePage *self, guint row, gboolean open, gboolean whole_subtree)
+{
+  StalTable *outline = stal_table_view_get_table (self->view);
+
+  stal_expansion_set (&self->expansion, stal_table_get_info (outline, row).key, open,
+                      whole_subtree);
+  /* One level is shown at once, so that the next key press finds it. A subtree may be huge. */
+  if (!whole_subtree)
+    {
+      stal_call_outline_set_expansion (outline, &self->expansion);
+      stal_table_view_refresh (self->view);
+    }
+  stal_query_invalidate (self->query);
+}
+
+static void
+on_activated (StalCallTreePage *self, guint row)
+{
+  on_expand (self, row,
+             stal_table_get_info (stal_table_view_get_table (self->view), row).expander ==
+                 STAL_EXPANDER_COLLAPSED,
+             FALSE);
+}
+
+static void
+on_sorted (StalCallTreePage *self)
+{
+  stal_query_invalidate (self->query);
+}
+
+static GMenuModel *
+on_menu (StalCallTreePage *self, guint row)
+{
+  StalRowInfo info = stal_table_get_info (stal_table_view_get_table (self->view), row);
+  GMenu *menu = stal_function_menu_new (self->document, info.function);
+
+  if (info.expander != STAL_EXPANDER_NONE)
+    {
+      GMenu *section = stal_menu_add_section (menu);
+      stal_menu_append (section, _ ("_Expand Subtree"), "table.expand-subtree",
+                        g_variant_new_boolean (TRUE));
+      stal_menu_append (section, _ ("Collapse _Subtree"), "table.expand-subtree",
+                        g_variant_new_boolean (FALSE));
+    }
+  return G_MENU_MODEL (menu);
+}
+
+static void
+finalize (GObject *object)
+{
+  stal_expansion_clear (&STAL_CALL_TREE_PAGE (object)->expansion);
+  g_object_unref (STAL_CALL_TREE_PAGE (object)->document);
+  G_OBJECT_CLASS (stal_call_tree_page_parent_class)->finalize (object);
+}
+
+static void
+stal_call_tree_page_class_init (StalCallTreePageClass *class)
+{
+  G_OBJECT_CLASS (class)->finalize = finalize;
+}
+
+static void
+stal_call_tree_page_init (StalCallTreePage *self)
+{
+  self->view = g_object_new (STAL_TYPE_TABLE_VIEW, NULL);
+  self->wants_heaviest_path = self->wants_selection = TRUE;
+  adw_bin_set_child (ADW_BIN (self), GTK_WIDGET (self->view));
+  stal_table_view_describe (self->view, _ ("Call Tree"), stal_pages_get_empty_profile_text ());
+  stal_table_view_set_sort (self->view, STAL_CALL_OUTLINE_SORT);
+  g_signal_connect_swapped (self->view, "picked", G_CALLBACK (on_picked), self);
+  g_signal_connect_swapped (self->view, "activated", G_CALLBACK (on_activated), self);
+  g_signal_connect_swapped (self->view, "expand", G_CALLBACK (on_expand), self);
+  g_signal_connect_swapped (self->view, "sorted", G_CALLBACK (on_sorted), self);
+  g_signal_connect_swapped (self->view, "menu", G_CALLBACK (on_menu), self);
+}
+
+GtkWidget *
+stal_call_tree_page_new (StalDocument *document)
+{
+  static const StalQuerySpec query = {
+    STAL_CHANGE_PROFILE, build_outline, (GDestroyNotify) stal_table_free,
+    show_outline,        capture,       free_input
+  };
+  StalCallTreePage *self = g_object_new (STAL_TYPE_CALL_TREE_PAGE, NULL);
+
+  self->document = g_object_ref (document);
+  stal_document_observe (document, self, G_CALLBACK (on_changed));
+  self->query = stal_query_attach (GTK_WIDGET (self), document, &query);
+  return GTK_WIDGET (self);
+}

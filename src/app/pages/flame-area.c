@@ -1,0 +1,223 @@
+#include "app/pages/flame-area.h"
+
+#include "app/pages/function-menu.h"
+#include "app/pages/pages.h"
+#include "app/query.h"
+#include "app/widgets/context-menu.h"
+#include "base/i18n.h"
+#include "render/flame-graph.h"
+#include "render/legend.h"
+
+/* The worker lays out for a wide screen, which makes the nodes that the real width will need. */
+#define PREPARED_WIDTH 2560
+
+struct _StalFlameArea
+{
+  StalCanvasArea parent_instance;
+  StalFlameGraph *graph;
+  StalIds zoom_path;
+};
+
+G_DEFINE_FINAL_TYPE (StalFlameArea, stal_flame_area, STAL_TYPE_CANVAS_AREA)
+
+static void
+find_selection (StalFlameArea *self)
+{
+  const StalIds *path = &stal_document_get_state (stal_canvas_area_get_document (self))->call_path;
+
+  self->graph->selected = path->len > 0 ? stal_call_tree_find (self->graph->tree, path) : STAL_NONE;
+  g_autofree char *description = stal_flame_graph_describe (
+      self->graph,
+      self->graph->selected == STAL_NONE ? self->graph->layout.zoom : self->graph->selected);
+  stal_canvas_area_set_description (self, description);
+  stal_canvas_area_repaint (self);
+}
+
+static double
+lay_out (StalCanvasArea *area, double width)
+{
+  StalFlameArea *self = STAL_FLAME_AREA (area);
+
+  if (!self->graph)
+    return 0;
+  StalNodeId zoom = stal_call_tree_find (self->graph->tree, &self->zoom_path);
+  stal_flame_graph_lay_out (self->graph, zoom == STAL_NONE ? STAL_NODE_ROOT : zoom, width);
+  return stal_flame_graph_get_height (self->graph);
+}
+
+static gpointer
+build_graph (const StalJob *job)
+{
+  g_autoptr (StalProfileRef) profile = stal_job_dup_profile (job);
+
+  return profile ? stal_flame_graph_new (stal_call_tree_new (profile), PREPARED_WIDTH) : NULL;
+}
+
+static void
+show_graph (GtkWidget *owner, gpointer graph)
+{
+  StalFlameArea *self = STAL_FLAME_AREA (owner);
+
+  g_clear_pointer (&self->graph, stal_flame_graph_free);
+  self->graph = graph;
+  stal_canvas_area_relayout (self);
+  find_selection (self);
+}
+
+static void
+paint (StalCanvasArea *area, StalCanvas *canvas)
+{
+  StalFlameGraph *graph = STAL_FLAME_AREA (area)->graph;
+
+  if (!graph)
+    return;
+  graph->scroll_y = stal_canvas_area_get_scroll (area);
+  if (stal_profile_is_empty (graph->tree->profile))
+    stal_canvas_draw_text (canvas, stal_pages_get_empty_profile_text (),
+                           (StalRect){ 0, 0, canvas->width, canvas->height }, 0.5,
+                           STAL_FONT_REGULAR, canvas->palette->quiet_text);
+  else
+    stal_flame_graph_paint (graph, canvas);
+}
+
+static StalNodeId
+pick (StalFlameArea *self, double x, double y)
+{
+  return self->graph ? stal_flame_graph_pick (self->graph, x, y) : STAL_NONE;
+}
+
+static char *
+describe (StalCanvasArea *area, double x, double y)
+{
+  StalNodeId node = pick (STAL_FLAME_AREA (area), x, y);
+
+  return node == STAL_NONE ? NULL : stal_flame_graph_describe (STAL_FLAME_AREA (area)->graph, node);
+}
+
+static void
+changed (StalCanvasArea *area, StalChange change)
+{
+  if (change & STAL_CHANGE_CALL_PATH && STAL_FLAME_AREA (area)->graph)
+    find_selection (STAL_FLAME_AREA (area));
+}
+
+static void
+select_node (StalFlameArea *self, StalNodeId node)
+{
+  StalDocument *document = stal_canvas_area_get_document (self);
+  StalViewState *state = stal_document_edit (document);
+  StalRect rect;
+
+  stal_array_clear (&state->call_path);
+  if (node != STAL_NONE)
+    state->call_path = stal_call_tree_dup_path (self->graph->tree, node);
+  stal_document_commit (document, state);
+  if (self->graph && stal_flame_graph_get_rect (self->graph, node, &rect))
+    stal_canvas_area_reveal (self, self->graph->scroll_y + rect.y - STAL_LEGEND_HEIGHT,
+                             self->graph->scroll_y + rect.y + rect.height + 4);
+}
+
+static void
+zoom_to (StalFlameArea *self, StalNodeId node)
+{
+  stal_array_clear (&self->zoom_path);
+  self->zoom_path = stal_call_tree_dup_path (self->graph->tree, node);
+  stal_canvas_area_relayout (self);
+}
+
+static void
+on_pressed (StalFlameArea *self, int n_presses, double x, double y)
+{
+  StalNodeId node = pick (self, x, y);
+
+  gtk_widget_grab_focus (GTK_WIDGET (self));
+  if (n_presses == 2 && node != STAL_NONE)
+    zoom_to (self, node);
+  else
+    select_node (self, node);
+}
+
+static gboolean
+on_key (StalFlameArea *self, guint key)
+{
+  int dx = (key == GDK_KEY_Right) - (key == GDK_KEY_Left);
+  int dy = (key == GDK_KEY_Down) - (key == GDK_KEY_Up);
+
+  if (!self->graph)
+    return FALSE;
+  StalNodeId selected = self->graph->selected;
+  if (dx || dy)
+    select_node (self, stal_flame_graph_step (
+                           self->graph, selected == STAL_NONE ? self->graph->layout.zoom : selected,
+                           dx, dy));
+  else if (key == GDK_KEY_Return && selected != STAL_NONE)
+    zoom_to (self, selected);
+  else if (key == GDK_KEY_Escape && self->graph->layout.zoom != STAL_NODE_ROOT)
+    zoom_to (self, STAL_NODE_ROOT);
+  else
+    return FALSE;
+  return TRUE;
+}
+
+static GMenuModel *
+get_menu (GtkWidget *widget, graphene_point_t *point)
+{
+  StalFlameArea *self = STAL_FLAME_AREA (widget);
+  gboolean from_keyboard = point->x < 0;
+  StalRect rect;
+
+  if (!from_keyboard)
+    select_node (self, pick (self, point->x, point->y));
+  if (!self->graph || !stal_flame_graph_get_rect (self->graph, self->graph->selected, &rect))
+    return NULL;
+  if (from_keyboard)
+    *point = GRAPHENE_POINT_INIT ((float) rect.x, (float) (rect.y + rect.height));
+  gtk_widget_grab_focus (widget);
+  return G_MENU_MODEL (
+      stal_function_menu_new (stal_canvas_area_get_document (self),
+                              self->graph->tree->nodes.data[self->graph->selected].function));
+}
+
+static void
+finalize (GObject *object)
+{
+  g_clear_pointer (&STAL_FLAME_AREA (object)->graph, stal_flame_graph_free);
+  stal_array_clear (&STAL_FLAME_AREA (object)->zoom_path);
+  G_OBJECT_CLASS (stal_flame_area_parent_class)->finalize (object);
+}
+
+static void
+stal_flame_area_class_init (StalFlameAreaClass *class)
+{
+  StalCanvasAreaClass *area_class = STAL_CANVAS_AREA_CLASS (class);
+
+  G_OBJECT_CLASS (class)->finalize = finalize;
+  area_class->paint = paint;
+  area_class->lay_out = lay_out;
+  area_class->describe = describe;
+  area_class->changed = changed;
+}
+
+static void
+stal_flame_area_init (StalFlameArea *self)
+{
+  GtkGesture *click = gtk_gesture_click_new ();
+  GtkEventController *keys = gtk_event_controller_key_new ();
+
+  g_signal_connect_swapped (click, "pressed", G_CALLBACK (on_pressed), self);
+  g_signal_connect_swapped (keys, "key-pressed", G_CALLBACK (on_key), self);
+  gtk_widget_add_controller (GTK_WIDGET (self), GTK_EVENT_CONTROLLER (click));
+  gtk_widget_add_controller (GTK_WIDGET (self), keys);
+  stal_context_menu_attach (GTK_WIDGET (self), get_menu, TRUE);
+}
+
+GtkWidget *
+stal_flame_page_new (StalDocument *document)
+{
+  static const StalQuerySpec query = { STAL_CHANGE_PROFILE, build_graph,
+                                       (GDestroyNotify) stal_flame_graph_free, show_graph };
+  GtkWidget *self = stal_canvas_area_new (STAL_TYPE_FLAME_AREA, document, _ ("Flame Graph"));
+
+  stal_query_attach (self, document, &query);
+  return stal_canvas_area_wrap (self);
+}

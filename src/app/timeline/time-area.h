@@ -1,0 +1,20 @@
+/* A canvas on the time axis, with the gestures that all of them share: dragging out a range,
+ * zooming and panning. By itself it is the ruler. */
+#pragma once
+
+#include "app/widgets/canvas-area.h"
+#include "render/timeline/scene.h"
+
+#define STAL_TYPE_TIME_AREA (stal_time_area_get_type ())
+G_DECLARE_DERIVABLE_TYPE (StalTimeArea, stal_time_area, STAL, TIME_AREA, StalCanvasArea)
+
+struct _StalTimeAreaClass
+{
+  StalCanvasAreaClass parent_class;
+
+  /* Optional: a press and release that was no drag. */
+  void (*clicked) (StalTimeArea *self, double x, double y, GdkModifierType modifiers);
+};
+
+/* Without the usage, which only track areas have. */
+StalScene stal_time_area_get_scene (gpointer self);

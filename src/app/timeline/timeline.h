@@ -1,0 +1,11 @@
+/* The timeline: the ruler over the tracks. */
+#pragma once
+
+#include "app/document.h"
+
+#define STAL_TYPE_TIMELINE (stal_timeline_get_type ())
+G_DECLARE_FINAL_TYPE (StalTimeline, stal_timeline, STAL, TIMELINE, GtkBox)
+
+GtkWidget *stal_timeline_new (StalDocument *document);
+/* The height at which nothing would need scrolling. */
+double stal_timeline_get_full_height (StalTimeline *self);

@@ -1,0 +1,11 @@
+/* The tracks of the timeline. */
+#pragma once
+
+#include "app/timeline/time-area.h"
+
+#define STAL_TYPE_TRACK_AREA (stal_track_area_get_type ())
+G_DECLARE_FINAL_TYPE (StalTrackArea, stal_track_area, STAL, TRACK_AREA, StalTimeArea)
+
+StalTrackArea *stal_track_area_new (StalDocument *document);
+void stal_track_area_set_usage (StalTrackArea *self, StalUsage *usage);
+double stal_track_area_get_content_height (StalTrackArea *self);

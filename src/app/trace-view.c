@@ -1,0 +1,165 @@
+#include "app/trace-view.h"
+
+#include "app/filter-bar.h"
+#include "app/pages/pages.h"
+#include "app/resources.h"
+#include "app/timeline/timeline.h"
+#include "base/i18n.h"
+
+/* The most that the timeline takes at first, and the least, as shares of the height. */
+#define MOST_TIMELINE_SHARE 0.48
+#define LEAST_TIMELINE_SHARE 0.2
+
+struct _StalTraceView
+{
+  AdwBin parent_instance;
+  GtkPaned *paned;
+  GtkBox *details;
+  GtkStack *pages;
+  GtkWidget *timeless_note;
+  StalDocument *document;
+};
+
+G_DEFINE_FINAL_TYPE (StalTraceView, stal_trace_view, ADW_TYPE_BIN)
+
+/* Plain keys work wherever the focus is, except in an entry, which gets them first. */
+static const struct
+{
+  guint key;
+  const char *action;
+} keys[] = {
+  { GDK_KEY_w, "win.zoom-in" },       { GDK_KEY_s, "win.zoom-out" },
+  { GDK_KEY_a, "win.pan-left" },      { GDK_KEY_d, "win.pan-right" },
+  { GDK_KEY_z, "win.zoom-to-range" }, { GDK_KEY_r, "win.range-to-view" },
+  { GDK_KEY_Escape, "win.widen" },
+};
+
+/* A page is built when it is first shown. */
+static void
+build_visible_page (StalTraceView *self)
+{
+  GtkWidget *bin = gtk_stack_get_visible_child (self->pages);
+
+  if (bin && !adw_bin_get_child (ADW_BIN (bin)))
+    {
+      const StalPageInfo *page = g_object_get_data (G_OBJECT (bin), "page");
+      adw_bin_set_child (ADW_BIN (bin), page->create (self->document));
+    }
+}
+
+static void
+show_page (StalTraceView *self, GVariant *name)
+{
+  GtkWidget *page = gtk_stack_get_child_by_name (self->pages, g_variant_get_string (name, NULL));
+
+  if (page)
+    gtk_stack_set_visible_child (self->pages, page);
+}
+
+static gboolean
+grab_focus (GtkWidget *widget)
+{
+  return gtk_widget_child_focus (GTK_WIDGET (STAL_TRACE_VIEW (widget)->pages), GTK_DIR_TAB_FORWARD);
+}
+
+static gboolean
+on_page_key (GtkWidget *widget, GVariant *position, gpointer data)
+{
+  g_autoptr (GtkSelectionModel) pages = gtk_stack_get_pages (STAL_TRACE_VIEW (widget)->pages);
+
+  if (g_variant_get_uint32 (position) >= g_list_model_get_n_items (G_LIST_MODEL (pages)))
+    return FALSE;
+  gtk_selection_model_select_item (pages, g_variant_get_uint32 (position), TRUE);
+  grab_focus (widget);
+  return TRUE;
+}
+
+static void
+on_first_allocation (StalTraceView *self)
+{
+  int height = gtk_widget_get_height (GTK_WIDGET (self));
+  double wanted =
+      stal_timeline_get_full_height (STAL_TIMELINE (gtk_paned_get_start_child (self->paned)));
+
+  g_signal_handlers_disconnect_by_func (self->paned, on_first_allocation, self);
+  gtk_paned_set_position (self->paned, (int) CLAMP (wanted, height * LEAST_TIMELINE_SHARE,
+                                                    height * MOST_TIMELINE_SHARE));
+}
+
+static void
+dispose (GObject *object)
+{
+  StalTraceView *self = STAL_TRACE_VIEW (object);
+
+  if (self->document)
+    g_signal_handlers_disconnect_by_data (self->pages, self);
+  G_OBJECT_CLASS (stal_trace_view_parent_class)->dispose (object);
+  g_clear_object (&self->document);
+}
+
+static void
+stal_trace_view_class_init (StalTraceViewClass *class)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
+
+  G_OBJECT_CLASS (class)->dispose = dispose;
+  widget_class->grab_focus = grab_focus;
+  gtk_widget_class_set_template_from_resource (widget_class, STAL_RESOURCE ("trace-view.ui"));
+  gtk_widget_class_bind_template_child (widget_class, StalTraceView, paned);
+  gtk_widget_class_bind_template_child (widget_class, StalTraceView, details);
+  gtk_widget_class_bind_template_child (widget_class, StalTraceView, pages);
+  gtk_widget_class_bind_template_child (widget_class, StalTraceView, timeless_note);
+}
+
+static void
+stal_trace_view_init (StalTraceView *self)
+{
+  GtkShortcutController *shortcuts = GTK_SHORTCUT_CONTROLLER (gtk_shortcut_controller_new ());
+
+  gtk_widget_init_template (GTK_WIDGET (self));
+  gtk_shortcut_controller_set_scope (shortcuts, GTK_SHORTCUT_SCOPE_MANAGED);
+  for (gsize i = 0; i < G_N_ELEMENTS (keys); i++)
+    gtk_shortcut_controller_add_shortcut (shortcuts,
+                                          gtk_shortcut_new (gtk_keyval_trigger_new (keys[i].key, 0),
+                                                            gtk_named_action_new (keys[i].action)));
+  for (guint i = 0; i < 9; i++)
+    gtk_shortcut_controller_add_shortcut (
+        shortcuts, gtk_shortcut_new_with_arguments (
+                       gtk_keyval_trigger_new (GDK_KEY_1 + i, GDK_ALT_MASK),
+                       gtk_callback_action_new (on_page_key, NULL, NULL), "u", i));
+  gtk_widget_add_controller (GTK_WIDGET (self), GTK_EVENT_CONTROLLER (shortcuts));
+}
+
+GtkWidget *
+stal_trace_view_new (StalDocument *document, GActionMap *actions)
+{
+  StalTraceView *self = g_object_new (STAL_TYPE_TRACE_VIEW, NULL);
+  const StalTrace *trace = stal_document_get_trace (document);
+  g_autoptr (GSimpleAction) page_action = g_simple_action_new ("page", G_VARIANT_TYPE_STRING);
+
+  self->document = g_object_ref (document);
+  g_signal_connect_object (page_action, "activate", G_CALLBACK (show_page), self,
+                           G_CONNECT_SWAPPED);
+  g_action_map_add_action (actions, G_ACTION (page_action));
+
+  for (const StalPageInfo *page = stal_pages; page->name; page++)
+    if (page->is_offered (trace))
+      {
+        GtkWidget *bin = adw_bin_new ();
+        g_object_set_data (G_OBJECT (bin), "page", (gpointer) page);
+        gtk_stack_add_titled (self->pages, bin, page->name, _ (page->title));
+      }
+  g_signal_connect_swapped (self->pages, "notify::visible-child", G_CALLBACK (build_visible_page),
+                            self);
+  build_visible_page (self);
+  gtk_box_append (self->details, stal_filter_bar_new (document));
+
+  gtk_widget_set_visible (self->timeless_note, !trace->has_time);
+  if (trace->has_time)
+    {
+      gtk_paned_set_start_child (self->paned, stal_timeline_new (document));
+      g_signal_connect_swapped (self->paned, "notify::max-position",
+                                G_CALLBACK (on_first_allocation), self);
+    }
+  return GTK_WIDGET (self);
+}

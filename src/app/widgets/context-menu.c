@@ -1,0 +1,110 @@
+#include "app/widgets/context-menu.h"
+
+#include "base/plain-text.h"
+
+#define MAX_SUBJECT_CHARACTERS 44
+
+typedef struct
+{
+  GtkWidget *widget;
+  StalMenuFunc get_menu;
+  gboolean on_control_click;
+  GtkWidget *popover;
+} ContextMenu;
+
+/* A closed popover stays until the next opens: its item is activated only after it has closed. */
+static void
+remove_popover (ContextMenu *self)
+{
+  g_clear_pointer (&self->popover, gtk_widget_unparent);
+}
+
+static gboolean
+open_at (ContextMenu *self, graphene_point_t point)
+{
+  g_autoptr (GMenuModel) menu = self->get_menu (self->widget, &point);
+
+  if (!menu)
+    return FALSE;
+  remove_popover (self);
+  self->popover = gtk_popover_menu_new_from_model (menu);
+  gtk_widget_set_parent (self->popover, self->widget);
+  gtk_widget_set_halign (self->popover, GTK_ALIGN_START);
+  gtk_popover_set_has_arrow (GTK_POPOVER (self->popover), FALSE);
+  gtk_popover_set_pointing_to (GTK_POPOVER (self->popover),
+                               &(GdkRectangle){ (int) point.x, (int) point.y, 1, 1 });
+  gtk_popover_popup (GTK_POPOVER (self->popover));
+  return TRUE;
+}
+
+static void
+on_pressed (GtkGesture *gesture, int n_presses, double x, double y, ContextMenu *self)
+{
+  GdkEvent *event = gtk_gesture_get_last_event (gesture, NULL);
+  gboolean is_control_click =
+      event && self->on_control_click && gdk_event_get_modifier_state (event) & GDK_CONTROL_MASK;
+
+  if (event && (is_control_click || gdk_event_triggers_context_menu (event)) &&
+      open_at (self, GRAPHENE_POINT_INIT ((float) x, (float) y)))
+    gtk_gesture_set_state (gesture, GTK_EVENT_SEQUENCE_CLAIMED);
+}
+
+static gboolean
+on_key (GtkWidget *widget, GVariant *arguments, gpointer self)
+{
+  return open_at (self, GRAPHENE_POINT_INIT (-1, -1));
+}
+
+void
+stal_context_menu_attach (GtkWidget *widget, StalMenuFunc get_menu, gboolean on_control_click)
+{
+  ContextMenu *self =
+      g_memdup2 (&(ContextMenu){ widget, get_menu, on_control_click }, sizeof *self);
+  GtkGesture *click = gtk_gesture_click_new ();
+  GtkEventController *keys = gtk_shortcut_controller_new ();
+
+  g_object_set_data_full (G_OBJECT (widget), "context-menu", self, g_free);
+  gtk_gesture_single_set_button (GTK_GESTURE_SINGLE (click), 0);
+  gtk_event_controller_set_propagation_phase (GTK_EVENT_CONTROLLER (click), GTK_PHASE_CAPTURE);
+  g_signal_connect (click, "pressed", G_CALLBACK (on_pressed), self);
+  gtk_widget_add_controller (widget, GTK_EVENT_CONTROLLER (click));
+  gtk_shortcut_controller_add_shortcut (
+      GTK_SHORTCUT_CONTROLLER (keys),
+      gtk_shortcut_new (gtk_shortcut_trigger_parse_string ("Menu|<Shift>F10"),
+                        gtk_callback_action_new (on_key, self, NULL)));
+  gtk_widget_add_controller (widget, keys);
+  g_signal_connect_swapped (widget, "unrealize", G_CALLBACK (remove_popover), self);
+}
+
+void
+stal_menu_append (GMenu *menu, const char *label, const char *action, GVariant *target)
+{
+  g_autoptr (GMenuItem) item = g_menu_item_new (label, NULL);
+
+  g_menu_item_set_action_and_target_value (item, action, target);
+  g_menu_append_item (menu, item);
+}
+
+void
+stal_menu_append_about (GMenu *menu, const char *format, const char *subject, const char *action,
+                        GVariant *target)
+{
+  g_autofree char *shortened = stal_text_dup_shortened (subject, MAX_SUBJECT_CHARACTERS);
+  g_autoptr (GString) escaped = g_string_new (NULL);
+
+  stal_text_append_printable (escaped, shortened);
+  /* In a menu, one underscore marks a mnemonic. */
+  g_string_replace (escaped, "_", "__", 0);
+  g_autofree char *label = g_strdup_printf (format, escaped->str);
+  stal_menu_append (menu, label, action, target);
+}
+
+GMenu *
+stal_menu_add_section (GMenu *menu)
+{
+  GMenu *section = g_menu_new ();
+
+  g_menu_append_section (menu, NULL, G_MENU_MODEL (section));
+  g_object_unref (section);
+  return section;
+}

@@ -1,0 +1,215 @@
+#include "app/widgets/table-cell.h"
+
+#include "base/plain-text.h"
+#include "render/palette.h"
+
+#include <adwaita.h>
+
+#define HEIGHT 20
+#define EXPANDER_WIDTH 18
+#define MARK_SIZE 9
+#define MOST_INDENT 14
+#define ROOM_FOR_NAME 240
+#define MAX_CHARACTERS 1200
+
+struct _StalTableCell
+{
+  GtkWidget parent_instance;
+  const StalCellSource *source;
+  guint column;
+  GtkListItem *item;
+  char *text;
+  PangoLayout *layout; /* made when first drawn */
+  StalRowInfo info;
+  StalColumnFlags flags;
+};
+
+G_DEFINE_FINAL_TYPE (StalTableCell, stal_table_cell, GTK_TYPE_WIDGET)
+
+guint
+stal_table_cell_get_row (StalTableCell *self)
+{
+  return gtk_list_item_get_position (self->item);
+}
+
+void
+stal_table_cell_update (StalTableCell *self)
+{
+  const StalTable *table = self->source->table;
+  guint row = stal_table_cell_get_row (self);
+
+  if (!table || row >= table->n_rows || self->column >= table->n_columns)
+    return;
+  g_autoptr (GString) scratch = g_string_new (NULL);
+  g_autoptr (GString) text = g_string_new (NULL);
+  StalValue value = stal_table_get_value (table, row, self->column, scratch);
+
+  self->flags = table->columns[self->column].flags;
+  if (self->flags & STAL_COLUMN_MAIN)
+    {
+      self->info = stal_table_get_info (table, row);
+      gtk_widget_queue_draw (GTK_WIDGET (self));
+    }
+  stal_value_append (&value, text);
+  if (g_strcmp0 (text->str, self->text) == 0)
+    return;
+  g_free (self->text);
+  self->text = stal_text_dup_shortened (text->str, MAX_CHARACTERS);
+  g_clear_object (&self->layout);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL, self->text,
+                                  -1);
+  gtk_widget_queue_draw (GTK_WIDGET (self));
+}
+
+/* A deep tree is indented less, so that its names stay in view. */
+static float
+get_indent (StalTableCell *self)
+{
+  float room = MAX ((float) gtk_widget_get_width (GTK_WIDGET (self)) - ROOM_FOR_NAME, 60);
+  float step = CLAMP (room / (float) MAX (self->source->deepest, 1), 2, MOST_INDENT);
+
+  return (float) (int) MIN ((float) self->info.depth * step, room);
+}
+
+gboolean
+stal_table_cell_is_on_expander (StalTableCell *self, double x)
+{
+  return self->info.expander != STAL_EXPANDER_NONE && x >= get_indent (self) - 4 &&
+         x < get_indent (self) + EXPANDER_WIDTH;
+}
+
+static GdkRGBA
+to_rgba (StalColor color)
+{
+  return (GdkRGBA){ (float) (color >> 16 & 0xff) / 255, (float) (color >> 8 & 0xff) / 255,
+                    (float) (color & 0xff) / 255, 1 };
+}
+
+static void
+snapshot_expander (StalTableCell *self, GtkSnapshot *out, const GdkRGBA *color)
+{
+  const char *name =
+      self->info.expander == STAL_EXPANDER_EXPANDED ? "pan-down-symbolic" : "pan-end-symbolic";
+  GtkIconTheme *theme = gtk_icon_theme_get_for_display (gtk_widget_get_display (GTK_WIDGET (self)));
+  g_autoptr (GtkIconPaintable) icon = gtk_icon_theme_lookup_icon (
+      theme, name, NULL, 16, gtk_widget_get_scale_factor (GTK_WIDGET (self)), GTK_TEXT_DIR_LTR, 0);
+
+  gtk_snapshot_save (out);
+  gtk_snapshot_translate (out, &GRAPHENE_POINT_INIT (get_indent (self), (HEIGHT - 16) / 2.0f));
+  gtk_symbolic_paintable_snapshot_symbolic (GTK_SYMBOLIC_PAINTABLE (icon), out, 16, 16, color, 1);
+  gtk_snapshot_restore (out);
+}
+
+/* Returns where the text starts. */
+static float
+snapshot_decorations (StalTableCell *self, GtkSnapshot *out, const StalPalette *palette)
+{
+  const StalTable *table = self->source->table;
+  GdkRGBA quiet = to_rgba (palette->quiet_text);
+  float x = table->class->is_tree ? get_indent (self) + EXPANDER_WIDTH : 0;
+
+  if (self->info.expander != STAL_EXPANDER_NONE)
+    snapshot_expander (self, out, &quiet);
+  if (self->info.function >= table->trace->functions.len)
+    return x;
+  GdkRGBA mark = to_rgba (
+      palette->categories[stal_trace_get_function (table->trace, self->info.function)->category]);
+  gtk_snapshot_append_color (
+      out, &mark, &GRAPHENE_RECT_INIT (x, (HEIGHT - MARK_SIZE + 1) / 2.0f, MARK_SIZE, MARK_SIZE));
+  return x + MARK_SIZE + 6;
+}
+
+/* GTK snapshots rows that are far out of sight too, and shaping their text would be most of the
+ * work. */
+static gboolean
+is_in_sight (GtkWidget *widget)
+{
+  GtkWidget *list = gtk_widget_get_ancestor (widget, GTK_TYPE_LIST_VIEW);
+  graphene_point_t corner;
+
+  return !list || !gtk_widget_compute_point (widget, list, &GRAPHENE_POINT_INIT (0, 0), &corner) ||
+         (corner.y > -2 * HEIGHT && corner.y < (float) gtk_widget_get_height (list));
+}
+
+static void
+snapshot (GtkWidget *widget, GtkSnapshot *out)
+{
+  StalTableCell *self = STAL_TABLE_CELL (widget);
+  const StalPalette *palette =
+      stal_palette_get (adw_style_manager_get_dark (adw_style_manager_get_default ()));
+
+  if (!self->text || !self->source->table || !is_in_sight (widget))
+    return;
+  float x = self->flags & STAL_COLUMN_MAIN ? snapshot_decorations (self, out, palette) : 0;
+  GdkRGBA color = to_rgba (self->flags & STAL_COLUMN_QUIET ? palette->quiet_text : palette->text);
+  int height;
+
+  if (!self->layout)
+    {
+      self->layout = gtk_widget_create_pango_layout (widget, self->text);
+      pango_layout_set_auto_dir (self->layout, FALSE);
+      pango_layout_set_ellipsize (self->layout, PANGO_ELLIPSIZE_END);
+      pango_layout_set_alignment (
+          self->layout, self->flags & STAL_COLUMN_NUMERIC ? PANGO_ALIGN_RIGHT : PANGO_ALIGN_LEFT);
+    }
+  pango_layout_set_width (self->layout,
+                          MAX (gtk_widget_get_width (widget) - (int) x, 1) * PANGO_SCALE);
+  pango_layout_get_pixel_size (self->layout, NULL, &height);
+  gtk_snapshot_translate (out, &GRAPHENE_POINT_INIT (x, (float) ((HEIGHT - height + 1) >> 1)));
+  gtk_snapshot_append_layout (out, self->layout, &color);
+}
+
+static void
+measure (GtkWidget *widget, GtkOrientation orientation, int for_size, int *minimum, int *natural,
+         int *minimum_baseline, int *natural_baseline)
+{
+  *minimum = *natural = HEIGHT;
+}
+
+static gboolean
+query_tooltip (GtkWidget *widget, int x, int y, gboolean from_keyboard, GtkTooltip *tooltip)
+{
+  StalTableCell *self = STAL_TABLE_CELL (widget);
+
+  gtk_tooltip_set_text (tooltip, self->text);
+  return self->layout && pango_layout_is_ellipsized (self->layout);
+}
+
+static void
+finalize (GObject *object)
+{
+  g_free (STAL_TABLE_CELL (object)->text);
+  g_clear_object (&STAL_TABLE_CELL (object)->layout);
+  G_OBJECT_CLASS (stal_table_cell_parent_class)->finalize (object);
+}
+
+static void
+stal_table_cell_class_init (StalTableCellClass *class)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
+
+  G_OBJECT_CLASS (class)->finalize = finalize;
+  widget_class->snapshot = snapshot;
+  widget_class->measure = measure;
+  widget_class->query_tooltip = query_tooltip;
+  gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_LABEL);
+}
+
+static void
+stal_table_cell_init (StalTableCell *self)
+{
+  gtk_widget_set_has_tooltip (GTK_WIDGET (self), TRUE);
+}
+
+GtkWidget *
+stal_table_cell_new (const StalCellSource *source, guint column, GtkListItem *item)
+{
+  StalTableCell *self = g_object_new (STAL_TYPE_TABLE_CELL, NULL);
+
+  self->source = source;
+  self->column = column;
+  self->item = item;
+  if (source->table && source->table->columns[column].flags & STAL_COLUMN_NUMERIC)
+    gtk_widget_add_css_class (GTK_WIDGET (self), "numeric");
+  return GTK_WIDGET (self);
+}

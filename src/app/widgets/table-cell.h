@@ -1,0 +1,26 @@
+/* One cell of a table: text, and in the main column indentation, a triangle and a colour mark.
+ *
+ * It is a single widget that reads its value only when GTK draws it, so the many rows that a
+ * GtkColumnView keeps out of sight cost next to nothing. */
+#pragma once
+
+#include "view/table.h"
+
+#include <gtk/gtk.h>
+
+#define STAL_TYPE_TABLE_CELL (stal_table_cell_get_type ())
+G_DECLARE_FINAL_TYPE (StalTableCell, stal_table_cell, STAL, TABLE_CELL, GtkWidget)
+
+/* What all cells of a view share. */
+typedef struct
+{
+  StalTable *table;
+  guint32 deepest; /* of the rows, which decides how far each level is indented */
+} StalCellSource;
+
+GtkWidget *stal_table_cell_new (const StalCellSource *source, guint column, GtkListItem *item);
+/* The cell's row or the table has changed. */
+void stal_table_cell_update (StalTableCell *self);
+
+guint stal_table_cell_get_row (StalTableCell *self);
+gboolean stal_table_cell_is_on_expander (StalTableCell *self, double x);

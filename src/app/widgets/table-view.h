@@ -1,0 +1,37 @@
+/* Shows any StalTable, flat or as a tree. The selection is kept by the row's key, so it survives a
+ * change of table.
+ *
+ * Signals, all caused by the user. A row is a position in the current table.
+ *   picked (row)                       a row was selected
+ *   activated (row)                    double-click or Enter
+ *   expand (row, open, whole_subtree)  the owner changes the table and calls _refresh()
+ *   sorted ()                          the owner sorts by _get_sort(), or builds a sorted table
+ *   menu (row) -> GMenuModel           a context menu is wanted */
+#pragma once
+
+#include "view/table.h"
+
+#include <gtk/gtk.h>
+
+#define STAL_TYPE_TABLE_VIEW (stal_table_view_get_type ())
+G_DECLARE_FINAL_TYPE (StalTableView, stal_table_view, STAL, TABLE_VIEW, GtkWidget)
+
+/* @name is for assistive technology; @empty_text says why there may be no rows. */
+void stal_table_view_describe (StalTableView *self, const char *name, const char *empty_text);
+
+/* Takes @table, which must be in the order of _get_sort(). */
+void stal_table_view_set_table (StalTableView *self, StalTable *table);
+/* NULL before the first. */
+StalTable *stal_table_view_get_table (StalTableView *self);
+/* The table's rows have changed in place. */
+void stal_table_view_refresh (StalTableView *self);
+
+/* A column past the last means unsorted, which is how a view starts. */
+void stal_table_view_set_sort (StalTableView *self, StalSort sort);
+StalSort stal_table_view_get_sort (StalTableView *self);
+
+/* Selects the row with @key and scrolls to it, now or when a table has it. */
+void stal_table_view_select (StalTableView *self, guint64 key);
+void stal_table_view_unselect (StalTableView *self);
+/* Or -1. */
+gssize stal_table_view_get_selected (StalTableView *self);

@@ -1,0 +1,264 @@
+#include "app/window.h"
+
+#include "app/actions.h"
+#include "app/compat.h"
+#include "app/load-job.h"
+#include "app/resources.h"
+#include "app/start-page.h"
+#include "app/trace-view.h"
+#include "base/i18n.h"
+#include "base/plain-text.h"
+
+#define PROGRESS_INTERVAL_MS 80
+#define MAX_LISTED_WARNINGS 200
+
+struct _StalWindow
+{
+  AdwApplicationWindow parent_instance;
+  AdwWindowTitle *window_title;
+  GtkStack *stack;
+  GtkProgressBar *progress_bar;
+  AdwStatusPage *error_page;
+  GtkLabel *error_text;
+  GtkWidget *error_button;
+  GtkWidget *warnings_button;
+  AdwButtonContent *warnings_label;
+  GtkLabel *warnings_text;
+  AdwBin *trace_bin;
+
+  StalProgress *progress; /* of the running load */
+  guint progress_timer;
+  StalDocument *document;
+};
+
+G_DEFINE_FINAL_TYPE (StalWindow, stal_window, ADW_TYPE_APPLICATION_WINDOW)
+
+static void
+set_title (StalWindow *self, const char *title, const char *subtitle)
+{
+  gtk_window_set_title (GTK_WINDOW (self), title);
+  adw_window_title_set_title (self->window_title, title);
+  adw_window_title_set_subtitle (self->window_title, subtitle);
+}
+
+static void
+stop_loading (StalWindow *self)
+{
+  if (self->progress)
+    g_cancellable_cancel (stal_progress_get_cancellable (self->progress));
+  g_clear_pointer (&self->progress, stal_progress_unref);
+  g_clear_handle_id (&self->progress_timer, g_source_remove);
+}
+
+static void
+show_warnings (StalWindow *self, const StalTrace *trace)
+{
+  gsize count = trace->warnings.len;
+  g_autofree char *label = g_strdup_printf (
+      g_dngettext (GETTEXT_PACKAGE, "%u warning", "%u warnings", count), (guint) count);
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  for (gsize i = 0; i < MIN (count, MAX_LISTED_WARNINGS); i++)
+    {
+      g_string_append (text, i ? "\n\n" : "");
+      stal_text_append_printable (text, trace->warnings.data[i]);
+    }
+  if (count > MAX_LISTED_WARNINGS)
+    g_string_append_printf (text, "\n\n%s", _ ("“stalactite-cli info” lists the rest."));
+  adw_button_content_set_label (self->warnings_label, label);
+  gtk_label_set_text (self->warnings_text, text->str);
+  gtk_widget_set_visible (self->warnings_button, count > 0);
+}
+
+static void
+show_trace (StalWindow *self, const StalTrace *trace)
+{
+  g_autofree char *subtitle = trace->has_time
+                                  ? g_strdup_printf ("%s · %s", trace->format,
+                                                     stal_format_duration (trace->duration_ns).text)
+                                  : g_strdup (trace->format);
+
+  self->document = stal_document_new (trace);
+  stal_actions_install (G_ACTION_MAP (self), self->document);
+  adw_window_title_set_subtitle (self->window_title, subtitle);
+  show_warnings (self, trace);
+  adw_bin_set_child (self->trace_bin, stal_trace_view_new (self->document, G_ACTION_MAP (self)));
+  gtk_stack_set_visible_child_name (self->stack, "trace");
+  gtk_widget_grab_focus (adw_bin_get_child (self->trace_bin));
+}
+
+static void
+show_error (StalWindow *self, const GError *error)
+{
+  g_autofree char *title =
+      g_strdup_printf (_ ("Cannot Open “%s”"), gtk_window_get_title (GTK_WINDOW (self)));
+  g_autofree char *message = stal_text_to_utf8 (error->message, strlen (error->message));
+
+  adw_status_page_set_title (self->error_page, title);
+  gtk_label_set_text (self->error_text, message);
+  gtk_stack_set_visible_child_name (self->stack, "error");
+  gtk_widget_grab_focus (self->error_button);
+}
+
+static void
+on_loaded (GObject *source, GAsyncResult *result, gpointer data)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (StalTraceRef) trace = stal_load_finish (result, &error);
+
+  /* Closing the window cancels, so @data is alive in every other case. */
+  if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+    return;
+  stop_loading (data);
+  if (trace)
+    show_trace (data, trace);
+  else
+    show_error (data, error);
+}
+
+static gboolean
+show_progress (gpointer data)
+{
+  StalWindow *self = data;
+  double fraction = stal_progress_get_fraction (self->progress);
+
+  if (fraction < 0)
+    gtk_progress_bar_pulse (self->progress_bar);
+  else
+    gtk_progress_bar_set_fraction (self->progress_bar, fraction);
+  gtk_progress_bar_set_text (
+      self->progress_bar,
+      stal_format_value ((double) stal_progress_get_done (self->progress), STAL_UNIT_BYTES).text);
+  return G_SOURCE_CONTINUE;
+}
+
+void
+stal_window_open (StalWindow *self, GListModel *files)
+{
+  g_autoptr (GFile) first = g_list_model_get_item (files, 0);
+
+  if (!first)
+    return;
+  if (self->document || self->progress)
+    {
+      self = stal_window_new (gtk_window_get_application (GTK_WINDOW (self)));
+      gtk_window_present (GTK_WINDOW (self));
+    }
+  g_autofree char *name = g_file_get_basename (first);
+  g_autofree char *title = stal_text_dup_printable (name ? name : "");
+  set_title (self, title, "");
+  gtk_stack_set_visible_child_name (self->stack, "loading");
+  self->progress = stal_progress_new ();
+  self->progress_timer = g_timeout_add (PROGRESS_INTERVAL_MS, show_progress, self);
+  show_progress (self);
+  stal_load_async (files, self->progress, on_loaded, self);
+}
+
+static void
+on_chosen (GtkWindow *window, GListModel *files)
+{
+  stal_window_open (STAL_WINDOW (window), files);
+}
+
+static void
+choose_files (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  stal_compat_choose_files (self, _ ("Open a Trace"), GTK_FILE_CHOOSER_ACTION_OPEN, on_chosen);
+}
+
+static void
+choose_folder (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  stal_compat_choose_files (self, _ ("Open a Folder as One Trace"),
+                            GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER, on_chosen);
+}
+
+static void
+open_uri (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  g_autoptr (GListStore) files = g_list_store_new (G_TYPE_FILE);
+  g_autoptr (GFile) file = g_file_new_for_commandline_arg (g_variant_get_string (parameter, NULL));
+
+  g_list_store_append (files, file);
+  stal_window_open (self, G_LIST_MODEL (files));
+}
+
+static void
+cancel (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  StalWindow *self = data;
+
+  if (!self->progress)
+    return;
+  stop_loading (self);
+  set_title (self, "Stalactite", "");
+  gtk_stack_set_visible_child_name (self->stack, "start");
+}
+
+static void
+copy_text (GSimpleAction *action, GVariant *text, gpointer self)
+{
+  gdk_clipboard_set_text (gtk_widget_get_clipboard (self), g_variant_get_string (text, NULL));
+}
+
+static gboolean
+on_drop (StalWindow *self, const GValue *value)
+{
+  g_autoptr (GListStore) files = g_list_store_new (G_TYPE_FILE);
+
+  for (GSList *link = g_value_get_boxed (value); link; link = link->next)
+    g_list_store_append (files, link->data);
+  stal_window_open (self, G_LIST_MODEL (files));
+  return TRUE;
+}
+
+static void
+dispose (GObject *object)
+{
+  StalWindow *self = STAL_WINDOW (object);
+
+  stop_loading (self);
+  G_OBJECT_CLASS (stal_window_parent_class)->dispose (object);
+  g_clear_object (&self->document);
+}
+
+static void
+stal_window_class_init (StalWindowClass *class)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
+
+  G_OBJECT_CLASS (class)->dispose = dispose;
+  g_type_ensure (STAL_TYPE_START_PAGE);
+  gtk_widget_class_set_template_from_resource (widget_class, STAL_RESOURCE ("window.ui"));
+  gtk_widget_class_bind_template_child (widget_class, StalWindow, window_title);
+  gtk_widget_class_bind_template_child (widget_class, StalWindow, stack);
+  gtk_widget_class_bind_template_child (widget_class, StalWindow, progress_bar);
+  gtk_widget_class_bind_template_child (widget_class, StalWindow, error_page);
+  gtk_widget_class_bind_template_child (widget_class, StalWindow, error_text);
+  gtk_widget_class_bind_template_child (widget_class, StalWindow, error_button);
+  gtk_widget_class_bind_template_child (widget_class, StalWindow, warnings_button);
+  gtk_widget_class_bind_template_child (widget_class, StalWindow, warnings_label);
+  gtk_widget_class_bind_template_child (widget_class, StalWindow, warnings_text);
+  gtk_widget_class_bind_template_child (widget_class, StalWindow, trace_bin);
+}
+
+static void
+stal_window_init (StalWindow *self)
+{
+  static const GActionEntry actions[] = {
+    { "open", choose_files }, { "open-folder", choose_folder }, { "open-uri", open_uri, "s" },
+    { "cancel", cancel },     { "copy-text", copy_text, "s" },
+  };
+  GtkDropTarget *drop = gtk_drop_target_new (GDK_TYPE_FILE_LIST, GDK_ACTION_COPY);
+
+  g_action_map_add_action_entries (G_ACTION_MAP (self), actions, G_N_ELEMENTS (actions), self);
+  gtk_widget_init_template (GTK_WIDGET (self));
+  g_signal_connect_swapped (drop, "drop", G_CALLBACK (on_drop), self);
+  gtk_widget_add_controller (GTK_WIDGET (self), GTK_EVENT_CONTROLLER (drop));
+}
+
+StalWindow *
+stal_window_new (GtkApplication *application)
+{
+  return g_object_new (STAL_TYPE_WINDOW, "application", application, NULL);
+}

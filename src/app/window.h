@@ -1,0 +1,12 @@
+/* A window: its start, loading and error pages, and at most one trace. */
+#pragma once
+
+#include <adwaita.h>
+
+#define STAL_TYPE_WINDOW (stal_window_get_type ())
+G_DECLARE_FINAL_TYPE (StalWindow, stal_window, STAL, WINDOW, AdwApplicationWindow)
+
+StalWindow *stal_window_new (GtkApplication *application);
+
+/* Opens the GFiles in @files as one trace: here, or in a new window if this one is taken. */
+void stal_window_open (StalWindow *self, GListModel *files);

@@ -1,0 +1,12 @@
+/* The time axis: the ruler, its grid, and the range. */
+#pragma once
+
+#include "render/timeline/scene.h"
+
+#define STAL_RULER_HEIGHT 26
+
+void stal_ruler_paint (const StalScene *scene, StalCanvas *canvas, double top);
+/* Under the tracks' contents, inside @plot. */
+void stal_ruler_paint_grid (const StalScene *scene, StalCanvas *canvas, StalRect plot);
+/* Over them: fades what lies outside the range. */
+void stal_ruler_paint_range (const StalScene *scene, StalCanvas *canvas, StalRect plot);

@@ -1,0 +1,12 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<gresources>
+  <gresource prefix="/io/github/stalactite/Stalactite">
+    <file>filter-bar.ui</file>
+    <file>start-page.ui</file>
+    <file>style.css</file>
+    <file>table-view.ui</file>
+    <file>timeline.ui</file>
+    <file>trace-view.ui</file>
+    <file>window.ui</file>
+  </gresource>
+</gresources>
