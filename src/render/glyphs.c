@@ -117,6 +117,8 @@ stal_glyphs_get_character (StalGlyphs *self, gunichar character)
       char text[8] = "";
       g_unichar_to_utf8 (character, text);
       self->characters[slot] = render_mask (self, text, G_MAXINT16);
+      /* With whole-pixel advances, a narrow font's space all but closes. */
+      self->characters[slot]->advance += character == ' ';
     }
   return self->characters[slot];
 }

@@ -241,6 +241,6 @@ stal_canvas_area_reveal (gpointer self, double top, double bottom)
 GtkWidget *
 stal_canvas_area_wrap (gpointer self)
 {
-  return g_object_new (GTK_TYPE_SCROLLED_WINDOW, "hscrollbar-policy", GTK_POLICY_NEVER, "hexpand",
-                       TRUE, "vexpand", TRUE, "child", self, NULL);
+  return g_object_new (GTK_TYPE_SCROLLED_WINDOW, "hscrollbar-policy", GTK_POLICY_NEVER, "focusable",
+                       FALSE, "hexpand", TRUE, "vexpand", TRUE, "child", self, NULL);
 }
