@@ -212,9 +212,9 @@ activate_edit (GSimpleAction *action, GVariant *parameter, StalDocument *documen
   stal_document_commit (document, state);
 }
 
-static void
-install_edits (GActionMap *map, StalDocument *document, const StalEditAction *entries,
-               gsize n_entries)
+void
+stal_actions_install_edits (GActionMap *map, StalDocument *document, const StalEditAction *entries,
+                            gsize n_entries)
 {
   for (const StalEditAction *entry = entries; entry < entries + n_entries; entry++)
     {
@@ -258,7 +258,7 @@ install_step (GActionMap *map, StalDocument *document, const char *name)
 void
 stal_actions_install (GActionMap *map, StalDocument *document)
 {
-  install_edits (map, document, edits, G_N_ELEMENTS (edits));
+  stal_actions_install_edits (map, document, edits, G_N_ELEMENTS (edits));
   install_step (map, document, "undo");
   install_step (map, document, "redo");
 }

@@ -15,3 +15,6 @@ typedef struct
 
 /* Adds the actions for @document to @map, in place of those of the document before. */
 void stal_actions_install (GActionMap *map, StalDocument *document);
+/* For a part of the window that brings actions of its own. @entries must be static. */
+void stal_actions_install_edits (GActionMap *map, StalDocument *document,
+                                 const StalEditAction *entries, gsize n_entries);

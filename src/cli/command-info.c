@@ -104,7 +104,8 @@ stal_command_info (const StalOptions *options, GError **error)
             stal_value_of (STAL_VALUE_COUNT, count_tracks (trace, STAL_TRACK_THREAD)));
   add_fact (&facts, "samples", _ ("Samples"),
             stal_value_of (STAL_VALUE_COUNT, (gint64) trace->n_samples));
-  add_fact (&facts, "slices", _ ("Slices"), stal_value_of (STAL_VALUE_COUNT, 0));
+  add_fact (&facts, "slices", _ ("Slices"),
+            stal_value_of (STAL_VALUE_COUNT, (gint64) trace->n_slices));
   add_fact (&facts, "tasks", _ ("Tasks"), stal_value_of (STAL_VALUE_COUNT, 0));
   add_fact (&facts, "default_measure", _ ("Default measure"),
             trace->default_measure == STAL_NONE

@@ -2,6 +2,17 @@
 #pragma once
 
 #include "model/builder.h"
+#include "model/nesting.h"
+
+typedef struct
+{
+  StalTrack track; /* its parent is a draft */
+  gint64 rank;
+  gsize n_events;                              /* with its descendants' */
+  StalTrackId id;                              /* in the finished trace, or STAL_NONE */
+  StalLooseSlices slices[STAL_LANE_CALLS + 1]; /* by role; intervals go with calls */
+  StalLane edges;                              /* times, functions and arguments */
+} StalTrackDraft;
 
 struct StalBuilder
 {
@@ -21,7 +32,24 @@ struct StalBuilder
   StalNumbers measure_magnitudes; /* the sum of absolute weights, for each measure */
   StalIntMap samples_by_owner;
   StalIntMap states_by_name;
+
+  STAL_ARRAY (StalTrackDraft) drafts;
+  StalIntMap tracks_by_name[STAL_N_TRACK_KINDS];
+  STAL_ARRAY (StalFlowEnd) flow_ends; /* in pairs */
 };
+
+/* An optional column starts to exist with its first known value. */
+#define stal_push_optional(column, row, value, unknown)                                            \
+  G_STMT_START                                                                                     \
+  {                                                                                                \
+    if ((value) != (unknown) || (column)->len > 0)                                                 \
+      {                                                                                            \
+        while ((column)->len < (row))                                                              \
+          stal_array_push (column, unknown);                                                       \
+        stal_array_push (column, value);                                                           \
+      }                                                                                            \
+  }                                                                                                \
+  G_STMT_END
 
 static inline const char *
 stal_builder_text (const StalBuilder *self, StalStringId id)
@@ -38,4 +66,12 @@ gboolean stal_builder_accept_time (StalBuilder *self, gint64 time);
 gboolean stal_builder_accept_weight (StalBuilder *self, StalMeasureId measure, gint64 weight);
 
 void stal_builder_finish_samples (StalBuilder *self, GCancellable *cancellable);
-void stal_builder_finish_tracks (StalBuilder *self);
+void stal_builder_finish_tracks (StalBuilder *self, GCancellable *cancellable);
+void stal_builder_finish_lanes (StalBuilder *self, StalTrackDraft *draft, StalTrackId id,
+                                GCancellable *cancellable);
+void stal_builder_finish_counter (StalBuilder *self, StalCounter *counter,
+                                  GCancellable *cancellable);
+void stal_builder_finish_flows (StalBuilder *self, GCancellable *cancellable);
+void stal_builder_add_slice_measures (StalBuilder *self);
+void stal_builder_choose_default_measure (StalBuilder *self);
+void stal_track_draft_clear (StalTrackDraft *self);

@@ -85,19 +85,6 @@ intern_missing_stack (StalBuilder *self)
   return stal_stacks_intern (&self->trace->stacks, STAL_STACK_ROOT, function);
 }
 
-/* An optional column starts to exist with its first known value. */
-#define push_optional(column, row, value, unknown)                                                 \
-  G_STMT_START                                                                                     \
-  {                                                                                                \
-    if ((value) != (unknown) || (column)->len > 0)                                                 \
-      {                                                                                            \
-        while ((column)->len < (row))                                                              \
-          stal_array_push (column, unknown);                                                       \
-        stal_array_push (column, value);                                                           \
-      }                                                                                            \
-  }                                                                                                \
-  G_STMT_END
-
 static gboolean
 append (StalBuilder *self, const StalSample *sample, StalMeasureId measure, gint64 weight)
 {
@@ -117,9 +104,9 @@ append (StalBuilder *self, const StalSample *sample, StalMeasureId measure, gint
     stal_array_push (&samples->time, sample->time);
   stal_array_push (&samples->stack, stack);
   stal_array_push (&samples->weight, weight);
-  push_optional (&samples->state, row, sample->state, STAL_STATE_UNKNOWN);
-  push_optional (&samples->address, row, (gint64) sample->address, 0);
-  push_optional (&samples->line, row, sample->line, STAL_NONE);
+  stal_push_optional (&samples->state, row, sample->state, STAL_STATE_UNKNOWN);
+  stal_push_optional (&samples->address, row, (gint64) sample->address, 0);
+  stal_push_optional (&samples->line, row, sample->line, STAL_NONE);
   self->trace->measures.data[measure].n_samples++;
   self->trace->measures.data[measure].total += weight;
   return TRUE;
@@ -155,15 +142,17 @@ sort_by_time (StalSamples *samples, GCancellable *cancellable)
   stal_permute (samples->line.data, sizeof (StalLineId), order, length);
 }
 
-static StalMeasureId
-choose_default_measure (const StalTrace *trace)
+void
+stal_builder_choose_default_measure (StalBuilder *self)
 {
-  StalMeasureId best = STAL_NONE;
+  StalTrace *trace = self->trace;
 
+  if (trace->default_measure != STAL_NONE)
+    return;
   for (StalMeasureId id = 0; id < trace->measures.len; id++)
-    if (best == STAL_NONE || trace->measures.data[id].kind < trace->measures.data[best].kind)
-      best = id;
-  return best;
+    if (id == 0 ||
+        trace->measures.data[id].kind < trace->measures.data[trace->default_measure].kind)
+      trace->default_measure = id;
 }
 
 void
@@ -184,6 +173,4 @@ stal_builder_finish_samples (StalBuilder *self, GCancellable *cancellable)
         *time -= self->covered.start;
       sort_by_time (samples, cancellable);
     }
-  if (trace->default_measure == STAL_NONE)
-    trace->default_measure = choose_default_measure (trace);
 }

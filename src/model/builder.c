@@ -38,6 +38,12 @@ stal_builder_free (StalBuilder *self)
   stal_array_clear (&self->measure_magnitudes);
   stal_int_map_clear (&self->samples_by_owner);
   stal_int_map_clear (&self->states_by_name);
+  STAL_ARRAY_FOREACH (draft, &self->drafts)
+    stal_track_draft_clear (draft);
+  stal_array_clear (&self->drafts);
+  for (StalTrackKind kind = 0; kind < STAL_N_TRACK_KINDS; kind++)
+    stal_int_map_clear (&self->tracks_by_name[kind]);
+  stal_array_clear (&self->flow_ends);
   g_free (self);
 }
 
@@ -75,6 +81,13 @@ void
 stal_builder_set_format (StalBuilder *self, const char *format)
 {
   self->trace->format = stal_builder_keep (self, format);
+}
+
+void
+stal_builder_set_argument_source (StalBuilder *self, StalArgumentSource *source)
+{
+  g_assert (!self->trace->arguments);
+  self->trace->arguments = source;
 }
 
 void
@@ -123,16 +136,21 @@ stal_builder_finish (StalBuilder *self, StalProgress *progress, GError **error)
 {
   StalTrace *trace = self->trace;
 
+  GCancellable *cancellable = stal_progress_get_cancellable (progress);
+
   stal_builder_add_run (self, trace->run);
   trace->has_time = !self->timeless && self->covered.start <= self->covered.end;
   trace->duration_ns = trace->has_time ? self->covered.end - self->covered.start : 0;
 
   stal_diagnostics_set_file (self->diagnostics, NULL);
-  stal_stacks_seal (&trace->stacks);
-  stal_builder_finish_samples (self, stal_progress_get_cancellable (progress));
+  stal_builder_finish_samples (self, cancellable);
+  stal_builder_finish_tracks (self, cancellable);
+  stal_builder_finish_flows (self, cancellable);
   if (!stal_progress_check (progress, error))
     return NULL;
-  stal_builder_finish_tracks (self);
+  stal_stacks_seal (&trace->stacks);
+  stal_builder_add_slice_measures (self);
+  stal_builder_choose_default_measure (self);
 
   g_auto (GStrv) messages = stal_diagnostics_dup_messages (self->diagnostics);
   for (char **message = messages; *message; message++)

@@ -25,6 +25,33 @@ typedef struct
   StalLineId line;   /* of the leaf, or STAL_NONE */
 } StalSample;
 
+/* Zero is "not known" in everything after the function. */
+typedef struct
+{
+  gint64 start;
+  gint64 end;
+  StalFunctionId function;
+  gboolean unfinished; /* then `end` is not read */
+  /* Without depths, calls nest by time and intervals do not nest. With them, calls that start
+   * together must be added callers first, and each interval of depth 0 must be followed by its
+   * descendants. */
+  gboolean has_depth;
+  guint32 depth;
+  StalArgumentsRef arguments;
+  StalArgumentsRef end_arguments;
+  gint64 instructions; /* without the callees' */
+  gint64 cycles;
+} StalSlice;
+
+/* Where an arrow starts or ends: at the innermost slice around the time, or else the next to start.
+ */
+typedef struct
+{
+  StalTrackId track;
+  gint64 time;
+  gboolean binds_to_next;
+} StalFlowEnd;
+
 StalBuilder *stal_builder_new (void);
 void stal_builder_free (StalBuilder *self);
 
@@ -86,5 +113,36 @@ void stal_builder_add_sample (StalBuilder *self, const StalSample *sample, StalM
 /* Gives the sample just added a weight in a further measure. */
 void stal_builder_add_sample_weight (StalBuilder *self, const StalSample *sample,
                                      StalMeasureId measure, gint64 weight);
+
+/* Tracks. These ids hold only for the builder: the trace numbers its tracks in the order shown, and
+ * leaves out those that got no events. */
+
+StalTrackId stal_builder_get_process_track (StalBuilder *self, StalProcessId process);
+StalTrackId stal_builder_get_thread_track (StalBuilder *self, StalThreadId thread);
+/* A group, events or counter track under @parent, which may be STAL_NONE. */
+StalTrackId stal_builder_intern_track (StalBuilder *self, StalTrackId parent, StalTrackKind kind,
+                                       StalStringId name);
+void stal_builder_set_track_detail (StalBuilder *self, StalTrackId track, StalStringId detail);
+/* Among siblings, lower ranks come first. The default is 0. */
+void stal_builder_set_track_rank (StalBuilder *self, StalTrackId track, gint64 rank);
+
+/* Events. Any track takes any of them. A name is a function, with no binary if it is no code. */
+
+/* On a thread's track a call, and on any other an interval. */
+void stal_builder_add_slice (StalBuilder *self, StalTrackId track, const StalSlice *slice);
+/* Opens a call of @opened, or with STAL_NONE closes the latest. They are paired in time order. */
+void stal_builder_add_edge (StalBuilder *self, StalTrackId track, gint64 time,
+                            StalFunctionId opened, StalArgumentsRef arguments);
+void stal_builder_add_instant (StalBuilder *self, StalTrackId track, gint64 time,
+                               StalFunctionId name, StalArgumentsRef arguments);
+/* A stretch of the band that says what a thread was doing, named "Running", "Blocked" and so on. */
+void stal_builder_add_state (StalBuilder *self, StalTrackId track, const StalSlice *state);
+void stal_builder_add_counter_value (StalBuilder *self, StalTrackId track, gint64 time,
+                                     double value);
+/* The default is STAL_UNIT_COUNT. */
+void stal_builder_set_counter_unit (StalBuilder *self, StalTrackId track, StalUnit unit);
+void stal_builder_add_flow (StalBuilder *self, StalFlowEnd from, StalFlowEnd to);
+/* Takes @source, which resolves every StalArgumentsRef of the trace. Once at most. */
+void stal_builder_set_argument_source (StalBuilder *self, StalArgumentSource *source);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (StalBuilder, stal_builder_free)

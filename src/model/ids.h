@@ -4,6 +4,7 @@
 #include "base/int-map.h"
 
 typedef guint32 StalFunctionId;
+typedef guint32 StalLaneId;
 typedef guint32 StalLibraryId;
 typedef guint32 StalLineId;
 typedef guint32 StalMeasureId;

@@ -11,8 +11,18 @@ typedef enum
   STAL_MEASURE_CPU_TIME,
   STAL_MEASURE_CYCLES,
   STAL_MEASURE_EVENT,
+  STAL_MEASURE_SLICE_TIME,
   STAL_MEASURE_TRACEPOINT,
 } StalMeasureKind;
+
+/* Samples give estimates; the others come from the slices of every call, and are exact. */
+typedef enum
+{
+  STAL_SOURCE_SAMPLES,
+  STAL_SOURCE_SLICE_TIME,
+  STAL_SOURCE_INSTRUCTIONS,
+  STAL_SOURCE_CYCLES,
+} StalMeasureSource;
 
 /* Different measures are never added up. */
 typedef struct
@@ -20,9 +30,10 @@ typedef struct
   const char *name; /* what --measure takes; never translated */
   StalUnit unit;
   StalMeasureKind kind;
-  gint64 scale; /* weights are stored multiplied by this: 1, or 1000 for fractional counts */
-  gsize n_samples;
+  gint64 scale;    /* weights are stored multiplied by this: 1, or 1000 for fractional counts */
+  gsize n_samples; /* or calls */
   gint64 total;
+  StalMeasureSource source;
 } StalMeasure;
 
 /* The samples of one thread in one measure, in time order. A column that is empty is unknown. */
@@ -37,6 +48,14 @@ typedef struct
   StalNumbers address; /* of the leaf, or 0 */
   StalIds line;        /* of the leaf, or STAL_NONE */
 } StalSamples;
+
+typedef struct
+{
+  guint32 series; /* a position in the trace's samples; STAL_NONE for no sample */
+  guint32 index;
+} StalSampleRef;
+
+#define STAL_NO_SAMPLE ((StalSampleRef){ STAL_NONE, 0 })
 
 /* The first of the state names, which is empty. */
 #define STAL_STATE_UNKNOWN 0

@@ -24,6 +24,17 @@ clear (gpointer data)
 
   STAL_ARRAY_FOREACH (samples, &self->samples)
     clear_samples (samples);
+  STAL_ARRAY_FOREACH (lane, &self->lanes)
+    stal_lane_clear (lane);
+  STAL_ARRAY_FOREACH (track, &self->tracks)
+    {
+      stal_array_clear (&track->counter.time);
+      stal_array_clear (&track->counter.value);
+    }
+  if (self->arguments)
+    self->arguments->free (self->arguments);
+  stal_array_clear (&self->lanes);
+  stal_array_clear (&self->flows);
   stal_array_clear (&self->runs);
   stal_array_clear (&self->warnings);
   stal_array_clear (&self->libraries);
@@ -48,7 +59,7 @@ stal_trace_unref (const StalTrace *self)
 gboolean
 stal_trace_is_empty (const StalTrace *self)
 {
-  return self->n_samples == 0;
+  return self->tracks.len == 0;
 }
 
 StalMeasureId

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "base/string-pool.h"
+#include "model/arguments.h"
 #include "model/samples.h"
 #include "model/stacks.h"
 #include "model/symbols.h"
@@ -37,6 +38,11 @@ typedef struct
   gsize n_samples; /* a sample with weights in several measures counts once */
   StalTexts state_names;
 
+  StalLanes lanes;
+  gsize n_slices; /* calls and intervals */
+  STAL_ARRAY (StalFlow) flows;
+  StalArgumentSource *arguments; /* or NULL */
+
   StalStringPool *strings;
 } StalTrace;
 
@@ -53,6 +59,19 @@ static inline const StalFunction *
 stal_trace_get_function (const StalTrace *self, StalFunctionId id)
 {
   return &self->functions.data[id];
+}
+
+static inline StalFunctionId
+stal_trace_get_slice_function (const StalTrace *self, StalSliceRef slice)
+{
+  return self->stacks.nodes.data[self->lanes.data[slice.lane].stack.data[slice.index]].function;
+}
+
+static inline StalRange
+stal_trace_get_slice_range (const StalTrace *self, StalSliceRef slice)
+{
+  return (StalRange){ self->lanes.data[slice.lane].start.data[slice.index],
+                      self->lanes.data[slice.lane].end.data[slice.index] };
 }
 
 /* The name of the binary that holds @function, or "". */

@@ -1,7 +1,7 @@
 /* Who ran, and the rows that the timeline gives them. */
 #pragma once
 
-#include "model/ids.h"
+#include "model/slices.h"
 
 /* The pid or tid of something that the trace does not number. */
 #define STAL_NO_NUMBER G_MININT64
@@ -25,6 +25,10 @@ typedef enum
 {
   STAL_TRACK_PROCESS,
   STAL_TRACK_THREAD,
+  STAL_TRACK_GROUP,
+  STAL_TRACK_EVENTS, /* intervals and instants that are no thread's calls */
+  STAL_TRACK_COUNTER,
+  STAL_N_TRACK_KINDS,
 } StalTrackKind;
 
 /* Tracks form a tree, stored in the order shown: a track's descendants follow it directly. */
@@ -38,4 +42,8 @@ typedef struct
   guint32 depth;
   StalProcessId process;
   StalThreadId thread;
+  gboolean has_samples;
+  StalLaneId first_lane; /* its lanes are consecutive, in the order of their roles */
+  StalLaneId end_lane;
+  StalCounter counter;
 } StalTrack;

@@ -44,9 +44,28 @@ operations_clear (gpointer field)
   stal_operations_clear (field);
 }
 
+static gboolean
+text_equal (gconstpointer a, gconstpointer b)
+{
+  return g_strcmp0 (*(char *const *) a, *(char *const *) b) == 0;
+}
+
+static void
+text_copy (gpointer to, gconstpointer from)
+{
+  *(char **) to = g_strdup (*(char *const *) from);
+}
+
+static void
+text_clear (gpointer field)
+{
+  g_free (*(char **) field);
+}
+
 /* A plain field is compared byte by byte, so its type must have no padding. */
 static const FieldType plain = { 0 };
 static const FieldType ids = { ids_equal, ids_copy, ids_clear };
+static const FieldType text = { text_equal, text_copy, text_clear };
 static const FieldType operations = { operations_equal, operations_copy, operations_clear };
 
 typedef struct
@@ -70,6 +89,12 @@ static const Field fields[] = {
   FIELD (operations, operations, STAL_CHANGE_OPERATIONS),
   FIELD (toggled_tracks, ids, STAL_CHANGE_LAYOUT),
   FIELD (call_path, ids, STAL_CHANGE_CALL_PATH),
+  FIELD (pinned_tracks, ids, STAL_CHANGE_LAYOUT),
+  FIELD (hidden_tracks, ids, STAL_CHANGE_LAYOUT),
+  FIELD (track_filter, text, STAL_CHANGE_LAYOUT),
+  FIELD (search, text, STAL_CHANGE_SEARCH),
+  FIELD (slice, plain, STAL_CHANGE_INSPECTED),
+  FIELD (sample, plain, STAL_CHANGE_INSPECTED),
 };
 
 StalViewState *
@@ -79,6 +104,8 @@ stal_view_state_new (const StalTrace *trace)
 
   self->viewport = stal_viewport_fit (trace->duration_ns);
   self->selection = stal_selection_everything (trace);
+  self->slice = STAL_NO_SLICE;
+  self->sample = STAL_NO_SAMPLE;
   return self;
 }
 

@@ -13,6 +13,13 @@ typedef struct
   StalOperations operations;
   StalIds toggled_tracks; /* expanded or collapsed, whichever is not their default */
   StalIds call_path;      /* the functions down to the selected node of the call tree */
+  StalIds pinned_tracks;  /* top to bottom */
+  StalIds hidden_tracks;
+  char *track_filter; /* a part of the names of the tracks to show, or NULL */
+  char *search;       /* or NULL */
+  /* What the inspector shows: at most one of the two. */
+  StalSliceRef slice;
+  StalSampleRef sample;
 } StalViewState;
 
 typedef enum
@@ -24,6 +31,8 @@ typedef enum
   STAL_CHANGE_OPERATIONS = 1 << 4,
   STAL_CHANGE_LAYOUT = 1 << 5,
   STAL_CHANGE_CALL_PATH = 1 << 6,
+  STAL_CHANGE_SEARCH = 1 << 7,
+  STAL_CHANGE_INSPECTED = 1 << 8,
 
   STAL_CHANGE_SELECTION = STAL_CHANGE_RANGE | STAL_CHANGE_TRACKS | STAL_CHANGE_MEASURE,
   STAL_CHANGE_PROFILE = STAL_CHANGE_SELECTION | STAL_CHANGE_OPERATIONS,

@@ -8,13 +8,16 @@
 
 /* The column of track names, left of the plot. */
 #define STAL_HEADER_WIDTH 220
+/* A row of nested slices or frames. */
+#define STAL_LANE_HEIGHT 18
 
 typedef struct
 {
   const StalTrace *trace;
   const StalViewState *state;
   const StalUsage *usage; /* NULL until it has been worked out */
-  double width;           /* with the names */
+  const guint8 *matches; /* for each function, whether the search finds it; NULL without a search */
+  double width;          /* with the names */
 } StalScene;
 
 static inline double

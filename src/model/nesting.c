@@ -1,0 +1,303 @@
+/* A layer is a run of lanes, one for each depth, that holds trees of slices which do not overlap. A
+ * slice that fits into no open tree becomes a root in the first layer that is free. */
+#include "model/nesting.h"
+
+/* Looking for a caller in every layer would be quadratic on a track where everything overlaps. */
+#define N_SEARCHED_LAYERS 8
+
+typedef struct
+{
+  guint32 lane; /* in order of creation */
+  gint64 start; /* of its latest slice */
+  gint64 end;
+  StalStackId stack;
+} Level;
+
+typedef struct
+{
+  STAL_ARRAY (Level) levels;
+  gsize n_open;
+} Layer;
+
+typedef struct
+{
+  StalLane *slices;
+  StalStacks *stacks;
+  STAL_ARRAY (Layer) layers;
+  StalNumbers free_times; /* a tree of minima over the layers, with the leaves in its second half */
+  StalIds lane_lengths;
+  guint32 *lane_of;
+} Nester;
+
+static void
+set_free_time (Nester *self, gsize layer, gint64 time)
+{
+  gint64 *tree = self->free_times.data;
+  gsize at = self->free_times.len / 2 + layer;
+
+  for (tree[at] = time; at > 1; at /= 2)
+    tree[at / 2] = MIN (tree[at], tree[at ^ 1]);
+}
+
+static void
+double_layers (Nester *self)
+{
+  gsize n_old = self->layers.len;
+
+  stal_array_resize (&self->layers, MAX (n_old * 2, 1));
+  stal_array_resize (&self->free_times, self->layers.len * 2);
+  STAL_ARRAY_FOREACH (time, &self->free_times)
+    *time = G_MININT64;
+  for (gsize layer = 0; layer < n_old; layer++)
+    set_free_time (self, layer, self->layers.data[layer].levels.data[0].end);
+}
+
+static gsize
+find_free_layer (Nester *self, gint64 time)
+{
+  gsize at = 1;
+
+  if (self->layers.len == 0 || self->free_times.data[1] > time)
+    double_layers (self);
+  while (at < self->layers.len)
+    at = 2 * at + (self->free_times.data[2 * at] > time);
+  return at - self->layers.len;
+}
+
+static void
+place (Nester *self, gsize slice, gsize layer_index, gsize depth)
+{
+  Layer *layer = &self->layers.data[layer_index];
+
+  if (depth == layer->levels.len)
+    {
+      stal_array_push (&layer->levels, (Level){ .lane = self->lane_lengths.len });
+      stal_array_push (&self->lane_lengths, 0);
+    }
+  Level *level = &layer->levels.data[depth];
+  level->start = self->slices->start.data[slice];
+  level->end = self->slices->end.data[slice];
+  level->stack = stal_stacks_intern (self->stacks, depth ? level[-1].stack : STAL_STACK_ROOT,
+                                     self->slices->stack.data[slice]);
+  layer->n_open = depth + 1;
+  self->slices->stack.data[slice] = level->stack;
+  self->lane_of[slice] = level->lane;
+  self->lane_lengths.data[level->lane]++;
+  if (depth == 0)
+    set_free_time (self, layer_index, level->end);
+}
+
+static gsize
+place_root (Nester *self, gsize slice)
+{
+  gsize layer = find_free_layer (self, self->slices->start.data[slice]);
+
+  place (self, slice, layer, 0);
+  return layer;
+}
+
+/* Under the open slice that holds it and began last. FALSE if it overlapped instead. */
+static gboolean
+place_by_time (Nester *self, gsize slice)
+{
+  gint64 start = self->slices->start.data[slice];
+  const Level *caller = NULL;
+  gsize caller_layer = 0;
+  gboolean overlaps = FALSE;
+
+  for (gsize i = 0; i < MIN (self->layers.len, N_SEARCHED_LAYERS); i++)
+    {
+      Layer *layer = &self->layers.data[i];
+      while (layer->n_open > 0 && layer->levels.data[layer->n_open - 1].end <= start)
+        layer->n_open--;
+      if (layer->n_open == 0)
+        continue;
+      const Level *top = &layer->levels.data[layer->n_open - 1];
+      overlaps = TRUE;
+      if (top->end >= self->slices->end.data[slice] && (!caller || top->start > caller->start))
+        {
+          caller = top;
+          caller_layer = i;
+        }
+    }
+  if (caller)
+    place (self, slice, caller_layer, self->layers.data[caller_layer].n_open);
+  else
+    place_root (self, slice);
+  return caller || !overlaps;
+}
+
+/* Where the last slice with a given depth went, and the depths that its open callers were given. */
+typedef struct
+{
+  gsize layer;
+  StalIds given;
+} Chain;
+
+/* Under the latest slice of a lower given depth that holds it. Depths need not be consecutive. */
+static gboolean
+place_by_depth (Nester *self, gsize slice, guint32 given, Chain *chain)
+{
+  gint64 start = self->slices->start.data[slice];
+  gint64 end = self->slices->end.data[slice];
+  const Layer *layer = chain->given.len ? &self->layers.data[chain->layer] : NULL;
+  gsize depth = chain->given.len;
+
+  while (depth > 0 &&
+         (chain->given.data[depth - 1] >= given || layer->levels.data[depth - 1].end < end ||
+          layer->levels.data[depth - 1].start > start))
+    depth--;
+  const Level *before = layer && depth < layer->levels.len ? &layer->levels.data[depth] : NULL;
+  /* A clock that rounds gives neighbours a common nanosecond. */
+  gboolean fits =
+      layer && (!before || (before->start <= start && before->end <= MIN (start + 1, end)));
+  if (fits && (depth > 0 || (chain->layer == 0 && self->slices->role == STAL_LANE_CALLS)))
+    place (self, slice, chain->layer, depth);
+  else
+    {
+      chain->layer = place_root (self, slice);
+      depth = 0;
+    }
+  chain->given.len = depth;
+  stal_array_push (&chain->given, given);
+  return depth > 0 || chain->layer == 0;
+}
+
+static int
+compare_ends (gconstpointer a, gconstpointer b, gpointer ends)
+{
+  return STAL_COMPARE (((const gint64 *) ends)[*(const guint32 *) b],
+                       ((const gint64 *) ends)[*(const guint32 *) a]);
+}
+
+/* By start; of those that start together, the longer is outside. */
+static guint32 *
+order_by_time (const StalLane *slices, gboolean keep_ties, GCancellable *cancellable)
+{
+  guint32 *order = stal_sort_order (slices->start.data, slices->start.len, cancellable);
+
+  for (gsize first = 0, end; !keep_ties && first < slices->start.len; first = end)
+    {
+      for (end = first + 1; end < slices->start.len &&
+                            slices->start.data[order[end]] == slices->start.data[order[first]];)
+        end++;
+      if (end > first + 1)
+        g_qsort_with_data (order + first, (int) (end - first), sizeof *order, compare_ends,
+                           slices->end.data);
+    }
+  return order;
+}
+
+/* Intervals that have depths came tree by tree, and stay together with their root. */
+static guint32 *
+order_by_root (const StalLooseSlices *loose, GCancellable *cancellable)
+{
+  gsize length = loose->columns.start.len;
+  g_autofree gint64 *root_starts = g_new (gint64, length);
+
+  for (gsize i = 0; i < length; i++)
+    root_starts[i] = i > 0 && loose->depth.data[i] > 0 && loose->depth.data[i] != STAL_DEPTH_UNKNOWN
+                         ? root_starts[i - 1]
+                         : loose->columns.start.data[i];
+  return stal_sort_order (root_starts, length, cancellable);
+}
+
+static gboolean
+has_all_depths (const StalLooseSlices *loose)
+{
+  STAL_ARRAY_FOREACH (depth, &loose->depth)
+    if (*depth == STAL_DEPTH_UNKNOWN)
+      return FALSE;
+  return loose->depth.len > 0;
+}
+
+static gsize
+place_all (Nester *self, const StalLooseSlices *loose, const guint32 *order, gboolean by_depth)
+{
+  Chain chain = { 0 };
+  gsize n_overlapping = 0;
+
+  for (gsize i = 0; i < self->slices->start.len; i++)
+    {
+      if (by_depth)
+        {
+          guint32 depth = loose->depth.data[order[i]];
+          n_overlapping +=
+              !place_by_depth (self, order[i], depth == STAL_DEPTH_UNKNOWN ? 0 : depth, &chain);
+        }
+      else if (self->slices->role == STAL_LANE_CALLS)
+        n_overlapping += !place_by_time (self, order[i]);
+      else
+        place_root (self, order[i]);
+    }
+  stal_array_clear (&chain.given);
+  return self->slices->role == STAL_LANE_CALLS ? n_overlapping : 0;
+}
+
+#define scatter(self, column, order, targets)                                                      \
+  G_STMT_START                                                                                     \
+  {                                                                                                \
+    for (gsize i = 0; i < (self)->slices->column.len; i++)                                         \
+      {                                                                                            \
+        guint32 lane = (self)->lane_of[(order)[i]];                                                \
+        stal_array_reserve (&(targets)[lane]->column, (self)->lane_lengths.data[lane]);            \
+        (targets)[lane]->column.data[(targets)[lane]->column.len++] =                              \
+            (self)->slices->column.data[(order)[i]];                                               \
+      }                                                                                            \
+    stal_array_clear (&(self)->slices->column);                                                    \
+  }                                                                                                \
+  G_STMT_END
+
+static void
+make_lanes (Nester *self, const guint32 *order, StalLanes *lanes)
+{
+  g_autofree StalLane **targets = g_new (StalLane *, self->lane_lengths.len);
+
+  stal_array_reserve (lanes, lanes->len + self->lane_lengths.len);
+  STAL_ARRAY_FOREACH (layer, &self->layers)
+    for (guint32 depth = 0; depth < layer->levels.len; depth++)
+      {
+        targets[layer->levels.data[depth].lane] = &lanes->data[lanes->len];
+        lanes->data[lanes->len++] =
+            (StalLane){ .track = self->slices->track, .role = self->slices->role, .depth = depth };
+      }
+  scatter (self, stack, order, targets);
+  scatter (self, start, order, targets);
+  scatter (self, end, order, targets);
+  scatter (self, arguments, order, targets);
+  scatter (self, end_arguments, order, targets);
+  scatter (self, instructions, order, targets);
+  scatter (self, cycles, order, targets);
+  scatter (self, unfinished, order, targets);
+}
+
+gsize
+stal_nest_slices (StalLooseSlices *loose, StalStacks *stacks, StalLanes *lanes,
+                  GCancellable *cancellable)
+{
+  gboolean is_calls = loose->columns.role == STAL_LANE_CALLS;
+  gboolean by_depth = is_calls ? has_all_depths (loose) : loose->depth.len > 0;
+
+  if (loose->columns.start.len == 0)
+    return 0;
+  g_autofree guint32 *order =
+      by_depth && !is_calls ? order_by_root (loose, cancellable)
+                            : order_by_time (&loose->columns, by_depth || !is_calls, cancellable);
+  if (g_cancellable_is_cancelled (cancellable))
+    return 0;
+
+  /* A slice's depth is read once, just before its lane is written, so one column serves for both.
+   */
+  stal_array_reserve (&loose->depth, loose->columns.start.len);
+  Nester self = { .slices = &loose->columns, .stacks = stacks, .lane_of = loose->depth.data };
+  gsize n_overlapping = place_all (&self, loose, order, by_depth);
+  make_lanes (&self, order, lanes);
+
+  stal_array_clear (&loose->depth);
+  STAL_ARRAY_FOREACH (layer, &self.layers)
+    stal_array_clear (&layer->levels);
+  stal_array_clear (&self.layers);
+  stal_array_clear (&self.free_times);
+  stal_array_clear (&self.lane_lengths);
+  return n_overlapping;
+}
