@@ -56,10 +56,25 @@ show_page (StalTraceView *self, GVariant *name)
     gtk_stack_set_visible_child (self->pages, page);
 }
 
+/* GTK's own search for the next focus passes over a page that has not been laid out yet. */
+static GtkWidget *
+find_focusable (GtkWidget *widget)
+{
+  GtkWidget *found = widget && gtk_widget_get_focusable (widget) ? widget : NULL;
+
+  for (GtkWidget *child = widget ? gtk_widget_get_first_child (widget) : NULL; child && !found;
+       child = gtk_widget_get_next_sibling (child))
+    found = gtk_widget_get_visible (child) ? find_focusable (child) : NULL;
+  return found;
+}
+
 static gboolean
 grab_focus (GtkWidget *widget)
 {
-  return gtk_widget_child_focus (GTK_WIDGET (STAL_TRACE_VIEW (widget)->pages), GTK_DIR_TAB_FORWARD);
+  GtkWidget *target =
+      find_focusable (gtk_stack_get_visible_child (STAL_TRACE_VIEW (widget)->pages));
+
+  return target && gtk_widget_grab_focus (target);
 }
 
 static gboolean

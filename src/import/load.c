@@ -253,7 +253,7 @@ read_all (StalImport *import, const char *const *paths, GError **error)
   name_file (import, NULL);
   if (importer->finish && !importer->finish (import, error))
     return FALSE;
-  if (!stal_trace_is_empty (stal_builder_peek (import->builder)))
+  if (!stal_builder_is_empty (import->builder))
     return TRUE;
   g_set_error (error, STAL_ERROR, STAL_ERROR_EMPTY,
                _ ("The trace holds no samples. Record it again, for longer."));

@@ -89,6 +89,25 @@ stal_track_draft_clear (StalTrackDraft *self)
   stal_array_clear (&self->track.counter.value);
 }
 
+static gsize
+count_own_events (const StalTrackDraft *draft)
+{
+  gsize count = draft->edges.start.len + draft->track.counter.time.len;
+
+  for (gsize i = 0; i < G_N_ELEMENTS (draft->slices); i++)
+    count += draft->slices[i].columns.start.len;
+  return count;
+}
+
+gboolean
+stal_builder_is_empty (const StalBuilder *self)
+{
+  STAL_ARRAY_FOREACH (draft, &self->drafts)
+    if (count_own_events (draft) > 0)
+      return FALSE;
+  return self->trace->n_samples == 0;
+}
+
 /* A track with no events in it or below it is left out. */
 static void
 count_events (StalBuilder *self)
@@ -103,9 +122,7 @@ count_events (StalBuilder *self)
   for (gsize id = self->drafts.len; id-- > 0;)
     {
       StalTrackDraft *draft = &self->drafts.data[id];
-      draft->n_events += draft->edges.start.len + draft->track.counter.time.len;
-      for (gsize i = 0; i < G_N_ELEMENTS (draft->slices); i++)
-        draft->n_events += draft->slices[i].columns.start.len;
+      draft->n_events += count_own_events (draft);
       if (draft->track.parent != STAL_NONE)
         self->drafts.data[draft->track.parent].n_events += draft->n_events;
     }

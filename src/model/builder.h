@@ -60,6 +60,8 @@ const StalTrace *stal_builder_finish (StalBuilder *self, StalProgress *progress,
 
 /* The unfinished trace, for reading back what was added. Its arrays move as they grow. */
 const StalTrace *stal_builder_peek (const StalBuilder *self);
+/* Whether nothing to show has been added. */
+gboolean stal_builder_is_empty (const StalBuilder *self);
 StalDiagnostics *stal_builder_get_diagnostics (StalBuilder *self);
 /* The trace's own pool. Whatever is added to it lives as long as the trace. */
 StalStringPool *stal_builder_get_strings (StalBuilder *self);

@@ -56,12 +56,6 @@ stal_trace_unref (const StalTrace *self)
   g_atomic_rc_box_release_full ((gpointer) self, clear);
 }
 
-gboolean
-stal_trace_is_empty (const StalTrace *self)
-{
-  return self->tracks.len == 0;
-}
-
 StalMeasureId
 stal_trace_find_measure (const StalTrace *self, const char *name)
 {

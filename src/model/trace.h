@@ -49,9 +49,6 @@ typedef struct
 const StalTrace *stal_trace_ref (const StalTrace *self);
 void stal_trace_unref (const StalTrace *self);
 
-/* Whether there is nothing to show. */
-gboolean stal_trace_is_empty (const StalTrace *self);
-
 /* STAL_NONE if no measure has that name. */
 StalMeasureId stal_trace_find_measure (const StalTrace *self, const char *name);
 

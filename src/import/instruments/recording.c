@@ -238,7 +238,7 @@ stal_recording_finish (StalRecording *self, GError **error)
       return FALSE;
   stal_diagnostics_set_file (self->import->diagnostics, NULL);
   apply_toc (self);
-  if (!stal_trace_is_empty (stal_builder_peek (builder)))
+  if (!stal_builder_is_empty (builder))
     return TRUE;
   explain_emptiness (self, error);
   return FALSE;
