@@ -3,6 +3,8 @@
 #include "base/i18n.h"
 #include "base/plain-text.h"
 
+#include <math.h>
+
 /* A column is as wide as its widest cell in the first rows, up to a limit. Longer cells stick out.
  */
 #define N_MEASURED_ROWS 2000
@@ -91,6 +93,10 @@ format_plain_number (const StalValue *value)
     return stal_measure_format_plain (value->measure, value->number);
   if (value->type == STAL_VALUE_PERCENT)
     g_ascii_formatd (figure.text, sizeof figure.text, "%.4f", value->real);
+  else if (value->type == STAL_VALUE_REAL)
+    g_ascii_formatd (figure.text, sizeof figure.text, "%.15g", value->real);
+  else if (value->type == STAL_VALUE_BOOLEAN)
+    g_strlcpy (figure.text, value->number ? "true" : "false", sizeof figure.text);
   else if (value->type != STAL_VALUE_NONE)
     g_snprintf (figure.text, sizeof figure.text, "%" G_GINT64_FORMAT, value->number);
   return figure;
@@ -132,8 +138,13 @@ stal_value_to_json (const StalValue *value)
       return NULL;
     case STAL_VALUE_TEXT:
       return json_object_new_string (value->text);
+    case STAL_VALUE_BOOLEAN:
+      return json_object_new_boolean (value->number != 0);
     case STAL_VALUE_PERCENT:
-      return json_object_new_double_s (value->real, format_plain_number (value).text);
+    case STAL_VALUE_REAL:
+      return isfinite (value->real)
+                 ? json_object_new_double_s (value->real, format_plain_number (value).text)
+                 : NULL;
     case STAL_VALUE_WEIGHT:
       if (value->measure->scale == 1)
         return json_object_new_int64 (value->number);

@@ -1,5 +1,6 @@
 #include "view/table.h"
 
+#include "base/i18n.h"
 #include "base/plain-text.h"
 #include "base/sort.h"
 
@@ -111,8 +112,10 @@ stal_table_sort (StalTable *self, StalSort sort)
       types[item] = value.type;
       if (value.type == STAL_VALUE_TEXT)
         keys[item] = stal_string_pool_add (texts, value.text, -1);
+      else if (value.type == STAL_VALUE_PERCENT || value.type == STAL_VALUE_REAL)
+        keys[item] = get_real_key (value.real);
       else
-        keys[item] = value.type == STAL_VALUE_PERCENT ? get_real_key (value.real) : value.number;
+        keys[item] = value.number;
     }
   g_autofree guint32 *ranks = rank_texts (texts);
   for (gsize item = 0; item < self->n_rows; item++)
@@ -148,6 +151,16 @@ stal_value_append (const StalValue *value, GString *out)
       break;
     case STAL_VALUE_PERCENT:
       g_string_append (out, stal_format_percent (value->real, 100).text);
+      break;
+    case STAL_VALUE_TIME:
+      g_string_append (out, stal_format_time (value->number, 1).text);
+      break;
+    case STAL_VALUE_REAL:
+      g_string_append_printf (
+          out, ABS (value->real) >= 0.1 && ABS (value->real) < 1e15 ? "%.2f" : "%.3g", value->real);
+      break;
+    case STAL_VALUE_BOOLEAN:
+      g_string_append (out, value->number ? _ ("Yes") : _ ("No"));
       break;
     case STAL_VALUE_NONE:
     default:

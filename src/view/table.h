@@ -13,6 +13,9 @@ typedef enum
   STAL_VALUE_DURATION,
   STAL_VALUE_WEIGHT,
   STAL_VALUE_PERCENT,
+  STAL_VALUE_TIME, /* a moment */
+  STAL_VALUE_REAL,
+  STAL_VALUE_BOOLEAN,
 } StalValueType;
 
 typedef struct
@@ -120,6 +123,12 @@ static inline StalValue
 stal_value_of (StalValueType type, gint64 number)
 {
   return (StalValue){ type, .number = number };
+}
+
+static inline StalValue
+stal_value_real (double real)
+{
+  return (StalValue){ STAL_VALUE_REAL, .real = real };
 }
 
 static inline StalValue
