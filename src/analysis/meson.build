@@ -7,6 +7,7 @@ analysis_dep = declare_dependency(
     'operation.c',
     'profile-cache.c',
     'profile.c',
+    'search.c',
     'selection.c',
     'transform.c',
     'usage.c',
