@@ -1,5 +1,6 @@
 samples = [
   'concordance.perf.txt.gz',
+  'lisp.json.gz',
 ]
 
 # Copied into the build folder too, where the start page of an uninstalled program finds them.
@@ -11,3 +12,4 @@ endforeach
 # Built only on request, but listed so that clang-tidy knows how to compile it.
 executable('concordance', 'samples/concordance.c', 'samples/textkit.c',
   dependencies: [dependency('threads'), math_dep], build_by_default: false)
+executable('lisp', 'samples/lisp.c', dependencies: dependency('threads'), build_by_default: false)

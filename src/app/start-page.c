@@ -19,6 +19,8 @@ static const struct
 } samples[] = {
   { "concordance.perf.txt.gz", N_ ("Text Indexer, Sampled With perf"),
     N_ ("Drag out a range, then right-click a frame of libtextkit.so and flatten it.") },
+  { "lisp.json.gz", N_ ("Lisp Interpreter, Every Call Traced With uftrace"),
+    N_ ("Zoom in until each retain and release shows, then select one.") },
 };
 
 /* Installed samples; or, for a program run from its build folder, the copies that the build makes.
