@@ -53,6 +53,12 @@ stal_builder_peek (const StalBuilder *self)
   return self->trace;
 }
 
+void
+stal_builder_set_raw_tables (StalBuilder *self, StalRawTables *tables)
+{
+  self->trace->raw_tables = tables;
+}
+
 StalDiagnostics *
 stal_builder_get_diagnostics (StalBuilder *self)
 {

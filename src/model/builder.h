@@ -76,6 +76,8 @@ void stal_builder_set_run (StalBuilder *self, guint32 number);
 /* Says that the recording covers @time. The trace runs from the earliest to the latest time that it
  * was told of, here or with an event, and the earliest becomes time zero. */
 void stal_builder_cover_time (StalBuilder *self, gint64 time);
+/* Takes @tables, which may be NULL. Once at most. */
+void stal_builder_set_raw_tables (StalBuilder *self, StalRawTables *tables);
 
 /* Code */
 

@@ -31,6 +31,8 @@ clear (gpointer data)
       stal_array_clear (&track->counter.time);
       stal_array_clear (&track->counter.value);
     }
+  if (self->raw_tables)
+    self->raw_tables->free (self->raw_tables);
   if (self->arguments)
     self->arguments->free (self->arguments);
   stal_array_clear (&self->lanes);

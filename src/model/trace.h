@@ -6,6 +6,7 @@
 
 #include "base/string-pool.h"
 #include "model/arguments.h"
+#include "model/raw-tables.h"
 #include "model/samples.h"
 #include "model/stacks.h"
 #include "model/symbols.h"
@@ -42,6 +43,7 @@ typedef struct
   gsize n_slices; /* calls and intervals */
   STAL_ARRAY (StalFlow) flows;
   StalArgumentSource *arguments; /* or NULL */
+  StalRawTables *raw_tables;     /* NULL unless one has rows */
 
   StalStringPool *strings;
 } StalTrace;

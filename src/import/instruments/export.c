@@ -71,6 +71,7 @@ read_header (Reader *self)
   {
     OTHER,
     MNEMONIC,
+    TITLE,
     TYPE
   } field = OTHER;
 
@@ -83,6 +84,8 @@ read_header (Reader *self)
         {
           if (field == MNEMONIC)
             stal_array_last (&table->columns).mnemonic = keep (self, scanner->text);
+          else if (field == TITLE)
+            stal_array_last (&table->columns).title = keep (self, scanner->text);
           else if (field == TYPE)
             stal_array_last (&table->columns).type =
                 stal_values_intern_type (&self->recording->values, keep (self, scanner->text), -1);
@@ -99,6 +102,8 @@ read_header (Reader *self)
         stal_array_push (&table->columns, (StalColumn){ "", STAL_TYPE_ANY });
       else if (table->columns.len > 0 && stal_xml_text_is (scanner->name, "mnemonic"))
         field = MNEMONIC;
+      else if (table->columns.len > 0 && stal_xml_text_is (scanner->name, "name"))
+        field = TITLE;
       else if (table->columns.len > 0 && stal_xml_text_is (scanner->name, "engineering-type"))
         field = TYPE;
     }
@@ -118,7 +123,7 @@ add_row (Reader *self, const StalIds *cells)
               self->diagnostics,
               _ ("The first rows of the “%s” table do not fit its columns, and were skipped."),
               table->schema);
-          table->n_rows = 0;
+          table->n_rows = table->cells.len = 0;
         }
     }
   if (table->n_rows == 0)
@@ -243,7 +248,7 @@ load (StalImport *import, StalSource *source, GError **error)
   if (!import->state)
     {
       import->state = stal_recording_new (import);
-      import->free_state = (GDestroyNotify) stal_recording_free;
+      import->free_state = (GDestroyNotify) stal_recording_end_load;
     }
 
   Reader self = { import->state, import->diagnostics, { source } };

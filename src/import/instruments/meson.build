@@ -5,9 +5,11 @@ import_sources += files(
   'export.c',
   'headers.c',
   'owners.c',
+  'raw-tables.c',
   'recording.c',
   'samples.c',
   'table.c',
   'toc.c',
+  'values-text.c',
   'values.c',
 )

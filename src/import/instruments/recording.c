@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/i18n.h"
+#include "import/instruments/raw-tables.h"
 #include "import/instruments/samples.h"
 #include "import/load.h"
 
@@ -14,7 +15,7 @@ static const StalConsumer *const consumers[] = {
 StalRecording *
 stal_recording_new (StalImport *import)
 {
-  StalRecording *self = g_new0 (StalRecording, 1);
+  StalRecording *self = g_atomic_rc_box_new0 (StalRecording);
 
   self->import = import;
   self->tables = g_ptr_array_new_with_free_func ((GDestroyNotify) stal_stored_table_free);
@@ -22,13 +23,36 @@ stal_recording_new (StalImport *import)
   return self;
 }
 
-void
-stal_recording_free (StalRecording *self)
+static void
+clear (gpointer data)
 {
+  StalRecording *self = data;
+
   stal_values_clear (&self->values);
   stal_toc_clear (&self->toc);
   g_ptr_array_unref (self->tables);
-  g_free (self);
+}
+
+StalRecording *
+stal_recording_ref (StalRecording *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
+
+void
+stal_recording_unref (StalRecording *self)
+{
+  g_atomic_rc_box_release_full (self, clear);
+}
+
+void
+stal_recording_end_load (StalRecording *self)
+{
+  for (guint i = self->tables->len; i-- > 0;)
+    if (((StalStoredTable *) self->tables->pdata[i])->run != self->run)
+      g_ptr_array_remove_index (self->tables, i);
+  self->import = self->values.import = NULL;
+  stal_recording_unref (self);
 }
 
 StalStoredTable *
@@ -57,8 +81,7 @@ stal_recording_begin_rows (StalRecording *self, StalStoredTable *table)
 {
   guint32 wanted = self->import->run;
 
-  table->keeps_rows =
-      has_consumer (table->schema) && (wanted == STAL_RUN_DEFAULT || wanted == table->run);
+  table->keeps_rows = wanted == STAL_RUN_DEFAULT || wanted == table->run;
 }
 
 /* Going by the first column, which is the time in nearly every table. */
@@ -117,6 +140,7 @@ choose_run (StalRecording *self, GError **error)
   StalBuilder *builder = self->import->builder;
   const StalIds *runs = &stal_builder_peek (builder)->runs;
   guint32 last_with_data = 0;
+  guint32 last_with_rows = 0;
 
   STAL_ARRAY_FOREACH (run, &self->toc)
     stal_builder_add_run (builder, run->number);
@@ -124,12 +148,16 @@ choose_run (StalRecording *self, GError **error)
     {
       const StalStoredTable *table = self->tables->pdata[i];
       stal_builder_add_run (builder, table->run);
-      if (table->keeps_rows && table->n_rows > 0)
+      if (table->n_rows > 0)
+        last_with_rows = MAX (last_with_rows, table->run);
+      if (table->n_rows > 0 && has_consumer (table->schema))
         last_with_data = MAX (last_with_data, table->run);
     }
   if (runs->len == 0)
     stal_builder_add_run (builder, 1);
 
+  if (last_with_data == 0)
+    last_with_data = last_with_rows;
   self->run = self->import->run;
   if (self->run == STAL_RUN_DEFAULT)
     self->run = last_with_data > 0 ? last_with_data : stal_array_last (runs);
@@ -232,12 +260,19 @@ stal_recording_finish (StalRecording *self, GError **error)
 
   if (!choose_run (self, error))
     return FALSE;
-  stal_builder_cover_time (builder, 0);
+  for (guint i = 0; i < self->tables->len; i++)
+    stal_stored_table_guess_columns (self->tables->pdata[i], &self->values);
   for (gsize i = 0; i < G_N_ELEMENTS (consumers); i++)
     if (!consumers[i]->consume (self, error))
       return FALSE;
   stal_diagnostics_set_file (self->import->diagnostics, NULL);
-  apply_toc (self);
+  /* Tables without events make a trace without time. */
+  if (!stal_builder_is_empty (builder))
+    {
+      stal_builder_cover_time (builder, 0);
+      apply_toc (self);
+    }
+  stal_builder_set_raw_tables (builder, stal_recording_dup_raw_tables (self));
   if (!stal_builder_is_empty (builder))
     return TRUE;
   explain_emptiness (self, error);

@@ -1,8 +1,11 @@
 /* Where the producers of tables meet their consumers.
  *
  * A producer adds tables and pushes their rows. Which run is shown, and which of two overlapping
- * tables counts, is known only after the last file, so the rows that a consumer wants are kept, at
- * four bytes a cell, and consumed at the end. */
+ * tables counts, is known only after the last file, so the rows are kept, at four bytes a cell, and
+ * consumed at the end.
+ *
+ * What the trace owns may hold a reference to the recording. After the load it never changes, so
+ * any thread may read its values and the shown run's tables for as long as the trace lives. */
 #pragma once
 
 #include "import/instruments/toc.h"
@@ -13,7 +16,7 @@
 
 typedef struct
 {
-  StalImport *import;
+  StalImport *import; /* NULL after the load */
   StalValues values;
   StalToc toc;
   GPtrArray *tables;
@@ -28,7 +31,10 @@ typedef struct
 } StalConsumer;
 
 StalRecording *stal_recording_new (StalImport *import);
-void stal_recording_free (StalRecording *self);
+StalRecording *stal_recording_ref (StalRecording *self);
+void stal_recording_unref (StalRecording *self);
+/* Drops what only the load needed, and the load's reference. */
+void stal_recording_end_load (StalRecording *self);
 
 /* For producers */
 

@@ -11,12 +11,31 @@ stal_stored_table_free (StalStoredTable *self)
 gboolean
 stal_stored_table_add_row (StalStoredTable *self, const StalValue *cells, gsize n_cells)
 {
-  if (self->keeps_rows && n_cells != self->columns.len)
+  gsize width = self->columns.len;
+
+  if (width == 0)
+    width = self->n_rows > 0 ? self->cells.len / self->n_rows : MAX (n_cells, 1);
+  if (self->keeps_rows && n_cells != width)
     return FALSE;
   for (gsize i = 0; self->keeps_rows && i < n_cells; i++)
     stal_array_push (&self->cells, cells[i]);
   self->n_rows++;
   return TRUE;
+}
+
+void
+stal_stored_table_guess_columns (StalStoredTable *self, const StalValues *values)
+{
+  gsize width = self->columns.len == 0 && self->n_rows > 0 ? self->cells.len / self->n_rows : 0;
+
+  for (gsize column = 0; column < width; column++)
+    {
+      StalType type = STAL_TYPE_NONE;
+      for (gsize at = column; type == STAL_TYPE_NONE && at < self->cells.len; at += width)
+        type = stal_values_get_type (values, self->cells.data[at]);
+      stal_array_push (&self->columns,
+                       (StalColumn){ stal_string_pool_get (values->type_names, type), type });
+    }
 }
 
 guint32

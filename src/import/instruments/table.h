@@ -7,6 +7,7 @@ typedef struct
 {
   const char *mnemonic;
   StalType type;
+  const char *title; /* or NULL */
 } StalColumn;
 
 /* Its strings are in the trace's pool. */
@@ -25,8 +26,12 @@ typedef struct
 
 void stal_stored_table_free (StalStoredTable *self);
 
-/* FALSE if the table keeps rows and this one has not one cell for each column. */
+/* FALSE if the table keeps rows and this one has not one cell for each column, or, while there are
+ * no columns, not as many as the first. */
 gboolean stal_stored_table_add_row (StalStoredTable *self, const StalValue *cells, gsize n_cells);
+
+/* Gives a table that has rows but no header a column for each cell, named after its type. */
+void stal_stored_table_guess_columns (StalStoredTable *self, const StalValues *values);
 
 /* STAL_NONE if there is no such column. */
 guint32 stal_stored_table_find_column (const StalStoredTable *self, const char *mnemonic);

@@ -25,7 +25,9 @@ static const char *const type_names[STAL_N_NAMED_TYPES] = {
 void
 stal_values_init (StalValues *self, StalImport *import)
 {
-  *self = (StalValues){ .import = import, .type_names = stal_string_pool_new () };
+  *self = (StalValues){ .import = import,
+                        .trace = stal_builder_peek (import->builder),
+                        .type_names = stal_string_pool_new () };
   for (StalType type = 0; type < STAL_N_NAMED_TYPES; type++)
     stal_values_intern_type (self, type_names[type], -1);
   stal_array_push (&self->texts, '\0');

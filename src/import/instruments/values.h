@@ -63,7 +63,9 @@ typedef struct __attribute__ ((packed, aligned (4)))
 
 typedef struct
 {
-  StalImport *import;
+  StalImport
+      *import; /* NULL after the load, when only functions that take a constant may be used */
+  const StalTrace *trace; /* not referenced */
   StalStringPool *type_names;
   STAL_ARRAY (StalValueRecord) records;
   STAL_ARRAY (char) texts;
@@ -122,6 +124,9 @@ gboolean stal_values_get_numbers (const StalValues *self, StalValue value, StalN
 StalStringId stal_values_get_text (StalValues *self, StalValue value);
 const StalValue *stal_values_get_children (const StalValues *self, StalValue value,
                                            gsize *n_children);
+/* Appends any value as people read it, in valid UTF-8: its label if it has one, a stack leaf first.
+ * Several threads may call it at once after the load. */
+void stal_values_append_text (const StalValues *self, StalValue value, GString *out);
 /* The first child of that type. */
 StalValue stal_values_find_child (const StalValues *self, StalValue value, StalType type);
 

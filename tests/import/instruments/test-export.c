@@ -169,8 +169,7 @@ STAL_TEST (a_refusal_says_what_to_do)
 {
   assert_refused (TOC ("<table schema='cpu-profile'/>"), STAL_ERROR_EMPTY,
                   "table[@schema=\"cpu-profile\"]");
-  assert_refused (EXPORT (NODE (1, 1, HEADER ("other") ROW (1, 1, ""))), STAL_ERROR_EMPTY,
-                  "other (1 row)");
+  assert_refused (EXPORT (NODE (1, 1, HEADER ("other"))), STAL_ERROR_EMPTY, "other (0 rows)");
   assert_refused ("<!DOCTYPE a><trace-query-result/>", STAL_ERROR_UNSUPPORTED, "document type");
 }
 
