@@ -5,6 +5,14 @@
 #define PROFILE_COLUMNS                                                                            \
   "time:sample-time thread:thread process:process core:core thread-state:thread-state "
 
+#define SIGNPOST_INTERVAL_COLUMNS                                                                  \
+  "start:start-time duration:duration layout-qualifier:layout-id name:signpost-name "              \
+  "category:category subsystem:subsystem identifier:os-signpost-identifier process:process "       \
+  "end-process:process start-thread:thread end-thread:thread start-message:os-log-metadata "       \
+  "end-message:os-log-metadata start-backtrace:backtrace end-backtrace:backtrace "                 \
+  "start-emit-location:return-location end-emit-location:return-location "                         \
+  "signature:os-log-metadata"
+
 /* Each column is "mnemonic:type". */
 static const struct
 {
@@ -17,6 +25,32 @@ static const struct
   { "time-sample",
     "time:sample-time thread:thread core-index:core thread-state:thread-state "
     "cp-kernel-callstack:kperf-bt cp-user-callstack:kperf-bt sample-type:time-sample-kind" },
+  { "processor-trace-intervals",
+    "start:start-time duration:duration process:process thread:thread depth:layout-id "
+    "name:text-location color:event-concept self-instructions:uint64 self-cycles:uint64 "
+    "self-duration:duration backtrace:backtrace" },
+  { "processor-trace-gaps",
+    "timestamp:start-time process:process thread:thread description:string" },
+  { "thread-state",
+    "start:start-time thread:thread state:thread-state duration:duration process:process "
+    "core:core cputime:duration-on-core waittime:duration-waiting priority:sched-priority "
+    "note:narrative summary:narrative" },
+  { "potential-hangs",
+    "start:start-time duration:duration hang-type:hang-type thread:thread process:process" },
+  { "os-signpost",
+    "time:event-time thread:thread process:process event-type:event-type scope:string "
+    "identifier:os-signpost-identifier name:signpost-name format-string:format-string "
+    "backtrace:backtrace subsystem:subsystem category:category message:os-log-metadata "
+    "emit-location:return-location" },
+  { "OSSignpostIntervals", SIGNPOST_INTERVAL_COLUMNS },
+  { "os-signpost-interval", SIGNPOST_INTERVAL_COLUMNS },
+  { "PointsOfInterestEvents",
+    "time:event-time process:process thread:thread subsystem:subsystem name:signpost-name "
+    "message:os-log-metadata emit-location:return-location backtrace:backtrace" },
+  { "thread-info", "time:event-time pid:pid tid:tid process:process thread:thread name:thread-name "
+                   "main-thread:boolean" },
+  { "process-info",
+    "time:event-time pid:pid unique-id:uint64 process:process process-name:string" },
 };
 
 static const char *

@@ -2,14 +2,21 @@
 
 #include "base/error.h"
 #include "base/i18n.h"
+#include "import/instruments/calls.h"
+#include "import/instruments/generic-tracks.h"
+#include "import/instruments/names.h"
 #include "import/instruments/raw-tables.h"
+#include "import/instruments/row-arguments.h"
 #include "import/instruments/samples.h"
+#include "import/instruments/signposts.h"
+#include "import/instruments/thread-events.h"
 #include "import/load.h"
 
 #define MAX_LISTED_SCHEMAS 8
 
 static const StalConsumer *const consumers[] = {
-  &stal_samples_consumer,
+  &stal_samples_consumer,   &stal_calls_consumer,          &stal_thread_events_consumer,
+  &stal_signposts_consumer, &stal_generic_tracks_consumer, &stal_names_consumer,
 };
 
 StalRecording *
@@ -67,8 +74,8 @@ stal_recording_add_table (StalRecording *self, guint32 run, guint32 position)
   return table;
 }
 
-static gboolean
-has_consumer (const char *schema)
+gboolean
+stal_schema_is_claimed (const char *schema)
 {
   for (gsize i = 0; i < G_N_ELEMENTS (consumers); i++)
     if (g_strv_contains (consumers[i]->schemas, schema))
@@ -150,7 +157,7 @@ choose_run (StalRecording *self, GError **error)
       stal_builder_add_run (builder, table->run);
       if (table->n_rows > 0)
         last_with_rows = MAX (last_with_rows, table->run);
-      if (table->n_rows > 0 && has_consumer (table->schema))
+      if (table->n_rows > 0 && stal_schema_is_claimed (table->schema))
         last_with_data = MAX (last_with_data, table->run);
     }
   if (runs->len == 0)
@@ -239,7 +246,7 @@ explain_emptiness (const StalRecording *self, GError **error)
   g_autofree char *cause = NULL;
 
   if (*tables)
-    cause = g_strdup_printf (_ ("The export has no samples to show. It holds: %s."), tables);
+    cause = g_strdup_printf (_ ("The export has no rows to show. It holds: %s."), tables);
   else if (self->tables->len > 0)
     cause = g_strdup_printf (_ ("No table of run %u was exported."), self->run);
   else if (self->toc.len > 0)
@@ -271,6 +278,7 @@ stal_recording_finish (StalRecording *self, GError **error)
     {
       stal_builder_cover_time (builder, 0);
       apply_toc (self);
+      stal_builder_set_argument_source (builder, stal_row_arguments_new (self));
     }
   stal_builder_set_raw_tables (builder, stal_recording_dup_raw_tables (self));
   if (!stal_builder_is_empty (builder))

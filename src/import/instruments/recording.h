@@ -46,6 +46,9 @@ gboolean stal_recording_finish (StalRecording *self, GError **error);
 
 /* For consumers */
 
+/* Whether a consumer lists @schema, which then gets no generic track. */
+gboolean stal_schema_is_claimed (const char *schema);
+
 /* The run's table of @schema with the most rows, or NULL if none has any. Instances of a schema
  * overlap, so the others are left out, with a warning unless they look like copies. */
 const StalStoredTable *stal_recording_choose_table (StalRecording *self, const char *schema);

@@ -1,0 +1,212 @@
+#include "exports.h"
+#include "model/arguments.h"
+#include "support/test.h"
+#include "support/traces.h"
+
+/* Builds a synthetic export from lines. "#schema mnemonic:type…" starts a table, and any other line
+ * is a row of cells between spaces: "-" is empty, and a backtrace is "leaf<caller". Threads are in
+ * process 7. */
+static void
+append_cell (GString *xml, const char *type, const char *text)
+{
+  g_auto (GStrv) frames = g_strsplit (text, "<", -1);
+
+  if (g_str_equal (text, "-"))
+    g_string_append (xml, "<sentinel/>");
+  else if (g_str_equal (type, "thread"))
+    g_string_append_printf (
+        xml, "<thread fmt='%s'><tid>%s</tid><process fmt='app (7)'><pid>7</pid></process></thread>",
+        *text == '9' ? "app 0x9" : text, text);
+  else if (g_str_equal (type, "backtrace"))
+    {
+      g_string_append (xml, "<backtrace>");
+      for (char **frame = frames; *frame; frame++)
+        g_string_append_printf (xml, "<frame name='%s'/>", *frame);
+      g_string_append (xml, "</backtrace>");
+    }
+  else
+    g_string_append_printf (xml, "<%s fmt='%s'>%s</%s>", type, text, text, type);
+}
+
+static const StalTrace *
+load (const char *tables)
+{
+  g_autoptr (GString) xml = g_string_new ("<trace-query-result>");
+  g_auto (GStrv) lines = g_strsplit (tables, "\n", -1);
+  g_auto (GStrv) header = NULL;
+
+  for (char **line = lines; *line; line++)
+    {
+      if (**line == '#')
+        {
+          g_string_append (xml, header ? "</node>" : "");
+          g_strfreev (header);
+          header = g_strsplit_set (*line + 1, " :", -1);
+          g_string_append_printf (xml, "<node><schema name='%s'>", header[0]);
+          for (char **word = header + 1; *word; word += 2)
+            g_string_append_printf (xml, COLUMN ("%s", "%s"), word[0], word[1]);
+          g_string_append (xml, "</schema>");
+          continue;
+        }
+      g_auto (GStrv) cells = g_strsplit (*line, " ", -1);
+      g_string_append (xml, "<row>");
+      for (gsize i = 0; header && cells[i]; i++)
+        append_cell (xml, header[2 + 2 * i], cells[i]);
+      g_string_append (xml, "</row>");
+    }
+  return stal_test_load_text (g_string_append (xml, "</node></trace-query-result>")->str);
+}
+
+static void
+append_lane (GString *text, const StalTrace *trace, const StalLane *lane)
+{
+  for (gsize i = 0; i < lane->start.len; i++)
+    {
+      g_auto (StalIds) path = stal_stacks_dup_path (&trace->stacks, lane->stack.data[i]);
+      g_string_append_printf (text, " %c:", "sicv"[lane->role]);
+      STAL_ARRAY_FOREACH (function, &path)
+        g_string_append_printf (text, "%s%s", function == path.data ? "" : ";",
+                                trace->functions.data[*function].name);
+      g_string_append_printf (text, "@%d-%d", (int) lane->start.data[i], (int) lane->end.data[i]);
+    }
+}
+
+/* A line for each track. Events are marked s for state, i for instant, c for call or v for
+ * interval. */
+static void
+assert_tracks (const char *tables, const char *expected, const char *warning)
+{
+  g_autoptr (StalTraceRef) trace = load (tables);
+  g_autoptr (GString) text = g_string_new (NULL);
+  g_autofree char *warnings = stal_test_join_warnings (trace);
+
+  STAL_ARRAY_FOREACH (track, &trace->tracks)
+    {
+      g_string_append_printf (text, "%*s%s", (int) track->depth, "", track->name);
+      for (StalLaneId lane = track->first_lane; lane < track->end_lane; lane++)
+        append_lane (text, trace, &trace->lanes.data[lane]);
+      g_string_append_c (text, '\n');
+    }
+  ck_assert_str_eq (text->str, expected);
+  if (warning)
+    stal_assert_contains (warnings, warning);
+  else
+    ck_assert_str_eq (warnings, "");
+}
+
+#define CALLS                                                                                      \
+  "#processor-trace-intervals start:start-time duration:duration thread:thread "                   \
+  "depth:layout-id self-instructions:uint64 self-cycles:uint64 backtrace:backtrace\n"
+
+STAL_TEST (calls_that_start_together_nest_in_any_row_order)
+{
+  const char *rows[] = {
+    "0 100 1 1 0 0 m",    "0 11 1 2 0 0 a<m",
+    "10 1 1 3 0 0 z<a<m", "10 1 1 2 0 0 b<m",
+    "10 1 1 3 0 0 x<b<m", "10 50 1 2 0 0 c<m",
+    "10 1 1 3 0 0 y<c<m", "10 20 1 3 0 0 w<c<m",
+    "10 5 2 1 0 0 m",     NULL,
+  };
+  g_autoptr (GRand) random = g_rand_new_with_seed (1);
+
+  for (int round = 0; round < 40; round++)
+    {
+      g_autofree char *joined = g_strjoinv ("\n", (char **) rows);
+      g_autofree char *table = g_strconcat (CALLS, joined, NULL);
+      assert_tracks (table,
+                     "app\n 1 c:m@0-100 c:m;a@0-11 c:m;b@10-11 c:m;c@10-60 c:m;a;z@10-11 "
+                     "c:m;b;x@10-11 c:m;c;y@10-11 c:m;c;w@10-30\n 2 c:m@10-15\n",
+                     NULL);
+      int other = g_rand_int_range (random, 0, 9);
+      const char *swapped = rows[other];
+      rows[other] = rows[round % 9];
+      rows[round % 9] = swapped;
+    }
+}
+
+STAL_TEST (calls_give_exact_measures)
+{
+  g_autoptr (StalTraceRef) trace = load (CALLS "0 100 1 1 5 50 m\n10 20 1 2 7 - f<m");
+
+  ck_assert_int_eq (trace->measures.data[stal_trace_find_measure (trace, "slice-time")].total, 100);
+  ck_assert_int_eq (trace->measures.data[stal_trace_find_measure (trace, "instructions")].total,
+                    12);
+  ck_assert_int_eq (trace->measures.data[stal_trace_find_measure (trace, "cycles")].total, 50);
+}
+
+STAL_TEST (unreadable_calls_are_skipped)
+{
+  assert_tracks (CALLS
+                 "x 1 1 1 0 0 f\n5 9223372036854775807 1 1 0 0 f\n5 - 1 1 0 0 f\n5 2 1 - 0 0 -",
+                 "app\n 1 c:[unknown]@5-7\n", "Calls without a readable start");
+}
+
+STAL_TEST (states_gaps_and_hangs_go_to_their_owners)
+{
+  assert_tracks (
+      "#thread-state start:start-time thread:thread state:thread-state duration:duration\n"
+      "0 9 Running 5\n5 9 Blocked 5\n"
+      "#processor-trace-gaps timestamp:start-time thread:thread description:string\n3 9 Gap\n"
+      "#potential-hangs start:start-time duration:duration hang-type:hang-type thread:thread\n"
+      "2 6 Hang 9\n#thread-info time:event-time tid:tid name:thread-name\n0 9 worker\n0 8 other",
+      "app\n Hangs v:Hang@2-8\n worker s:Running@0-5 s:Blocked@5-10 i:Gap@3-3\n", NULL);
+}
+
+#define SIGNPOSTS                                                                                  \
+  "#os-signpost time:event-time thread:thread event-type:event-type scope:string "                 \
+  "identifier:uint64 name:string subsystem:string category:string\n"
+
+STAL_TEST (signposts_pair_by_identifier_and_scope)
+{
+  assert_tracks (SIGNPOSTS
+                 "1 1 Begin Process 1 a s c\n2 1 Begin Process 2 a s c\n"
+                 "3 2 End Process 1 a s c\n4 1 End Process 2 a s c\n"
+                 "5 1 Begin Thread 1 b s c\n6 2 End Thread 1 b s c\n9 1 Event Process 1 e s c",
+                 "app\n s\n  c i:e@9-9 v:a@1-3 v:b@5-9 v:a@2-4\n", "end without having begun");
+}
+
+#define POINTS                                                                                     \
+  "1 1 Begin Process 1 a s PointsOfInterest\n3 1 End Process 1 a s PointsOfInterest\n"             \
+  "4 1 Event Process 1 e s PointsOfInterest\n"
+
+STAL_TEST (a_signpost_in_many_tables_shows_once)
+{
+  assert_tracks (
+      SIGNPOSTS POINTS SIGNPOSTS POINTS
+      "#OSSignpostIntervals start:start-time duration:duration name:string category:string "
+      "start-thread:thread\n1 2 a PointsOfInterest 1\n"
+      "#PointsOfInterestEvents time:event-time thread:thread name:string\n4 1 e\n5 1 e",
+      "app\n Points of Interest i:e@4-4 i:e@5-5 v:a@1-3\n", NULL);
+}
+
+STAL_TEST (other_tables_come_last_and_bookkeeping_not_at_all)
+{
+  assert_tracks (
+      "#faults start:start-time color:string fault-duration:duration kind:string thread:thread\n"
+      "1 Red 2 page 1\n4 Red - - -\n#kdebug time:event-time\n1\n#untimed size:uint64\n1\n"
+      "#swaps time:event-time latency:duration\n6 2\n6 2\n" CALLS "0 9 1 1 0 0 m",
+      "app\n 1 c:m@0-9\nOther Tables\n faults\n  1 v:page@1-3\n  Unattributed i:faults@4-4\n"
+      " swaps i:swaps@6-6 i:swaps@6-6\n",
+      NULL);
+}
+
+static void
+append_argument (const char *name, const char *value, gpointer text)
+{
+  g_string_append_printf (text, "%s=%s ", name, value);
+}
+
+STAL_TEST (arguments_are_the_other_cells_of_the_shown_run)
+{
+#define IO(size)                                                                                   \
+  "<schema name='io'>" COLUMN ("time", "sample-time") COLUMN ("size", "uint64")                    \
+      COLUMN ("note", "string") "</schema><row>" TIME (1) "<uint64 fmt='" size                     \
+                                                          " KiB'>1</uint64><sentinel/></row>"
+  g_autoptr (StalTraceRef) trace =
+      stal_test_load_text (EXPORT (NODE (1, 1, IO ("1")) NODE (2, 1, IO ("2"))));
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  ck_assert (trace->arguments->read (trace->arguments, trace->lanes.data[0].arguments.data[0],
+                                     append_argument, text, NULL));
+  ck_assert_str_eq (text->str, "size=2 KiB ");
+}
