@@ -20,6 +20,7 @@ struct StalBuilder
   StalDiagnostics *diagnostics;
   StalRange covered; /* start > end until the first time is seen */
   gboolean timeless;
+  gboolean prefers_slice_time;
 
   StalIntMap binaries_by_path;
   StalIntMap functions_by_name;

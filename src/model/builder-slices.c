@@ -219,7 +219,15 @@ add_measure (StalBuilder *self, StalMeasure measure)
       stal_trace_find_measure (self->trace, measure.name) == STAL_NONE ? "" : "traced-",
       measure.name, NULL);
   measure.name = stal_builder_keep (self, name);
+  if (self->prefers_slice_time && measure.source == STAL_SOURCE_SLICE_TIME)
+    self->trace->default_measure = self->trace->measures.len;
   stal_array_push (&self->trace->measures, measure);
+}
+
+void
+stal_builder_prefer_slice_time (StalBuilder *self)
+{
+  self->prefers_slice_time = TRUE;
 }
 
 void

@@ -110,6 +110,8 @@ StalMeasureId stal_builder_intern_measure (StalBuilder *self, const char *name, 
                                            StalMeasureKind kind);
 /* For a file that names its own default. */
 void stal_builder_set_default_measure (StalBuilder *self, StalMeasureId measure);
+/* Makes the time of calls the default even if there are samples too. */
+void stal_builder_prefer_slice_time (StalBuilder *self);
 /* A thread state such as "Running". Past 255 different ones, the rest are STAL_STATE_UNKNOWN. */
 guint8 stal_builder_intern_state (StalBuilder *self, StalStringId name);
 void stal_builder_add_sample (StalBuilder *self, const StalSample *sample, StalMeasureId measure,

@@ -230,3 +230,9 @@ stal_perf_call_chain_finish (StalPerfCallChain *self, StalSample *sample)
     }
   self->frames.len = 0;
 }
+
+StalFunctionId
+stal_perf_call_chain_intern_function (StalPerfCallChain *self, const StalPerfFrame *frame)
+{
+  return resolve (self, &(Frame){ .symbol = intern_symbol (self, frame) }, NULL);
+}

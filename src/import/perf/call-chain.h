@@ -23,3 +23,7 @@ void stal_perf_call_chain_set_source (StalPerfCallChain *self, const StalPerfSou
 
 /* Sets the stack, address and line of @sample, and starts afresh. */
 void stal_perf_call_chain_finish (StalPerfCallChain *self, StalSample *sample);
+
+/* The function of a @frame that is no part of a sample. */
+StalFunctionId stal_perf_call_chain_intern_function (StalPerfCallChain *self,
+                                                     const StalPerfFrame *frame);

@@ -5,6 +5,7 @@
 #include "base/i18n.h"
 #include "import/perf/call-chain.h"
 #include "import/perf/events.h"
+#include "import/perf/replay.h"
 #include "import/perf/sniff.h"
 #include "import/perf/threads.h"
 
@@ -23,6 +24,7 @@ typedef struct
   StalPerfEvents *events;
   StalPerfThreads threads;
   StalPerfCallChain *chain;
+  StalPerfReplay *replay;
 
   State state;
   StalSample sample;
@@ -31,7 +33,7 @@ typedef struct
 
   gboolean has_times;
   gboolean has_stacks;
-  gboolean has_branches;
+  gboolean has_bare_branches;
   gboolean cut_off;
 } Reader;
 
@@ -68,6 +70,42 @@ is_branch (const StalPerfHeader *header)
          g_strstr_len (header->payload.start, (gssize) stal_span_length (header->payload), "=>");
 }
 
+/* What the decoder says about packets and power states. */
+static gboolean
+is_decoder_note (const StalPerfHeader *header)
+{
+  static const char *const events[] = { "psb", "cbr", "mwait", "pwre", "exstop", "pwrx" };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (events); i++)
+    if (stal_span_equals (header->event, events[i]))
+      return TRUE;
+  return FALSE;
+}
+
+static void
+read_branch (Reader *self, const StalPerfHeader *header)
+{
+  StalPerfBranch branch;
+  gboolean is_valid = stal_perf_branch_parse (header->payload, &branch);
+
+  if (self->lines.unterminated && !(is_valid && stal_perf_frame_is_whole (&branch.to)))
+    self->cut_off = TRUE;
+  else if (!is_valid)
+    count_line (self, _ ("Lines that could not be read were skipped"));
+  else if (header->time == STAL_NO_TIME ||
+           (branch.kind == STAL_BRANCH_UNSTATED && !branch.starts_trace && !branch.ends_trace))
+    {
+      self->has_bare_branches = TRUE;
+      count_line (self, _ ("Branches printed without “-F +flags,+time” were skipped"));
+    }
+  else
+    {
+      self->has_times = TRUE;
+      stal_perf_replay_add_branch (self->replay, stal_perf_threads_intern (&self->threads, header),
+                                   header->time, &branch);
+    }
+}
+
 static void
 start_sample (Reader *self, const StalPerfHeader *header)
 {
@@ -101,11 +139,8 @@ read_header (Reader *self, const StalPerfHeader *header)
   if (header->is_record)
     read_record (self, header->payload);
   else if (is_branch (header))
-    {
-      self->has_branches = TRUE;
-      count_line (self, _ ("Branch records, which Stalactite does not read, were skipped"));
-    }
-  else
+    read_branch (self, header);
+  else if (!is_decoder_note (header))
     start_sample (self, header);
 }
 
@@ -196,11 +231,15 @@ static void
 read_line (Reader *self, StalTextSpan line)
 {
   StalPerfFrame frame;
+  StalTextSpan reason;
+  gint64 tid;
 
   if (stal_span_has_prefix (line, "\t") && stal_perf_frame_parse (line, &frame))
     read_frame (self, &frame);
   else if (stal_span_is_empty (stal_span_trim (line)))
     read_blank (self);
+  else if (stal_perf_decode_error_parse (line, &tid, &reason))
+    stal_perf_replay_add_error (self->replay, tid, reason);
   else if (!stal_span_has_prefix (line, "# "))
     read_ambiguous_line (self, line);
 }
@@ -229,14 +268,14 @@ require_samples (const Reader *self, GError **error)
 {
   const GError *fault = stal_source_get_error (self->lines.source);
 
-  if (stal_builder_peek (self->import->builder)->n_samples > 0)
+  if (!stal_builder_is_empty (self->import->builder))
     return TRUE;
   if (fault)
     g_propagate_error (error, g_error_copy (fault));
-  else if (self->has_branches)
+  else if (self->has_bare_branches)
     g_set_error (error, STAL_ERROR, STAL_ERROR_UNSUPPORTED,
-                 _ ("This is a branch trace, which Stalactite does not read. Turn it into samples "
-                    "with “perf script --itrace=i10usg”."));
+                 _ ("The branches in this trace lack their kind or their time. Print them again "
+                    "with “perf script --itrace=be --ns -F +flags,+time”."));
   else if (self->cut_off)
     g_set_error (error, STAL_ERROR, STAL_ERROR_DAMAGED,
                  _ ("The file is cut off in line %s, before its first sample ends. Run “perf "
@@ -261,10 +300,12 @@ load (StalImport *import, StalSource *source, GError **error)
   };
   StalTextSpan line;
 
+  reader.replay = stal_perf_replay_new (import, reader.chain, &reader.lines);
   while (stal_line_scanner_next (&reader.lines, &line))
     read_line (&reader, line);
   report_ending (&reader);
   end_sample (&reader);
+  stal_perf_replay_finish (reader.replay);
 
   stal_perf_call_chain_free (reader.chain);
   stal_perf_threads_clear (&reader.threads);

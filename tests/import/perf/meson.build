@@ -1,1 +1,1 @@
-suites += {'perf': {'sources': files('test-importer.c')}}
+suites += {'perf': {'sources': files('test-importer.c', 'test-replay.c')}}

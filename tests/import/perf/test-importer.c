@@ -185,9 +185,10 @@ STAL_TEST (damage_is_reported)
 STAL_TEST (other_text_is_declined)
 {
   static const char *const texts[] = {
-    "job 12 error: no disk\n", "app-7 [000] d... 1.000000: sched_switch: prev_comm=a\n",
+    "job 12 error: no disk\n",
+    "app-7 [000] d... 1.000000: sched_switch: prev_comm=a\n",
     "# ========\n# captured on : today\n",
-    "7/7 1.000000: 1 branches:u: call 10 f (/a) => 20 g (/a)\n"
+
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS (texts); i++)

@@ -1,0 +1,285 @@
+#include "import/perf/replay.h"
+
+#include "base/i18n.h"
+#include "import/functions.h"
+#include "import/perf/call-stack.h"
+
+typedef enum
+{
+  UNSEEN,
+  TRACED,
+  UNTRACED, /* the top of the stack is a placeholder for the gap */
+  LOST,     /* the stack holds nothing but such a placeholder */
+} Phase;
+
+typedef struct
+{
+  Phase phase;
+  StalPerfCallStack stack;
+} Thread;
+
+struct StalPerfReplay
+{
+  StalImport *import;
+  StalPerfCallChain *chain;
+  const StalLineScanner *lines;
+  STAL_ARRAY (Thread) threads; /* by id */
+  StalIntMap threads_by_tid;
+};
+
+StalPerfReplay *
+stal_perf_replay_new (StalImport *import, StalPerfCallChain *chain, const StalLineScanner *lines)
+{
+  StalPerfReplay *self = g_new (StalPerfReplay, 1);
+
+  *self = (StalPerfReplay){ .import = import, .chain = chain, .lines = lines };
+  return self;
+}
+
+void
+stal_perf_replay_finish (StalPerfReplay *self)
+{
+  STAL_ARRAY_FOREACH (thread, &self->threads)
+    {
+      stal_perf_call_stack_flush (&thread->stack);
+      stal_perf_call_stack_clear (&thread->stack);
+    }
+  stal_array_clear (&self->threads);
+  stal_int_map_clear (&self->threads_by_tid);
+  g_free (self);
+}
+
+static void
+warn (StalPerfReplay *self, const char *what)
+{
+  stal_diagnostics_count (self->import->diagnostics, what, STAL_PLACE_LINE, self->lines->number);
+}
+
+static StalFunctionId
+intern_placeholder (StalPerfReplay *self, const char *name, gssize length)
+{
+  return stal_import_function (self->import,
+                               stal_string_pool_add (self->import->strings, name, length),
+                               STAL_NONE, STAL_FUNCTION_PLACEHOLDER);
+}
+
+static gboolean
+is_running (StalPerfCallStack *stack, StalFunctionId function)
+{
+  const StalPerfCall *top = stal_perf_call_stack_top (stack);
+
+  return top && top->function == function;
+}
+
+/* Closes the calls above the innermost one of @function. FALSE if none is open. */
+static gboolean
+unwind_to (StalPerfCallStack *stack, StalFunctionId function)
+{
+  if (!stal_perf_call_stack_holds (stack, function))
+    return FALSE;
+  while (!is_running (stack, function))
+    stal_perf_call_stack_pop (stack);
+  return TRUE;
+}
+
+/* Into the middle of a caller, it is an exception or longjmp(). Otherwise it is a tail call. */
+static void
+jump (StalPerfCallStack *stack, StalFunctionId target, StalLanding landing)
+{
+  if (!is_running (stack, target) && !(landing == STAL_LANDING_INSIDE && unwind_to (stack, target)))
+    stal_perf_call_stack_push (stack, target, stal_perf_call_stack_pop (stack));
+}
+
+static void
+reveal (StalPerfReplay *self, StalPerfCallStack *stack, StalFunctionId caller)
+{
+  warn (self, _ ("Callers known only from a return to them have an inferred start"));
+  stal_perf_call_stack_reveal (stack, caller);
+}
+
+/* Carries on in @target, which was called earlier. */
+static void
+go_back (StalPerfReplay *self, StalPerfCallStack *stack, StalFunctionId target)
+{
+  if (stack->open.len == 0)
+    reveal (self, stack, target);
+  else if (!unwind_to (stack, target))
+    {
+      warn (self, _ ("Stacks were started afresh where a thread went back to a function that was "
+                     "not among its callers"));
+      stal_perf_call_stack_flush (stack);
+      stal_perf_call_stack_push (stack, target, FALSE);
+    }
+}
+
+/* After a gap or the kernel. A function that starts here, such as a signal handler, interrupts. */
+static void
+resume (StalPerfReplay *self, StalPerfCallStack *stack, StalFunctionId target, StalLanding landing)
+{
+  if (landing == STAL_LANDING_ENTRY && !is_running (stack, target))
+    stal_perf_call_stack_push (stack, target, TRUE);
+  else
+    go_back (self, stack, target);
+}
+
+static void
+leave_function (StalPerfReplay *self, StalPerfCallStack *stack, StalFunctionId target,
+                StalLanding landing)
+{
+  gboolean interrupted = stal_perf_call_stack_pop (stack);
+
+  /* Only a trampoline returns to a function's start: a signal handler's, or a retpoline. */
+  if (landing == STAL_LANDING_ENTRY && !interrupted)
+    jump (stack, target, landing);
+  else
+    resume (self, stack, target, landing);
+}
+
+static void
+leave_interrupt (StalPerfCallStack *stack)
+{
+  for (gsize before = stack->n_interrupts; stack->open.len > 0 && stack->n_interrupts == before;)
+    stal_perf_call_stack_pop (stack);
+}
+
+static void
+leave_kernel (StalPerfReplay *self, StalPerfCallStack *stack, StalFunctionId target,
+              StalLanding landing)
+{
+  /* The kernel also returns to itself, to serialize the processor. */
+  if (is_running (stack, target))
+    return;
+  if (stack->n_interrupts > 0)
+    {
+      leave_interrupt (stack);
+      resume (self, stack, target, landing);
+    }
+  else if (!unwind_to (stack, target))
+    reveal (self, stack, target);
+}
+
+static void
+follow (StalPerfReplay *self, StalPerfCallStack *stack, const StalPerfBranch *branch)
+{
+  StalFunctionId target = stal_perf_call_chain_intern_function (self->chain, &branch->to);
+
+  if (branch->switches_stack)
+    stal_perf_call_stack_flush (stack);
+  if (branch->kind == STAL_BRANCH_JUMP)
+    jump (stack, target, branch->landing);
+  else if (branch->kind == STAL_BRANCH_RETURN)
+    leave_function (self, stack, target, branch->landing);
+  else if (branch->kind == STAL_BRANCH_RESUME)
+    leave_kernel (self, stack, target, branch->landing);
+  else
+    stal_perf_call_stack_push (stack, target, branch->kind != STAL_BRANCH_CALL);
+}
+
+static void
+begin_gap (StalPerfReplay *self, Thread *thread, StalBranchKind kind)
+{
+  if (kind == STAL_BRANCH_RETURN)
+    stal_perf_call_stack_pop (&thread->stack);
+  else if (kind == STAL_BRANCH_RESUME)
+    leave_interrupt (&thread->stack);
+  stal_perf_call_stack_push (
+      &thread->stack,
+      intern_placeholder (self, kind == STAL_BRANCH_SYSCALL ? "[syscall]" : "[untraced]", -1),
+      FALSE);
+  thread->phase = UNTRACED;
+}
+
+/* Puts the function that runs as @branch is taken on top of the stack. */
+static void
+catch_up (StalPerfReplay *self, Thread *thread, const StalPerfBranch *branch)
+{
+  StalPerfCallStack *stack = &thread->stack;
+  StalFunctionId function = stal_perf_call_chain_intern_function (
+      self->chain, branch->starts_trace ? &branch->to : &branch->from);
+
+  if (thread->phase == LOST)
+    stal_perf_call_stack_flush (stack);
+  else if (thread->phase == UNTRACED)
+    stal_perf_call_stack_pop (stack);
+
+  if (stack->calls.len == 0)
+    stal_perf_call_stack_push (stack, function, FALSE);
+  else if (branch->starts_trace)
+    resume (self, stack, function, branch->landing);
+  else /* Code can run on into the next symbol without a branch. */
+    jump (stack, function, STAL_LANDING_INSIDE);
+  thread->phase = TRACED;
+}
+
+static void
+charge (StalPerfReplay *self, StalPerfCall *call, const StalPerfBranch *branch)
+{
+  if (branch->instructions > G_MAXINT64 - call->instructions ||
+      branch->cycles > G_MAXINT64 - call->cycles)
+    {
+      warn (self, _ ("Instruction and cycle counts too large to add up were skipped"));
+      return;
+    }
+  call->instructions += branch->instructions;
+  call->cycles += branch->cycles;
+}
+
+static Thread *
+get_thread (StalPerfReplay *self, StalThreadId id, gint64 time)
+{
+  StalBuilder *builder = self->import->builder;
+
+  stal_array_resize (&self->threads, MAX (self->threads.len, (gsize) id + 1));
+  Thread *thread = &self->threads.data[id];
+  if (thread->phase == UNSEEN)
+    {
+      thread->stack = (StalPerfCallStack){ .builder = builder,
+                                           .track = stal_builder_get_thread_track (builder, id),
+                                           .since = time,
+                                           .now = time };
+      stal_int_map_set (&self->threads_by_tid, stal_builder_peek (builder)->threads.data[id].tid,
+                        id);
+      stal_builder_prefer_slice_time (builder);
+    }
+  return thread;
+}
+
+void
+stal_perf_replay_add_branch (StalPerfReplay *self, StalThreadId id, gint64 time,
+                             const StalPerfBranch *branch)
+{
+  Thread *thread = get_thread (self, id, time);
+
+  if (time < thread->stack.now)
+    warn (self, _ ("Branches that go back in time were given the time of the branch before"));
+  else
+    thread->stack.now = time;
+  catch_up (self, thread, branch);
+  charge (self, stal_perf_call_stack_top (&thread->stack), branch);
+  if (branch->ends_trace)
+    begin_gap (self, thread, branch->kind);
+  else if (!branch->starts_trace)
+    follow (self, &thread->stack, branch);
+}
+
+void
+stal_perf_replay_add_error (StalPerfReplay *self, gint64 tid, StalTextSpan reason)
+{
+  StalThreadId id = stal_int_map_get (&self->threads_by_tid, tid);
+
+  warn (self, _ ("Calls are missing where perf could not decode the trace; record less, or with a "
+                 "larger -m. Decode errors"));
+  if (id == STAL_NONE)
+    return;
+  Thread *thread = &self->threads.data[id];
+  stal_builder_add_instant (
+      self->import->builder, thread->stack.track, thread->stack.now,
+      intern_placeholder (self, reason.start, (gssize) stal_span_length (reason)),
+      STAL_NO_ARGUMENTS);
+  if (thread->phase == LOST)
+    return;
+  stal_perf_call_stack_flush (&thread->stack);
+  stal_perf_call_stack_push (&thread->stack, intern_placeholder (self, "[decode error]", -1),
+                             FALSE);
+  thread->phase = LOST;
+}

@@ -1,0 +1,18 @@
+/* Follows the branches of each thread, and works out the calls that they imply. */
+#pragma once
+
+#include "import/perf/branch.h"
+#include "import/perf/call-chain.h"
+
+typedef struct StalPerfReplay StalPerfReplay;
+
+/* @chain names the functions, and @lines gives the place for warnings. */
+StalPerfReplay *stal_perf_replay_new (StalImport *import, StalPerfCallChain *chain,
+                                      const StalLineScanner *lines);
+/* Ends each thread's open calls at its last branch, and frees @self. */
+void stal_perf_replay_finish (StalPerfReplay *self);
+
+void stal_perf_replay_add_branch (StalPerfReplay *self, StalThreadId id, gint64 time,
+                                  const StalPerfBranch *branch);
+/* Says that branches of the thread numbered @tid were lost. */
+void stal_perf_replay_add_error (StalPerfReplay *self, gint64 tid, StalTextSpan reason);
