@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* NOLINTBEGIN(misc-no-recursion): the sample exists to show it, and its scripts are fixed. */
+
 typedef enum
 {
   NUMBER,
@@ -243,3 +245,5 @@ main (void)
     }
   return EXIT_SUCCESS;
 }
+
+/* NOLINTEND(misc-no-recursion) */
