@@ -2,6 +2,7 @@
 #include "model/builder-private.h"
 
 #include "base/i18n.h"
+#include "model/extremes.h"
 
 #include <math.h>
 
@@ -28,11 +29,14 @@ stal_builder_finish_counter (StalBuilder *self, StalCounter *counter, GCancellab
 {
   STAL_ARRAY_FOREACH (time, &counter->time)
     *time -= self->covered.start;
-  if (stal_is_sorted (counter->time.data, counter->time.len))
-    return;
-  g_autofree guint32 *order = stal_sort_order (counter->time.data, counter->time.len, cancellable);
-  stal_permute (counter->time.data, sizeof (gint64), order, counter->time.len);
-  stal_permute (counter->value.data, sizeof (double), order, counter->time.len);
+  if (!stal_is_sorted (counter->time.data, counter->time.len))
+    {
+      g_autofree guint32 *order =
+          stal_sort_order (counter->time.data, counter->time.len, cancellable);
+      stal_permute (counter->time.data, sizeof (gint64), order, counter->time.len);
+      stal_permute (counter->value.data, sizeof (double), order, counter->time.len);
+    }
+  counter->summary = stal_counter_summarize (counter);
 }
 
 void

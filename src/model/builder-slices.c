@@ -1,6 +1,7 @@
 #include "model/builder-private.h"
 
 #include "base/i18n.h"
+#include "model/pyramid.h"
 
 /* Stands for an end that the recording never saw, until the trace's own end is known. */
 #define OPEN_END G_MAXINT64
@@ -172,6 +173,8 @@ stal_builder_finish_lanes (StalBuilder *self, StalTrackDraft *draft, StalTrackId
             STAL_PLACE_NONE, 0);
     }
   track->end_lane = trace->lanes.len;
+  for (StalLaneId lane = track->first_lane; lane < track->end_lane; lane++)
+    trace->lanes.data[lane].pyramid = stal_pyramid_new (&trace->lanes.data[lane], cancellable);
 }
 
 /* FALSE if the sum does not fit. */

@@ -1,5 +1,7 @@
 #include "model/slices.h"
 
+#include "model/pyramid.h"
+
 gsize
 stal_lane_find_range (const StalLane *self, StalRange range, gsize *first)
 {
@@ -28,4 +30,5 @@ stal_lane_clear (StalLane *self)
   stal_array_clear (&self->instructions);
   stal_array_clear (&self->cycles);
   stal_array_clear (&self->unfinished);
+  g_clear_pointer (&self->pyramid, stal_pyramid_free);
 }

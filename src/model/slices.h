@@ -20,6 +20,7 @@ typedef enum
 } StalLaneRole;
 
 typedef struct StalPyramid StalPyramid;
+typedef struct StalExtremes StalExtremes;
 
 /* One row of slices. Starts ascend and so do ends, so either can be searched. They do not overlap,
  * except by the rounding of a file that gives depths itself. An optional column is empty or full.
@@ -42,7 +43,7 @@ typedef struct
   StalNumbers instructions;  /* without the callees' */
   StalNumbers cycles;        /* likewise */
   StalBytes unfinished;      /* still open when the recording stopped, so it ends with the trace */
-  StalPyramid *pyramid;      /* NULL for a short lane */
+  StalPyramid *pyramid;      /* see pyramid.h; NULL for a short lane */
 } StalLane;
 
 typedef STAL_ARRAY (StalLane) StalLanes;
@@ -72,6 +73,7 @@ typedef struct
   double least;
   double most;
   StalUnit unit;
+  StalExtremes *summary; /* see extremes.h */
 } StalCounter;
 
 static inline gboolean

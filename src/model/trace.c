@@ -30,6 +30,7 @@ clear (gpointer data)
     {
       stal_array_clear (&track->counter.time);
       stal_array_clear (&track->counter.value);
+      g_free (track->counter.summary);
     }
   if (self->raw_tables)
     self->raw_tables->free (self->raw_tables);

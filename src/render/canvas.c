@@ -167,6 +167,51 @@ stal_canvas_fill (StalCanvas *self, StalRect rect, StalColor color)
   cairo_fill (self->cr);
 }
 
+static inline void
+overlay_span (guint32 *pixels, const StalColor *colors, int width)
+{
+  int x = 0;
+
+  for (; x + 4 <= width; x += 4)
+    {
+      Quad quad = *(const Quad *) (colors + x);
+      *(Quad *) (pixels + x) = quad | (*(Quad *) (pixels + x) & (Quad) (quad == STAL_NO_COLOR));
+    }
+  for (; x < width; x++)
+    if (colors[x] != STAL_NO_COLOR)
+      pixels[x] = colors[x];
+}
+
+void
+stal_canvas_fill_strip (StalCanvas *self, const StalColor *colors, int device_x, int n_colors,
+                        double y, double height)
+{
+  const cairo_rectangle_int_t *clip = &self->device_clip;
+  int first = MAX (clip->x - device_x, 0);
+  int end = MIN (clip->x + clip->width - device_x, n_colors);
+
+  if (self->pixels)
+    {
+      int top = to_device (self, y);
+      int bottom = to_device (self, y + height);
+      bottom = MIN (MAX (bottom, top + 1), clip->y + clip->height);
+      for (int row = MAX (top, clip->y); row < bottom && first < end; row++)
+        overlay_span (self->pixels + (gsize) row * self->stride + device_x + first, colors + first,
+                      end - first);
+      return;
+    }
+  for (int next = first; first < end; first = next)
+    {
+      while (next < end && colors[next] == colors[first])
+        next++;
+      if (colors[first] != STAL_NO_COLOR)
+        stal_canvas_fill (
+            self,
+            (StalRect){ (device_x + first) / self->scale, y, (next - first) / self->scale, height },
+            colors[first]);
+    }
+}
+
 void
 stal_canvas_outline (StalCanvas *self, StalRect rect, double thickness, StalColor color)
 {

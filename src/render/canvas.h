@@ -32,10 +32,11 @@ typedef struct
   double height;
   double scale;
 
+  StalRect clip; /* set with stal_canvas_set_clip() */
+
   /* Private. */
   guint32 *pixels; /* NULL for vector output */
   int stride;
-  StalRect clip;
   cairo_rectangle_int_t device_clip;
   PangoFontDescription *fonts[STAL_N_FONTS];
   StalGlyphs *glyphs[STAL_N_FONTS];
@@ -55,6 +56,10 @@ StalRect stal_canvas_set_clip (StalCanvas *self, StalRect clip);
 
 /* Never less than one device pixel either way, so that nothing vanishes. */
 void stal_canvas_fill (StalCanvas *self, StalRect rect, StalColor color);
+/* A band from @y down, in which device column @device_x + i has the opaque @colors[i], or is left
+ * alone if that is STAL_NO_COLOR. */
+void stal_canvas_fill_strip (StalCanvas *self, const StalColor *colors, int device_x, int n_colors,
+                             double y, double height);
 void stal_canvas_outline (StalCanvas *self, StalRect rect, double thickness, StalColor color);
 
 /* Draws @text in @box, centred vertically, at @align from 0 (left) to 1 (right), and ellipsized to

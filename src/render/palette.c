@@ -1,5 +1,7 @@
 #include "render/palette.h"
 
+#include "base/hash.h"
+
 #define N_SHADES 4
 
 static const StalPalette light = {
@@ -11,6 +13,7 @@ static const StalPalette light = {
   .grid = 0xfff0eff1,
   .accent = 0xff1c71d8,
   .mark = 0xfff5a400,
+  .counter = 0xff2190a4,
   .categories = { 0xff3584e4, 0xff8a5cd6, 0xff8e8d93, 0xffe0459c },
 };
 
@@ -24,6 +27,7 @@ static const StalPalette dark = {
   .grid = 0xff2b2b2d,
   .accent = 0xff78aeed,
   .mark = 0xfff8c630,
+  .counter = 0xff3fb1c5,
   .categories = { 0xff4a95f0, 0xff9d72e8, 0xff929197, 0xffe85aab },
 };
 
@@ -56,4 +60,66 @@ stal_palette_get_frame (const StalPalette *self, const StalTrace *trace, StalFun
   const StalFunction *entry = stal_trace_get_function (trace, function);
 
   return stal_palette_get_bar (self, self->categories[entry->category], entry->binary);
+}
+
+/* The colour that other trace viewers have taught people to expect, or STAL_NO_COLOR. */
+static StalColor
+find_state_color (const char *name)
+{
+  static const struct
+  {
+    const char *name;
+    StalColor color;
+  } states[] = {
+    { "Running", 0xff26a269 },
+    { "Runnable", 0xff3584e4 },
+    { "Preempted", 0xfff5a400 },
+    { "Interrupted", 0xff9d5cd6 },
+    { "Uninterruptible", 0xffe66100 },
+    { "Throttled", 0xffe01b24 },
+    { "Blocked", 0xff9a9996 },
+    { "Waiting", 0xff9a9996 },
+    { "Sleeping", 0xff9a9996 },
+    { "Suspended", 0xff9a9996 },
+    { "Idle", 0xff9a9996 },
+    { "Terminated", 0xff77767b },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (states); i++)
+    if (name[0] == states[i].name[0] && g_str_equal (name, states[i].name))
+      return states[i].color;
+  return STAL_NO_COLOR;
+}
+
+StalColor
+stal_palette_get_slice (const StalPalette *self, const StalTrace *trace, StalLaneRole role,
+                        StalFunctionId function)
+{
+  static const StalColor hues[16] = {
+    0xff3584e4, 0xff2a9fd0, 0xff2190a4, 0xff1fa391, 0xff2fa565, 0xff5ea83c, 0xff8fa02a, 0xffc29a12,
+    0xffdd8516, 0xffe26c35, 0xffdf5a5a, 0xffd56199, 0xffb95cc0, 0xff9265d8, 0xff6a73e0, 0xff6088ad,
+  };
+  const StalFunction *entry = stal_trace_get_function (trace, function);
+  StalColor color = role == STAL_LANE_STATES ? find_state_color (entry->name) : STAL_NO_COLOR;
+  guint32 variant = 0;
+
+  if (color == STAL_NO_COLOR && entry->binary != STAL_NONE)
+    {
+      color = self->categories[entry->category];
+      variant = entry->binary;
+    }
+  else if (color == STAL_NO_COLOR)
+    {
+      guint64 hash = stal_hash_bytes (entry->name, strlen (entry->name));
+      color = hues[hash % G_N_ELEMENTS (hues)];
+      variant = hash / G_N_ELEMENTS (hues) % 2;
+    }
+  /* Instants are small and carry no text, so they keep the full colour. */
+  return role == STAL_LANE_INSTANTS ? color : stal_palette_get_bar (self, color, variant);
+}
+
+StalColor
+stal_palette_get_faded (const StalPalette *self, StalColor color)
+{
+  return stal_color_mix (color, self->grid, 0.8);
 }

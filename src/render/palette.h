@@ -5,6 +5,7 @@
 
 /* 0xAARRGGBB, not premultiplied. */
 typedef guint32 StalColor;
+#define STAL_NO_COLOR ((StalColor) 0)
 
 typedef struct
 {
@@ -17,6 +18,7 @@ typedef struct
   StalColor grid;
   StalColor accent;
   StalColor mark; /* the selected function's samples, and search matches */
+  StalColor counter;
   StalColor categories[STAL_N_CATEGORIES];
 } StalPalette;
 
@@ -36,3 +38,9 @@ StalColor stal_palette_get_bar (const StalPalette *self, StalColor color, guint3
 /* The bar of a frame: its category's colour, in the shade of its library. */
 StalColor stal_palette_get_frame (const StalPalette *self, const StalTrace *trace,
                                   StalFunctionId function);
+/* A slice named @function in a lane of @role: a state's conventional colour, a frame's if it has a
+ * binary, and otherwise a hue that depends only on the name. */
+StalColor stal_palette_get_slice (const StalPalette *self, const StalTrace *trace,
+                                  StalLaneRole role, StalFunctionId function);
+/* @color for something that the search did not find. */
+StalColor stal_palette_get_faded (const StalPalette *self, StalColor color);

@@ -1,0 +1,198 @@
+/* As cells double, crowds only ever merge, so those of all shifts form one tree. The pyramid keeps
+ * a crowd only if adding it up from what is kept below would take too long. That bounds both the
+ * work for each cell and the memory for each slice, however bursty the lane is. */
+#include "model/pyramid.h"
+
+#define N_LEVELS 64
+/* In units of reading one slice. */
+#define KEPT_COST 4
+#define MOST_COST 12
+
+struct StalPyramid
+{
+  StalMarks levels[N_LEVELS]; /* by the least shift at which the crowd exists */
+};
+
+static inline StalMark
+mark_slice (const StalLane *lane, gsize index)
+{
+  gint64 duration = lane->end.data[index] - lane->start.data[index];
+
+  return (StalMark){ lane->start.data[index], MAX (duration, 1), duration, index, index + 1, index,
+                     lane->stack.data[index] };
+}
+
+static inline void
+absorb (StalMark *self, const StalMark *next)
+{
+  gboolean longer = next->longest_ns > self->longest_ns;
+
+  self->busy_ns += next->busy_ns;
+  self->end = next->end;
+  self->longest = longer ? next->longest : self->longest;
+  self->stack = longer ? next->stack : self->stack;
+  self->longest_ns = MAX (self->longest_ns, next->longest_ns);
+}
+
+/* The least shift at which a slice and the next are in one crowd. */
+static inline guint
+find_joining_level (const StalLane *lane, gsize index)
+{
+  const gint64 *start = lane->start.data + index;
+  const gint64 *end = lane->end.data + index;
+  guint64 bits = (start[0] ^ start[1]) | (end[0] - start[0]) | (end[1] - start[1]);
+
+  return bits ? 64 - __builtin_clzll (bits) : 0;
+}
+
+/* A crowd that is still growing at its level. */
+typedef struct
+{
+  StalMark mark;
+  gsize cost;
+  guint level;
+} Open;
+
+StalPyramid *
+stal_pyramid_new (const StalLane *lane, GCancellable *cancellable)
+{
+  StalPyramid pyramid = { 0 };
+  Open open[N_LEVELS + 1]; /* levels descend */
+  gsize n_open = 0;
+  gboolean kept_any = FALSE;
+
+  for (gsize i = 0; i < lane->start.len; i++)
+    {
+      if (i % 65536 == 0 && g_cancellable_is_cancelled (cancellable))
+        break;
+      Open done = { mark_slice (lane, i), 1,
+                    i + 1 < lane->start.len ? find_joining_level (lane, i) : N_LEVELS };
+      while (n_open > 0 && open[n_open - 1].level <= done.level)
+        {
+          Open *top = &open[--n_open];
+          absorb (&top->mark, &done.mark);
+          done.mark = top->mark;
+          done.cost += top->cost;
+          if (top->level < done.level && done.cost >= MOST_COST)
+            {
+              stal_array_push (&pyramid.levels[top->level], done.mark);
+              done.cost = KEPT_COST;
+              kept_any = TRUE;
+            }
+        }
+      open[n_open++] = done;
+    }
+  return kept_any ? g_memdup2 (&pyramid, sizeof pyramid) : NULL;
+}
+
+void
+stal_pyramid_free (StalPyramid *self)
+{
+  for (guint level = 0; level < N_LEVELS; level++)
+    stal_array_clear (&self->levels[level]);
+  g_free (self);
+}
+
+gsize
+stal_pyramid_count_bytes (const StalPyramid *self)
+{
+  gsize bytes = sizeof *self;
+
+  for (guint level = 0; level < N_LEVELS; level++)
+    bytes += self->levels[level].len * sizeof (StalMark);
+  return bytes;
+}
+
+/* What is left of one level. */
+typedef struct
+{
+  const StalMark *at;
+  const StalMark *end;
+} Cursor;
+
+/* Gallops to the first crowd that starts at slice @index or later. */
+static inline void
+advance (Cursor *self, gsize index)
+{
+  gssize step = 1;
+
+  if (self->at == self->end || self->at->first >= index)
+    return;
+  for (; step < self->end - self->at && self->at[step].first < index; step *= 2)
+    self->at += step;
+  for (step /= 2; step > 0; step /= 2)
+    if (step < self->end - self->at && self->at[step].first < index)
+      self->at += step;
+  self->at++;
+}
+
+/* The largest kept crowd that starts at @index. If there is none, lowers @next to where one does.
+ */
+static inline const StalMark *
+take_crowd (Cursor *cursors, gsize n_cursors, gsize index, gsize *next)
+{
+  for (Cursor *cursor = cursors; cursor < cursors + n_cursors; cursor++)
+    {
+      advance (cursor, index);
+      if (cursor->at == cursor->end)
+        continue;
+      if (cursor->at->first == index)
+        return cursor->at++;
+      *next = MIN (*next, cursor->at->first);
+    }
+  return NULL;
+}
+
+static inline void
+append (StalMarks *marks, const StalMark *mark, guint shift)
+{
+  StalMark *last = marks->len ? &stal_array_last (marks) : NULL;
+
+  if (last && ((last->start ^ mark->start) | last->longest_ns | mark->longest_ns) >> shift == 0)
+    absorb (last, mark);
+  else
+    stal_array_push (marks, *mark);
+}
+
+StalMarks
+stal_lane_summarize (const StalLane *self, StalRange range, guint shift)
+{
+  gint64 within_cell = ((gint64) 1 << shift) - 1;
+  gint64 from = MAX (range.start, 0) & ~within_cell;
+  gsize index = stal_lower_bound (self->start.data, 0, self->start.len, from);
+  gsize end =
+      stal_gallop (self->start.data, index, self->start.len, ((range.end - 1) | within_cell) + 1);
+  Cursor cursors[N_LEVELS];
+  gsize n_cursors = 0;
+  StalMarks marks = { 0 };
+
+  for (int level = (int) shift; self->pyramid && level >= 0; level--)
+    {
+      const StalMarks *kept = &self->pyramid->levels[level];
+      if (kept->len > 0)
+        cursors[n_cursors++] = (Cursor){ kept->data, kept->data + kept->len };
+    }
+  if (index > 0 && self->end.data[index - 1] > from)
+    {
+      StalMark before = mark_slice (self, index - 1);
+      if (!stal_mark_is_crowd (&before, shift))
+        stal_array_push (&marks, before);
+    }
+  while (index < end)
+    {
+      gsize next = end;
+      const StalMark *crowd = take_crowd (cursors, n_cursors, index, &next);
+      if (crowd)
+        {
+          append (&marks, crowd, shift);
+          index = crowd->end;
+          continue;
+        }
+      for (; index < next; index++)
+        {
+          StalMark slice = mark_slice (self, index);
+          append (&marks, &slice, shift);
+        }
+    }
+  return marks;
+}

@@ -1,0 +1,127 @@
+#include "render/timeline/counter-graph.h"
+
+#include "base/i18n.h"
+#include "model/extremes.h"
+#include "render/timeline/columns.h"
+
+#define TOP_MARGIN 3
+#define LABEL_HEIGHT 14
+
+/* The whole counter and zero always fit, so the graph keeps its shape while the view moves. */
+typedef struct
+{
+  StalExtremes limits;
+  double bottom;
+  double height;
+} Axis;
+
+static double
+get_y (const Axis *axis, double value)
+{
+  /* Halved, since the difference of two finite values can overflow. */
+  double extent = axis->limits.most / 2 - axis->limits.least / 2;
+
+  return axis->bottom -
+         (extent > 0 ? (value / 2 - axis->limits.least / 2) / extent * axis->height : 0);
+}
+
+/* Of the values from @first up to @end, and the one that held until then. */
+static StalExtremes
+find_extremes (const StalCounter *counter, gsize first, gsize end)
+{
+  return stal_counter_find_extremes (counter, first > 0 ? first - 1 : 0, end);
+}
+
+/* Filled from zero, and strong from the least to the most: a line where the value is steady. */
+static void
+paint_step (StalCanvas *canvas, const Axis *axis, double left, double right, StalExtremes values)
+{
+  const StalPalette *palette = canvas->palette;
+  double top = get_y (axis, values.most);
+  double bottom = get_y (axis, values.least);
+  double zero = get_y (axis, 0);
+  StalColor pale = stal_color_mix (palette->background, palette->counter, 0.28);
+
+  if (values.least > 0)
+    stal_canvas_fill (canvas, (StalRect){ left, bottom, right - left, zero + 1 - bottom }, pale);
+  else if (values.most < 0)
+    stal_canvas_fill (canvas, (StalRect){ left, zero, right - left, top - zero }, pale);
+  stal_canvas_fill (canvas, (StalRect){ left, top, right - left, bottom + 1 - top },
+                    palette->counter);
+}
+
+static void
+paint_scale (StalCanvas *canvas, const Axis *axis, StalUnit unit, StalRect plot)
+{
+  StalFigure most = stal_format_value (axis->limits.most, unit);
+  g_autofree char *label =
+      axis->limits.least < 0
+          /* Translators: the ends of a graph's scale, for example "-5 to 20". */
+          ? g_strdup_printf (_ ("%s to %s"), stal_format_value (axis->limits.least, unit).text,
+                             most.text)
+          : g_strdup (most.text);
+  StalRect box = { plot.x + 2, plot.y + 1,
+                   stal_canvas_measure_text (canvas, label, STAL_FONT_SMALL) + 6, LABEL_HEIGHT };
+
+  stal_canvas_fill (canvas, box, stal_color_fade (canvas->palette->background, 0.85));
+  stal_canvas_draw_text (canvas, label, box, 0.5, STAL_FONT_SMALL, canvas->palette->quiet_text);
+}
+
+void
+stal_counter_graph_paint (const StalScene *scene, StalCanvas *canvas, StalTrackId track,
+                          StalRect plot)
+{
+  const StalCounter *counter = &scene->trace->tracks.data[track].counter;
+  const StalNumbers *time = &counter->time;
+
+  if (time->len == 0)
+    return;
+  StalColumns columns = stal_columns_for_scene (scene, canvas->scale);
+  Axis axis = { { MIN (counter->least, 0), MAX (counter->most, 0) },
+                plot.y + plot.height - 1,
+                MAX (plot.height - 1 - TOP_MARGIN, 1) };
+  int last = MIN (stal_columns_find (&columns, scene->trace->duration_ns), columns.count - 1);
+  gsize first = stal_lower_bound (time->data, 0, time->len, stal_columns_get_time (&columns, 0));
+
+  for (int column = 0, next; column <= last; column = next)
+    {
+      gsize end =
+          stal_gallop (time->data, first, time->len, stal_columns_get_time (&columns, column + 1));
+      next = column + 1;
+      if (end == first)
+        {
+          int change = end < time->len ? stal_columns_find (&columns, time->data[end]) : last + 1;
+          next = CLAMP (change, column + 1, last + 1);
+        }
+      if (end > 0)
+        paint_step (canvas, &axis, stal_columns_get_x (&columns, column),
+                    stal_columns_get_x (&columns, next), find_extremes (counter, first, end));
+      first = end;
+    }
+  if (plot.height > LABEL_HEIGHT)
+    paint_scale (canvas, &axis, counter->unit, plot);
+}
+
+void
+stal_counter_graph_describe (const StalScene *scene, StalTrackId track, double x, GString *text)
+{
+  const StalCounter *counter = &scene->trace->tracks.data[track].counter;
+  const StalNumbers *time = &counter->time;
+  StalColumns columns = stal_columns_for_scene (scene, 1);
+  int column = stal_columns_find_x (&columns, x);
+  gsize first =
+      stal_lower_bound (time->data, 0, time->len, stal_columns_get_time (&columns, column));
+  gsize end =
+      stal_gallop (time->data, first, time->len, stal_columns_get_time (&columns, column + 1));
+
+  if (end == 0 || column > stal_columns_find (&columns, scene->trace->duration_ns))
+    return;
+  StalExtremes values = find_extremes (counter, first, end);
+  g_string_append_c (text, '\n');
+  if (end - first > 1 && values.least < values.most)
+    g_string_append_printf (text, _ ("%s to %s"),
+                            stal_format_value (values.least, counter->unit).text,
+                            stal_format_value (values.most, counter->unit).text);
+  else
+    g_string_append (text, stal_format_value (counter->value.data[end - 1], counter->unit).text);
+}

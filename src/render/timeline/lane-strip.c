@@ -1,0 +1,225 @@
+#include "render/timeline/lane-strip.h"
+
+#include "model/pyramid.h"
+#include "render/timeline/scanline.h"
+
+#define PICK_REACH 4
+#define DIAMOND_RADIUS 4
+#define OPEN_END_WIDTH 24
+#define LEAST_HEIGHT_FOR_NAMES 13
+/* How strongly the emptiest crowd shows, and how many instants make a full one. */
+#define LEAST_STRENGTH 0.5
+#define MANY_INSTANTS 8
+
+typedef struct
+{
+  const StalScene *scene;
+  const StalLane *lane;
+  StalColumns columns;
+  guint shift;
+  StalMarks marks;
+} Strip;
+
+typedef struct
+{
+  int left;
+  int right;
+} Span;
+
+/* Cells are one to two columns wide, so each has a column of its own wherever the view is. */
+static Strip
+summarize (const StalScene *scene, StalLaneId lane, StalColumns columns, Span span)
+{
+  Strip self = { scene, &scene->trace->lanes.data[lane], columns,
+                 (guint) CLAMP (ceil (-log2 (columns.per_ns)), 0, 60) };
+  StalRange range = { stal_columns_get_time (&columns, span.left) - 1,
+                      stal_columns_get_time (&columns, span.right) };
+
+  self.marks = stal_lane_summarize (self.lane, range, self.shift);
+  return self;
+}
+
+static inline Span
+place (const Strip *self, const StalMark *mark)
+{
+  gboolean is_crowd = stal_mark_is_crowd (mark, self->shift);
+  gint64 start = is_crowd ? mark->start >> self->shift << self->shift : mark->start;
+  int left = stal_columns_find (&self->columns, start);
+  int right = stal_columns_find (&self->columns,
+                                 start + (is_crowd ? (gint64) 1 << self->shift : mark->longest_ns));
+
+  /* A cell is at least a nanosecond, which can be far wider than its empty slices should look. */
+  return (Span){ left, MAX (is_crowd ? MIN (right, left + 2) : right, left + 1) };
+}
+
+static inline StalFunctionId
+get_function (const Strip *self, const StalMark *mark)
+{
+  return self->scene->trace->stacks.nodes.data[mark->stack].function;
+}
+
+static inline StalColor
+get_color (const Strip *self, const StalPalette *palette, StalFunctionId function)
+{
+  StalColor color =
+      stal_palette_get_slice (palette, self->scene->trace, self->lane->role, function);
+
+  return stal_scene_is_faded (self->scene, function) ? stal_palette_get_faded (palette, color)
+                                                     : color;
+}
+
+static inline StalColor
+thin_out (const StalPalette *palette, StalColor color, double density)
+{
+  return stal_color_mix (palette->background, color,
+                         LEAST_STRENGTH + (1 - LEAST_STRENGTH) * density);
+}
+
+/* The bar breaks up into stripes that fade away. */
+static void
+open_end (StalScanline *line, const StalPalette *palette, Span span, StalColor color)
+{
+  int width = MIN ((int) (OPEN_END_WIDTH * line->columns->scale), (span.right - span.left) / 2);
+
+  for (int i = 1; i <= width; i++)
+    {
+      gboolean is_gap = (int) (i / line->columns->scale) % 4 == 3;
+      stal_scanline_fill (
+          line, span.right - i, span.right - i + 1,
+          is_gap ? STAL_NO_COLOR
+                 : stal_color_mix (palette->background, color, 0.25 + 0.75 * i / width));
+    }
+}
+
+static void
+add_slices (const Strip *self, const StalPalette *palette, StalScanline *line)
+{
+  const StalLane *lane = self->lane;
+  double per_cell = ldexp (1, -(int) self->shift);
+  int bars_end = G_MININT;
+  int crowds_end = G_MININT;
+
+  STAL_ARRAY_FOREACH (mark, &self->marks)
+    {
+      StalFunctionId function = get_function (self, mark);
+      StalColor color = get_color (self, palette, function);
+      Span span = place (self, mark);
+      if (stal_mark_is_crowd (mark, self->shift))
+        {
+          stal_scanline_fill (line, MAX (span.left, bars_end), span.right,
+                              thin_out (palette, color, (double) mark->busy_ns * per_cell));
+          crowds_end = span.right;
+          continue;
+        }
+      /* No zoom parts an empty slice from a bar that starts with it, so the bar gives way. */
+      if (self->shift == 0 && crowds_end > span.left && crowds_end + 1 < span.right)
+        span.left = crowds_end + 1;
+      stal_scanline_add_bar (line, self->scene, span.left, span.right, function, color);
+      if (mark->end == lane->unfinished.len && lane->unfinished.data[mark->first])
+        open_end (line, palette, span, color);
+      bars_end = span.right;
+    }
+}
+
+static void
+paint_diamond (StalCanvas *canvas, double x, double y, StalColor color)
+{
+  int radius = (int) (DIAMOND_RADIUS * canvas->scale);
+  double pixel = 1 / canvas->scale;
+
+  for (int row = -radius; row <= radius; row++)
+    {
+      int reach = radius - ABS (row);
+      stal_canvas_fill (
+          canvas, (StalRect){ x - reach * pixel, y + row * pixel, (2 * reach + 1) * pixel, pixel },
+          color);
+    }
+}
+
+/* Diamonds, named if there is room; ticks where diamonds would touch. */
+static void
+add_instants (const Strip *self, StalCanvas *canvas, StalScanline *line, StalRect plot)
+{
+  const StalPalette *palette = canvas->palette;
+  const StalColumns *columns = &self->columns;
+  double room = 2 * DIAMOND_RADIUS * columns->scale;
+  int previous = G_MININT / 2;
+
+  STAL_ARRAY_FOREACH (mark, &self->marks)
+    {
+      StalFunctionId function = get_function (self, mark);
+      StalColor color = get_color (self, palette, function);
+      Span span = place (self, mark);
+      int next =
+          mark < &stal_array_last (&self->marks) ? place (self, mark + 1).left : G_MAXINT / 2;
+      double x = stal_columns_get_x (columns, span.left);
+      if (plot.height <= 2 * DIAMOND_RADIUS || span.left - previous < room ||
+          next - span.left < room)
+        stal_scanline_fill (line, span.left, span.right,
+                            thin_out (palette, color, (double) mark->busy_ns / MANY_INSTANTS));
+      else
+        {
+          double right = stal_columns_get_x (columns, MIN (next, columns->count));
+          StalRect box = { x + DIAMOND_RADIUS + 4, plot.y, right - x - 2 * DIAMOND_RADIUS - 8,
+                           plot.height - 1 };
+          paint_diamond (canvas, x, plot.y + floor ((plot.height - 1) / 2), color);
+          if (plot.height >= LEAST_HEIGHT_FOR_NAMES && box.width > 30 &&
+              mark->end - mark->first == 1)
+            stal_canvas_draw_text (canvas,
+                                   stal_trace_get_function (self->scene->trace, function)->name,
+                                   box, 0, STAL_FONT_SMALL, palette->quiet_text);
+        }
+      previous = span.left;
+    }
+}
+
+void
+stal_lane_strip_paint (const StalScene *scene, StalCanvas *canvas, StalLaneId lane, StalRect plot)
+{
+  StalRect visible = stal_rect_intersect (plot, canvas->clip);
+
+  if (visible.width <= 0 || visible.height <= 0)
+    return;
+  StalColumns columns = stal_columns_for_scene (scene, canvas->scale);
+  /* Neighbours just off screen decide between a diamond and a tick. */
+  int margin = (int) (4 * DIAMOND_RADIUS * canvas->scale);
+  Strip self = summarize (scene, lane, columns, (Span){ -margin, columns.count + margin });
+
+  if (self.marks.len == 0)
+    return;
+  StalRect old_clip = stal_canvas_set_clip (canvas, visible);
+  StalScanline line = stal_scanline_begin (&columns);
+  if (self.lane->role == STAL_LANE_INSTANTS)
+    add_instants (&self, canvas, &line, plot);
+  else
+    add_slices (&self, canvas->palette, &line);
+  stal_scanline_finish (&line, canvas, plot);
+  stal_canvas_set_clip (canvas, old_clip);
+  stal_marks_clear (&self.marks);
+}
+
+gssize
+stal_lane_strip_pick (const StalScene *scene, StalLaneId lane, double x)
+{
+  StalColumns columns = stal_columns_for_scene (scene, 1);
+  int column = stal_columns_find_x (&columns, x);
+  Strip self =
+      summarize (scene, lane, columns, (Span){ column - PICK_REACH, column + PICK_REACH + 1 });
+  int nearest = PICK_REACH + 1;
+  gssize found = -1;
+
+  STAL_ARRAY_FOREACH (mark, &self.marks)
+    {
+      Span span = place (&self, mark);
+      int distance = MAX (MAX (span.left - column, column - (span.right - 1)), 0);
+      /* As in painting, a bar covers a crowd unless its slices are empty. */
+      gboolean covers = distance == 0 && self.shift > 0 && !stal_mark_is_crowd (mark, self.shift);
+      if (distance < nearest || covers)
+        {
+          nearest = distance;
+          found = mark->longest;
+        }
+    }
+  stal_marks_clear (&self.marks);
+  return found;
+}
