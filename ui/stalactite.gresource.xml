@@ -1,6 +1,7 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <gresources>
   <gresource prefix="/io/github/stalactite/Stalactite">
+    <file>calls-page.ui</file>
     <file>filter-bar.ui</file>
     <file>start-page.ui</file>
     <file>style.css</file>

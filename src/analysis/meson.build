@@ -1,6 +1,8 @@
 analysis_dep = declare_dependency(
   link_with: static_library('stal-analysis',
+    'call-totals.c',
     'call-tree.c',
+    'call-weights.c',
     'flame-layout.c',
     'folded.c',
     'function-totals.c',

@@ -1,25 +1,19 @@
 #include "analysis/profile.h"
 
+#include "analysis/call-weights.h"
+
 #define PREFETCH_DISTANCE 16
 #define RELEASE_STEP 65536
 
-/* What the selection gives one stack. */
-typedef struct
-{
-  gint64 weight;
-  guint32 count;
-  guint32 node; /* first whether the profile needs the stack, then its node */
-} Tally;
-
 static void
-tally_samples (Tally *tallies, const StalSamples *samples, const StalSelection *selection)
+tally_samples (StalTally *tallies, const StalSamples *samples, const StalSelection *selection)
 {
   gsize first;
   gsize end = stal_selection_find_samples (selection, samples, &first);
 
   for (gsize i = first; i < end; i++)
     {
-      Tally *tally = &tallies[samples->stack.data[i]];
+      StalTally *tally = &tallies[samples->stack.data[i]];
       if (i + PREFETCH_DISTANCE < end)
         __builtin_prefetch (&tallies[samples->stack.data[i + PREFETCH_DISTANCE]], 1);
       tally->weight += samples->weight.data[i];
@@ -27,12 +21,14 @@ tally_samples (Tally *tallies, const StalSamples *samples, const StalSelection *
     }
 }
 
-static Tally *
+static StalTally *
 tally_selection (const StalTrace *trace, const StalSelection *selection, GCancellable *cancellable)
 {
   g_autofree guint8 *selected = stal_selection_dup_track_mask (selection, trace);
-  Tally *tallies = g_new0 (Tally, trace->stacks.nodes.len);
+  StalTally *tallies = g_new0 (StalTally, trace->stacks.nodes.len);
 
+  if (trace->measures.data[selection->measure].source != STAL_SOURCE_SAMPLES)
+    stal_weigh_calls (trace, selection, tallies, cancellable);
   STAL_ARRAY_FOREACH (samples, &trace->samples)
     if (samples->measure == selection->measure &&
         selected[trace->threads.data[samples->thread].track] &&
@@ -41,10 +37,10 @@ tally_selection (const StalTrace *trace, const StalSelection *selection, GCancel
   return tallies;
 }
 
-static Tally *
-map_tallies (const Tally *old, gsize n_old, const StalTransform *transform)
+static StalTally *
+map_tallies (const StalTally *old, gsize n_old, const StalTransform *transform)
 {
-  Tally *tallies = g_new0 (Tally, transform->stacks->nodes.len);
+  StalTally *tallies = g_new0 (StalTally, transform->stacks->nodes.len);
 
   for (StalStackId id = 0; id < n_old; id++)
     if (old[id].count && transform->map[id] != STAL_NONE)
@@ -57,7 +53,7 @@ map_tallies (const Tally *old, gsize n_old, const StalTransform *transform)
 
 /* Gives a node to the stacks that have weight, and to their callers. Returns how many there are. */
 static guint32
-number_nodes (const StalStacks *stacks, Tally *tallies)
+number_nodes (const StalStacks *stacks, StalTally *tallies)
 {
   guint32 n_nodes = 1;
 
@@ -74,7 +70,7 @@ number_nodes (const StalStacks *stacks, Tally *tallies)
 /* Takes @tallies, and gives their memory back as the nodes fill theirs: this is the peak of opening
  * a large profile. */
 static void
-add_nodes (StalProfile *self, const StalStacks *stacks, Tally *tallies)
+add_nodes (StalProfile *self, const StalStacks *stacks, StalTally *tallies)
 {
   guint32 n_nodes = number_nodes (stacks, tallies);
 
@@ -83,7 +79,7 @@ add_nodes (StalProfile *self, const StalStacks *stacks, Tally *tallies)
   self->nodes.data[0] = (StalProfileNode){ .parent = STAL_NONE, .function = STAL_NONE };
   for (StalStackId id = stacks->nodes.len - 1; id > STAL_STACK_ROOT; id--)
     {
-      Tally tally = tallies[id];
+      StalTally tally = tallies[id];
       if (tally.node)
         self->nodes.data[tally.node] = (StalProfileNode){
           .parent = tallies[stacks->nodes.data[id].parent].node,
@@ -91,7 +87,7 @@ add_nodes (StalProfile *self, const StalStacks *stacks, Tally *tallies)
           .weight = { tally.weight, tally.weight, tally.count, tally.count },
         };
       if (id % RELEASE_STEP == 0)
-        tallies = g_renew (Tally, tallies, id);
+        tallies = g_renew (StalTally, tallies, id);
     }
   g_free (tallies);
 }
@@ -114,7 +110,7 @@ const StalProfile *
 stal_profile_new (const StalTrace *trace, const StalSelection *selection,
                   const StalTransform *transform, GCancellable *cancellable)
 {
-  g_autofree Tally *tallies = tally_selection (trace, selection, cancellable);
+  g_autofree StalTally *tallies = tally_selection (trace, selection, cancellable);
 
   if (g_cancellable_is_cancelled (cancellable))
     return NULL;
@@ -125,7 +121,7 @@ stal_profile_new (const StalTrace *trace, const StalSelection *selection,
     self->selected_weight += tallies[id].weight;
   if (transform->map)
     {
-      g_autofree Tally *unmapped = tallies;
+      g_autofree StalTally *unmapped = tallies;
       tallies = map_tallies (unmapped, trace->stacks.nodes.len, transform);
     }
   add_nodes (self, transform->stacks, g_steal_pointer (&tallies));

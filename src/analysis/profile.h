@@ -3,7 +3,7 @@
  *
  * It is immutable and holds a reference to its trace. Node 0 is the root, and parents come before
  * their children. Children are in no order; call-tree.h sorts the few that are looked at. Building
- * one costs a pass over the selected samples and a few over the stacks. */
+ * one costs a pass over the selected samples or calls, and a few over the stacks. */
 #pragma once
 
 #include "analysis/selection.h"
@@ -13,7 +13,7 @@ typedef struct
 {
   gint64 self;
   gint64 total;
-  guint32 self_count; /* of samples */
+  guint32 self_count; /* of samples, or of calls */
   guint32 total_count;
 } StalWeight;
 

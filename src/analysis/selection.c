@@ -2,6 +2,8 @@
 
 #include "base/sort.h"
 
+#define MAX_RUN_LENGTH (1 << 20)
+
 StalSelection
 stal_selection_everything (const StalTrace *trace)
 {
@@ -48,4 +50,30 @@ stal_selection_find_samples (const StalSelection *self, const StalSamples *sampl
   if (samples->time.len == 0)
     return samples->stack.len;
   return stal_lower_bound (samples->time.data, *first, samples->time.len, self->range.end);
+}
+
+StalCallRuns
+stal_selection_find_calls (const StalSelection *self, const StalTrace *trace)
+{
+  g_autofree guint8 *selected = stal_selection_dup_track_mask (self, trace);
+  StalCallRuns runs = { 0 };
+
+  for (StalLaneId id = 0; id < trace->lanes.len; id++)
+    {
+      const StalLane *lane = &trace->lanes.data[id];
+      if (lane->role != STAL_LANE_CALLS || !selected[lane->track] ||
+          self->range.start >= self->range.end)
+        continue;
+      gsize first;
+      gsize end = stal_lane_find_range (lane, self->range, &first);
+      for (; first < end; first += MAX_RUN_LENGTH)
+        stal_array_push (&runs, (StalCallRun){ id, first, MIN (first + MAX_RUN_LENGTH, end) });
+    }
+  return runs;
+}
+
+void
+stal_call_runs_clear (StalCallRuns *self)
+{
+  stal_array_clear (self);
 }

@@ -23,4 +23,19 @@ guint8 *stal_selection_dup_track_mask (const StalSelection *self, const StalTrac
 gsize stal_selection_find_samples (const StalSelection *self, const StalSamples *samples,
                                    gsize *first);
 
+/* Consecutive calls of a lane, few enough to go through between two looks at a cancellable. */
+typedef struct
+{
+  StalLaneId lane;
+  guint32 first;
+  guint32 end;
+} StalCallRun;
+
+typedef STAL_ARRAY (StalCallRun) StalCallRuns;
+
+/* The calls on the selected tracks that reach into the range, in the order of lanes and time. */
+StalCallRuns stal_selection_find_calls (const StalSelection *self, const StalTrace *trace);
+void stal_call_runs_clear (StalCallRuns *self);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (StalCallRuns, stal_call_runs_clear)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (StalSelection, stal_selection_clear)

@@ -19,6 +19,7 @@ app_sources = files(
   'window.c',
 
   'pages/call-tree-page.c',
+  'pages/calls-page.c',
   'pages/flame-area.c',
   'pages/function-menu.c',
   'pages/pages.c',
@@ -30,6 +31,7 @@ app_sources = files(
   'widgets/canvas-area.c',
   'widgets/context-menu.c',
   'widgets/table-cell.c',
+  'widgets/table-follow.c',
   'widgets/table-model.c',
   'widgets/table-view.c',
 )

@@ -10,14 +10,16 @@ enum
   UNIT,
   SAMPLES,
   TOTAL,
+  EXACT,
   N_COLUMNS
 };
 
 static const StalColumn columns[N_COLUMNS] = {
   [NAME] = { "name", N_ ("Measure") },
   [UNIT] = { "unit", N_ ("Unit") },
-  [SAMPLES] = { "samples", N_ ("Samples"), .flags = STAL_COLUMN_NUMERIC },
+  [SAMPLES] = { "samples", N_ ("Samples or Calls"), .flags = STAL_COLUMN_NUMERIC },
   [TOTAL] = { "total", N_ ("Total"), .flags = STAL_COLUMN_NUMERIC },
+  [EXACT] = { "exact", N_ ("Exact") },
 };
 
 static StalValue
@@ -31,6 +33,8 @@ get_measure_value (const StalTable *table, gsize item, guint column, GString *sc
       return stal_value_text (measure->name);
     case UNIT:
       return stal_value_text (stal_unit_get_name (measure->unit));
+    case EXACT:
+      return stal_value_of (STAL_VALUE_BOOLEAN, measure->source != STAL_SOURCE_SAMPLES);
     case SAMPLES:
       return stal_value_of (STAL_VALUE_COUNT, (gint64) measure->n_samples);
     default:

@@ -6,4 +6,5 @@
 gboolean stal_command_info (const StalOptions *options, GError **error);
 gboolean stal_command_tree (const StalOptions *options, GError **error);
 gboolean stal_command_top (const StalOptions *options, GError **error);
+gboolean stal_command_calls (const StalOptions *options, GError **error);
 gboolean stal_command_flame (const StalOptions *options, GError **error);

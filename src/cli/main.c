@@ -31,6 +31,8 @@ static const Command commands[] = {
     stal_command_tree },
   { "top", N_ ("Print self and total weight by function"), PROFILE | STAL_TAKES_FORMAT,
     stal_command_top },
+  { "calls", N_ ("Print the number and length of calls by function"),
+    STAL_TAKES_SELECTION | STAL_TAKES_FORMAT, stal_command_calls },
   { "flame", N_ ("Draw a flame graph"), PROFILE | STAL_TAKES_PICTURE, stal_command_flame },
 };
 

@@ -1,4 +1,5 @@
 cli_program = executable('stalactite-cli',
+  'command-calls.c',
   'command-info.c',
   'command-profile.c',
   'main.c',

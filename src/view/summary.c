@@ -17,8 +17,12 @@ stal_summary_describe_profile (const StalProfile *profile)
                 stal_measure_format (measure, measure->total).text,
                 stal_format_percent ((double) weight->total, (double) measure->total).text);
 
+  if (measure->source != STAL_SOURCE_SAMPLES)
+    return g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "%s · exact, %s call",
+                                         "%s · exact, %s calls", weight->total_count),
+                            amount, stal_format_count (weight->total_count).text);
   if (measure->unit == STAL_UNIT_SAMPLES)
-    return g_steal_pointer (&amount);
-  return g_strdup_printf ("%s · %s", amount,
+    return g_strdup_printf (_ ("%s · sampled"), amount);
+  return g_strdup_printf (_ ("%s · sampled, %s"), amount,
                           stal_format_value (weight->total_count, STAL_UNIT_SAMPLES).text);
 }

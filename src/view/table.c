@@ -22,6 +22,7 @@ stal_table_free (StalTable *self)
   if (self->class->clear)
     self->class->clear (self);
   stal_trace_unref (self->trace);
+  g_free (self->by_key);
   g_free (self->order);
   g_free (self);
 }
@@ -48,9 +49,36 @@ stal_table_get_info (const StalTable *self, gsize row)
                                : (StalRowInfo){ .key = item, .function = STAL_NONE };
 }
 
+void
+stal_table_index (StalTable *self)
+{
+  g_autofree gint64 *keys = g_new (gint64, self->n_rows + 1);
+
+  for (gsize row = 0; row < self->n_rows; row++)
+    keys[row] = (gint64) stal_table_get_info (self, row).key;
+  g_free (self->by_key);
+  self->by_key = stal_sort_order (keys, self->n_rows, NULL);
+}
+
+static gssize
+find_in_index (const StalTable *self, guint64 key)
+{
+  gsize before = 0; /* how many keys are known to be lower */
+
+  for (gsize step = (gsize) 1 << (g_bit_storage (self->n_rows) - 1); step > 0; step /= 2)
+    if (before + step <= self->n_rows &&
+        (gint64) stal_table_get_info (self, self->by_key[before + step - 1]).key < (gint64) key)
+      before += step;
+  return before < self->n_rows && stal_table_get_info (self, self->by_key[before]).key == key
+             ? (gssize) self->by_key[before]
+             : -1;
+}
+
 gssize
 stal_table_find (const StalTable *self, guint64 key)
 {
+  if (self->by_key)
+    return find_in_index (self, key);
   for (gsize row = 0; row < self->n_rows; row++)
     if (stal_table_get_info (self, row).key == key)
       return (gssize) row;
@@ -96,6 +124,7 @@ get_real_key (double real)
 void
 stal_table_sort (StalTable *self, StalSort sort)
 {
+  g_clear_pointer (&self->by_key, g_free);
   if (self->class->sort)
     {
       self->class->sort (self, sort);

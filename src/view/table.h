@@ -89,7 +89,8 @@ struct StalTable
   const StalColumn *columns;
   guint n_columns;
   gsize n_rows;
-  guint32 *order; /* the item of each row; NULL while unsorted */
+  guint32 *order;  /* the item of each row; NULL while unsorted */
+  guint32 *by_key; /* the rows in the order of their keys; NULL unless indexed */
 };
 
 /* Allocates a zeroed struct of @size that starts with a StalTable, and references @trace. */
@@ -105,7 +106,9 @@ stal_table_get_item (const StalTable *self, gsize row)
 
 StalValue stal_table_get_value (const StalTable *self, gsize row, guint column, GString *scratch);
 StalRowInfo stal_table_get_info (const StalTable *self, gsize row);
-/* The row with @key, or -1. */
+/* Makes finding a key fast, until the next sort. Not for a table whose rows change in place. */
+void stal_table_index (StalTable *self);
+/* The row with @key, or -1. Linear without an index. */
 gssize stal_table_find (const StalTable *self, guint64 key);
 /* Stable; rows with no value go last. */
 void stal_table_sort (StalTable *self, StalSort sort);

@@ -44,13 +44,30 @@ add_line (StalBuilder *builder, const char *line, gint64 position)
 {
   g_auto (GStrv) fields = g_strsplit (line, " ", -1);
   StalProcessId process = stal_builder_intern_process (builder, get_number (fields, "pid=", 1));
+  StalThreadId thread =
+      stal_builder_intern_thread (builder, process, get_number (fields, "tid=", 1));
+
+  if (get_field (fields, "end="))
+    {
+      StalSlice call = {
+        .start = get_number (fields, "time=", position),
+        .end = get_number (fields, "end=", 0),
+        .function = intern_frame (builder, fields[0]),
+        .has_depth = get_field (fields, "depth=") != NULL,
+        .depth = get_number (fields, "depth=", 0),
+        .instructions = get_number (fields, "instructions=", 0),
+        .cycles = get_number (fields, "cycles=", 0),
+      };
+      stal_builder_add_slice (builder, stal_builder_get_thread_track (builder, thread), &call);
+      return;
+    }
   const char *name = get_field (fields, "measure=");
   StalMeasureId measure =
       name ? stal_builder_intern_measure (builder, name, STAL_UNIT_COUNT, STAL_MEASURE_EVENT)
            : stal_builder_intern_measure (builder, "time", STAL_UNIT_NANOSECONDS,
                                           STAL_MEASURE_CPU_TIME);
   StalSample sample = {
-    .thread = stal_builder_intern_thread (builder, process, get_number (fields, "tid=", 1)),
+    .thread = thread,
     .time = get_number (fields, "time=", position),
     .line = STAL_NONE,
   };

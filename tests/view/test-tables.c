@@ -144,7 +144,7 @@ STAL_TEST (the_summary_says_when_it_shows_a_part)
   g_autoptr (StalProfileRef) part =
       stal_test_select_profile (whole->trace, &(StalSelection){ 0, { 0, 1 } }, NULL);
 
-  stal_assert_taken_str (stal_summary_describe_profile (whole), "20.00 ms · 2 samples");
+  stal_assert_taken_str (stal_summary_describe_profile (whole), "20.00 ms · sampled, 2 samples");
   stal_assert_taken_str (stal_summary_describe_profile (part),
-                         "5.00 ms of 20.00 ms shown (25.0%) · 1 sample");
+                         "5.00 ms of 20.00 ms shown (25.0%) · sampled, 1 sample");
 }

@@ -1,6 +1,8 @@
 #include "app/pages/pages.h"
 
+#include "analysis/call-totals.h"
 #include "app/pages/call-tree-page.h"
+#include "app/pages/calls-page.h"
 #include "app/pages/flame-area.h"
 #include "base/i18n.h"
 
@@ -13,6 +15,7 @@ has_stacks (const StalTrace *trace)
 const StalPageInfo stal_pages[] = {
   { "call-tree", N_ ("Call Tree"), has_stacks, stal_call_tree_page_new },
   { "flame-graph", N_ ("Flame Graph"), has_stacks, stal_flame_page_new },
+  { "calls", N_ ("Calls"), stal_call_totals_are_available, stal_calls_page_new },
   { NULL },
 };
 

@@ -153,9 +153,14 @@ stal_table_view_get_table (StalTableView *self)
 static void
 find_selection (StalTableView *self)
 {
-  gssize row = self->has_selection && self->source.table
-                   ? stal_table_find (self->source.table, self->selected_key)
-                   : -1;
+  const StalTable *table = self->source.table;
+  gssize row = stal_table_view_get_selected (self);
+
+  if (!self->has_selection || !table)
+    row = -1;
+  else if ((gsize) row >= table->n_rows ||
+           stal_table_get_info (table, row).key != self->selected_key)
+    row = stal_table_find (table, self->selected_key);
 
   stal_table_model_set_selected (self->model, row < 0 ? GTK_INVALID_LIST_POSITION : (guint) row);
 }
@@ -281,6 +286,7 @@ stal_table_view_unselect (StalTableView *self)
 static void
 move_selection (StalTableView *self, gsize row)
 {
+  stal_table_model_set_selected (self->model, row);
   stal_table_view_select (self, stal_table_get_info (self->source.table, row).key);
   on_picked (self, row);
 }

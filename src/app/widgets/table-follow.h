@@ -1,0 +1,15 @@
+/* Keeps a table view filled from the view state. Its table is built, sorted and indexed on a
+ * worker. */
+#pragma once
+
+#include "app/query.h"
+#include "app/widgets/table-view.h"
+
+/* On the worker. Returns NULL only if cancelled. */
+typedef StalTable *(*StalTableBuild) (const StalJob *job, guint64 subject);
+
+/* Builds again when a part in @depends_on, the sort or the subject changes. */
+void stal_table_view_follow (StalTableView *self, StalDocument *document, StalChange depends_on,
+                             StalTableBuild build);
+/* What a following view lists, such as the row picked in another. It starts as STAL_NONE. */
+void stal_table_view_set_subject (StalTableView *self, guint64 subject);

@@ -1,0 +1,35 @@
+#include "cli/commands.h"
+
+#include "base/error.h"
+#include "base/i18n.h"
+#include "cli/report.h"
+#include "cli/session.h"
+#include "view/tables/calls-table.h"
+
+gboolean
+stal_command_calls (const StalOptions *options, GError **error)
+{
+  if (options->measure)
+    {
+      g_set_error (error, STAL_ERROR, STAL_ERROR_BAD_REQUEST,
+                   _ ("“calls” shows every measure of the calls at once. Leave out --measure."));
+      return FALSE;
+    }
+  g_autoptr (StalSession) session = stal_session_open (options, error);
+  if (!session)
+    return FALSE;
+  if (!stal_call_totals_are_available (session->trace))
+    {
+      g_set_error (
+          error, STAL_ERROR, STAL_ERROR_EMPTY,
+          _ ("This trace records no single calls. For samples, use “stalactite-cli top”."));
+      return FALSE;
+    }
+  g_autoptr (StalTable) functions =
+      stal_calls_table_new (session->trace, &session->state->selection, NULL);
+  g_autoptr (json_object) facts = json_object_new_object ();
+
+  json_object_object_add (facts, "exact", json_object_new_boolean (TRUE));
+  stal_report_print (options->format, NULL, facts, "functions", functions);
+  return TRUE;
+}
