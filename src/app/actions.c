@@ -1,5 +1,7 @@
 #include "app/actions.h"
 
+#include "app/timeline/timeline-actions.h"
+
 #define ZOOM_STEP 1.5
 #define PAN_STEP 0.15
 
@@ -107,47 +109,27 @@ pan_right (StalViewState *state, GVariant *parameter, StalDocument *document)
   state->viewport = stal_viewport_pan (state->viewport, PAN_STEP, get_duration (document));
 }
 
-static void
-toggle_member (StalIds *tracks, GVariant *parameter, StalDocument *document)
-{
-  StalTrackId track = g_variant_get_uint32 (parameter);
-
-  if (track < stal_document_get_trace (document)->tracks.len)
-    stal_ids_set_member (tracks, track, stal_ids_find (tracks, track) < 0);
-}
-
-static void
-clear_tracks (StalViewState *state, GVariant *parameter, StalDocument *document)
-{
-  state->selection.tracks.len = 0;
-}
-
-static void
-toggle_track (StalViewState *state, GVariant *parameter, StalDocument *document)
-{
-  toggle_member (&state->selection.tracks, parameter, document);
-}
-
-static void
-select_track (StalViewState *state, GVariant *parameter, StalDocument *document)
-{
-  state->selection.tracks.len = 0;
-  toggle_track (state, parameter, document);
-}
-
-static void
-toggle_expanded (StalViewState *state, GVariant *parameter, StalDocument *document)
-{
-  toggle_member (&state->toggled_tracks, parameter, document);
-}
-
-/* What Esc does: drops the range, or else the choice of tracks. */
+/* What Esc does: drops the range, or else the selected slice or sample, or else the choice of
+ * tracks. */
 static void
 widen (StalViewState *state, GVariant *parameter, StalDocument *document)
 {
-  if (stal_range_is_all (state->selection.range))
+  if (!stal_range_is_all (state->selection.range))
+    state->selection.range = STAL_RANGE_ALL;
+  else if (state->slice.lane != STAL_NONE || state->sample.series != STAL_NONE)
+    {
+      state->slice = STAL_NO_SLICE;
+      state->sample = STAL_NO_SAMPLE;
+    }
+  else
     state->selection.tracks.len = 0;
-  state->selection.range = STAL_RANGE_ALL;
+}
+
+static void
+set_range_and_zoom (StalViewState *state, GVariant *parameter, StalDocument *document)
+{
+  set_range (state, parameter, document);
+  zoom_to_range (state, NULL, document);
 }
 
 static void
@@ -193,10 +175,7 @@ static const StalEditAction edits[] = {
   { "pan", "d", pan },
   { "pan-left", NULL, pan_left },
   { "pan-right", NULL, pan_right },
-  { "select-track", "u", select_track },
-  { "toggle-track", "u", toggle_track },
-  { "clear-tracks", NULL, clear_tracks },
-  { "toggle-expanded", "u", toggle_expanded },
+  { "range-and-zoom", "(xx)", set_range_and_zoom },
   { "add-operation", "(ss)", add_operation },
   { "remove-operation", "u", remove_operation },
   { "measure", "s", set_measure },
@@ -259,6 +238,7 @@ void
 stal_actions_install (GActionMap *map, StalDocument *document)
 {
   stal_actions_install_edits (map, document, edits, G_N_ELEMENTS (edits));
+  stal_timeline_actions_install (map, document);
   install_step (map, document, "undo");
   install_step (map, document, "redo");
 }

@@ -24,9 +24,13 @@ app_sources = files(
   'pages/function-menu.c',
   'pages/pages.c',
 
+  'timeline/overview-area.c',
   'timeline/time-area.c',
+  'timeline/timeline-actions.c',
   'timeline/timeline.c',
   'timeline/track-area.c',
+  'timeline/track-keys.c',
+  'timeline/track-menu.c',
 
   'widgets/canvas-area.c',
   'widgets/context-menu.c',

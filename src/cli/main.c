@@ -34,6 +34,8 @@ static const Command commands[] = {
   { "calls", N_ ("Print the number and length of calls by function"),
     STAL_TAKES_SELECTION | STAL_TAKES_FORMAT, stal_command_calls },
   { "flame", N_ ("Draw a flame graph"), PROFILE | STAL_TAKES_PICTURE, stal_command_flame },
+  { "timeline", N_ ("Draw the timeline"), STAL_TAKES_SELECTION | STAL_TAKES_PICTURE,
+    stal_command_timeline },
 };
 
 static void

@@ -8,6 +8,7 @@ view_dep = declare_dependency(
     'table-writer.c',
     'table.c',
     'tables/call-list.c',
+    'track-layout.c',
     'tables/call-outline.c',
     'tables/calls-table.c',
     'tables/function-table.c',

@@ -2,6 +2,7 @@ view_tests = files(
   'test-history.c',
   'test-table-writer.c',
   'test-tables.c',
+  'test-track-layout.c',
   'test-viewport.c',
 )
 suites += {'view': {'sources': view_tests, 'dependencies': [profiles_dep, view_dep]}}

@@ -1,5 +1,6 @@
 window_tests = [
   'profile',
+  'timeline',
 ]
 
 if is_variable('app_program')

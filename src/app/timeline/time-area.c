@@ -1,5 +1,6 @@
 #include "app/timeline/time-area.h"
 
+#include "app/timeline/timeline.h"
 #include "render/timeline/ruler.h"
 
 #include <math.h>
@@ -32,8 +33,13 @@ stal_time_area_get_scene (gpointer self)
 {
   StalDocument *document = stal_canvas_area_get_document (self);
 
-  return (StalScene){ stal_document_get_trace (document), stal_document_get_state (document),
+  GtkWidget *timeline = gtk_widget_get_ancestor (self, STAL_TYPE_TIMELINE);
+  StalScene scene = { stal_document_get_trace (document), stal_document_get_state (document),
                       .width = gtk_widget_get_width (self) };
+
+  if (timeline)
+    stal_timeline_complete_scene (STAL_TIMELINE (timeline), &scene);
+  return scene;
 }
 
 /* If @x is on an edge of the range, gives the other edge. */
@@ -103,6 +109,9 @@ on_drag_end (GtkGestureDrag *gesture, double dx, double dy, StalTimeArea *self)
     activate_with_span (self, "win.zoom-to");
   if (drag != DRAG_UNDECIDED)
     stal_document_set_dragging (stal_canvas_area_get_document (self), FALSE);
+  else if (x < STAL_HEADER_WIDTH && fabs (dy) >= 2 * DRAG_THRESHOLD &&
+           STAL_TIME_AREA_GET_CLASS (self)->header_dragged)
+    STAL_TIME_AREA_GET_CLASS (self)->header_dragged (self, y, y + dy);
   else if (STAL_TIME_AREA_GET_CLASS (self)->clicked)
     STAL_TIME_AREA_GET_CLASS (self)->clicked (
         self, x, y, gtk_event_controller_get_current_event_state (GTK_EVENT_CONTROLLER (gesture)));

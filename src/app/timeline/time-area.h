@@ -14,7 +14,9 @@ struct _StalTimeAreaClass
 
   /* Optional: a press and release that was no drag. */
   void (*clicked) (StalTimeArea *self, double x, double y, GdkModifierType modifiers);
+  /* Optional: a drag among the track names has ended. */
+  void (*header_dragged) (StalTimeArea *self, double from_y, double to_y);
 };
 
-/* Without the usage, which only track areas have. */
+/* For any canvas of a timeline. */
 StalScene stal_time_area_get_scene (gpointer self);

@@ -1,23 +1,50 @@
 #include "app/timeline/timeline.h"
 
+#include "analysis/search.h"
 #include "app/query.h"
 #include "app/resources.h"
+#include "app/timeline/overview-area.h"
 #include "app/timeline/track-area.h"
 #include "base/i18n.h"
+#include "render/timeline/flow-arrows.h"
+#include "render/timeline/overview.h"
 #include "render/timeline/ruler.h"
+#include "view/track-layout.h"
 
-#include <adwaita.h>
+#define MOST_PINNED_SHARE 0.5
+
+typedef struct
+{
+  guint8 *matches;
+  StalIds flows;
+} Highlights;
 
 struct _StalTimeline
 {
   GtkBox parent_instance;
-  AdwBin *ruler_bin;
+  GtkBox *axes;
+  GtkEditable *filter_entry;
+  GtkWidget *hidden_button;
   GtkScrolledWindow *track_scroller;
+  GtkScrolledWindow *pin_scroller;
+  GtkWidget *pin_box;
+
+  GtkWidget *overview;
   StalTrackArea *tracks;
+  StalTrackArea *pins;
   StalUsage *usage;
+  Highlights *highlights;
 };
 
 G_DEFINE_FINAL_TYPE (StalTimeline, stal_timeline, GTK_TYPE_BOX)
+
+static void
+repaint (StalTimeline *self)
+{
+  stal_canvas_area_repaint (self->overview);
+  stal_canvas_area_repaint (self->tracks);
+  stal_canvas_area_repaint (self->pins);
+}
 
 static gpointer
 capture_usage (GtkWidget *owner)
@@ -28,7 +55,7 @@ capture_usage (GtkWidget *owner)
 static gpointer
 build_usage (const StalJob *job)
 {
-  return stal_usage_new (job->trace, job->state->selection.measure,
+  return stal_usage_new (job->trace, stal_track_layout_get_measure (job->trace, job->state),
                          stal_view_state_get_function (job->state), job->input);
 }
 
@@ -39,13 +66,83 @@ show_usage (GtkWidget *owner, gpointer usage)
 
   g_clear_pointer (&self->usage, stal_usage_unref);
   self->usage = usage;
-  stal_track_area_set_usage (self->tracks, usage);
+  repaint (self);
+}
+
+static gpointer
+find_highlights (const StalJob *job)
+{
+  Highlights found = { stal_search_dup_matches (job->trace, job->state->search),
+                       stal_flow_arrows_find (job->trace, job->state->slice) };
+
+  return g_memdup2 (&found, sizeof found);
+}
+
+static void
+free_highlights (gpointer highlights)
+{
+  g_free (((Highlights *) highlights)->matches);
+  stal_array_clear (&((Highlights *) highlights)->flows);
+  g_free (highlights);
+}
+
+static void
+show_highlights (GtkWidget *owner, gpointer highlights)
+{
+  StalTimeline *self = STAL_TIMELINE (owner);
+
+  g_clear_pointer (&self->highlights, free_highlights);
+  self->highlights = highlights;
+  repaint (self);
+}
+
+void
+stal_timeline_complete_scene (StalTimeline *self, StalScene *scene)
+{
+  scene->usage = self->usage;
+  if (self->highlights)
+    {
+      scene->matches = self->highlights->matches;
+      scene->flows = self->highlights->flows;
+    }
+}
+
+static void
+on_changed (StalTimeline *self, StalChange change, StalDocument *document)
+{
+  const StalViewState *state = stal_document_get_state (document);
+  const char *filter = state->track_filter ? state->track_filter : "";
+  int most = MAX ((int) (gtk_widget_get_height (GTK_WIDGET (self)) * MOST_PINNED_SHARE), 40);
+
+  if (!(change & (STAL_CHANGE_LAYOUT | STAL_CHANGE_MEASURE)))
+    return;
+  gtk_widget_set_visible (self->pin_box, state->pinned_tracks.len > 0);
+  gtk_scrolled_window_set_min_content_height (
+      self->pin_scroller, (int) MIN (stal_track_area_get_content_height (self->pins), most));
+  gtk_widget_set_visible (self->hidden_button, state->hidden_tracks.len > 0);
+  if (!g_str_equal (gtk_editable_get_text (self->filter_entry), filter))
+    gtk_editable_set_text (self->filter_entry, filter);
+}
+
+static void
+on_filter_changed (GtkEditable *entry)
+{
+  gtk_widget_activate_action (GTK_WIDGET (entry), "win.filter-tracks", "s",
+                              gtk_editable_get_text (entry));
+}
+
+static void
+on_filter_stopped (StalTimeline *self)
+{
+  gtk_editable_set_text (self->filter_entry, "");
+  gtk_widget_grab_focus (GTK_WIDGET (self->tracks));
 }
 
 static void
 finalize (GObject *object)
 {
   g_clear_pointer (&STAL_TIMELINE (object)->usage, stal_usage_unref);
+  g_clear_pointer (&STAL_TIMELINE (object)->highlights, free_highlights);
   G_OBJECT_CLASS (stal_timeline_parent_class)->finalize (object);
 }
 
@@ -56,8 +153,14 @@ stal_timeline_class_init (StalTimelineClass *class)
 
   G_OBJECT_CLASS (class)->finalize = finalize;
   gtk_widget_class_set_template_from_resource (widget_class, STAL_RESOURCE ("timeline.ui"));
-  gtk_widget_class_bind_template_child (widget_class, StalTimeline, ruler_bin);
+  gtk_widget_class_bind_template_child (widget_class, StalTimeline, axes);
+  gtk_widget_class_bind_template_child (widget_class, StalTimeline, filter_entry);
+  gtk_widget_class_bind_template_child (widget_class, StalTimeline, hidden_button);
   gtk_widget_class_bind_template_child (widget_class, StalTimeline, track_scroller);
+  gtk_widget_class_bind_template_child (widget_class, StalTimeline, pin_scroller);
+  gtk_widget_class_bind_template_child (widget_class, StalTimeline, pin_box);
+  gtk_widget_class_bind_template_callback (widget_class, on_filter_changed);
+  gtk_widget_class_bind_template_callback (widget_class, on_filter_stopped);
 }
 
 static void
@@ -66,10 +169,19 @@ stal_timeline_init (StalTimeline *self)
   gtk_widget_init_template (GTK_WIDGET (self));
 }
 
+static GtkWidget *
+add_axis (StalTimeline *self, GtkWidget *area, int height)
+{
+  gtk_widget_set_size_request (area, -1, height);
+  gtk_widget_set_focusable (area, FALSE);
+  gtk_box_append (self->axes, area);
+  return area;
+}
+
 GtkWidget *
 stal_timeline_new (StalDocument *document)
 {
-  static const StalQuerySpec query = {
+  static const StalQuerySpec usage = {
     STAL_CHANGE_MEASURE | STAL_CHANGE_CALL_PATH,
     build_usage,
     (GDestroyNotify) stal_usage_unref,
@@ -77,21 +189,31 @@ stal_timeline_new (StalDocument *document)
     capture_usage,
     (GDestroyNotify) stal_usage_unref,
   };
+  static const StalQuerySpec highlights = { STAL_CHANGE_SEARCH | STAL_CHANGE_INSPECTED,
+                                            find_highlights, free_highlights, show_highlights };
   StalTimeline *self = g_object_new (STAL_TYPE_TIMELINE, NULL);
-  GtkWidget *ruler = stal_canvas_area_new (STAL_TYPE_TIME_AREA, document, _ ("Ruler"));
 
-  gtk_widget_set_size_request (ruler, -1, STAL_RULER_HEIGHT);
-  gtk_widget_set_focusable (ruler, FALSE);
-  adw_bin_set_child (self->ruler_bin, ruler);
-  self->tracks = stal_track_area_new (document);
+  self->overview =
+      add_axis (self, stal_canvas_area_new (STAL_TYPE_OVERVIEW_AREA, document, _ ("Overview")),
+                STAL_OVERVIEW_HEIGHT);
+  add_axis (self, stal_canvas_area_new (STAL_TYPE_TIME_AREA, document, _ ("Ruler")),
+            STAL_RULER_HEIGHT);
+  self->tracks = stal_track_area_new (document, FALSE);
+  self->pins = stal_track_area_new (document, TRUE);
   gtk_scrolled_window_set_child (self->track_scroller, GTK_WIDGET (self->tracks));
-  if (stal_document_get_trace (document)->measures.len > 0)
-    stal_query_attach (GTK_WIDGET (self), document, &query);
+  gtk_scrolled_window_set_child (self->pin_scroller, GTK_WIDGET (self->pins));
+  /* After the areas, which have laid themselves out by the time this hears of a change. */
+  stal_document_observe (document, self, G_CALLBACK (on_changed));
+  on_changed (self, STAL_CHANGE_ALL, document);
+  if (stal_document_get_trace (document)->n_samples > 0)
+    stal_query_attach (GTK_WIDGET (self), document, &usage);
+  stal_query_attach (GTK_WIDGET (self), document, &highlights);
   return GTK_WIDGET (self);
 }
 
 double
 stal_timeline_get_full_height (StalTimeline *self)
 {
-  return STAL_RULER_HEIGHT + stal_track_area_get_content_height (self->tracks);
+  return STAL_OVERVIEW_HEIGHT + STAL_RULER_HEIGHT +
+         stal_track_area_get_content_height (self->tracks);
 }

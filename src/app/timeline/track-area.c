@@ -1,32 +1,26 @@
 #include "app/timeline/track-area.h"
 
+#include "app/timeline/track-keys.h"
+#include "app/timeline/track-menu.h"
+#include "app/widgets/context-menu.h"
 #include "base/i18n.h"
-#include "base/plain-text.h"
-#include "render/timeline/track-rows.h"
-#include "render/timeline/usage-graph.h"
+#include "render/timeline/track-header.h"
+#include "render/timeline/tracks.h"
 
 struct _StalTrackArea
 {
   StalTimeArea parent_instance;
   StalTrackRows rows;
-  StalUsage *usage;
 };
 
 G_DEFINE_FINAL_TYPE (StalTrackArea, stal_track_area, STAL_TYPE_TIME_AREA)
 
-static StalScene
-get_scene (StalTrackArea *self)
+static StalTrackHit
+pick (StalTrackArea *self, double x, double y)
 {
   StalScene scene = stal_time_area_get_scene (self);
 
-  scene.usage = self->usage;
-  return scene;
-}
-
-static const StalTrackRow *
-pick_row (StalTrackArea *self, double y)
-{
-  return stal_track_rows_pick (&self->rows, y + stal_canvas_area_get_scroll (self));
+  return stal_tracks_pick (&self->rows, &scene, x, y + stal_canvas_area_get_scroll (self));
 }
 
 static double
@@ -39,101 +33,166 @@ static void
 paint (StalCanvasArea *area, StalCanvas *canvas)
 {
   StalTrackArea *self = STAL_TRACK_AREA (area);
-  StalScene scene = get_scene (self);
+  StalScene scene = stal_time_area_get_scene (self);
+  StalRect all = { 0, 0, canvas->width, canvas->height };
 
-  stal_track_rows_paint (&self->rows, &scene, canvas,
-                         (StalRect){ 0, 0, canvas->width, canvas->height },
-                         -stal_canvas_area_get_scroll (self));
+  if (self->rows.rows.len > 0)
+    stal_tracks_paint (&self->rows, &scene, canvas, all, -stal_canvas_area_get_scroll (self));
+  else
+    stal_canvas_draw_text (canvas,
+                           scene.state->track_filter ? _ ("No track’s name matches the filter.")
+                                                     : _ ("No tracks are shown."),
+                           all, 0.5, STAL_FONT_REGULAR, canvas->palette->quiet_text);
 }
 
 static char *
 describe (StalCanvasArea *area, double x, double y)
 {
-  StalScene scene = get_scene (STAL_TRACK_AREA (area));
-  const StalTrackRow *row = pick_row (STAL_TRACK_AREA (area), y);
+  StalScene scene = stal_time_area_get_scene (area);
 
-  if (!row)
-    return NULL;
-  GString *text = g_string_new (NULL);
-  stal_text_append_printable (text, scene.trace->tracks.data[row->track].name);
-  if (x >= STAL_HEADER_WIDTH)
-    {
-      g_string_append_printf (
-          text, " · %s", stal_scene_format_time (&scene, stal_scene_get_time (&scene, x)).text);
-      stal_usage_graph_describe (&scene, row->track, x, text);
-    }
-  return g_string_free (text, FALSE);
+  return stal_tracks_describe (&STAL_TRACK_AREA (area)->rows, &scene, x,
+                               y + stal_canvas_area_get_scroll (area));
+}
+
+static void
+update_description (StalTrackArea *self, const StalScene *scene)
+{
+  const StalViewport *viewport = &scene->state->viewport;
+  g_autoptr (GString) text = g_string_new (NULL);
+  g_autofree char *slice = scene->state->slice.lane == STAL_NONE
+                               ? NULL
+                               : stal_tracks_describe_slice (scene->trace, scene->state->slice);
+
+  if (self->rows.pinned)
+    STAL_ARRAY_FOREACH (row, &self->rows.rows)
+      g_string_append_printf (text, "%s%s", text->len ? ", " : "",
+                              scene->trace->tracks.data[row->track].name);
+  else
+    g_string_printf (text, _ ("Showing %s from %s"),
+                     stal_format_duration ((gint64) viewport->span_ns).text,
+                     stal_format_time (viewport->origin_ns, 1).text);
+  if (slice && stal_track_keys_get_row (&self->rows, scene))
+    g_string_append_printf (text, "\n%s", slice);
+  stal_canvas_area_set_description (self, text->str);
+}
+
+/* A slice on a pinned track is in view there, so the other tracks stay where they are. */
+static void
+reveal_selection (StalTrackArea *self, const StalScene *scene)
+{
+  StalRect rect;
+
+  if (stal_track_rows_get_slice_rect (&self->rows, scene, scene->state->slice, &rect) &&
+      (self->rows.pinned ||
+       stal_ids_find (&scene->state->pinned_tracks,
+                      scene->trace->lanes.data[scene->state->slice.lane].track) < 0))
+    stal_canvas_area_reveal (self, rect.y - 2, rect.y + rect.height + 2);
 }
 
 static void
 changed (StalCanvasArea *area, StalChange change)
 {
   StalTrackArea *self = STAL_TRACK_AREA (area);
-  StalScene scene = get_scene (self);
+  StalScene scene = stal_time_area_get_scene (self);
 
-  if (change & STAL_CHANGE_LAYOUT)
+  if (change & (STAL_CHANGE_LAYOUT | STAL_CHANGE_MEASURE))
     {
       stal_track_rows_update (&self->rows, scene.trace, scene.state);
       stal_canvas_area_relayout (self);
     }
-  if (change & STAL_CHANGE_VIEWPORT)
-    {
-      StalRange shown = stal_viewport_get_range (&scene.state->viewport);
-      g_autofree char *description =
-          g_strdup_printf (_ ("Showing %s from %s"),
-                           stal_format_duration ((gint64) scene.state->viewport.span_ns).text,
-                           stal_format_time (shown.start, 1).text);
-      stal_canvas_area_set_description (self, description);
-    }
+  if (change & STAL_CHANGE_INSPECTED)
+    reveal_selection (self, &scene);
+  if (change & (STAL_CHANGE_VIEWPORT | STAL_CHANGE_INSPECTED | STAL_CHANGE_LAYOUT))
+    update_description (self, &scene);
   STAL_CANVAS_AREA_CLASS (stal_track_area_parent_class)->changed (area, change);
+}
+
+static void
+click_header (StalTrackArea *self, const StalTrackRow *row, double x, GdkModifierType modifiers)
+{
+  const StalIds *selected = &stal_time_area_get_scene (self).state->selection.tracks;
+  gboolean toggles =
+      modifiers & GDK_CONTROL_MASK || (selected->len == 1 && selected->data[0] == row->track);
+  const char *const actions[] = {
+    [STAL_HEADER_NAME] = toggles ? "win.toggle-track" : "win.select-track",
+    [STAL_HEADER_EXPANDER] = "win.toggle-expanded",
+    [STAL_HEADER_UNPIN] = "win.toggle-pinned",
+  };
+
+  gtk_widget_activate_action (GTK_WIDGET (self),
+                              actions[stal_track_header_pick (row, x, self->rows.pinned)], "u",
+                              row->track);
+}
+
+static void
+select_hit (StalTrackArea *self, StalTrackHit hit)
+{
+  if (hit.slice.lane != STAL_NONE)
+    gtk_widget_activate_action (GTK_WIDGET (self), "win.select-slice", "(uu)", hit.slice.lane,
+                                hit.slice.index);
+  else if (hit.sample.series != STAL_NONE)
+    gtk_widget_activate_action (GTK_WIDGET (self), "win.select-sample", "(uu)", hit.sample.series,
+                                hit.sample.index);
+  else
+    gtk_widget_activate_action (GTK_WIDGET (self), "win.unselect", NULL);
 }
 
 static void
 clicked (StalTimeArea *area, double x, double y, GdkModifierType modifiers)
 {
   StalTrackArea *self = STAL_TRACK_AREA (area);
-  const StalTrackRow *row = pick_row (self, y);
-  const StalIds *selected = &get_scene (self).state->selection.tracks;
+  StalTrackHit hit = pick (self, x, y);
 
-  if (!row || x >= STAL_HEADER_WIDTH)
-    return;
-  gboolean toggles =
-      modifiers & GDK_CONTROL_MASK || (selected->len == 1 && selected->data[0] == row->track);
-  const char *action = toggles ? "win.toggle-track" : "win.select-track";
-  gtk_widget_activate_action (
-      GTK_WIDGET (self), stal_track_row_is_on_expander (row, x) ? "win.toggle-expanded" : action,
-      "u", row->track);
+  if (hit.row && x < STAL_HEADER_WIDTH)
+    click_header (self, hit.row, x, modifiers);
+  else
+    select_hit (self, hit);
+}
+
+static void
+header_dragged (StalTimeArea *area, double from_y, double to_y)
+{
+  StalTrackArea *self = STAL_TRACK_AREA (area);
+  const StalTrackRow *row = pick (self, 0, from_y).row;
+  gsize target = stal_track_rows_search (&self->rows, to_y + stal_canvas_area_get_scroll (self));
+
+  if (row && self->rows.pinned)
+    gtk_widget_activate_action (GTK_WIDGET (self), "win.move-pin", "(uu)", row->track,
+                                (guint32) MIN (target, self->rows.rows.len - 1));
 }
 
 static gboolean
 on_key (StalTrackArea *self, guint key, guint code, GdkModifierType modifiers)
 {
-  const StalIds *selected = &get_scene (self).state->selection.tracks;
-  const StalTrackRow *row =
-      selected->len ? stal_track_rows_find (&self->rows, stal_array_last (selected)) : NULL;
+  StalScene scene = stal_time_area_get_scene (self);
 
-  if ((key == GDK_KEY_Up || key == GDK_KEY_Down) && self->rows.rows.len > 0)
-    {
-      gssize next = row ? row - self->rows.rows.data + (key == GDK_KEY_Down ? 1 : -1) : 0;
-      row = &self->rows.rows.data[CLAMP (next, 0, (gssize) self->rows.rows.len - 1)];
-      stal_canvas_area_reveal (self, row->top, row->top + row->height);
-      gtk_widget_activate_action (
-          GTK_WIDGET (self), modifiers & GDK_SHIFT_MASK ? "win.toggle-track" : "win.select-track",
-          "u", row->track);
-      return TRUE;
-    }
-  if (key != GDK_KEY_Left && key != GDK_KEY_Right)
-    return FALSE;
-  if (row && row->expandable && row->expanded == (key == GDK_KEY_Left))
-    gtk_widget_activate_action (GTK_WIDGET (self), "win.toggle-expanded", "u", row->track);
-  return TRUE;
+  return stal_track_keys_handle (GTK_WIDGET (self), &self->rows, &scene, key, modifiers);
+}
+
+static GMenuModel *
+get_menu (GtkWidget *widget, graphene_point_t *point)
+{
+  StalTrackArea *self = STAL_TRACK_AREA (widget);
+  StalScene scene = stal_time_area_get_scene (self);
+  StalTrackHit hit = point->x < 0 ? (StalTrackHit){ stal_track_keys_get_row (&self->rows, &scene),
+                                                    scene.state->slice }
+                                  : pick (self, point->x, point->y);
+
+  if (!hit.row)
+    return NULL;
+  GMenuModel *menu = stal_track_menu_new (&scene, hit.row, self->rows.pinned, hit.slice);
+  if (point->x < 0)
+    *point = GRAPHENE_POINT_INIT (
+        STAL_HEADER_WIDTH, (float) MAX (hit.row->top - stal_canvas_area_get_scroll (self), 0));
+  else if (hit.slice.lane != STAL_NONE)
+    select_hit (self, hit);
+  return menu;
 }
 
 static void
 finalize (GObject *object)
 {
   stal_track_rows_clear (&STAL_TRACK_AREA (object)->rows);
-  g_clear_pointer (&STAL_TRACK_AREA (object)->usage, stal_usage_unref);
   G_OBJECT_CLASS (stal_track_area_parent_class)->finalize (object);
 }
 
@@ -148,6 +207,7 @@ stal_track_area_class_init (StalTrackAreaClass *class)
   area_class->describe = describe;
   area_class->changed = changed;
   STAL_TIME_AREA_CLASS (class)->clicked = clicked;
+  STAL_TIME_AREA_CLASS (class)->header_dragged = header_dragged;
 }
 
 static void
@@ -157,23 +217,18 @@ stal_track_area_init (StalTrackArea *self)
 
   g_signal_connect_swapped (keys, "key-pressed", G_CALLBACK (on_key), self);
   gtk_widget_add_controller (GTK_WIDGET (self), keys);
+  stal_context_menu_attach (GTK_WIDGET (self), get_menu, FALSE);
 }
 
 StalTrackArea *
-stal_track_area_new (StalDocument *document)
+stal_track_area_new (StalDocument *document, gboolean pinned)
 {
-  StalTrackArea *self = stal_canvas_area_new (STAL_TYPE_TRACK_AREA, document, _ ("Timeline"));
+  StalTrackArea *self = stal_canvas_area_new (STAL_TYPE_TRACK_AREA, document,
+                                              pinned ? _ ("Pinned Tracks") : _ ("Timeline"));
 
+  self->rows.pinned = pinned;
   changed (STAL_CANVAS_AREA (self), STAL_CHANGE_ALL);
   return self;
-}
-
-void
-stal_track_area_set_usage (StalTrackArea *self, StalUsage *usage)
-{
-  g_clear_pointer (&self->usage, stal_usage_unref);
-  self->usage = stal_usage_ref (usage);
-  stal_canvas_area_repaint (self);
 }
 
 double

@@ -17,6 +17,7 @@ typedef struct
   const StalViewState *state;
   const StalUsage *usage; /* NULL until it has been worked out */
   const guint8 *matches; /* for each function, whether the search finds it; NULL without a search */
+  StalIds flows;         /* the positions of those to draw; borrowed */
   double width;          /* with the names */
 } StalScene;
 

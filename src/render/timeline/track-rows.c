@@ -1,30 +1,137 @@
 #include "render/timeline/track-rows.h"
 
-#include "render/timeline/ruler.h"
-#include "render/timeline/usage-graph.h"
+#include "render/timeline/stack-chart.h"
+#include "view/track-layout.h"
 
-#define PROCESS_HEIGHT 48
-#define THREAD_HEIGHT 36
-#define INDENT 14
-#define EXPANDER_WIDTH 24
+#define LEAST_HEIGHT 24
+#define TWO_LINE_HEIGHT 36
+#define PROCESS_GRAPH_HEIGHT 47
+#define GRAPH_HEIGHT 35
+#define STATE_LANE_HEIGHT 10
+#define INSTANT_LANE_HEIGHT 12
+#define PADDING 2
+#define COLLAPSED_LANES_HEIGHT 30
+#define MOST_COLLAPSED_LANES 15
+
+double
+stal_track_row_get_lane_top (const StalTrackRow *row, const StalTrace *trace, StalLaneId lane)
+{
+  StalLaneId n_states =
+      MIN (lane, row->first_instant_lane) - trace->tracks.data[row->track].first_lane;
+  StalLaneId n_instants =
+      CLAMP (lane, row->first_instant_lane, row->first_slice_lane) - row->first_instant_lane;
+  StalLaneId n_slices = MAX (lane, row->first_slice_lane) - row->first_slice_lane;
+
+  return row->graph_height + PADDING + (double) n_states * STATE_LANE_HEIGHT +
+         (double) n_instants * INSTANT_LANE_HEIGHT + n_slices * row->slice_lane_height;
+}
+
+StalLaneId
+stal_track_row_search_lanes (const StalTrackRow *row, const StalTrace *trace, double y)
+{
+  StalLaneId low = trace->tracks.data[row->track].first_lane;
+
+  for (StalLaneId high = row->end_lane; low < high;)
+    {
+      StalLaneId middle = low + (high - low) / 2;
+      if (stal_track_row_get_lane_top (row, trace, middle + 1) <= y)
+        low = middle + 1;
+      else
+        high = middle;
+    }
+  return low;
+}
+
+static StalLaneId
+skip_role (const StalTrace *trace, const StalTrack *track, StalLaneId lane, StalLaneRole role)
+{
+  while (lane < track->end_lane && trace->lanes.data[lane].role == role)
+    lane++;
+  return lane;
+}
+
+static void
+arrange_lanes (StalTrackRow *row, const StalTrace *trace)
+{
+  const StalTrack *track = &trace->tracks.data[row->track];
+
+  row->first_instant_lane = skip_role (trace, track, track->first_lane, STAL_LANE_STATES);
+  row->first_slice_lane = skip_role (trace, track, row->first_instant_lane, STAL_LANE_INSTANTS);
+  guint32 n_lanes = track->end_lane - row->first_slice_lane;
+  row->slice_lane_height = STAL_LANE_HEIGHT;
+  row->expandable |= n_lanes > 1;
+  if (!row->expanded && n_lanes > 1)
+    {
+      n_lanes = MIN (n_lanes, MOST_COLLAPSED_LANES);
+      guint32 height = COLLAPSED_LANES_HEIGHT / n_lanes;
+      row->slice_lane_height = MIN (height, 6);
+    }
+  row->end_lane = row->first_slice_lane + n_lanes;
+}
+
+static guint32
+find_series (const StalTrace *trace, StalThreadId thread, StalMeasureId measure)
+{
+  for (guint32 i = 0; i < trace->samples.len; i++)
+    if (trace->samples.data[i].thread == thread && trace->samples.data[i].measure == measure)
+      return i;
+  return STAL_NONE;
+}
+
+static double
+get_stacks_height (StalTrackRows *self, const StalTrace *trace, guint32 series)
+{
+  if (stal_int_map_get (&self->stack_depths, series) == STAL_NONE)
+    stal_int_map_set (&self->stack_depths, series,
+                      stal_stack_chart_count_rows (trace, &trace->samples.data[series]));
+  return (double) stal_int_map_get (&self->stack_depths, series) * STAL_LANE_HEIGHT + PADDING;
+}
+
+static void
+add_row (StalTrackRows *self, const StalTrace *trace, const StalViewState *state, StalTrackId id,
+         gboolean open)
+{
+  const StalTrack *track = &trace->tracks.data[id];
+  gboolean has_stacks = track->has_samples && track->kind == STAL_TRACK_THREAD;
+  StalTrackRow row = {
+    .track = id,
+    .indent = self->pinned ? 0 : track->depth,
+    .expandable = has_stacks || (!self->pinned && track->subtree_end > id + 1),
+    .expanded = open,
+    .top = self->height,
+    .stack_series = has_stacks && open ? find_series (trace, track->thread,
+                                                      stal_track_layout_get_measure (trace, state))
+                                       : STAL_NONE,
+  };
+
+  if (track->has_samples || track->counter.time.len > 0)
+    row.graph_height = track->kind == STAL_TRACK_PROCESS ? PROCESS_GRAPH_HEIGHT : GRAPH_HEIGHT;
+  arrange_lanes (&row, trace);
+  row.height = row.stacks_top =
+      row.end_lane > track->first_lane
+          ? stal_track_row_get_lane_top (&row, trace, row.end_lane) + PADDING
+          : row.graph_height;
+  if (row.stack_series != STAL_NONE)
+    row.height += get_stacks_height (self, trace, row.stack_series);
+  /* A heading with nothing to draw takes one line. */
+  row.height =
+      MAX (row.height + 1, *track->detail && row.height > 0 ? TWO_LINE_HEIGHT : LEAST_HEIGHT);
+  stal_array_push (&self->rows, row);
+  self->height += row.height;
+}
 
 void
 stal_track_rows_update (StalTrackRows *self, const StalTrace *trace, const StalViewState *state)
 {
+  g_autofree guint8 *flags = stal_track_layout_dup_flags (trace, state);
+
   self->rows.len = 0;
   self->height = 0;
-  for (StalTrackId id = 0; id < trace->tracks.len;)
+  for (gsize i = 0; i < (self->pinned ? state->pinned_tracks.len : trace->tracks.len); i++)
     {
-      const StalTrack *track = &trace->tracks.data[id];
-      StalTrackRow row = { id,
-                           track->depth,
-                           track->subtree_end > id + 1,
-                           stal_ids_find (&state->toggled_tracks, id) < 0,
-                           self->height,
-                           track->kind == STAL_TRACK_PROCESS ? PROCESS_HEIGHT : THREAD_HEIGHT };
-      stal_array_push (&self->rows, row);
-      self->height += row.height;
-      id = row.expanded ? id + 1 : track->subtree_end;
+      StalTrackId id = self->pinned ? state->pinned_tracks.data[i] : i;
+      if (self->pinned || flags[id] & STAL_TRACK_SHOWN)
+        add_row (self, trace, state, id, (flags[id] & STAL_TRACK_OPEN) != 0);
     }
 }
 
@@ -32,11 +139,11 @@ void
 stal_track_rows_clear (StalTrackRows *self)
 {
   stal_array_clear (&self->rows);
+  stal_int_map_clear (&self->stack_depths);
 }
 
-/* The first row that ends below @y. */
-static gsize
-find_row (const StalTrackRows *self, double y)
+gsize
+stal_track_rows_search (const StalTrackRows *self, double y)
 {
   gsize low = 0;
 
@@ -54,7 +161,7 @@ find_row (const StalTrackRows *self, double y)
 const StalTrackRow *
 stal_track_rows_pick (const StalTrackRows *self, double y)
 {
-  return y >= 0 && y < self->height ? &self->rows.data[find_row (self, y)] : NULL;
+  return y >= 0 && y < self->height ? &self->rows.data[stal_track_rows_search (self, y)] : NULL;
 }
 
 const StalTrackRow *
@@ -67,73 +174,20 @@ stal_track_rows_find (const StalTrackRows *self, StalTrackId track)
 }
 
 gboolean
-stal_track_row_is_on_expander (const StalTrackRow *row, double x)
+stal_track_rows_get_slice_rect (const StalTrackRows *self, const StalScene *scene,
+                                StalSliceRef slice, StalRect *rect)
 {
-  return row->expandable && x < row->indent * INDENT + EXPANDER_WIDTH;
-}
+  const StalTrackRow *row =
+      slice.lane == STAL_NONE
+          ? NULL
+          : stal_track_rows_find (self, scene->trace->lanes.data[slice.lane].track);
 
-static void
-paint_expander (StalCanvas *canvas, double x, double y, gboolean expanded)
-{
-  cairo_t *cr = canvas->cr;
-
-  stal_canvas_set_source (canvas, canvas->palette->quiet_text);
-  cairo_set_line_width (cr, 1.6);
-  cairo_move_to (cr, x - (expanded ? 4 : 2), y - (expanded ? 2 : 4));
-  cairo_rel_line_to (cr, 4, 4);
-  cairo_rel_line_to (cr, expanded ? 4 : -4, expanded ? -4 : 4);
-  cairo_stroke (cr);
-}
-
-static void
-paint_header (const StalScene *scene, StalCanvas *canvas, const StalTrackRow *row, StalRect rect)
-{
-  const StalPalette *palette = canvas->palette;
-  const StalTrack *track = &scene->trace->tracks.data[row->track];
-  double x = row->indent * INDENT + EXPANDER_WIDTH;
-  StalRect line = { x, rect.y + 3, rect.width - x - 6, 16 };
-
-  if (stal_ids_find (&scene->state->selection.tracks, row->track) >= 0)
-    {
-      stal_canvas_fill (canvas, rect, stal_color_mix (palette->panel, palette->accent, 0.22));
-      stal_canvas_fill (canvas, (StalRect){ 0, rect.y, 3, rect.height }, palette->accent);
-    }
-  if (row->expandable)
-    paint_expander (canvas, x - 11, line.y + line.height / 2, row->expanded);
-  stal_canvas_draw_text (canvas, track->name, line, 0,
-                         track->depth == 0 ? STAL_FONT_BOLD : STAL_FONT_REGULAR, palette->text);
-  line.y += 14;
-  stal_canvas_draw_text (canvas, track->detail, line, 0, STAL_FONT_SMALL, palette->quiet_text);
-}
-
-void
-stal_track_rows_paint (const StalTrackRows *self, const StalScene *scene, StalCanvas *canvas,
-                       StalRect area, double top)
-{
-  StalRect plot = { STAL_HEADER_WIDTH, area.y, stal_scene_get_plot_width (scene), area.height };
-  StalRect old_clip = stal_canvas_set_clip (canvas, area);
-  gsize first = find_row (self, area.y - top);
-  gsize end = MIN (find_row (self, area.y + area.height - top) + 1, self->rows.len);
-
-  stal_canvas_fill (canvas, (StalRect){ 0, area.y, STAL_HEADER_WIDTH, area.height },
-                    canvas->palette->panel);
-  for (const StalTrackRow *row = self->rows.data + first;
-       first < end && row < self->rows.data + end; row++)
-    {
-      paint_header (scene, canvas, row,
-                    (StalRect){ 0, top + row->top, STAL_HEADER_WIDTH, row->height });
-      stal_canvas_fill (canvas, (StalRect){ 0, top + row->top + row->height - 1, scene->width, 1 },
-                        canvas->palette->line);
-    }
-  stal_canvas_fill (canvas, (StalRect){ STAL_HEADER_WIDTH - 1, area.y, 1, area.height },
-                    canvas->palette->line);
-
-  stal_canvas_set_clip (canvas, plot);
-  stal_ruler_paint_grid (scene, canvas, plot);
-  for (const StalTrackRow *row = self->rows.data + first;
-       first < end && row < self->rows.data + end; row++)
-    stal_usage_graph_paint (scene, canvas, row->track,
-                            (StalRect){ plot.x, top + row->top, plot.width, row->height - 1 });
-  stal_ruler_paint_range (scene, canvas, plot);
-  stal_canvas_set_clip (canvas, old_clip);
+  if (!row || slice.lane >= row->end_lane)
+    return FALSE;
+  StalRange range = stal_trace_get_slice_range (scene->trace, slice);
+  double top = stal_track_row_get_lane_top (row, scene->trace, slice.lane);
+  double left = stal_scene_get_x (scene, range.start);
+  *rect = (StalRect){ left, row->top + top, stal_scene_get_x (scene, range.end) - left,
+                      stal_track_row_get_lane_top (row, scene->trace, slice.lane + 1) - top };
+  return TRUE;
 }

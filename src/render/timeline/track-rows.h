@@ -1,4 +1,5 @@
-/* The tracks that show, one below the other. */
+/* Where each track lies, and each of its parts. From the top, a row has the usage graph or counter,
+ * the lanes, and the sampled stacks over time. */
 #pragma once
 
 #include "render/timeline/scene.h"
@@ -11,27 +12,42 @@ typedef struct
   gboolean expanded;
   double top;
   double height;
+
+  double graph_height;
+  StalLaneId first_instant_lane;
+  StalLaneId first_slice_lane;
+  StalLaneId end_lane; /* a collapsed row may leave some out */
+  double slice_lane_height;
+  guint32 stack_series; /* a position in the trace's samples, or STAL_NONE */
+  double stacks_top;    /* from the row's top */
 } StalTrackRow;
 
 typedef struct
 {
+  gboolean pinned; /* set by the owner: the pinned tracks, in place of the tree */
   STAL_ARRAY (StalTrackRow) rows;
   double height;
+  StalIntMap stack_depths; /* by series */
 } StalTrackRows;
 
-/* One pass over the tracks; needed after STAL_CHANGE_LAYOUT. */
+/* One pass over the tracks; needed after STAL_CHANGE_LAYOUT and STAL_CHANGE_MEASURE. */
 void stal_track_rows_update (StalTrackRows *self, const StalTrace *trace,
                              const StalViewState *state);
 void stal_track_rows_clear (StalTrackRows *self);
 
-/* The row at @y from the top of the first, or NULL. */
+/* The position of the first row that ends below @y, which counts from the top of the first row. */
+gsize stal_track_rows_search (const StalTrackRows *self, double y);
+/* Or NULL. */
 const StalTrackRow *stal_track_rows_pick (const StalTrackRows *self, double y);
 const StalTrackRow *stal_track_rows_find (const StalTrackRows *self, StalTrackId track);
-/* Whether @x is on the row's triangle. */
-gboolean stal_track_row_is_on_expander (const StalTrackRow *row, double x);
 
-/* Paints the rows that fall in @area when the first starts at @top. */
-void stal_track_rows_paint (const StalTrackRows *self, const StalScene *scene, StalCanvas *canvas,
-                            StalRect area, double top);
+/* From the row's top. @lane may be the row's `end_lane`, which gives the bottom of the last. */
+double stal_track_row_get_lane_top (const StalTrackRow *row, const StalTrace *trace,
+                                    StalLaneId lane);
+/* The first lane that ends below @y from the row's top; `end_lane` if there is none. */
+StalLaneId stal_track_row_search_lanes (const StalTrackRow *row, const StalTrace *trace, double y);
+/* Where @slice is drawn, from the top of the first row. FALSE if its lane does not show. */
+gboolean stal_track_rows_get_slice_rect (const StalTrackRows *self, const StalScene *scene,
+                                         StalSliceRef slice, StalRect *rect);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (StalTrackRows, stal_track_rows_clear)

@@ -7,6 +7,7 @@
 
 #define LEAST_COLUMN_WIDTH 3
 #define MARK_HEIGHT 3
+#define LEAST_LABELLED_HEIGHT 30
 
 /* Columns are whole sampling periods, or a steady load would show as a comb. They start at
  * multiples of their length, so they do not change while panning. */
@@ -109,7 +110,7 @@ stal_usage_graph_paint (const StalScene *scene, StalCanvas *canvas, StalTrackId 
                           plot.y + plot.height - top };
       paint_column (canvas, &sums[i], column, is_time ? n_cores * (double) length : peak);
     }
-  if (is_time && n_cores > 1)
+  if (is_time && n_cores > 1 && plot.height >= LEAST_LABELLED_HEIGHT)
     {
       g_autofree char *label = g_strdup_printf ("%.0f%%", n_cores * 100);
       StalRect box = { plot.x + 2, top,

@@ -1,0 +1,77 @@
+#include "app/timeline/track-keys.h"
+
+#include "app/widgets/canvas-area.h"
+
+const StalTrackRow *
+stal_track_keys_get_row (const StalTrackRows *rows, const StalScene *scene)
+{
+  const StalIds *selected = &scene->state->selection.tracks;
+
+  if (scene->state->slice.lane != STAL_NONE)
+    return stal_track_rows_find (rows, scene->trace->lanes.data[scene->state->slice.lane].track);
+  return selected->len ? stal_track_rows_find (rows, stal_array_last (selected)) : NULL;
+}
+
+/* Reveals the first slice of @lane that lies in @range, or at its start. */
+static void
+reveal_first (GtkWidget *area, const StalTrace *trace, StalLaneId lane, StalRange range)
+{
+  gsize first;
+
+  if (stal_lane_find_range (&trace->lanes.data[lane],
+                            (StalRange){ range.start, MAX (range.end, range.start + 1) },
+                            &first) > first)
+    gtk_widget_activate_action (area, "win.reveal-slice", "(uu)", lane, (guint32) first);
+}
+
+static void
+step_slice (GtkWidget *area, const StalTrace *trace, StalSliceRef slice, int dx, int dy)
+{
+  const StalLane *lane = &trace->lanes.data[slice.lane];
+  const StalTrack *track = &trace->tracks.data[lane->track];
+  gint64 index = (gint64) slice.index + dx;
+  gint64 other_lane = (gint64) slice.lane + dy;
+
+  if (dx && index >= 0 && index < (gint64) lane->start.len)
+    gtk_widget_activate_action (area, "win.reveal-slice", "(uu)", slice.lane, (guint32) index);
+  if (dy && other_lane >= track->first_lane && other_lane < track->end_lane)
+    reveal_first (area, trace, other_lane, stal_trace_get_slice_range (trace, slice));
+}
+
+static void
+step_track (GtkWidget *area, const StalTrackRows *rows, const StalTrackRow *row, int dy,
+            gboolean add)
+{
+  gssize next = row ? row - rows->rows.data + dy : 0;
+
+  if (next < 0 || next >= (gssize) rows->rows.len)
+    return;
+  row = &rows->rows.data[next];
+  stal_canvas_area_reveal (area, row->top, row->top + row->height);
+  gtk_widget_activate_action (area, add ? "win.toggle-track" : "win.select-track", "u", row->track);
+}
+
+gboolean
+stal_track_keys_handle (GtkWidget *area, const StalTrackRows *rows, const StalScene *scene,
+                        guint key, GdkModifierType modifiers)
+{
+  const StalTrackRow *row = stal_track_keys_get_row (rows, scene);
+  int dx = (key == GDK_KEY_Right) - (key == GDK_KEY_Left);
+  int dy = (key == GDK_KEY_Down) - (key == GDK_KEY_Up);
+
+  if ((dx || dy) && row && scene->state->slice.lane != STAL_NONE)
+    step_slice (area, scene->trace, scene->state->slice, dx, dy);
+  else if (dy)
+    step_track (area, rows, row, dy, (modifiers & GDK_SHIFT_MASK) != 0);
+  else if (row && dx && row->expandable && row->expanded == (dx < 0))
+    gtk_widget_activate_action (area, "win.toggle-expanded", "u", row->track);
+  else if (row && key == GDK_KEY_p)
+    gtk_widget_activate_action (area, "win.toggle-pinned", "u", row->track);
+  else if (row && key == GDK_KEY_Return &&
+           row->end_lane > scene->trace->tracks.data[row->track].first_lane)
+    reveal_first (area, scene->trace, MIN (row->first_slice_lane, row->end_lane - 1),
+                  stal_viewport_get_range (&scene->state->viewport));
+  else
+    return dx != 0;
+  return TRUE;
+}

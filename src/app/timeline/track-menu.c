@@ -1,0 +1,50 @@
+#include "app/timeline/track-menu.h"
+
+#include "app/widgets/context-menu.h"
+#include "base/i18n.h"
+
+static void
+add_slice_items (GMenu *section, const StalTrace *trace, StalSliceRef slice)
+{
+  StalRange range = stal_trace_get_slice_range (trace, slice);
+
+  if (range.end > range.start)
+    {
+      stal_menu_append (section, _ ("Set _Range"), "win.range",
+                        g_variant_new ("(xx)", range.start, range.end));
+      stal_menu_append (section, _ ("Set Range and _Zoom"), "win.range-and-zoom",
+                        g_variant_new ("(xx)", range.start, range.end));
+    }
+  stal_menu_append (
+      section, _ ("_Copy Name"), "win.copy-text",
+      g_variant_new_string (
+          stal_trace_get_function (trace, stal_trace_get_slice_function (trace, slice))->name));
+}
+
+GMenuModel *
+stal_track_menu_new (const StalScene *scene, const StalTrackRow *row, gboolean is_pinned_row,
+                     StalSliceRef slice)
+{
+  const StalIds *pins = &scene->state->pinned_tracks;
+  gssize pin = stal_ids_find (pins, row->track);
+  GMenu *menu = g_menu_new ();
+
+  if (slice.lane != STAL_NONE)
+    add_slice_items (stal_menu_add_section (menu), scene->trace, slice);
+  GMenu *section = stal_menu_add_section (menu);
+  stal_menu_append (section, pin < 0 ? _ ("_Pin Track") : _ ("Un_pin Track"), "win.toggle-pinned",
+                    g_variant_new_uint32 (row->track));
+  if (is_pinned_row && pin > 0)
+    stal_menu_append (section, _ ("Move _Up"), "win.move-pin",
+                      g_variant_new ("(uu)", row->track, (guint32) pin - 1));
+  if (is_pinned_row && (gsize) pin + 1 < pins->len)
+    stal_menu_append (section, _ ("Move _Down"), "win.move-pin",
+                      g_variant_new ("(uu)", row->track, (guint32) pin + 1));
+  if (!is_pinned_row)
+    stal_menu_append (section, _ ("_Hide Track"), "win.toggle-hidden",
+                      g_variant_new_uint32 (row->track));
+  if (row->expandable)
+    stal_menu_append (section, row->expanded ? _ ("Co_llapse") : _ ("_Expand"),
+                      "win.toggle-expanded", g_variant_new_uint32 (row->track));
+  return G_MENU_MODEL (menu);
+}

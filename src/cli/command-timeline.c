@@ -1,0 +1,35 @@
+#include "cli/commands.h"
+
+#include "cli/session.h"
+#include "render/timeline/picture.h"
+
+/* A picture has no use for a selection, so the selection says what to draw instead. */
+static void
+show_only_selection (const StalTrace *trace, StalViewState *state)
+{
+  g_autofree guint8 *wanted = stal_selection_dup_track_mask (&state->selection, trace);
+
+  for (gsize id = trace->tracks.len; id-- > 0;)
+    {
+      if (!wanted[id])
+        stal_array_push (&state->hidden_tracks, id);
+      else if (trace->tracks.data[id].parent != STAL_NONE)
+        wanted[trace->tracks.data[id].parent] = TRUE;
+    }
+  if (!stal_range_is_all (state->selection.range))
+    state->viewport = stal_viewport_show (state->selection.range, trace->duration_ns);
+  state->selection.range = STAL_RANGE_ALL;
+  state->selection.tracks.len = 0;
+}
+
+gboolean
+stal_command_timeline (const StalOptions *options, GError **error)
+{
+  g_autoptr (StalSession) session = stal_session_open (options, error);
+
+  if (!session)
+    return FALSE;
+  show_only_selection (session->trace, session->state);
+  return stal_timeline_picture_write (session->trace, session->state, options->width, options->dark,
+                                      options->output, error);
+}

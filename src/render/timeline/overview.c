@@ -1,0 +1,98 @@
+#include "render/timeline/overview.h"
+
+#include "render/timeline/lane-strip.h"
+#include "render/timeline/usage-graph.h"
+
+#define N_LANES 7
+#define LANE_HEIGHT 3
+#define LEAST_WINDOW_WIDTH 4
+
+/* The fullest lanes say most about when the program was busy. They keep their order. */
+static gsize
+choose_lanes (const StalTrace *trace, StalLaneId *chosen)
+{
+  gsize count = 0;
+
+  for (StalLaneId lane = 0; lane < trace->lanes.len; lane++)
+    {
+      gsize emptiest = 0;
+      if (count < N_LANES)
+        {
+          chosen[count++] = lane;
+          continue;
+        }
+      for (gsize i = 1; i < count; i++)
+        if (trace->lanes.data[chosen[i]].start.len < trace->lanes.data[chosen[emptiest]].start.len)
+          emptiest = i;
+      if (trace->lanes.data[lane].start.len <= trace->lanes.data[chosen[emptiest]].start.len)
+        continue;
+      memmove (chosen + emptiest, chosen + emptiest + 1, (count - emptiest - 1) * sizeof *chosen);
+      chosen[count - 1] = lane;
+    }
+  return count;
+}
+
+static void
+paint_activity (const StalScene *whole, StalCanvas *canvas, StalRect plot)
+{
+  const StalTrace *trace = whole->trace;
+  StalLaneId lanes[N_LANES];
+
+  for (StalTrackId track = 0; trace->n_samples > trace->n_slices && track < trace->tracks.len;
+       track++)
+    if (trace->tracks.data[track].has_samples)
+      {
+        stal_usage_graph_paint (whole, canvas, track, plot);
+        return;
+      }
+  for (gsize i = choose_lanes (trace, lanes); i-- > 0;)
+    stal_lane_strip_paint (
+        whole, canvas, lanes[i],
+        (StalRect){ plot.x, plot.y + 2 + (double) i * LANE_HEIGHT, plot.width, LANE_HEIGHT });
+}
+
+static StalRect
+get_span (const StalScene *whole, StalRange range, StalRect plot)
+{
+  double left = MAX (stal_scene_get_x (whole, range.start), plot.x);
+  double width = MAX (MIN (stal_scene_get_x (whole, range.end), plot.x + plot.width) - left,
+                      LEAST_WINDOW_WIDTH);
+
+  return (StalRect){ MIN (left, plot.x + plot.width - width), plot.y, width, plot.height };
+}
+
+void
+stal_overview_paint (const StalScene *scene, StalCanvas *canvas, double top)
+{
+  const StalPalette *palette = canvas->palette;
+  StalRect plot = { STAL_HEADER_WIDTH, top, stal_scene_get_plot_width (scene),
+                    STAL_OVERVIEW_HEIGHT - 1 };
+  StalViewState fitted = *scene->state;
+  StalScene whole = *scene;
+
+  fitted.viewport = stal_viewport_fit (scene->trace->duration_ns);
+  whole.state = &fitted;
+  stal_canvas_fill (canvas, (StalRect){ 0, top, STAL_HEADER_WIDTH, STAL_OVERVIEW_HEIGHT },
+                    palette->panel);
+  stal_canvas_fill (canvas, (StalRect){ STAL_HEADER_WIDTH - 1, top, 1, STAL_OVERVIEW_HEIGHT },
+                    palette->line);
+  stal_canvas_fill (canvas, (StalRect){ plot.x, top + plot.height, plot.width, 1 }, palette->line);
+
+  StalRect old_clip = stal_canvas_set_clip (canvas, plot);
+  StalRect window = get_span (&whole, stal_viewport_get_range (&scene->state->viewport), plot);
+  StalColor veil = stal_color_fade (palette->panel, 0.7);
+  paint_activity (&whole, canvas, plot);
+  if (window.width < plot.width - 1)
+    {
+      stal_canvas_fill (canvas, (StalRect){ 0, top, window.x, plot.height }, veil);
+      stal_canvas_fill (canvas, (StalRect){ window.x + window.width, top, plot.width, plot.height },
+                        veil);
+      stal_canvas_outline (canvas, window, 1, palette->text);
+    }
+  if (!stal_range_is_all (scene->state->selection.range))
+    stal_canvas_fill (canvas,
+                      get_span (&whole, scene->state->selection.range,
+                                (StalRect){ plot.x, top + plot.height - 3, plot.width, 3 }),
+                      palette->accent);
+  stal_canvas_set_clip (canvas, old_clip);
+}

@@ -1,0 +1,8 @@
+/* The timeline as a picture: the ruler, the pinned tracks and all the tracks that show. */
+#pragma once
+
+#include "view/state.h"
+
+gboolean stal_timeline_picture_write (const StalTrace *trace, const StalViewState *state,
+                                      double width, gboolean dark, const char *path,
+                                      GError **error);

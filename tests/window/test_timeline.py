@@ -1,0 +1,77 @@
+"""A trace of every call in the real window: zoom, pin and inspect."""
+
+import json
+import re
+import tempfile
+import unittest
+from pathlib import Path
+
+from driver import launch
+
+HOURS_US = 3 * 3600 * 10**6
+FIRST_LANE_Y = 24 + 10
+THREAD_HEIGHT = 41
+
+
+def events():
+    """Two threads over three hours, with a call of one nanosecond in the middle."""
+    def call(name, tid, start, length, **more):
+        return {"ph": "X", "name": name, "pid": 1, "tid": tid, "ts": start, "dur": length, **more}
+
+    names = [{"ph": "M", "name": "thread_name", "pid": 1, "tid": tid, "args": {"name": name}}
+             for tid, name in [(1, "baker"), (2, "courier")]]
+    return names + [call("shift", 1, 0, HOURS_US, args={"oven": "left"}),
+                    call("blink", 1, HOURS_US // 2, 0.001),
+                    call("round", 2, 0, HOURS_US // 4),
+                    call("deliver", 2, 0, HOURS_US // 8)]
+
+
+class TimelineTest(unittest.TestCase):
+    def setUp(self):
+        path = Path(self.enterContext(tempfile.TemporaryDirectory())) / "bakery.trace"
+        path.write_text(json.dumps(events()))
+        self.app = self.enterContext(launch([path]))
+        self.timeline = self.app.find("Timeline")
+
+    def expect(self, widget, text):
+        self.app.poll(lambda: text in widget.description, f"{text!r} in the description")
+
+    def test_inspect_and_zoom_to_a_nanosecond(self):
+        self.timeline.click(0.9, FIRST_LANE_Y)
+        self.expect(self.timeline, "shift")
+        self.app.find(re.compile("left"))
+        self.app.key("Down")
+        self.expect(self.timeline, "blink\n1 ns, from 5400.000000000 s")
+        self.expect(self.timeline, "Showing 5 ns")
+        self.app.key("ctrl+0")
+        self.expect(self.timeline, "Showing 3.01 h")
+        self.timeline.scroll(-3, hold="ctrl")
+        self.expect(self.timeline, "Showing 4940")
+
+    def test_set_range_from_a_slice(self):
+        self.timeline.right_click(260, FIRST_LANE_Y + THREAD_HEIGHT)
+        self.app.choose("Set Range and Zoom")
+        self.app.find(re.compile("Range: 0 s to 2700 s"))
+        self.expect(self.timeline, "Showing 2934")
+
+    def test_pin_reorder_and_unpin(self):
+        for y in (FIRST_LANE_Y, FIRST_LANE_Y + THREAD_HEIGHT):
+            self.timeline.right_click(120, y)
+            self.app.choose("Pin Track")
+        pins = self.app.find("Pinned Tracks")
+        self.expect(pins, "baker, courier")
+        self.app.poll(lambda: pins.extents[3] >= 2 * THREAD_HEIGHT, "room for both")
+        pins.drag((120, THREAD_HEIGHT + 10), (120, 5))
+        self.expect(pins, "courier, baker")
+        pins.click(208, 10)
+        self.app.poll(lambda: pins.description == "baker", "one pin")
+
+    def test_filter_tracks(self):
+        self.app.find("Filter Tracks").click()
+        self.app.type("cour")
+        self.timeline.click(260, FIRST_LANE_Y)
+        self.expect(self.timeline, "round")
+
+
+if __name__ == "__main__":
+    unittest.main()
