@@ -189,6 +189,8 @@ add_tied (Reader *self)
 {
   const Call *calls = self->tied.data;
 
+  if (self->tied.len == 0)
+    return;
   for (guint32 at = link_tied (self); at != STAL_NONE;)
     {
       stal_builder_add_slice (self->import->builder, calls[at].track, &calls[at].slice);

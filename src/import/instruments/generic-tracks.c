@@ -107,8 +107,10 @@ peek_first_text (Reader *self, const StalRow *row, const StalIds *columns, const
       stal_values_append_text (&row->recording->values,
                                stal_stored_table_get_cell (row->table, row->index, *column),
                                self->text);
-      if (self->text->len > 0)
-        return self->text->str;
+      /* A label with empty pieces begins with their separators. */
+      const char *text = self->text->str + strspn (self->text->str, " ");
+      if (*text)
+        return text;
     }
   return fallback;
 }
