@@ -14,6 +14,8 @@ typedef struct
   StalLane edges;                              /* times, functions and arguments */
 } StalTrackDraft;
 
+typedef struct StalRateTrack StalRateTrack;
+
 struct StalBuilder
 {
   StalTrace *trace;
@@ -37,6 +39,7 @@ struct StalBuilder
   STAL_ARRAY (StalTrackDraft) drafts;
   StalIntMap tracks_by_name[STAL_N_TRACK_KINDS];
   STAL_ARRAY (StalFlowEnd) flow_ends; /* in pairs */
+  STAL_ARRAY (StalRateTrack) rate_tracks;
 };
 
 /* An optional column starts to exist with its first known value. */
@@ -73,6 +76,9 @@ void stal_builder_finish_lanes (StalBuilder *self, StalTrackDraft *draft, StalTr
 void stal_builder_finish_counter (StalBuilder *self, StalCounter *counter,
                                   GCancellable *cancellable);
 void stal_builder_finish_flows (StalBuilder *self, GCancellable *cancellable);
+/* The tracks are added before the others are finished, and filled afterwards. */
+void stal_builder_add_rate_tracks (StalBuilder *self);
+void stal_builder_finish_rates (StalBuilder *self, GCancellable *cancellable);
 void stal_builder_add_slice_measures (StalBuilder *self);
 void stal_builder_choose_default_measure (StalBuilder *self);
 void stal_track_draft_clear (StalTrackDraft *self);

@@ -44,6 +44,7 @@ stal_builder_free (StalBuilder *self)
   for (StalTrackKind kind = 0; kind < STAL_N_TRACK_KINDS; kind++)
     stal_int_map_clear (&self->tracks_by_name[kind]);
   stal_array_clear (&self->flow_ends);
+  stal_array_clear (&self->rate_tracks);
   g_free (self);
 }
 
@@ -150,7 +151,9 @@ stal_builder_finish (StalBuilder *self, StalProgress *progress, GError **error)
 
   stal_diagnostics_set_file (self->diagnostics, NULL);
   stal_builder_finish_samples (self, cancellable);
+  stal_builder_add_rate_tracks (self);
   stal_builder_finish_tracks (self, cancellable);
+  stal_builder_finish_rates (self, cancellable);
   stal_builder_finish_flows (self, cancellable);
   if (!stal_progress_check (progress, error))
     return NULL;

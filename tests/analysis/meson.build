@@ -1,5 +1,6 @@
 analysis_tests = files(
   'test-call-tree.c',
+  'test-calls.c',
   'test-flame-layout.c',
   'test-near-names.c',
   'test-profile.c',

@@ -1,1 +1,1 @@
-suites += {'model': {'sources': files('test-builder.c', 'test-stacks.c')}}
+suites += {'model': {'sources': files('test-builder.c', 'test-rates.c', 'test-stacks.c'), 'dependencies': [profiles_dep]}}

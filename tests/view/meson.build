@@ -1,4 +1,5 @@
 view_tests = files(
+  'test-call-tables.c',
   'test-history.c',
   'test-table-writer.c',
   'test-tables.c',
