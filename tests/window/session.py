@@ -83,7 +83,8 @@ def start():
                       GIO_USE_VFS="local", ADW_DISABLE_PORTAL="1", LC_ALL="C.UTF-8")
     settings = scratch / "xdg_config_home" / "gtk-4.0" / "settings.ini"
     settings.parent.mkdir()
-    settings.write_text("[Settings]\ngtk-font-name=Cantarell 11\ngtk-enable-animations=false\ngtk-cursor-blink=false\n")
+    settings.write_text("[Settings]\ngtk-font-name=Cantarell 11\n"
+                        "gtk-enable-animations=false\ngtk-cursor-blink=false\n")
     # Without a compositor, the room for a popover's shadow would be a black box.
     settings.with_name("gtk.css").write_text("popover > contents { box-shadow: none; }\n")
 
