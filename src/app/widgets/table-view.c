@@ -9,6 +9,12 @@
 
 #define N_ROWS_FOR_DEPTH 5000
 
+/* GTK makes widgets for this many rows, in sight or not. A screenful comes first, and the rest a
+ * few in each frame. */
+#define N_ROWS_WITH_WIDGETS 200
+#define N_FIRST_ROWS 40
+#define N_ROWS_PER_FRAME 16
+
 struct _StalTableView
 {
   GtkWidget parent_instance;
@@ -24,6 +30,7 @@ struct _StalTableView
   gboolean has_selection;
   guint64 selected_key;
   guint scroll_tick;
+  guint grow_tick;
 };
 
 G_DEFINE_FINAL_TYPE (StalTableView, stal_table_view, GTK_TYPE_WIDGET)
@@ -165,6 +172,28 @@ find_selection (StalTableView *self)
   stal_table_model_set_selected (self->model, row < 0 ? GTK_INVALID_LIST_POSITION : (guint) row);
 }
 
+/* Whether rows are still held back. */
+static gboolean
+show_more_rows (StalTableView *self)
+{
+  gsize n_rows = self->source.table->n_rows;
+  guint shown = g_list_model_get_n_items (G_LIST_MODEL (self->model));
+  gsize length =
+      shown >= N_ROWS_WITH_WIDGETS ? n_rows : MAX (shown + N_ROWS_PER_FRAME, N_FIRST_ROWS);
+
+  stal_table_model_set_length (self->model, MIN (length, n_rows));
+  return length < n_rows;
+}
+
+static gboolean
+grow (GtkWidget *widget, GdkFrameClock *clock, gpointer data)
+{
+  if (show_more_rows (STAL_TABLE_VIEW (widget)))
+    return G_SOURCE_CONTINUE;
+  STAL_TABLE_VIEW (widget)->grow_tick = 0;
+  return G_SOURCE_REMOVE;
+}
+
 void
 stal_table_view_refresh (StalTableView *self)
 {
@@ -175,7 +204,8 @@ stal_table_view_refresh (StalTableView *self)
   self->source.deepest = 0;
   for (gsize row = 0; table->class->is_tree && row < MIN (table->n_rows, N_ROWS_FOR_DEPTH); row++)
     self->source.deepest = MAX (self->source.deepest, stal_table_get_info (table, row).depth);
-  stal_table_model_set_length (self->model, table->n_rows);
+  if (show_more_rows (self) && !self->grow_tick)
+    self->grow_tick = gtk_widget_add_tick_callback (GTK_WIDGET (self), grow, NULL, NULL);
   for (g_hash_table_iter_init (&iter, self->cells); g_hash_table_iter_next (&iter, &cell, NULL);)
     stal_table_cell_update (cell);
   find_selection (self);
@@ -253,7 +283,7 @@ scroll_to_selection (GtkWidget *widget, GdkFrameClock *clock, gpointer data)
   StalTableView *self = STAL_TABLE_VIEW (widget);
   gssize row = stal_table_view_get_selected (self);
 
-  if (gtk_widget_get_height (widget) == 0)
+  if (gtk_widget_get_height (widget) == 0 || (self->grow_tick && row >= 0))
     return G_SOURCE_CONTINUE;
   if (row >= 0)
     gtk_widget_activate_action (stal_compat_get_list (self->columns), "list.scroll-to-item", "u",

@@ -21,7 +21,7 @@ enum
 };
 
 static const StalColumn columns[N_COLUMNS] = {
-  [FUNCTION] = { "name", N_ ("Function"), 150, STAL_COLUMN_MAIN },
+  [FUNCTION] = { "name", N_ ("Function"), 140, STAL_COLUMN_MAIN },
   [CALLS] = { "calls", N_ ("Calls"), 84, STAL_COLUMN_NUMERIC },
   [TOTAL] = { "total_ns", N_ ("Total"), 84, STAL_COLUMN_NUMERIC },
   [SELF] = { "self_ns", N_ ("Self"), 84, STAL_COLUMN_NUMERIC },
