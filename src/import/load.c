@@ -5,6 +5,7 @@
 #include "import/functions.h"
 #include "import/instruments/export.h"
 #include "import/perf/importer.h"
+#include "import/trace-event/importer.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -13,6 +14,7 @@
 /* In the order they are tried. */
 static const StalImporter *const importers[] = {
   &stal_xctrace_importer,
+  &stal_trace_event_importer,
   &stal_perf_importer,
   NULL,
 };
@@ -49,7 +51,7 @@ detect (const StalSource *source, GError **error)
   else
     g_set_error (error, STAL_ERROR, STAL_ERROR_UNKNOWN_FORMAT,
                  _ ("The format is not one that Stalactite reads. It opens the XML of “xctrace "
-                    "export” and the text of “perf script”."));
+                    "export”, the text of “perf script” and Trace Event JSON."));
   return NULL;
 }
 
@@ -256,7 +258,7 @@ read_all (StalImport *import, const char *const *paths, GError **error)
   if (!stal_builder_is_empty (import->builder))
     return TRUE;
   g_set_error (error, STAL_ERROR, STAL_ERROR_EMPTY,
-               _ ("The trace holds no samples. Record it again, for longer."));
+               _ ("The trace holds no samples or events. Record it again, for longer."));
   return FALSE;
 }
 

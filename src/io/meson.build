@@ -2,6 +2,8 @@ io_deps = [base_dep, zlib_dep, zstd_dep]
 io_dep = declare_dependency(
   link_with: static_library('stal-io',
     'decompress.c',
+    'json-scanner.c',
+    'json-value.c',
     'line-scanner.c',
     'source.c',
     'stream.c',

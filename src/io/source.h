@@ -51,4 +51,12 @@ stal_source_get_offset (const StalSource *self, const char *at)
   return self->buffer_offset + (at - self->buffer);
 }
 
+/* A new descriptor from which pread() gives the input again at those positions, or -1 if the input
+ * is compressed or a pipe. */
+static inline int
+stal_source_dup_file (const StalSource *self)
+{
+  return self->stream->dup_file ? self->stream->dup_file (self->stream) : -1;
+}
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (StalSource, stal_source_free)

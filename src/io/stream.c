@@ -55,6 +55,12 @@ free_file (StalStream *stream)
   g_free (self);
 }
 
+static int
+dup_file (const StalStream *stream)
+{
+  return fcntl (((const FileStream *) stream)->fd, F_DUPFD_CLOEXEC, 0);
+}
+
 StalStream *
 stal_stream_open_file (const char *path, StalProgress *progress, GError **error)
 {
@@ -77,6 +83,9 @@ stal_stream_open_file (const char *path, StalProgress *progress, GError **error)
                         fd,
                         fstat (fd, &status) == 0 && S_ISREG (status.st_mode),
                         stal_progress_ref (progress) };
+  /* Standard input may be a file of which a part was already read. */
+  if (self->is_regular && lseek (fd, 0, SEEK_CUR) == 0)
+    self->stream.dup_file = dup_file;
   return &self->stream;
 }
 

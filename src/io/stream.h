@@ -11,6 +11,8 @@ struct StalStream
    */
   gssize (*read) (StalStream *self, guint8 *buffer, gsize size, GError **error);
   void (*free) (StalStream *self);
+  /* Optional: see stal_source_dup_file(). */
+  int (*dup_file) (const StalStream *self);
 };
 
 /* Opens @path for reading only, or standard input for "-". What is read advances @progress. */

@@ -5,6 +5,8 @@
 
 /* Stands for an end that the recording never saw, until the trace's own end is known. */
 #define OPEN_END G_MAXINT64
+/* Set in the function of an edge that closes a call, as it is in STAL_NONE. */
+#define CLOSES (1u << 31)
 
 static StalLooseSlices *
 get_loose (StalBuilder *self, StalTrackId track, StalLaneRole role)
@@ -82,6 +84,13 @@ stal_builder_add_edge (StalBuilder *self, StalTrackId track, gint64 time, StalFu
   stal_array_push (&edges->stack, opened);
 }
 
+void
+stal_builder_add_named_end (StalBuilder *self, StalTrackId track, gint64 time, StalFunctionId name,
+                            StalArgumentsRef arguments)
+{
+  stal_builder_add_edge (self, track, time, name | CLOSES, arguments);
+}
+
 static void
 pair_edges (StalBuilder *self, StalLane *edges, StalLooseSlices *loose, GCancellable *cancellable)
 {
@@ -97,7 +106,7 @@ pair_edges (StalBuilder *self, StalLane *edges, StalLooseSlices *loose, GCancell
       gsize edge = order ? order[i] : i;
       StalArgumentsRef arguments =
           edges->arguments.len ? edges->arguments.data[edge] : STAL_NO_ARGUMENTS;
-      if (edges->stack.data[edge] != STAL_NONE)
+      if (!(edges->stack.data[edge] & CLOSES))
         {
           stal_array_push (&open, slices->start.len);
           push_slice (loose, &(StalSlice){ .start = edges->start.data[edge],
@@ -111,6 +120,12 @@ pair_edges (StalBuilder *self, StalLane *edges, StalLooseSlices *loose, GCancell
         {
           guint32 slice = open.data[--open.len];
           slices->end.data[slice] = edges->start.data[edge];
+          if (edges->stack.data[edge] != STAL_NONE &&
+              edges->stack.data[edge] != (slices->stack.data[slice] | CLOSES))
+            stal_diagnostics_count (
+                self->diagnostics,
+                _ ("End events that name another slice closed the innermost open one"),
+                STAL_PLACE_NONE, 0);
           if (arguments == STAL_NO_ARGUMENTS)
             continue;
           stal_array_resize (&slices->end_arguments, slices->start.len);

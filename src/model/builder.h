@@ -139,6 +139,9 @@ void stal_builder_add_slice (StalBuilder *self, StalTrackId track, const StalSli
 /* Opens a call of @opened, or with STAL_NONE closes the latest. They are paired in time order. */
 void stal_builder_add_edge (StalBuilder *self, StalTrackId track, gint64 time,
                             StalFunctionId opened, StalArgumentsRef arguments);
+/* Closes the latest call too, and warns if that is not one of @name, which may be STAL_NONE. */
+void stal_builder_add_named_end (StalBuilder *self, StalTrackId track, gint64 time,
+                                 StalFunctionId name, StalArgumentsRef arguments);
 void stal_builder_add_instant (StalBuilder *self, StalTrackId track, gint64 time,
                                StalFunctionId name, StalArgumentsRef arguments);
 /* A stretch of the band that says what a thread was doing, named "Running", "Blocked" and so on. */

@@ -1,0 +1,88 @@
+/* One event, and the reader that every kind of event shares. */
+#pragma once
+
+#include "import/importer.h"
+#include "io/json-value.h"
+
+/* The commonest first, since they are searched in this order. */
+typedef enum
+{
+  STAL_MEMBER_TS,
+  STAL_MEMBER_PH,
+  STAL_MEMBER_PID,
+  STAL_MEMBER_TID,
+  STAL_MEMBER_NAME,
+  STAL_MEMBER_CAT,
+  STAL_MEMBER_ARGS,
+  STAL_MEMBER_DUR,
+  STAL_MEMBER_ID,
+  STAL_MEMBER_ID2,
+  STAL_MEMBER_S,
+  STAL_MEMBER_SCOPE,
+  STAL_MEMBER_BP,
+  STAL_MEMBER_BIND_ID,
+  STAL_MEMBER_FLOW_IN,
+  STAL_MEMBER_FLOW_OUT,
+  STAL_N_MEMBERS,
+} StalEventMember;
+
+/* Its values last until the next event is read. stal_json_get_member() looks into the args. */
+typedef struct
+{
+  StalJsonValue whole;
+  StalJsonValue members[STAL_N_MEMBERS];
+  guint64 offset;
+  char phase;
+  gint64 time; /* not in metadata */
+  gint64 pid;  /* or STAL_NO_NUMBER */
+  gint64 tid;  /* the pid if the event has none */
+} StalEvent;
+
+typedef struct StalEventArguments StalEventArguments;
+typedef struct StalEventAsync StalEventAsync;
+typedef struct StalEventFlows StalEventFlows;
+typedef struct StalEventOwners StalEventOwners;
+typedef struct StalEventProfiles StalEventProfiles;
+typedef struct StalEventSamples StalEventSamples;
+
+typedef struct
+{
+  StalImport *import;
+  StalIds functions; /* by the id of their name, plus 1 */
+  GString *scratch;
+  const char *global_track_name; /* for instants, translated once */
+  const char *process_track_name;
+
+  StalEventArguments *arguments;
+  StalEventOwners *owners;
+  /* These collect events, which come in any order, and add them when the file has ended. */
+  StalEventAsync *async;
+  StalEventFlows *flows;
+  StalEventProfiles *profiles;
+  StalEventSamples *samples;
+} StalEventReader;
+
+/* Fills in `whole` and `members`. */
+gboolean stal_event_scan (StalEvent *self, StalJsonScanner *scanner);
+/* @what is as for stal_diagnostics_count(). */
+void stal_event_warn (const StalEvent *self, StalEventReader *reader, const char *what);
+/* The function that stands for @name on a slice or an instant. */
+StalFunctionId stal_event_intern_name (StalEventReader *reader, const StalJsonValue *name);
+/* A hash of the category, scope and id, which related events share. FALSE, with a warning, if the
+ * event has no id. */
+gboolean stal_event_get_key (const StalEvent *self, StalEventReader *reader, guint64 *key);
+
+static inline guint64
+stal_event_hash (guint64 hash, const StalJsonValue *value)
+{
+  return stal_hash_mix (hash, stal_hash_bytes (value->text, value->length));
+}
+
+/* Whether @name is uftrace's for the time between two context switches. */
+static inline gboolean
+stal_event_is_off_cpu (const StalJsonValue *name)
+{
+  static const char prefix[] = "linux:schedule";
+
+  return name->length >= strlen (prefix) && memcmp (name->text, prefix, strlen (prefix)) == 0;
+}

@@ -1,0 +1,113 @@
+#include "import/trace-event/flows.h"
+
+#include "base/i18n.h"
+
+/* In the order they take effect when their times are equal. */
+typedef enum
+{
+  ROLE_START,
+  ROLE_STEP,
+  ROLE_END,
+  N_ROLES
+} Role;
+
+typedef struct
+{
+  guint64 key;
+  StalTrackId track;
+  guint8 role;
+  guint8 binds_to_next;
+  guint8 ends_flow; /* a bind_id can be taken up by any number of slices */
+} Point;
+
+struct StalEventFlows
+{
+  StalEventReader *reader;
+  StalNumbers moments; /* the time, times N_ROLES, plus the role */
+  STAL_ARRAY (Point) points;
+};
+
+StalEventFlows *
+stal_event_flows_new (StalEventReader *reader)
+{
+  StalEventFlows *self = g_new0 (StalEventFlows, 1);
+
+  self->reader = reader;
+  return self;
+}
+
+void
+stal_event_flows_free (StalEventFlows *self)
+{
+  stal_array_clear (&self->moments);
+  stal_array_clear (&self->points);
+  g_free (self);
+}
+
+static void
+add_point (StalEventFlows *self, gint64 time, Point point)
+{
+  stal_array_push (&self->moments, time * N_ROLES + point.role);
+  stal_array_push (&self->points, point);
+}
+
+void
+stal_event_flows_add (StalEventFlows *self, const StalEvent *event, StalTrackId track)
+{
+  gboolean ends = event->phase == 'f';
+  Point point = { .track = track,
+                  .role = ends                  ? ROLE_END
+                          : event->phase == 's' ? ROLE_START
+                                                : ROLE_STEP,
+                  .binds_to_next = ends && !stal_json_equals (&event->members[STAL_MEMBER_BP], "e"),
+                  .ends_flow = ends };
+
+  if (stal_event_get_key (event, self->reader, &point.key))
+    add_point (self, event->time, point);
+}
+
+void
+stal_event_flows_bind (StalEventFlows *self, const StalEvent *event, StalTrackId track)
+{
+  gboolean in = event->members[STAL_MEMBER_FLOW_IN].type == STAL_JSON_TRUE;
+  gboolean out = event->members[STAL_MEMBER_FLOW_OUT].type == STAL_JSON_TRUE;
+
+  if (in || out)
+    add_point (self, event->time,
+               (Point){ stal_event_hash (0, &event->members[STAL_MEMBER_BIND_ID]), track,
+                        !in   ? ROLE_START
+                        : out ? ROLE_STEP
+                              : ROLE_END });
+}
+
+static StalFlowEnd
+get_end (const StalEventFlows *self, guint32 index)
+{
+  const Point *point = &self->points.data[index];
+
+  return (StalFlowEnd){ point->track, (self->moments.data[index] - point->role) / N_ROLES,
+                        point->binds_to_next };
+}
+
+void
+stal_event_flows_finish (StalEventFlows *self)
+{
+  StalImport *import = self->reader->import;
+  g_autofree guint32 *order = stal_sort_order (self->moments.data, self->moments.len, NULL);
+  g_auto (StalIntMap) latest = { 0 };
+
+  for (gsize i = 0; i < self->points.len; i++)
+    {
+      const Point *point = &self->points.data[order[i]];
+      guint32 from = stal_int_map_get (&latest, point->key);
+      gboolean is_open = from != STAL_NONE && !self->points.data[from].ends_flow;
+      if (point->role != ROLE_START && is_open)
+        stal_builder_add_flow (import->builder, get_end (self, from), get_end (self, order[i]));
+      else if (point->role == ROLE_END)
+        stal_diagnostics_count (import->diagnostics,
+                                _ ("Ends of flows that never began were skipped"), STAL_PLACE_NONE,
+                                0);
+      if (point->role != ROLE_END || point->ends_flow)
+        stal_int_map_set (&latest, point->key, order[i]);
+    }
+}

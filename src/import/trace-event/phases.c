@@ -1,0 +1,205 @@
+#include "import/trace-event/phases.h"
+
+#include "base/i18n.h"
+#include "import/trace-event/arguments.h"
+#include "import/trace-event/async.h"
+#include "import/trace-event/flows.h"
+#include "import/trace-event/owners.h"
+#include "import/trace-event/profiles.h"
+
+static StalEventThread *
+get_thread (const StalEvent *event, StalEventReader *reader)
+{
+  return stal_event_owners_get_thread (reader->owners, event->pid, event->tid);
+}
+
+static StalFunctionId
+get_name (const StalEvent *event, StalEventReader *reader)
+{
+  return stal_event_intern_name (reader, &event->members[STAL_MEMBER_NAME]);
+}
+
+static void
+bind_flow (const StalEvent *event, StalEventReader *reader, StalTrackId track)
+{
+  if (stal_json_is_text (&event->members[STAL_MEMBER_BIND_ID]))
+    stal_event_flows_bind (reader->flows, event, track);
+}
+
+static void
+add_begin (const StalEvent *event, StalEventReader *reader)
+{
+  StalEventThread *thread = get_thread (event, reader);
+
+  thread->is_off_cpu = stal_event_is_off_cpu (&event->members[STAL_MEMBER_NAME]);
+  stal_builder_add_edge (reader->import->builder, thread->track, event->time,
+                         get_name (event, reader),
+                         stal_event_arguments_keep (reader->arguments, event));
+  bind_flow (event, reader, thread->track);
+}
+
+static void
+add_end (const StalEvent *event, StalEventReader *reader)
+{
+  StalEventThread *thread = get_thread (event, reader);
+  const StalJsonValue *name = &event->members[STAL_MEMBER_NAME];
+
+  /* A return to the CPU must not end a call when the departure was not recorded. */
+  if (stal_event_is_off_cpu (name) && !thread->is_off_cpu)
+    {
+      stal_event_warn (event, reader,
+                       _ ("Returns to the CPU with no recorded departure were skipped"));
+      return;
+    }
+  thread->is_off_cpu = FALSE;
+  stal_builder_add_named_end (reader->import->builder, thread->track, event->time,
+                              name->length > 0 ? get_name (event, reader) : STAL_NONE,
+                              stal_event_arguments_keep (reader->arguments, event));
+}
+
+static void
+add_complete (const StalEvent *event, StalEventReader *reader)
+{
+  const StalJsonValue *length = &event->members[STAL_MEMBER_DUR];
+  gint64 duration = 0;
+  /* Chromium writes -1 for a slice that was still open. */
+  StalSlice slice = { .start = event->time,
+                      .unfinished = length->type == STAL_JSON_ABSENT ||
+                                    (*length->text == '-' && stal_json_equals (length, "-1")) };
+
+  if (!slice.unfinished && (!stal_json_get_fixed (length, 3, &duration) ||
+                            __builtin_add_overflow (slice.start, duration, &slice.end)))
+    {
+      stal_event_warn (event, reader, _ ("Slices whose “dur” is no usable number were skipped"));
+      return;
+    }
+  StalTrackId track = get_thread (event, reader)->track;
+  slice.function = get_name (event, reader);
+  slice.arguments = stal_event_arguments_keep (reader->arguments, event);
+  stal_builder_add_slice (reader->import->builder, track, &slice);
+  bind_flow (event, reader, track);
+}
+
+static void
+add_instant (const StalEvent *event, StalEventReader *reader)
+{
+  StalImport *import = reader->import;
+  const StalJsonValue *scope = &event->members[STAL_MEMBER_S];
+  StalTrackId track;
+
+  if (stal_event_profiles_add (reader->profiles, event))
+    return;
+  if (stal_json_equals (scope, "g"))
+    track = stal_builder_intern_track (
+        import->builder, STAL_NONE, STAL_TRACK_EVENTS,
+        stal_string_pool_add (import->strings, reader->global_track_name, -1));
+  else if (stal_json_equals (scope, "p"))
+    track = stal_event_owners_get_track (
+        reader->owners, event->pid, STAL_TRACK_EVENTS,
+        stal_string_pool_add (import->strings, reader->process_track_name, -1));
+  else
+    track = get_thread (event, reader)->track;
+  stal_builder_add_instant (import->builder, track, event->time, get_name (event, reader),
+                            stal_event_arguments_keep (reader->arguments, event));
+}
+
+static void
+add_counter (const StalEvent *event, StalEventReader *reader)
+{
+  StalJsonScanner args =
+      stal_json_scan_inside (&event->members[STAL_MEMBER_ARGS], STAL_JSON_OBJECT);
+  GString *name = g_string_truncate (reader->scratch, 0);
+  StalJsonValue series, value;
+
+  if (args.status != STAL_JSON_OK)
+    stal_event_warn (event, reader, _ ("Counter values that are no number were skipped"));
+  stal_json_append_text (&event->members[STAL_MEMBER_NAME], name);
+  if (stal_json_is_text (&event->members[STAL_MEMBER_ID]))
+    {
+      stal_json_append_text (&event->members[STAL_MEMBER_ID], g_string_append (name, " ["));
+      g_string_append_c (name, ']');
+    }
+  for (gsize stem = name->len;
+       stal_json_next_member (&args, &series) && stal_json_read (&args, &value);
+       g_string_truncate (name, stem))
+    {
+      double number;
+      if (!stal_json_get_double (&value, &number))
+        {
+          stal_event_warn (event, reader, _ ("Counter values that are no number were skipped"));
+          continue;
+        }
+      if (stem == 0 || !stal_json_equals (&series, "value"))
+        stal_json_append_text (&series, g_string_append (name, stem ? ": " : ""));
+      StalStringId id =
+          stal_string_pool_add (reader->import->strings, name->str, (gssize) name->len);
+      stal_builder_add_counter_value (
+          reader->import->builder,
+          stal_event_owners_get_track (reader->owners, event->pid, STAL_TRACK_COUNTER, id),
+          event->time, number);
+    }
+}
+
+static void
+add_async (const StalEvent *event, StalEventReader *reader)
+{
+  stal_event_async_add (reader->async, event);
+}
+
+static void
+add_flow (const StalEvent *event, StalEventReader *reader)
+{
+  stal_event_flows_add (reader->flows, event, get_thread (event, reader)->track);
+}
+
+static void
+add_metadata (const StalEvent *event, StalEventReader *reader)
+{
+  stal_event_owners_add_metadata (reader->owners, event);
+}
+
+static void (*const handlers[256]) (const StalEvent *event, StalEventReader *reader) = {
+  ['B'] = add_begin,    ['E'] = add_end,     ['X'] = add_complete, ['i'] = add_instant,
+  ['I'] = add_instant,  ['R'] = add_instant, ['P'] = add_instant,  ['C'] = add_counter,
+  ['M'] = add_metadata, ['b'] = add_async,   ['e'] = add_async,    ['n'] = add_async,
+  ['S'] = add_async,    ['T'] = add_async,   ['p'] = add_async,    ['F'] = add_async,
+  ['s'] = add_flow,     ['t'] = add_flow,    ['f'] = add_flow,
+};
+
+/* Objects, memory dumps, clock marks, contexts and links: valid, but with nothing to draw. */
+static const char ignored_phases[] = "NODVvc()=";
+
+gboolean
+stal_event_dispatch (StalEvent *event, StalEventReader *reader)
+{
+  const StalJsonValue *phase = &event->members[STAL_MEMBER_PH];
+
+  if (phase->type != STAL_JSON_STRING)
+    {
+      /* Some writers end the array with {} to use up their last comma. */
+      if (!(event->whole.type == STAL_JSON_OBJECT && event->whole.length == strlen ("{}")))
+        stal_event_warn (event, reader, _ ("Entries that are no event with a “ph” were skipped"));
+      return FALSE;
+    }
+  event->phase = phase->text[0];
+  if (phase->length != 1 || !handlers[(guint8) event->phase])
+    {
+      if (phase->length != 1 || !strchr (ignored_phases, event->phase))
+        stal_event_warn (event, reader, _ ("Events of an unknown kind were skipped"));
+      return TRUE;
+    }
+  if (event->phase != 'M' &&
+      (!stal_json_get_fixed (&event->members[STAL_MEMBER_TS], 3, &event->time) ||
+       ABS (event->time) > STAL_TIME_LIMIT))
+    {
+      stal_event_warn (event, reader,
+                       _ ("Events whose “ts” is missing or no usable time were skipped"));
+      return TRUE;
+    }
+  event->pid = stal_event_owners_read_number (reader->owners, &event->members[STAL_MEMBER_PID],
+                                              STAL_NO_NUMBER);
+  event->tid =
+      stal_event_owners_read_number (reader->owners, &event->members[STAL_MEMBER_TID], event->pid);
+  handlers[(guint8) event->phase](event, reader);
+  return TRUE;
+}

@@ -1,0 +1,177 @@
+#include "import/trace-event/samples.h"
+
+#include "base/i18n.h"
+#include "import/trace-event/owners.h"
+#include "import/v8/nodes.h"
+
+/* The samples of one thread with one name. */
+typedef struct
+{
+  gint64 pid;
+  gint64 tid;
+  StalStringId name;
+  StalNumbers times;
+  StalNumbers frames;
+  StalNumbers weights;
+} Series;
+
+struct StalEventSamples
+{
+  StalEventReader *reader;
+  StalV8Nodes frames; /* by a hash of their id, which is any text */
+  STAL_ARRAY (Series) series;
+  StalIntMap series_by_owner;
+};
+
+StalEventSamples *
+stal_event_samples_new (StalEventReader *reader)
+{
+  StalEventSamples *self = g_new0 (StalEventSamples, 1);
+
+  self->reader = reader;
+  return self;
+}
+
+void
+stal_event_samples_free (StalEventSamples *self)
+{
+  STAL_ARRAY_FOREACH (series, &self->series)
+    {
+      stal_array_clear (&series->times);
+      stal_array_clear (&series->frames);
+      stal_array_clear (&series->weights);
+    }
+  stal_array_clear (&self->series);
+  stal_int_map_clear (&self->series_by_owner);
+  stal_v8_nodes_clear (&self->frames);
+  g_free (self);
+}
+
+static gint64
+hash_id (const StalJsonValue *id)
+{
+  return (gint64) stal_event_hash (0, id);
+}
+
+static Series *
+intern_series (StalEventSamples *self, gint64 pid, gint64 tid, StalStringId name)
+{
+  guint64 key = stal_hash_mix (stal_hash_mix (pid, tid), name);
+
+  if (stal_int_map_get (&self->series_by_owner, key) == STAL_NONE)
+    {
+      stal_int_map_set (&self->series_by_owner, key, self->series.len);
+      stal_array_push (&self->series, (Series){ pid, tid, name });
+    }
+  return &self->series.data[stal_int_map_get (&self->series_by_owner, key)];
+}
+
+gboolean
+stal_event_samples_read (StalEventSamples *self, StalJsonScanner *scanner)
+{
+  enum
+  {
+    TS,
+    PID,
+    TID,
+    FRAME,
+    NAME,
+    WEIGHT,
+    N_KEYS
+  };
+  static const StalJsonKey keys[] = { STAL_JSON_KEY ("ts"),   STAL_JSON_KEY ("pid"),
+                                      STAL_JSON_KEY ("tid"),  STAL_JSON_KEY ("sf"),
+                                      STAL_JSON_KEY ("name"), STAL_JSON_KEY ("weight") };
+  StalEventOwners *owners = self->reader->owners;
+  StalImport *import = self->reader->import;
+  StalJsonValue sample, members[N_KEYS];
+
+  while (stal_json_next_element (scanner) &&
+         stal_json_read_members (scanner, &sample, keys, N_KEYS, members))
+    {
+      gint64 time, weight = 1;
+      if (!stal_json_get_fixed (&members[TS], 3, &time) || !stal_json_is_text (&members[FRAME]) ||
+          (members[WEIGHT].type != STAL_JSON_ABSENT &&
+           (!stal_json_get_fixed (&members[WEIGHT], 0, &weight) || weight < 0)))
+        {
+          stal_diagnostics_count (import->diagnostics,
+                                  _ ("Samples without a usable time, frame or weight were skipped"),
+                                  STAL_PLACE_NONE, 0);
+          continue;
+        }
+      gint64 pid = stal_event_owners_read_number (owners, &members[PID], STAL_NO_NUMBER);
+      gint64 tid = stal_event_owners_read_number (owners, &members[TID], pid);
+      Series *series =
+          intern_series (self, pid, tid, stal_json_intern (&members[NAME], import->strings));
+      stal_array_push (&series->times, time);
+      stal_array_push (&series->frames, hash_id (&members[FRAME]));
+      stal_array_push (&series->weights, weight);
+    }
+  return self->series.len > 0;
+}
+
+void
+stal_event_samples_read_frames (StalEventSamples *self, StalJsonScanner *scanner)
+{
+  enum
+  {
+    NAME,
+    PARENT,
+    N_KEYS
+  };
+  static const StalJsonKey keys[] = { STAL_JSON_KEY ("name"), STAL_JSON_KEY ("parent") };
+  StalJsonValue key, frame, members[N_KEYS];
+
+  while (stal_json_next_member (scanner, &key))
+    {
+      gint64 id = hash_id (&key);
+      if (!stal_json_read_members (scanner, &frame, keys, N_KEYS, members))
+        break;
+      stal_v8_nodes_define (&self->frames, id,
+                            stal_event_intern_name (self->reader, &members[NAME]));
+      if (stal_json_is_text (&members[PARENT]))
+        stal_v8_nodes_link (&self->frames, hash_id (&members[PARENT]), id);
+    }
+}
+
+/* Samples with a name count an event of that name, such as "cycles:HG". */
+static void
+add_weighted (StalEventSamples *self, const Series *series, StalThreadId thread)
+{
+  StalImport *import = self->reader->import;
+  const char *name = stal_string_pool_get (import->strings, series->name);
+  gboolean is_cycles = g_str_has_prefix (name, "cycles");
+  /* That name belongs to the measure in nanoseconds. */
+  StalMeasureId measure = stal_builder_intern_measure (
+      import->builder, g_str_equal (name, "cpu-time") ? "cpu-time-weight" : name,
+      is_cycles ? STAL_UNIT_CYCLES : STAL_UNIT_COUNT,
+      is_cycles ? STAL_MEASURE_CYCLES : STAL_MEASURE_EVENT);
+
+  for (gsize i = 0; i < series->times.len; i++)
+    {
+      StalSample sample = { .thread = thread,
+                            .time = series->times.data[i],
+                            .stack = stal_v8_nodes_get_stack (&self->frames, import,
+                                                              series->frames.data[i]),
+                            .line = STAL_NONE };
+      stal_builder_add_sample (import->builder, &sample, measure, series->weights.data[i]);
+    }
+}
+
+void
+stal_event_samples_finish (StalEventSamples *self)
+{
+  StalEventOwners *owners = self->reader->owners;
+
+  STAL_ARRAY_FOREACH (series, &self->series)
+    {
+      gint64 pid = series->pid == STAL_NO_NUMBER ? stal_event_owners_find_pid (owners, series->tid)
+                                                 : series->pid;
+      StalThreadId thread = stal_event_owners_get_thread (owners, pid, series->tid)->thread;
+      if (series->name == STAL_STRING_EMPTY)
+        stal_v8_nodes_add_samples (&self->frames, self->reader->import, thread, &series->times,
+                                   &series->frames, STAL_NO_TIME);
+      else
+        add_weighted (self, series, thread);
+    }
+}

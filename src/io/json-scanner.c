@@ -1,0 +1,357 @@
+#include "io/json-scanner.h"
+
+#include "io/json-value.h"
+
+/* The scan_ functions look only at the window, and rely on the zeros after it. Each returns the
+ * end of what it read, or NULL after fail(). A step that was cut off is repeated after a refill. */
+
+static const char *
+fail (StalJsonScanner *self, const char *at)
+{
+  self->status = at >= self->end ? STAL_JSON_CUT_OFF : STAL_JSON_MALFORMED;
+  self->at = MIN (at, self->end);
+  return NULL;
+}
+
+static inline const char *
+skip_space (const char *at)
+{
+  while (G_UNLIKELY ((guint8) *at <= ' ') &&
+         (*at == ' ' || *at == '\n' || *at == '\t' || *at == '\r'))
+    at++;
+  return at;
+}
+
+/* The first quote, backslash or NUL, eight bytes at a time. */
+static inline const char *
+find_string_stop (const char *at)
+{
+  const guint64 ones = 0x0101010101010101u;
+
+  for (;; at += 8)
+    {
+      guint64 word;
+      memcpy (&word, at, 8);
+      word = GUINT64_FROM_LE (word);
+      guint64 stops =
+          (((word ^ ones * '"') - ones) | ((word ^ ones * '\\') - ones) | (word - ones)) & ~word &
+          ones * 0x80;
+      if (stops)
+        return at + __builtin_ctzll (stops) / 8;
+    }
+}
+
+static inline const char *
+scan_string (StalJsonScanner *self, const char *quote, StalJsonValue *value)
+{
+  const char *at = find_string_stop (quote + 1);
+  gboolean has_escapes = FALSE;
+
+  for (; G_UNLIKELY (*at != '"'); at = find_string_stop (at + 2))
+    {
+      if (!at[0] || !at[1])
+        return fail (self, at + (at[0] != 0));
+      has_escapes = TRUE;
+    }
+  *value = (StalJsonValue){ quote + 1, at - quote - 1, STAL_JSON_STRING, has_escapes };
+  return at + 1;
+}
+
+static const char *
+scan_word (StalJsonScanner *self, const char *at, const char *word)
+{
+  for (; *word; at++, word++)
+    if (*at != *word)
+      return fail (self, at);
+  return at;
+}
+
+static inline const char *
+scan_digits (StalJsonScanner *self, const char *start)
+{
+  const char *at = start;
+
+  while (*at >= '0' && *at <= '9')
+    at++;
+  /* At the end of the window, more digits may follow. */
+  return at == start || at == self->end ? fail (self, at) : at;
+}
+
+static inline const char *
+scan_number (StalJsonScanner *self, const char *at)
+{
+  at += *at == '-';
+  if (G_UNLIKELY (*at == 'I' || *at == 'N'))
+    return scan_word (self, at, *at == 'I' ? "Infinity" : "NaN");
+  at = scan_digits (self, at);
+  if (at && *at == '.')
+    at = scan_digits (self, at + 1);
+  if (at && (*at == 'e' || *at == 'E'))
+    at = scan_digits (self, at + 1 + (at[1] == '+' || at[1] == '-'));
+  return at;
+}
+
+static inline const char *
+scan_scalar (StalJsonScanner *self, const char *at, StalJsonValue *value)
+{
+  if (*at == '"')
+    return scan_string (self, at, value);
+  StalJsonType type = *at == 't'   ? STAL_JSON_TRUE
+                      : *at == 'f' ? STAL_JSON_FALSE
+                      : *at == 'n' ? STAL_JSON_NULL
+                                   : STAL_JSON_NUMBER;
+  static const char *const words[] = {
+    [STAL_JSON_NULL] = "null", [STAL_JSON_FALSE] = "false", [STAL_JSON_TRUE] = "true"
+  };
+  const char *end =
+      type == STAL_JSON_NUMBER ? scan_number (self, at) : scan_word (self, at, words[type]);
+
+  *value = (StalJsonValue){ at, end ? end - at : 0, type };
+  return end;
+}
+
+/* Up to the next item of a container, or up to its @closer. */
+static inline const char *
+scan_separator (StalJsonScanner *self, const char *at, char closer, gboolean is_first)
+{
+  at = skip_space (at);
+  if (!is_first && *at == ',')
+    at = skip_space (at + 1);
+  else if (!is_first && *at != closer)
+    return fail (self, at);
+  return *at ? at : fail (self, at);
+}
+
+static inline const char *
+scan_key (StalJsonScanner *self, const char *at, StalJsonValue *key)
+{
+  at = *at == '"' ? scan_string (self, at, key) : fail (self, at);
+  if (!at)
+    return NULL;
+  at = skip_space (at);
+  return *at == ':' ? skip_space (at + 1) : fail (self, at);
+}
+
+static const char *
+scan_container (StalJsonScanner *self, const char *at)
+{
+  char closers[STAL_JSON_DEPTH_LIMIT];
+  gsize depth = 0;
+  StalJsonValue unused;
+
+  while (at)
+    {
+      gboolean opens = *at == '{' || *at == '[';
+      if (opens && depth == STAL_JSON_DEPTH_LIMIT)
+        return fail (self, at);
+      if (opens)
+        closers[depth++] = *at++ == '{' ? '}' : ']';
+      else
+        at = scan_scalar (self, at, &unused);
+      for (; at && depth > 0; at++, depth--, opens = FALSE)
+        {
+          at = scan_separator (self, at, closers[depth - 1], opens);
+          if (!at || *at != closers[depth - 1])
+            break;
+        }
+      if (depth == 0)
+        break;
+      if (at && closers[depth - 1] == '}')
+        at = scan_key (self, at, &unused);
+    }
+  return at;
+}
+
+static inline const char *
+scan_value (StalJsonScanner *self, const char *at, StalJsonValue *value)
+{
+  if (*at != '{' && *at != '[')
+    return scan_scalar (self, at, value);
+  const char *end = scan_container (self, at);
+  *value =
+      (StalJsonValue){ at, end ? end - at : 0, *at == '{' ? STAL_JSON_OBJECT : STAL_JSON_ARRAY };
+  return end;
+}
+
+static inline gsize
+find_key (const StalJsonValue *key, const StalJsonKey *keys, gsize n_keys)
+{
+  for (gsize i = 0; i < n_keys; i++)
+    {
+      if (G_UNLIKELY (key->has_escapes))
+        {
+          if (stal_json_equals (key, keys[i].text))
+            return i;
+        }
+      else if (keys[i].length == key->length)
+        {
+          /* Keys are too short for memcmp() to repay the call. */
+          gsize same = 0;
+          while (same < key->length && key->text[same] == keys[i].text[same])
+            same++;
+          if (same == key->length)
+            return i;
+        }
+    }
+  return n_keys;
+}
+
+static const char *
+scan_members (StalJsonScanner *self, const char *start, StalJsonValue *value,
+              const StalJsonKey *keys, gsize n_keys, StalJsonValue *members)
+{
+  for (gsize i = 0; i < n_keys; i++)
+    members[i] = (StalJsonValue){ "" };
+  if (*start != '{')
+    return scan_value (self, start, value);
+
+  const char *at = scan_separator (self, start + 1, '}', TRUE);
+  while (at && *at != '}')
+    {
+      StalJsonValue key, unwanted;
+      at = scan_key (self, at, &key);
+      if (!at)
+        return NULL;
+      gsize index = find_key (&key, keys, n_keys);
+      at = scan_value (self, at, index < n_keys ? &members[index] : &unwanted);
+      at = at ? scan_separator (self, at, '}', FALSE) : NULL;
+    }
+  if (!at)
+    return NULL;
+  *value = (StalJsonValue){ start, at + 1 - start, STAL_JSON_OBJECT };
+  return at + 1;
+}
+
+/* After a failed step that began at @start: whether to repeat it from `at`, with more input. */
+static gboolean
+retry (StalJsonScanner *self, const char *start)
+{
+  StalSource *source = self->source;
+
+  if (self->status != STAL_JSON_CUT_OFF || !source)
+    return FALSE;
+  source->cursor += skip_space (start) - source->cursor;
+  if (stal_source_refill (source))
+    self->status = STAL_JSON_OK;
+  self->at = self->status == STAL_JSON_OK ? source->cursor : source->end;
+  self->end = source->end;
+  return self->status == STAL_JSON_OK;
+}
+
+StalJsonScanner
+stal_json_scan_source (StalSource *source)
+{
+  return (StalJsonScanner){ .at = source->cursor, .end = source->end, .source = source };
+}
+
+StalJsonScanner
+stal_json_scan_inside (const StalJsonValue *container, StalJsonType type)
+{
+  if (container->type != type)
+    return (StalJsonScanner){ STAL_JSON_MALFORMED };
+  return (StalJsonScanner){ .at = container->text + 1,
+                            .end = container->text + container->length,
+                            .is_first = TRUE };
+}
+
+gboolean
+stal_json_is_at_end (StalJsonScanner *self)
+{
+  while (self->status == STAL_JSON_OK)
+    {
+      self->at = skip_space (self->at);
+      if (self->at < self->end)
+        return FALSE;
+      fail (self, self->at);
+      retry (self, self->at);
+    }
+  return self->status == STAL_JSON_CUT_OFF;
+}
+
+gboolean
+stal_json_enter (StalJsonScanner *self, StalJsonType type)
+{
+  if (stal_json_is_at_end (self) || self->status != STAL_JSON_OK ||
+      *self->at != (type == STAL_JSON_OBJECT ? '{' : '['))
+    return FALSE;
+  self->at++;
+  self->is_first = TRUE;
+  return TRUE;
+}
+
+static gboolean
+next_item (StalJsonScanner *self, char closer, StalJsonValue *key)
+{
+  while (self->status == STAL_JSON_OK)
+    {
+      const char *start = self->at;
+      const char *at = scan_separator (self, start, closer, self->is_first);
+      gboolean closes = at && *at == closer;
+      if (at && !closes && key)
+        at = scan_key (self, at, key);
+      if (at)
+        {
+          self->at = at + closes;
+          self->is_first = FALSE;
+          return !closes;
+        }
+      retry (self, start);
+    }
+  return FALSE;
+}
+
+gboolean
+stal_json_next_element (StalJsonScanner *self)
+{
+  return next_item (self, ']', NULL);
+}
+
+gboolean
+stal_json_next_member (StalJsonScanner *self, StalJsonValue *key)
+{
+  return next_item (self, '}', key);
+}
+
+gboolean
+stal_json_read_members (StalJsonScanner *self, StalJsonValue *value, const StalJsonKey *keys,
+                        gsize n_keys, StalJsonValue *members)
+{
+  while (self->status == STAL_JSON_OK)
+    {
+      const char *start = skip_space (self->at);
+      const char *end = scan_members (self, start, value, keys, n_keys, members);
+      if (end)
+        {
+          self->at = end;
+          return TRUE;
+        }
+      retry (self, start);
+    }
+  return FALSE;
+}
+
+gboolean
+stal_json_read (StalJsonScanner *self, StalJsonValue *value)
+{
+  return stal_json_read_members (self, value, NULL, 0, NULL);
+}
+
+void
+stal_json_get_members (const StalJsonValue *object, const StalJsonKey *keys, gsize n_keys,
+                       StalJsonValue *members)
+{
+  const char *text = object->type == STAL_JSON_OBJECT ? object->text : "";
+  StalJsonScanner scanner = { .end = text + (*text ? object->length : 0) };
+  StalJsonValue unused;
+
+  scan_members (&scanner, text, &unused, keys, n_keys, members);
+}
+
+StalJsonValue
+stal_json_get_member (const StalJsonValue *object, const char *key)
+{
+  StalJsonValue member;
+
+  stal_json_get_members (object, &(StalJsonKey){ key, strlen (key) }, 1, &member);
+  return member;
+}
