@@ -6,6 +6,7 @@
     <file>start-page.ui</file>
     <file>style.css</file>
     <file>table-view.ui</file>
+    <file>tables-page.ui</file>
     <file>timeline.ui</file>
     <file>trace-view.ui</file>
     <file>window.ui</file>

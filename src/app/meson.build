@@ -23,6 +23,7 @@ app_sources = files(
   'pages/flame-area.c',
   'pages/function-menu.c',
   'pages/pages.c',
+  'pages/tables-page.c',
 
   'timeline/overview-area.c',
   'timeline/time-area.c',

@@ -9,3 +9,4 @@ gboolean stal_command_top (const StalOptions *options, GError **error);
 gboolean stal_command_calls (const StalOptions *options, GError **error);
 gboolean stal_command_flame (const StalOptions *options, GError **error);
 gboolean stal_command_timeline (const StalOptions *options, GError **error);
+gboolean stal_command_table (const StalOptions *options, GError **error);

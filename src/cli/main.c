@@ -36,6 +36,8 @@ static const Command commands[] = {
   { "flame", N_ ("Draw a flame graph"), PROFILE | STAL_TAKES_PICTURE, stal_command_flame },
   { "timeline", N_ ("Draw the timeline"), STAL_TAKES_SELECTION | STAL_TAKES_PICTURE,
     stal_command_timeline },
+  { "table", N_ ("List Instruments tables, or print the one named after the files"),
+    STAL_TAKES_FORMAT | STAL_TAKES_RANGE, stal_command_table },
 };
 
 static void

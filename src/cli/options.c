@@ -95,15 +95,20 @@ add_entries (StalOptions *self, GOptionGroup *group)
             { "dark", 0, 0, G_OPTION_ARG_NONE, &self->dark, N_ ("Draw it on a dark background") },
             { NULL },
         });
+  if (self->takes & (STAL_TAKES_SELECTION | STAL_TAKES_RANGE))
+    g_option_group_add_entries (group,
+                                (GOptionEntry[]){
+                                    { "from", 0, 0, G_OPTION_ARG_CALLBACK, parse_time,
+                                      N_ ("Start of the range, such as 1.5s"), N_ ("TIME") },
+                                    { "to", 0, 0, G_OPTION_ARG_CALLBACK, parse_time,
+                                      N_ ("End of the range, which is excluded"), N_ ("TIME") },
+                                    { NULL },
+                                });
   if (self->takes & STAL_TAKES_SELECTION)
     g_option_group_add_entries (
         group, (GOptionEntry[]){
                    { "measure", 0, 0, G_OPTION_ARG_FILENAME, &self->measure,
                      N_ ("What to weigh by; “info” lists the measures"), N_ ("NAME") },
-                   { "from", 0, 0, G_OPTION_ARG_CALLBACK, parse_time,
-                     N_ ("Start of the range, such as 1.5s"), N_ ("TIME") },
-                   { "to", 0, 0, G_OPTION_ARG_CALLBACK, parse_time,
-                     N_ ("End of the range, which is excluded"), N_ ("TIME") },
                    { "process", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->processes,
                      N_ ("Only this process; can be repeated"), N_ ("NAME|PID") },
                    { "thread", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->threads,

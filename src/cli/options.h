@@ -19,6 +19,7 @@ typedef enum
   STAL_TAKES_SELECTION = 1 << 2,
   STAL_TAKES_OPERATIONS = 1 << 3,
   STAL_TAKES_PICTURE = 1 << 4,
+  STAL_TAKES_RANGE = 1 << 8, /* the part of a selection that is --from and --to */
 } StalTakes;
 
 typedef struct

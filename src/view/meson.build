@@ -12,6 +12,7 @@ view_dep = declare_dependency(
     'tables/call-outline.c',
     'tables/calls-table.c',
     'tables/function-table.c',
+    'tables/raw-table.c',
     'viewport.c',
     dependencies: view_deps),
   dependencies: view_deps,

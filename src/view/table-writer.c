@@ -95,10 +95,16 @@ format_plain_number (const StalValue *value)
     g_ascii_formatd (figure.text, sizeof figure.text, "%.4f", value->real);
   else if (value->type == STAL_VALUE_REAL)
     g_ascii_formatd (figure.text, sizeof figure.text, "%.15g", value->real);
+  else if (value->type == STAL_VALUE_UNSIGNED)
+    g_snprintf (figure.text, sizeof figure.text, "%" G_GUINT64_FORMAT, (guint64) value->number);
   else if (value->type == STAL_VALUE_BOOLEAN)
     g_strlcpy (figure.text, value->number ? "true" : "false", sizeof figure.text);
   else if (value->type != STAL_VALUE_NONE)
     g_snprintf (figure.text, sizeof figure.text, "%" G_GINT64_FORMAT, value->number);
+  /* A recorded number keeps every digit. */
+  if (value->type == STAL_VALUE_REAL && value->label &&
+      g_ascii_strtod (figure.text, NULL) != value->real)
+    g_ascii_dtostr (figure.text, sizeof figure.text, value->real);
   return figure;
 }
 
@@ -138,6 +144,8 @@ stal_value_to_json (const StalValue *value)
       return NULL;
     case STAL_VALUE_TEXT:
       return json_object_new_string (value->text);
+    case STAL_VALUE_UNSIGNED:
+      return json_object_new_uint64 ((guint64) value->number);
     case STAL_VALUE_BOOLEAN:
       return json_object_new_boolean (value->number != 0);
     case STAL_VALUE_PERCENT:

@@ -121,6 +121,17 @@ get_real_key (double real)
   return bits < 0 ? bits ^ G_MAXINT64 : bits;
 }
 
+/* Keys compare only within a group: numbers, then those too large for a key, then texts. */
+static gint64
+get_group (StalValueType type, gboolean descending)
+{
+  int group = (type == STAL_VALUE_UNSIGNED) + 2 * (type == STAL_VALUE_TEXT);
+
+  if (type == STAL_VALUE_NONE)
+    return 3;
+  return descending ? 2 - group : group;
+}
+
 void
 stal_table_sort (StalTable *self, StalSort sort)
 {
@@ -134,11 +145,13 @@ stal_table_sort (StalTable *self, StalSort sort)
   g_autoptr (StalStringPool) texts = stal_string_pool_new ();
   g_autofree gint64 *keys = g_new (gint64, self->n_rows + 1);
   g_autofree guint8 *types = g_malloc (self->n_rows + 1);
+  gboolean has_reals = FALSE;
 
   for (gsize item = 0; item < self->n_rows; item++)
     {
       StalValue value = get_item_value (self, item, sort.column, scratch);
       types[item] = value.type;
+      has_reals |= value.type == STAL_VALUE_REAL;
       if (value.type == STAL_VALUE_TEXT)
         keys[item] = stal_string_pool_add (texts, value.text, -1);
       else if (value.type == STAL_VALUE_PERCENT || value.type == STAL_VALUE_REAL)
@@ -150,16 +163,29 @@ stal_table_sort (StalTable *self, StalSort sort)
   for (gsize item = 0; item < self->n_rows; item++)
     {
       gint64 key = types[item] == STAL_VALUE_TEXT ? ranks[keys[item]] : keys[item];
+      if (has_reals && types[item] == STAL_VALUE_NUMBER)
+        key = get_real_key ((double) key);
       key = sort.descending ? ~key : key;
       keys[item] = types[item] == STAL_VALUE_NONE ? G_MAXINT64 : key;
     }
   g_free (self->order);
   self->order = stal_sort_order (keys, self->n_rows, NULL);
+  for (gsize row = 0; row < self->n_rows; row++)
+    keys[row] = get_group (types[self->order[row]], sort.descending);
+  if (stal_is_sorted (keys, self->n_rows))
+    return;
+  g_autofree guint32 *by_group = stal_sort_order (keys, self->n_rows, NULL);
+  stal_permute (self->order, sizeof *self->order, by_group, self->n_rows);
 }
 
 void
 stal_value_append (const StalValue *value, GString *out)
 {
+  if (value->label)
+    {
+      stal_text_append_printable (out, value->label);
+      return;
+    }
   switch (value->type)
     {
     case STAL_VALUE_TEXT:
@@ -167,6 +193,9 @@ stal_value_append (const StalValue *value, GString *out)
       break;
     case STAL_VALUE_NUMBER:
       g_string_append_printf (out, "%" G_GINT64_FORMAT, value->number);
+      break;
+    case STAL_VALUE_UNSIGNED:
+      g_string_append_printf (out, "%" G_GUINT64_FORMAT, (guint64) value->number);
       break;
     case STAL_VALUE_COUNT:
       g_string_append (out, stal_format_count (value->number).text);

@@ -16,6 +16,7 @@ typedef enum
   STAL_VALUE_TIME, /* a moment */
   STAL_VALUE_REAL,
   STAL_VALUE_BOOLEAN,
+  STAL_VALUE_UNSIGNED, /* a number above G_MAXINT64, whose bits are in `number` */
 } StalValueType;
 
 typedef struct
@@ -28,6 +29,7 @@ typedef struct
     double real;
   };
   const StalMeasure *measure; /* of a weight */
+  const char *label;          /* or NULL: how the file shows a number that it recorded */
 } StalValue;
 
 typedef enum

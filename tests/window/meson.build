@@ -1,6 +1,7 @@
 window_tests = [
   'profile',
   'timeline',
+  'tables',
 ]
 
 if is_variable('app_program')
