@@ -1,5 +1,7 @@
 #include "import/instruments/raw-tables.h"
 
+#include "import/instruments/rows.h"
+
 #include <errno.h>
 #include <math.h>
 
@@ -142,23 +144,21 @@ static StalRawTable
 describe (Tables *self, const StalStoredTable *stored, const char *name)
 {
   g_autoptr (GHashTable) uses = g_hash_table_new (g_str_hash, g_str_equal);
-  StalRawTable table = { name, stored->n_rows, .time_column = STAL_NONE,
-                         .duration_column = STAL_NONE };
+  StalRawTable table = { name, stored->n_rows,
+                         .time_column = stal_recording_find_time_column (self->recording, stored),
+                         .duration_column =
+                             stal_recording_find_duration_column (self->recording, stored) };
 
   for (guint32 i = 0; i < stored->columns.len; i++)
     {
       const StalColumn *column = &stored->columns.data[i];
-      const char *type = stal_string_pool_get (self->recording->values.type_names, column->type);
+
       const char *mnemonic =
           claim_name (self, uses, *column->mnemonic ? column->mnemonic : "column");
 
       stal_array_push (
           &table.columns,
           (StalRawColumn){ mnemonic, column->title && *column->title ? column->title : mnemonic });
-      if (table.time_column == STAL_NONE && classify_type (type) == STAL_RAW_TIME)
-        table.time_column = i;
-      else if (table.duration_column == STAL_NONE && g_str_equal (type, "duration"))
-        table.duration_column = i;
     }
   return table;
 }
