@@ -2,7 +2,10 @@
 <gresources>
   <gresource prefix="/io/github/stalactite/Stalactite">
     <file>calls-page.ui</file>
+    <file>event-pane.ui</file>
     <file>filter-bar.ui</file>
+    <file>inspector.ui</file>
+    <file>search-bar.ui</file>
     <file>start-page.ui</file>
     <file>style.css</file>
     <file>table-view.ui</file>

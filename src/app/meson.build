@@ -14,9 +14,14 @@ app_sources = files(
   'load-job.c',
   'main.c',
   'query.c',
+  'search-bar.c',
   'start-page.c',
   'trace-view.c',
   'window.c',
+
+  'inspector/event-pane.c',
+  'inspector/field-grid.c',
+  'inspector/inspector.c',
 
   'pages/call-tree-page.c',
   'pages/calls-page.c',

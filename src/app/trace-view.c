@@ -1,8 +1,10 @@
 #include "app/trace-view.h"
 
 #include "app/filter-bar.h"
+#include "app/inspector/inspector.h"
 #include "app/pages/pages.h"
 #include "app/resources.h"
+#include "app/search-bar.h"
 #include "app/timeline/timeline.h"
 #include "base/i18n.h"
 
@@ -13,7 +15,9 @@
 struct _StalTraceView
 {
   AdwBin parent_instance;
+  GtkBox *content;
   GtkPaned *paned;
+  GtkPaned *lower;
   GtkBox *details;
   GtkStack *pages;
   GtkWidget *timeless_note;
@@ -71,8 +75,9 @@ find_focusable (GtkWidget *widget)
 static gboolean
 grab_focus (GtkWidget *widget)
 {
-  GtkWidget *target =
-      find_focusable (gtk_stack_get_visible_child (STAL_TRACE_VIEW (widget)->pages));
+  StalTraceView *self = STAL_TRACE_VIEW (widget);
+  GtkWidget *page = gtk_stack_get_visible_child (self->pages);
+  GtkWidget *target = find_focusable (page ? page : GTK_WIDGET (self->paned));
 
   return target && gtk_widget_grab_focus (target);
 }
@@ -87,6 +92,38 @@ on_page_key (GtkWidget *widget, GVariant *position, gpointer data)
   gtk_selection_model_select_item (pages, g_variant_get_uint32 (position), TRUE);
   grab_focus (widget);
   return TRUE;
+}
+
+/* In an entry these keys belong to its text, even when that has nothing to undo. */
+static gboolean
+on_history_key (GtkWidget *widget, GVariant *arguments, gpointer action)
+{
+  return !GTK_IS_EDITABLE (gtk_root_get_focus (gtk_widget_get_root (widget))) &&
+         gtk_widget_activate_action (widget, action, NULL);
+}
+
+static void
+add_history_key (GtkShortcutController *shortcuts, GdkModifierType modifiers, const char *action)
+{
+  gtk_shortcut_controller_add_shortcut (
+      shortcuts,
+      gtk_shortcut_new (gtk_keyval_trigger_new (GDK_KEY_z, modifiers),
+                        gtk_callback_action_new (on_history_key, (gpointer) action, NULL)));
+}
+
+static void
+add_inspector (StalTraceView *self, GActionMap *actions)
+{
+  GtkWidget *inspector = stal_inspector_new (self->document, actions);
+
+  gtk_paned_set_end_child (self->lower, inspector);
+  if (gtk_stack_get_visible_child (self->pages))
+    return;
+  /* With no page to stand beside, it has the lower part to itself. */
+  gtk_widget_set_visible (GTK_WIDGET (self->details), FALSE);
+  g_action_change_state (g_action_map_lookup_action (actions, "inspector"),
+                         g_variant_new_boolean (TRUE));
+  g_object_bind_property (inspector, "visible", self->lower, "visible", G_BINDING_DEFAULT);
 }
 
 static void
@@ -120,7 +157,9 @@ stal_trace_view_class_init (StalTraceViewClass *class)
   G_OBJECT_CLASS (class)->dispose = dispose;
   widget_class->grab_focus = grab_focus;
   gtk_widget_class_set_template_from_resource (widget_class, STAL_RESOURCE ("trace-view.ui"));
+  gtk_widget_class_bind_template_child (widget_class, StalTraceView, content);
   gtk_widget_class_bind_template_child (widget_class, StalTraceView, paned);
+  gtk_widget_class_bind_template_child (widget_class, StalTraceView, lower);
   gtk_widget_class_bind_template_child (widget_class, StalTraceView, details);
   gtk_widget_class_bind_template_child (widget_class, StalTraceView, pages);
   gtk_widget_class_bind_template_child (widget_class, StalTraceView, timeless_note);
@@ -142,6 +181,8 @@ stal_trace_view_init (StalTraceView *self)
         shortcuts, gtk_shortcut_new_with_arguments (
                        gtk_keyval_trigger_new (GDK_KEY_1 + i, GDK_ALT_MASK),
                        gtk_callback_action_new (on_page_key, NULL, NULL), "u", i));
+  add_history_key (shortcuts, GDK_CONTROL_MASK, "win.undo");
+  add_history_key (shortcuts, GDK_CONTROL_MASK | GDK_SHIFT_MASK, "win.redo");
   gtk_widget_add_controller (GTK_WIDGET (self), GTK_EVENT_CONTROLLER (shortcuts));
 }
 
@@ -168,6 +209,8 @@ stal_trace_view_new (StalDocument *document, GActionMap *actions)
                             self);
   build_visible_page (self);
   gtk_box_append (self->details, stal_filter_bar_new (document));
+  add_inspector (self, actions);
+  gtk_box_prepend (self->content, stal_search_bar_new (document, actions));
 
   gtk_widget_set_visible (self->timeless_note, !trace->has_time);
   if (trace->has_time)

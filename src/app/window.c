@@ -83,6 +83,7 @@ show_trace (StalWindow *self, const StalTrace *trace)
   adw_window_title_set_subtitle (self->window_title, subtitle);
   show_warnings (self, trace);
   adw_bin_set_child (self->trace_bin, stal_trace_view_new (self->document, G_ACTION_MAP (self)));
+  gtk_widget_set_visible (GTK_WIDGET (self->trace_bin), TRUE);
   gtk_stack_set_visible_child_name (self->stack, "trace");
   gtk_widget_grab_focus (adw_bin_get_child (self->trace_bin));
 }

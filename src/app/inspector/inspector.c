@@ -1,0 +1,85 @@
+#include "app/inspector/inspector.h"
+
+#include "app/inspector/event-pane.h"
+#include "app/resources.h"
+
+/* The first that applies is shown. */
+static const struct
+{
+  const char *name;
+  gboolean (*applies) (const StalViewState *state);
+  GtkWidget *(*create) (StalDocument *document);
+} kinds[] = {
+  { "event", stal_event_pane_applies, stal_event_pane_new },
+};
+
+struct _StalInspector
+{
+  AdwBin parent_instance;
+  GtkStack *panes;
+  GSimpleAction *toggle;
+  gboolean was_toggled;
+};
+
+G_DEFINE_FINAL_TYPE (StalInspector, stal_inspector, ADW_TYPE_BIN)
+
+static void
+set_open (StalInspector *self, GVariant *open)
+{
+  self->was_toggled = TRUE;
+  gtk_widget_set_visible (GTK_WIDGET (self), g_variant_get_boolean (open));
+  g_simple_action_set_state (self->toggle, open);
+}
+
+static void
+on_changed (StalInspector *self, StalChange change, StalDocument *document)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (kinds); i++)
+    if (kinds[i].applies (stal_document_get_state (document)))
+      {
+        if (!gtk_stack_get_child_by_name (self->panes, kinds[i].name))
+          gtk_stack_add_named (self->panes, kinds[i].create (document), kinds[i].name);
+        gtk_stack_set_visible_child_name (self->panes, kinds[i].name);
+        if (!self->was_toggled)
+          g_action_change_state (G_ACTION (self->toggle), g_variant_new_boolean (TRUE));
+        return;
+      }
+  gtk_stack_set_visible_child_name (self->panes, "empty");
+}
+
+static void
+finalize (GObject *object)
+{
+  g_object_unref (STAL_INSPECTOR (object)->toggle);
+  G_OBJECT_CLASS (stal_inspector_parent_class)->finalize (object);
+}
+
+static void
+stal_inspector_class_init (StalInspectorClass *class)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
+
+  G_OBJECT_CLASS (class)->finalize = finalize;
+  gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_GROUP);
+  gtk_widget_class_set_template_from_resource (widget_class, STAL_RESOURCE ("inspector.ui"));
+  gtk_widget_class_bind_template_child (widget_class, StalInspector, panes);
+}
+
+static void
+stal_inspector_init (StalInspector *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+  self->toggle = g_simple_action_new_stateful ("inspector", NULL, g_variant_new_boolean (FALSE));
+  g_signal_connect_object (self->toggle, "change-state", G_CALLBACK (set_open), self,
+                           G_CONNECT_SWAPPED);
+}
+
+GtkWidget *
+stal_inspector_new (StalDocument *document, GActionMap *actions)
+{
+  StalInspector *self = g_object_new (STAL_TYPE_INSPECTOR, NULL);
+
+  g_action_map_add_action (actions, G_ACTION (self->toggle));
+  stal_document_observe (document, self, G_CALLBACK (on_changed));
+  return GTK_WIDGET (self);
+}

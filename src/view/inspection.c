@@ -1,0 +1,276 @@
+#include "view/inspection.h"
+
+#include "base/i18n.h"
+#include "base/plain-text.h"
+
+static char *
+dup_shown (const char *text)
+{
+  g_autofree char *shortened = stal_text_dup_shortened (text, STAL_INSPECTION_MAX_CHARS);
+
+  return stal_text_dup_printable (shortened);
+}
+
+static void
+append_text (StalInspection *self, const char *text, const char *ending)
+{
+  stal_text_append_printable (self->text, text);
+  g_string_append (self->text, ending);
+}
+
+static void
+begin_group (StalInspection *self, const char *heading)
+{
+  g_string_append (self->text, self->groups.len ? "\n" : "");
+  append_text (self, heading, "\n");
+  stal_array_push (&self->groups, (StalFieldGroup){ .heading = dup_shown (heading) });
+}
+
+static void
+set_note (StalInspection *self, const char *note)
+{
+  append_text (self, note, "\n");
+  g_free (stal_array_last (&self->groups).note);
+  stal_array_last (&self->groups).note = dup_shown (note);
+}
+
+static void
+add_link (StalInspection *self, const char *name, const char *value, StalSliceRef link)
+{
+  StalFieldGroup *group = &stal_array_last (&self->groups);
+
+  append_text (self, name, ": ");
+  append_text (self, value, "\n");
+  if (group->fields.len == STAL_INSPECTION_MAX_FIELDS)
+    {
+      group->n_left_out++;
+      return;
+    }
+  stal_array_push (&group->fields, (StalField){ dup_shown (name), dup_shown (value), link });
+}
+
+/* An empty value is one that the trace does not have. */
+static void
+add_field (StalInspection *self, const char *name, const char *value)
+{
+  if (*value)
+    add_link (self, name, value, STAL_NO_SLICE);
+}
+
+static void
+add_numbered (StalInspection *self, const char *field, const char *name, gint64 number)
+{
+  g_autofree char *value = number == STAL_NO_NUMBER ? g_strdup (name)
+                           : *name ? g_strdup_printf ("%s (%" G_GINT64_FORMAT ")", name, number)
+                                   : g_strdup_printf ("%" G_GINT64_FORMAT, number);
+
+  add_field (self, field, value);
+}
+
+static void
+add_owner (StalInspection *self, const StalTrace *trace, StalThreadId thread, StalProcessId process)
+{
+  if (thread != STAL_NONE)
+    add_numbered (self, _ ("Thread"), trace->threads.data[thread].name,
+                  trace->threads.data[thread].tid);
+  if (process != STAL_NONE)
+    add_numbered (self, _ ("Process"), trace->processes.data[process].name,
+                  trace->processes.data[process].pid);
+}
+
+static StalInspection *
+inspection_new (const StalTrace *trace, StalStackId stack)
+{
+  StalInspection *self = g_new (StalInspection, 1);
+
+  *self = (StalInspection){ .stack = stack, .text = g_string_new (NULL) };
+  begin_group (self,
+               stal_trace_get_function (trace, trace->stacks.nodes.data[stack].function)->name);
+  return self;
+}
+
+static void
+add_library (StalInspection *self, const StalTrace *trace)
+{
+  add_field (self, _ ("Library"),
+             stal_trace_get_binary_name (trace, trace->stacks.nodes.data[self->stack].function));
+}
+
+static gint64
+get_self_time (const StalTrace *trace, StalSliceRef slice)
+{
+  const StalLane *lane = &trace->lanes.data[slice.lane];
+  const StalLane *below = lane + 1;
+  StalRange range = stal_trace_get_slice_range (trace, slice);
+  gint64 rest = range.end - range.start;
+  gsize first;
+
+  if (slice.lane + 1 == trace->lanes.len || below->depth != lane->depth + 1)
+    return rest;
+  gsize end = stal_lane_find_range (below, range, &first);
+  for (gsize i = first; i < end && rest > 0; i++)
+    if (trace->stacks.nodes.data[below->stack.data[i]].parent == lane->stack.data[slice.index])
+      rest -= stal_range_overlap (range, below->start.data[i], below->end.data[i]);
+  return MAX (rest, 0);
+}
+
+static void
+add_times (StalInspection *self, const StalTrace *trace, StalSliceRef slice)
+{
+  const StalLane *lane = &trace->lanes.data[slice.lane];
+  StalRange range = stal_trace_get_slice_range (trace, slice);
+
+  add_field (self, lane->role == STAL_LANE_INSTANTS ? _ ("Time") : _ ("Start"),
+             stal_format_time (range.start, 1).text);
+  if (lane->role == STAL_LANE_INSTANTS)
+    return;
+  add_field (self, _ ("Duration"), stal_format_duration (range.end - range.start).text);
+  if (lane->role != STAL_LANE_STATES)
+    add_field (self, _ ("Self time"), stal_format_duration (get_self_time (trace, slice)).text);
+  if (lane->unfinished.len && lane->unfinished.data[slice.index])
+    set_note (self, _ ("This had not ended when the recording stopped, so its times run to the end "
+                       "of the trace."));
+}
+
+static gint64
+get_optional (const StalNumbers *column, gsize index)
+{
+  return column->len ? column->data[index] : 0;
+}
+
+static void
+add_counters (StalInspection *self, const StalLane *lane, gsize index)
+{
+  gint64 instructions = get_optional (&lane->instructions, index);
+  gint64 cycles = get_optional (&lane->cycles, index);
+
+  if (instructions)
+    add_field (self, _ ("Self instructions"), stal_format_count (instructions).text);
+  if (cycles)
+    add_field (self, _ ("Self cycles"), stal_format_count (cycles).text);
+  if (instructions && cycles)
+    {
+      g_autofree char *ratio = g_strdup_printf ("%.2f", (double) instructions / (double) cycles);
+      add_field (self, _ ("Self IPC"), ratio);
+    }
+}
+
+typedef struct
+{
+  StalInspection *inspection;
+  const char *heading; /* until the group has begun: an event may turn out to have no arguments */
+} ArgumentList;
+
+static void
+begin_arguments (ArgumentList *list)
+{
+  if (list->heading)
+    begin_group (list->inspection, g_steal_pointer (&list->heading));
+}
+
+static void
+add_argument (const char *name, const char *value, gpointer data)
+{
+  ArgumentList *list = data;
+
+  begin_arguments (list);
+  add_link (list->inspection, name, value, STAL_NO_SLICE);
+}
+
+static void
+add_arguments (StalInspection *self, const StalTrace *trace, const char *heading,
+               StalArgumentsRef ref)
+{
+  ArgumentList list = { self, heading };
+  g_autoptr (GError) error = NULL;
+
+  if (ref == STAL_NO_ARGUMENTS || !trace->arguments ||
+      trace->arguments->read (trace->arguments, ref, add_argument, &list, &error))
+    return;
+  g_autofree char *message = stal_text_to_utf8 (error->message, strlen (error->message));
+  begin_arguments (&list);
+  set_note (self, message);
+}
+
+static void
+add_flows (StalInspection *self, const StalTrace *trace, StalSliceRef slice, gboolean incoming)
+{
+  gsize n_groups = self->groups.len;
+
+  STAL_ARRAY_FOREACH (flow, &trace->flows)
+    {
+      StalSliceRef other = incoming ? flow->from : flow->to;
+      if (!stal_slice_ref_equal (incoming ? flow->to : flow->from, slice))
+        continue;
+      if (self->groups.len == n_groups)
+        begin_group (self, incoming ? _ ("Flows In") : _ ("Flows Out"));
+      add_link (self, stal_format_time (incoming ? flow->from_time : flow->to_time, 1).text,
+                stal_trace_get_function (trace, stal_trace_get_slice_function (trace, other))->name,
+                other);
+    }
+}
+
+StalInspection *
+stal_inspect_slice (const StalTrace *trace, StalSliceRef slice)
+{
+  const StalLane *lane = &trace->lanes.data[slice.lane];
+  const StalTrack *track = &trace->tracks.data[lane->track];
+  StalInspection *self = inspection_new (trace, lane->stack.data[slice.index]);
+
+  add_times (self, trace, slice);
+  add_counters (self, lane, slice.index);
+  add_library (self, trace);
+  if (track->kind != STAL_TRACK_THREAD && track->kind != STAL_TRACK_PROCESS)
+    add_field (self, _ ("Track"), track->name);
+  add_owner (self, trace, track->thread, track->process);
+  add_arguments (self, trace, _ ("Arguments"), get_optional (&lane->arguments, slice.index));
+  add_arguments (self, trace, _ ("Arguments at the End"),
+                 get_optional (&lane->end_arguments, slice.index));
+  add_flows (self, trace, slice, TRUE);
+  add_flows (self, trace, slice, FALSE);
+  return self;
+}
+
+StalInspection *
+stal_inspect_sample (const StalTrace *trace, StalSampleRef sample)
+{
+  const StalSamples *samples = &trace->samples.data[sample.series];
+  const StalMeasure *measure = &trace->measures.data[samples->measure];
+  StalInspection *self = inspection_new (trace, samples->stack.data[sample.index]);
+
+  if (samples->time.len)
+    add_field (self, _ ("Sampled at"), stal_format_time (samples->time.data[sample.index], 1).text);
+  add_field (self, _ ("Weight"),
+             stal_measure_format (measure, samples->weight.data[sample.index]).text);
+  add_field (self, _ ("Measure"), measure->name);
+  add_library (self, trace);
+  if (samples->line.len && samples->line.data[sample.index] != STAL_NONE)
+    {
+      const StalSourceLine *line = &trace->lines.data[samples->line.data[sample.index]];
+      g_autofree char *place = g_strdup_printf ("%s:%u", line->path, line->number);
+      add_field (self, _ ("Source"), place);
+    }
+  add_owner (self, trace, samples->thread, trace->threads.data[samples->thread].process);
+  if (samples->state.len)
+    add_field (self, _ ("State"), trace->state_names.data[samples->state.data[sample.index]]);
+  return self;
+}
+
+void
+stal_inspection_free (StalInspection *self)
+{
+  STAL_ARRAY_FOREACH (group, &self->groups)
+    {
+      STAL_ARRAY_FOREACH (field, &group->fields)
+        {
+          g_free (field->name);
+          g_free (field->value);
+        }
+      stal_array_clear (&group->fields);
+      g_free (group->heading);
+      g_free (group->note);
+    }
+  stal_array_clear (&self->groups);
+  g_string_free (self->text, TRUE);
+  g_free (self);
+}
