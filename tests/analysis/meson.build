@@ -4,6 +4,7 @@ analysis_tests = files(
   'test-flame-layout.c',
   'test-near-names.c',
   'test-profile.c',
+  'test-search.c',
   'test-transform.c',
   'test-usage.c',
 )

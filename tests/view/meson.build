@@ -1,6 +1,7 @@
 view_tests = files(
   'test-call-tables.c',
   'test-history.c',
+  'test-inspection.c',
   'test-table-writer.c',
   'test-tables.c',
   'test-track-layout.c',

@@ -2,6 +2,7 @@ window_tests = [
   'profile',
   'timeline',
   'tables',
+  'search',
 ]
 
 if is_variable('app_program')
