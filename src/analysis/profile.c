@@ -116,6 +116,7 @@ stal_profile_new (const StalTrace *trace, const StalSelection *selection,
     return NULL;
   StalProfile *self = g_atomic_rc_box_new0 (StalProfile);
   self->trace = stal_trace_ref (trace);
+  self->has_range = !stal_range_is_all (selection->range);
   self->measure = &trace->measures.data[selection->measure];
   for (StalStackId id = 0; id < trace->stacks.nodes.len; id++)
     self->selected_weight += tallies[id].weight;

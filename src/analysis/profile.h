@@ -31,6 +31,7 @@ typedef struct
   const StalTrace *trace;
   const StalMeasure *measure;
   gint64 selected_weight; /* before the operations dropped any */
+  gboolean has_range;
   STAL_ARRAY (StalProfileNode) nodes;
 } StalProfile;
 

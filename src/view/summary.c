@@ -17,6 +17,9 @@ stal_summary_describe_profile (const StalProfile *profile)
                 stal_measure_format (measure, measure->total).text,
                 stal_format_percent ((double) weight->total, (double) measure->total).text);
 
+  if (measure->source != STAL_SOURCE_SAMPLES && measure->source != STAL_SOURCE_SLICE_TIME &&
+      profile->has_range)
+    return g_strdup_printf (_ ("%s · exact, but estimated for calls that the range cuts"), amount);
   if (measure->source != STAL_SOURCE_SAMPLES)
     return g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "%s · exact, %s call",
                                          "%s · exact, %s calls", weight->total_count),

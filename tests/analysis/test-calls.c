@@ -98,7 +98,10 @@ check_function (const StalCallTotals *totals, StalFunctionId id, const Calls *ca
       self += call->self_inside;
       cycles += call->cycles * call->self_inside;
     }
-  ck_assert_mem_eq (&totals->lengths[id], &lengths, sizeof lengths);
+  ck_assert_int_eq (totals->lengths[id].count, lengths.count);
+  ck_assert_int_eq (totals->lengths[id].sum, lengths.sum);
+  ck_assert_int_eq (totals->lengths[id].least, lengths.least);
+  ck_assert_int_eq (totals->lengths[id].most, lengths.most);
   ck_assert_int_eq (totals->time[id].self_count, lengths.count);
   ck_assert_int_eq (totals->time[id].total, total);
   ck_assert_int_eq (totals->time[id].self, self);

@@ -1,3 +1,4 @@
 cli_tests = files('test-commands.c')
 cli_tests += files('test-table.c')
+cli_tests = files('test-calls.c', 'test-commands.c')
 suites += {'cli': cli_suite + {'sources': cli_tests}}

@@ -70,3 +70,13 @@ STAL_TEST (the_summary_of_calls_says_exact)
 
   stal_assert_taken_str (stal_summary_describe_profile (profile), "100 ns · exact, 2 calls");
 }
+
+STAL_TEST (the_summary_admits_to_shared_counts)
+{
+  g_autoptr (StalTraceRef) trace = stal_test_build_trace (calls);
+  g_autoptr (StalProfileRef) profile = stal_test_select_profile (
+      trace, &(StalSelection){ stal_trace_find_measure (trace, "cycles"), { 0, 5 } }, NULL);
+  g_autofree char *summary = stal_summary_describe_profile (profile);
+
+  stal_assert_contains (summary, "estimated for calls that the range cuts");
+}
