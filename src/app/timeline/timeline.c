@@ -12,6 +12,8 @@
 #include "view/track-layout.h"
 
 #define MOST_PINNED_SHARE 0.5
+#define MOST_GROWN_SHARE 0.55
+#define PIN_SEPARATOR_HEIGHT 4
 
 typedef struct
 {
@@ -34,6 +36,7 @@ struct _StalTimeline
   StalTrackArea *pins;
   StalUsage *usage;
   Highlights *highlights;
+  double full_height; /* at the last change of layout */
 };
 
 G_DEFINE_FINAL_TYPE (StalTimeline, stal_timeline, GTK_TYPE_BOX)
@@ -107,6 +110,20 @@ stal_timeline_complete_scene (StalTimeline *self, StalScene *scene)
     }
 }
 
+/* A pinned or expanded track should not push the others out of a timeline that is still small. */
+static void
+make_room (StalTimeline *self)
+{
+  GtkWidget *paned = gtk_widget_get_ancestor (GTK_WIDGET (self), GTK_TYPE_PANED);
+  double full_height = stal_timeline_get_full_height (self);
+  int wanted =
+      paned ? (int) MIN (full_height, gtk_widget_get_height (paned) * MOST_GROWN_SHARE) : 0;
+
+  if (full_height > self->full_height && wanted > gtk_widget_get_height (GTK_WIDGET (self)))
+    gtk_paned_set_position (GTK_PANED (paned), wanted);
+  self->full_height = full_height;
+}
+
 static void
 on_changed (StalTimeline *self, StalChange change, StalDocument *document)
 {
@@ -119,6 +136,7 @@ on_changed (StalTimeline *self, StalChange change, StalDocument *document)
   gtk_widget_set_visible (self->pin_box, state->pinned_tracks.len > 0);
   gtk_scrolled_window_set_min_content_height (
       self->pin_scroller, (int) MIN (stal_track_area_get_content_height (self->pins), most));
+  make_room (self);
   gtk_widget_set_visible (self->hidden_button, state->hidden_tracks.len > 0);
   if (!g_str_equal (gtk_editable_get_text (self->filter_entry), filter))
     gtk_editable_set_text (self->filter_entry, filter);
@@ -214,6 +232,9 @@ stal_timeline_new (StalDocument *document)
 double
 stal_timeline_get_full_height (StalTimeline *self)
 {
+  double pins = stal_track_area_get_content_height (self->pins);
+
   return STAL_OVERVIEW_HEIGHT + STAL_RULER_HEIGHT +
-         stal_track_area_get_content_height (self->tracks);
+         stal_track_area_get_content_height (self->tracks) +
+         (pins > 0 ? pins + PIN_SEPARATOR_HEIGHT : 0);
 }
