@@ -137,9 +137,20 @@ find (GSimpleAction *action, GVariant *parameter, gpointer data)
   gtk_editable_select_region (self->entry, 0, -1);
 }
 
+/* Hands the focus to the view around. Once the bar is hidden GTK would move it to the next entry,
+ * which takes the plain keys. */
+static void
+on_closing (GtkWidget *self)
+{
+  if (gtk_widget_get_focus_child (self))
+    gtk_widget_grab_focus (gtk_widget_get_ancestor (gtk_widget_get_parent (self), ADW_TYPE_BIN));
+}
+
 static void
 set_open (GSimpleAction *action, GVariant *open, gpointer self)
 {
+  if (!g_variant_get_boolean (open))
+    on_closing (self);
   gtk_search_bar_set_search_mode (STAL_SEARCH_BAR (self)->bar, g_variant_get_boolean (open));
 }
 
@@ -149,9 +160,6 @@ on_mode_changed (StalSearchBar *self)
   gboolean open = gtk_search_bar_get_search_mode (self->bar);
 
   g_simple_action_set_state (get_action (self, "search-bar"), g_variant_new_boolean (open));
-  /* The plain keys would otherwise go on typing into the hidden entry. */
-  if (!open && gtk_widget_get_focus_child (GTK_WIDGET (self)))
-    gtk_widget_child_focus (gtk_widget_get_next_sibling (GTK_WIDGET (self)), GTK_DIR_TAB_FORWARD);
 }
 
 static void
@@ -209,6 +217,7 @@ stal_search_bar_class_init (StalSearchBarClass *class)
   gtk_widget_class_bind_template_child (widget_class, StalSearchBar, count_label);
   gtk_widget_class_bind_template_callback (widget_class, on_mode_changed);
   gtk_widget_class_bind_template_callback (widget_class, on_typed);
+  gtk_widget_class_bind_template_callback (widget_class, on_closing);
 }
 
 static void

@@ -60,7 +60,8 @@ show_page (StalTraceView *self, GVariant *name)
     gtk_stack_set_visible_child (self->pages, page);
 }
 
-/* GTK's own search for the next focus passes over a page that has not been laid out yet. */
+/* GTK's own search for the next focus passes over a page that has not been laid out yet.
+ * An entry is no place to start, since it takes the plain keys. */
 static GtkWidget *
 find_focusable (GtkWidget *widget)
 {
@@ -68,7 +69,8 @@ find_focusable (GtkWidget *widget)
 
   for (GtkWidget *child = widget ? gtk_widget_get_first_child (widget) : NULL; child && !found;
        child = gtk_widget_get_next_sibling (child))
-    found = gtk_widget_get_visible (child) ? find_focusable (child) : NULL;
+    found =
+        gtk_widget_get_visible (child) && !GTK_IS_EDITABLE (child) ? find_focusable (child) : NULL;
   return found;
 }
 

@@ -91,14 +91,16 @@ class SearchTest(unittest.TestCase):
         self.app.key("F9")
         self.app.find(re.compile("^Click a slice"))
         self.app.key("F9")
-        self.search("paint\n")
+        self.search("paint")
+        self.app.key("Return")
         self.expect("1 of 1")
         self.expect_state("inspector", False)
 
     def test_a_trace_without_pages_has_the_inspector(self):
         self.open([{"ph": "i", "name": "tick", "pid": 1, "tid": 1, "ts": ts} for ts in (0, 5)])
         self.app.find(re.compile("^Click a slice"))
-        self.search("tick\n")
+        self.search("tick")
+        self.app.key("Return")
         self.expect("1 of 2", "tick", "Time")
 
 

@@ -77,6 +77,9 @@ show_result (GtkWidget *owner, gpointer data)
     {
       g_clear_pointer (&self->inspection, stal_inspection_free);
       self->inspection = g_steal_pointer (&result->inspection);
+      /* A link that was just followed has the focus, and is about to go. */
+      if (gtk_widget_get_focus_child (GTK_WIDGET (self->details)))
+        gtk_widget_grab_focus (GTK_WIDGET (self->details));
       gtk_scrolled_window_set_child (self->details, stal_field_grid_new (self->inspection));
       stal_table_view_unselect (self->stack_view);
       stal_table_view_set_table (self->stack_view, g_steal_pointer (&result->stack));
