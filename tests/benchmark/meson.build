@@ -5,3 +5,5 @@ if is_variable('cli_program')
   benchmark('load', system_python,
     args: ['-B', files('load.py'), generate_program, cli_program], timeout: 1800, verbose: true)
 endif
+
+benchmark('paint', executable('paint', 'paint.c', dependencies: render_dep), timeout: 600, verbose: true)

@@ -1,6 +1,7 @@
 render_tests = files(
   'test-canvas.c',
   'test-flame-graph.c',
+  'test-painters.c',
   'test-picture.c',
 )
 suites += {'render': {

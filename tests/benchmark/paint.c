@@ -1,0 +1,161 @@
+/* Query plus paint of a timeline with millions of calls, at every zoom. Prints Markdown.
+ *
+ * Usage: paint [MILLIONS [FOLDER]]. With a folder, it also saves a picture of each zoom there. */
+#include "model/builder.h"
+#include "model/pyramid.h"
+#include "render/timeline/ruler.h"
+#include "render/timeline/track-rows.h"
+
+#include <stdio.h>
+#include <time.h>
+
+#define WIDTH 1600
+#define HEIGHT 900
+#define N_THREADS 5
+#define DEPTH 10
+#define N_FUNCTIONS 2000
+#define N_PLACES 9
+#define TARGET_MS 8
+
+static double
+get_cpu_ms (void)
+{
+  struct timespec now;
+
+  clock_gettime (CLOCK_THREAD_CPUTIME_ID, &now);
+  return (double) now.tv_sec * 1e3 + (double) now.tv_nsec / 1e6;
+}
+
+/* A walk up and down a call graph, in phases from a call every few nanoseconds to one every few
+ * microseconds. Each function has three callees. */
+static void
+add_calls (StalBuilder *builder, StalTrackId track, const StalFunctionId *functions, gsize n_calls)
+{
+  g_autoptr (GRand) random = g_rand_new_with_seed (track);
+  guint32 path[DEPTH + 1] = { 0 };
+  guint depth = 0;
+  gint64 time = 0;
+
+  for (guint32 pace = 256; n_calls > 0 || depth > 0;)
+    {
+      guint32 dice = g_rand_int (random);
+      if (dice % 4096 == 0)
+        pace = 8U << g_rand_int_range (random, 0, 10);
+      time += 1 + (dice >> 12) % pace;
+      if (n_calls > 0 && depth < DEPTH && (depth == 0 || (dice >> 24) % 100 < 55))
+        {
+          path[depth + 1] = (path[depth] * 3 + 1 + dice % 3) % N_FUNCTIONS;
+          stal_builder_add_edge (builder, track, time, functions[path[++depth]], STAL_NO_ARGUMENTS);
+          n_calls--;
+        }
+      else
+        {
+          stal_builder_add_edge (builder, track, time, STAL_NONE, STAL_NO_ARGUMENTS);
+          depth--;
+        }
+    }
+}
+
+static const StalTrace *
+build_trace (gsize n_calls)
+{
+  g_autoptr (StalBuilder) builder = stal_builder_new ();
+  StalStringPool *strings = stal_builder_get_strings (builder);
+  StalProcessId process = stal_builder_intern_process (builder, 1);
+  StalFunctionId functions[N_FUNCTIONS];
+
+  for (guint i = 0; i < N_FUNCTIONS; i++)
+    {
+      g_autofree char *name = g_strdup_printf ("Synthetic%u::function_%u", i % 37, i);
+      functions[i] = stal_builder_intern_function (
+          builder, stal_string_pool_add (strings, name, -1), STAL_NONE, 0);
+    }
+  for (guint i = 0; i < N_THREADS; i++)
+    add_calls (builder,
+               stal_builder_get_thread_track (builder,
+                                              stal_builder_intern_thread (builder, process, i + 1)),
+               functions, n_calls / N_THREADS);
+  return stal_builder_finish (builder, NULL, NULL);
+}
+
+static double
+time_frame (const StalScene *scene, const StalTrackRows *rows, StalCanvas *canvas,
+            cairo_surface_t *surface)
+{
+  double start = get_cpu_ms ();
+
+  stal_canvas_begin (canvas, surface, WIDTH, HEIGHT, stal_palette_get (FALSE));
+  stal_ruler_paint (scene, canvas, 0);
+  stal_track_rows_paint (rows, scene, canvas,
+                         (StalRect){ 0, STAL_RULER_HEIGHT, WIDTH, HEIGHT - STAL_RULER_HEIGHT },
+                         STAL_RULER_HEIGHT);
+  stal_canvas_end (canvas);
+  return get_cpu_ms () - start;
+}
+
+static int
+compare_times (const void *a, const void *b)
+{
+  return STAL_COMPARE (*(const double *) a, *(const double *) b);
+}
+
+static void
+print_trace (const StalTrace *trace)
+{
+  gsize bytes = 0;
+
+  STAL_ARRAY_FOREACH (lane, &trace->lanes)
+    bytes += lane->pyramid ? stal_pyramid_count_bytes (lane->pyramid) : 0;
+  printf ("%s slices in %zu lanes; the pyramids take %.1f bytes a slice.\n\n",
+          stal_format_count ((gint64) trace->n_slices).text, trace->lanes.len,
+          (double) bytes / (double) trace->n_slices);
+}
+
+int
+main (int argc, char **argv)
+{
+  guint64 millions = 30;
+
+  if (argc > 3 || (argc > 1 && !g_ascii_string_to_unsigned (argv[1], 10, 1, 1000, &millions, NULL)))
+    {
+      fputs ("Usage: paint [MILLIONS [FOLDER]]\n", stderr);
+      return 2;
+    }
+  g_autoptr (StalTraceRef) trace = build_trace (millions * 1000000);
+  g_autoptr (StalViewState) state = stal_view_state_new (trace);
+  g_autoptr (StalCanvas) canvas = stal_canvas_new ("Sans", 1);
+  g_auto (StalTrackRows) rows = { 0 };
+  cairo_surface_t *surface = cairo_image_surface_create (CAIRO_FORMAT_RGB24, WIDTH, HEIGHT);
+  StalScene scene = { .trace = trace, .state = state, .width = WIDTH };
+  StalViewport whole = stal_viewport_fit (trace->duration_ns);
+  double worst = 0;
+
+  print_trace (trace);
+  stal_track_rows_update (&rows, trace, state);
+  time_frame (&scene, &rows, canvas, surface); /* loads the font */
+  printf ("| Time in view | Median | Worst |\n|---|---|---|\n");
+  for (int zoom = 0; zoom == 0 || state->viewport.span_ns > 5; zoom++)
+    {
+      double times[N_PLACES];
+      for (int place = 0; place < N_PLACES; place++)
+        {
+          state->viewport = stal_viewport_zoom (whole, (double) ((gint64) 1 << zoom),
+                                                (place + 0.5) / (N_PLACES + 1), trace->duration_ns);
+          times[place] = time_frame (&scene, &rows, canvas, surface);
+        }
+      qsort (times, N_PLACES, sizeof *times, compare_times);
+      worst = MAX (worst, times[N_PLACES - 1]);
+      printf ("| %s | %.1f ms | %.1f ms |\n",
+              stal_format_duration ((gint64) state->viewport.span_ns).text, times[N_PLACES / 2],
+              times[N_PLACES - 1]);
+      if (argc > 2)
+        {
+          g_autofree char *path = g_strdup_printf ("%s/zoom-%02d.png", argv[2], zoom);
+          cairo_surface_write_to_png (surface, path);
+        }
+    }
+  printf ("\nWorst frame: %.1f ms. Target of %d ms: %s.\n", worst, TARGET_MS,
+          worst < TARGET_MS ? "met" : "missed");
+  cairo_surface_destroy (surface);
+  return 0;
+}
