@@ -1,16 +1,21 @@
 /* As cells double, crowds only ever merge, so those of all shifts form one tree. The pyramid keeps
  * a crowd only if adding it up from what is kept below would take too long. That bounds both the
- * work for each cell and the memory for each slice, however bursty the lane is. */
+ * work for each cell and the memory for each slice, however bursty the lane is.
+ *
+ * Far out, those few reads lie all over the lane and each misses the cache. So the coarsest shifts,
+ * which have few marks, are also kept whole. */
 #include "model/pyramid.h"
 
 #define N_LEVELS 64
 /* In units of reading one slice. */
 #define KEPT_COST 4
-#define MOST_COST 12
+#define MOST_COST 16
+#define SLICES_PER_WHOLE_MARK 16
 
 struct StalPyramid
 {
   StalMarks levels[N_LEVELS]; /* by the least shift at which the crowd exists */
+  StalMarks whole[N_LEVELS];  /* every mark of a shift, or none */
 };
 
 static inline StalMark
@@ -45,6 +50,28 @@ find_joining_level (const StalLane *lane, gsize index)
   return bits ? 64 - __builtin_clzll (bits) : 0;
 }
 
+/* @n_joins counts, for each level, the slices that join the next at it. */
+static void
+keep_whole_levels (StalPyramid *self, const StalLane *lane, const gsize *n_joins,
+                   GCancellable *cancellable)
+{
+  StalLane indexed = *lane;
+  gsize room = lane->start.len / SLICES_PER_WHOLE_MARK;
+  gsize n_marks = 1;
+
+  indexed.pyramid = self;
+  for (int shift = N_LEVELS - 2; shift >= 0 && !g_cancellable_is_cancelled (cancellable); shift--)
+    {
+      n_marks += n_joins[shift + 1];
+      if (n_marks > room)
+        return;
+      if (n_marks == 1)
+        continue;
+      room -= n_marks;
+      self->whole[shift] = stal_lane_summarize (&indexed, STAL_RANGE_ALL, shift);
+    }
+}
+
 /* A crowd that is still growing at its level. */
 typedef struct
 {
@@ -59,6 +86,7 @@ stal_pyramid_new (const StalLane *lane, GCancellable *cancellable)
   StalPyramid pyramid = { 0 };
   Open open[N_LEVELS + 1]; /* levels descend */
   gsize n_open = 0;
+  gsize n_joins[N_LEVELS + 1] = { 0 };
   gboolean kept_any = FALSE;
 
   for (gsize i = 0; i < lane->start.len; i++)
@@ -81,15 +109,22 @@ stal_pyramid_new (const StalLane *lane, GCancellable *cancellable)
             }
         }
       open[n_open++] = done;
+      n_joins[done.level]++;
     }
-  return kept_any ? g_memdup2 (&pyramid, sizeof pyramid) : NULL;
+  if (!kept_any)
+    return NULL;
+  keep_whole_levels (&pyramid, lane, n_joins, cancellable);
+  return g_memdup2 (&pyramid, sizeof pyramid);
 }
 
 void
 stal_pyramid_free (StalPyramid *self)
 {
   for (guint level = 0; level < N_LEVELS; level++)
-    stal_array_clear (&self->levels[level]);
+    {
+      stal_array_clear (&self->levels[level]);
+      stal_array_clear (&self->whole[level]);
+    }
   g_free (self);
 }
 
@@ -99,7 +134,7 @@ stal_pyramid_count_bytes (const StalPyramid *self)
   gsize bytes = sizeof *self;
 
   for (guint level = 0; level < N_LEVELS; level++)
-    bytes += self->levels[level].len * sizeof (StalMark);
+    bytes += (self->levels[level].len + self->whole[level].len) * sizeof (StalMark);
   return bytes;
 }
 
@@ -154,6 +189,20 @@ append (StalMarks *marks, const StalMark *mark, guint shift)
     stal_array_push (marks, *mark);
 }
 
+static void
+copy_marks (StalMarks *marks, const StalMarks *whole, gsize first, gsize end)
+{
+  Cursor cursor = { whole->data, whole->data + whole->len };
+
+  advance (&cursor, first);
+  const StalMark *from = cursor.at;
+  advance (&cursor, end);
+  gsize count = cursor.at - from;
+  stal_array_reserve (marks, marks->len + count + 1);
+  memcpy (marks->data + marks->len, from, count * sizeof *from);
+  marks->len += count;
+}
+
 StalMarks
 stal_lane_summarize (const StalLane *self, StalRange range, guint shift)
 {
@@ -177,6 +226,11 @@ stal_lane_summarize (const StalLane *self, StalRange range, guint shift)
       StalMark before = mark_slice (self, index - 1);
       if (!stal_mark_is_crowd (&before, shift))
         stal_array_push (&marks, before);
+    }
+  if (self->pyramid && self->pyramid->whole[shift].len > 0)
+    {
+      copy_marks (&marks, &self->pyramid->whole[shift], index, end);
+      return marks;
     }
   while (index < end)
     {

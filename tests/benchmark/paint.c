@@ -4,7 +4,7 @@
 #include "model/builder.h"
 #include "model/pyramid.h"
 #include "render/timeline/ruler.h"
-#include "render/timeline/track-rows.h"
+#include "render/timeline/tracks.h"
 
 #include <stdio.h>
 #include <time.h>
@@ -75,7 +75,8 @@ build_trace (gsize n_calls)
                stal_builder_get_thread_track (builder,
                                               stal_builder_intern_thread (builder, process, i + 1)),
                functions, n_calls / N_THREADS);
-  return stal_builder_finish (builder, NULL, NULL);
+  g_autoptr (StalProgress) progress = stal_progress_new ();
+  return stal_builder_finish (builder, progress, NULL);
 }
 
 static double
@@ -86,9 +87,9 @@ time_frame (const StalScene *scene, const StalTrackRows *rows, StalCanvas *canva
 
   stal_canvas_begin (canvas, surface, WIDTH, HEIGHT, stal_palette_get (FALSE));
   stal_ruler_paint (scene, canvas, 0);
-  stal_track_rows_paint (rows, scene, canvas,
-                         (StalRect){ 0, STAL_RULER_HEIGHT, WIDTH, HEIGHT - STAL_RULER_HEIGHT },
-                         STAL_RULER_HEIGHT);
+  stal_tracks_paint (rows, scene, canvas,
+                     (StalRect){ 0, STAL_RULER_HEIGHT, WIDTH, HEIGHT - STAL_RULER_HEIGHT },
+                     STAL_RULER_HEIGHT);
   stal_canvas_end (canvas);
   return get_cpu_ms () - start;
 }

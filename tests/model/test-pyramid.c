@@ -93,7 +93,7 @@ STAL_TEST (a_bursty_lane_costs_a_few_bytes_a_slice)
   g_autoptr (GRand) random = g_rand_new_with_seed (1);
   StalLane lane = make_lane (random, 100000);
 
-  ck_assert_uint_le (stal_pyramid_count_bytes (lane.pyramid), 5 * lane.start.len);
+  ck_assert_uint_le (stal_pyramid_count_bytes (lane.pyramid), 6 * lane.start.len);
   stal_lane_clear (&lane);
 }
 

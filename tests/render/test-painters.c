@@ -90,7 +90,8 @@ look (Stage *self, gint64 origin_ns, double span_ns)
     image_clear (&self->image);
   else
     {
-      const StalTrace *trace = stal_builder_finish (self->builder, NULL, NULL);
+      g_autoptr (StalProgress) progress = stal_progress_new ();
+      const StalTrace *trace = stal_builder_finish (self->builder, progress, NULL);
       self->state = stal_view_state_new (trace);
       self->scene = (StalScene){ .trace = trace, .state = self->state, .width = LEFT + PLOT_WIDTH };
     }

@@ -8,7 +8,7 @@
 #define OPEN_END_WIDTH 24
 #define LEAST_HEIGHT_FOR_NAMES 13
 /* How strongly the emptiest crowd shows, and how many instants make a full one. */
-#define LEAST_STRENGTH 0.5
+#define LEAST_STRENGTH 0.6
 #define MANY_INSTANTS 8
 
 typedef struct
