@@ -10,7 +10,8 @@
 /* In units of reading one slice. */
 #define KEPT_COST 4
 #define MOST_COST 16
-#define SLICES_PER_WHOLE_MARK 16
+#define SLICES_PER_WHOLE_MARK 12
+#define PREFETCH_DISTANCE 3
 
 struct StalPyramid
 {
@@ -161,10 +162,21 @@ advance (Cursor *self, gsize index)
   self->at++;
 }
 
+/* The slices after a kept crowd are too far from the last ones read for the processor to guess. */
+static inline __attribute__ ((always_inline)) void
+prefetch (const StalLane *lane, const Cursor *cursor)
+{
+  gsize index = cursor->at[MIN (PREFETCH_DISTANCE, cursor->end - cursor->at - 1)].end;
+
+  __builtin_prefetch (lane->start.data + index);
+  __builtin_prefetch (lane->end.data + index);
+  __builtin_prefetch (lane->stack.data + index);
+}
+
 /* The largest kept crowd that starts at @index. If there is none, lowers @next to where one does.
  */
 static inline const StalMark *
-take_crowd (Cursor *cursors, gsize n_cursors, gsize index, gsize *next)
+take_crowd (const StalLane *lane, Cursor *cursors, gsize n_cursors, gsize index, gsize *next)
 {
   for (Cursor *cursor = cursors; cursor < cursors + n_cursors; cursor++)
     {
@@ -172,7 +184,10 @@ take_crowd (Cursor *cursors, gsize n_cursors, gsize index, gsize *next)
       if (cursor->at == cursor->end)
         continue;
       if (cursor->at->first == index)
-        return cursor->at++;
+        {
+          prefetch (lane, cursor);
+          return cursor->at++;
+        }
       *next = MIN (*next, cursor->at->first);
     }
   return NULL;
@@ -235,7 +250,7 @@ stal_lane_summarize (const StalLane *self, StalRange range, guint shift)
   while (index < end)
     {
       gsize next = end;
-      const StalMark *crowd = take_crowd (cursors, n_cursors, index, &next);
+      const StalMark *crowd = take_crowd (self, cursors, n_cursors, index, &next);
       if (crowd)
         {
           append (&marks, crowd, shift);

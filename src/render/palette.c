@@ -38,16 +38,6 @@ stal_palette_get (gboolean is_dark)
 }
 
 StalColor
-stal_color_mix (StalColor a, StalColor b, double amount)
-{
-  guint32 share = (guint32) (CLAMP (amount, 0, 1) * 256);
-  guint32 even = ((a & 0xff00ff) * (256 - share) + (b & 0xff00ff) * share) >> 8;
-  guint32 odd = (a >> 8 & 0xff00ff) * (256 - share) + (b >> 8 & 0xff00ff) * share;
-
-  return (even & 0xff00ff) | (odd & 0xff00ff00);
-}
-
-StalColor
 stal_palette_get_bar (const StalPalette *self, StalColor color, guint32 variant)
 {
   return stal_color_mix (color, self->background,

@@ -25,7 +25,15 @@ typedef struct
 const StalPalette *stal_palette_get (gboolean dark);
 
 /* From @a at 0 to @b at 1. */
-StalColor stal_color_mix (StalColor a, StalColor b, double amount);
+static inline StalColor
+stal_color_mix (StalColor a, StalColor b, double amount)
+{
+  guint32 share = (guint32) CLAMP ((gint64) (amount * 256), 0, 256);
+  guint32 even = ((a & 0xff00ff) * (256 - share) + (b & 0xff00ff) * share) >> 8;
+  guint32 odd = (a >> 8 & 0xff00ff) * (256 - share) + (b >> 8 & 0xff00ff) * share;
+
+  return (even & 0xff00ff) | (odd & 0xff00ff00);
+}
 
 static inline StalColor
 stal_color_fade (StalColor color, double opacity)

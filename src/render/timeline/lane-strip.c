@@ -68,11 +68,22 @@ get_color (const Strip *self, const StalPalette *palette, StalFunctionId functio
                                                      : color;
 }
 
+/* Apart from the painting, whose unpredictable branches would make each look-up wait its turn. */
+static StalColor *
+color_marks (const Strip *self, const StalPalette *palette)
+{
+  StalColor *colors = g_new (StalColor, self->marks.len);
+
+  for (gsize i = 0; i < self->marks.len; i++)
+    colors[i] = get_color (self, palette, get_function (self, &self->marks.data[i]));
+  return colors;
+}
+
 static inline StalColor
 thin_out (const StalPalette *palette, StalColor color, double density)
 {
   return stal_color_mix (palette->background, color,
-                         LEAST_STRENGTH + (1 - LEAST_STRENGTH) * density);
+                         LEAST_STRENGTH + (1 - LEAST_STRENGTH) * MIN (density, 1));
 }
 
 /* The bar breaks up into stripes that fade away. */
@@ -98,11 +109,11 @@ add_slices (const Strip *self, const StalPalette *palette, StalScanline *line)
   double per_cell = ldexp (1, -(int) self->shift);
   int bars_end = G_MININT;
   int crowds_end = G_MININT;
+  g_autofree StalColor *colors = color_marks (self, palette);
 
   STAL_ARRAY_FOREACH (mark, &self->marks)
     {
-      StalFunctionId function = get_function (self, mark);
-      StalColor color = get_color (self, palette, function);
+      StalColor color = colors[mark - self->marks.data];
       Span span = place (self, mark);
       if (stal_mark_is_crowd (mark, self->shift))
         {
@@ -114,7 +125,8 @@ add_slices (const Strip *self, const StalPalette *palette, StalScanline *line)
       /* No zoom parts an empty slice from a bar that starts with it, so the bar gives way. */
       if (self->shift == 0 && crowds_end > span.left && crowds_end + 1 < span.right)
         span.left = crowds_end + 1;
-      stal_scanline_add_bar (line, self->scene, span.left, span.right, function, color);
+      stal_scanline_add_bar (line, self->scene, span.left, span.right, get_function (self, mark),
+                             color);
       if (mark->end == lane->unfinished.len && lane->unfinished.data[mark->first])
         open_end (line, palette, span, color);
       bars_end = span.right;
