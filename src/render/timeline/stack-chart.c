@@ -117,8 +117,10 @@ close_frames (Chart *self, gsize depth)
 {
   const StalTrace *trace = self->scene->trace;
 
-  for (gsize row = MAX (depth, self->first_row); row < MIN (self->open.len, self->end_row); row++)
+  self->open.len = MIN (self->open.len, MAX (self->end_row, depth));
+  while (self->open.data && self->open.len > MAX (depth, self->first_row))
     {
+      gsize row = --self->open.len;
       const Frame *frame = &self->open.data[row];
       StalFunctionId function = trace->stacks.nodes.data[frame->stack].function;
       StalColor color = stal_palette_get_frame (self->palette, trace, function);
