@@ -142,8 +142,10 @@ find (GSimpleAction *action, GVariant *parameter, gpointer data)
 static void
 on_closing (GtkWidget *self)
 {
-  if (gtk_widget_get_focus_child (self))
-    gtk_widget_grab_focus (gtk_widget_get_ancestor (gtk_widget_get_parent (self), ADW_TYPE_BIN));
+  if (!gtk_widget_get_focus_child (self))
+    return;
+  gtk_root_set_focus (gtk_widget_get_root (self), NULL);
+  gtk_widget_grab_focus (gtk_widget_get_ancestor (gtk_widget_get_parent (self), ADW_TYPE_BIN));
 }
 
 static void
