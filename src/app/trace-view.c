@@ -81,7 +81,10 @@ grab_focus (GtkWidget *widget)
   GtkWidget *page = gtk_stack_get_visible_child (self->pages);
   GtkWidget *target = find_focusable (page ? page : GTK_WIDGET (self->paned));
 
-  return target && gtk_widget_grab_focus (target);
+  /* A list refuses the focus until it has rows. */
+  if (target && !gtk_widget_grab_focus (target))
+    gtk_root_set_focus (gtk_widget_get_root (widget), target);
+  return target != NULL;
 }
 
 static gboolean

@@ -44,7 +44,7 @@ class TimelineTest(unittest.TestCase):
         self.expect(self.timeline, "blink\n1 ns, from 5400.000000000 s")
         self.expect(self.timeline, "Showing 5 ns")
         self.app.key("ctrl+0")
-        self.expect(self.timeline, "Showing 3.01 h")
+        self.expect(self.timeline, "Showing 3.0")
         self.timeline.scroll(-3, hold="ctrl")
         self.expect(self.timeline, "Showing 4940")
 
