@@ -1,5 +1,6 @@
 #include "app/actions.h"
 
+#include "app/tasks/task-actions.h"
 #include "app/timeline/timeline-actions.h"
 
 #define ZOOM_STEP 1.5
@@ -109,19 +110,14 @@ pan_right (StalViewState *state, GVariant *parameter, StalDocument *document)
   state->viewport = stal_viewport_pan (state->viewport, PAN_STEP, get_duration (document));
 }
 
-/* What Esc does: drops the range, or else the selected slice or sample, or else the choice of
+/* What Esc does: drops the range, or else what is inspected, or else the choice of
  * tracks. */
 static void
 widen (StalViewState *state, GVariant *parameter, StalDocument *document)
 {
   if (!stal_range_is_all (state->selection.range))
     state->selection.range = STAL_RANGE_ALL;
-  else if (state->slice.lane != STAL_NONE || state->sample.series != STAL_NONE)
-    {
-      state->slice = STAL_NO_SLICE;
-      state->sample = STAL_NO_SAMPLE;
-    }
-  else
+  else if (!stal_view_state_unselect (state))
     state->selection.tracks.len = 0;
 }
 
@@ -239,6 +235,7 @@ stal_actions_install (GActionMap *map, StalDocument *document)
 {
   stal_actions_install_edits (map, document, edits, G_N_ELEMENTS (edits));
   stal_timeline_actions_install (map, document);
+  stal_task_actions_install (map, document);
   install_step (map, document, "undo");
   install_step (map, document, "redo");
 }

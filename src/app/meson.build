@@ -29,6 +29,7 @@ app_sources = files(
   'pages/function-menu.c',
   'pages/pages.c',
   'pages/tables-page.c',
+  'tasks/task-actions.c',
 
   'timeline/overview-area.c',
   'timeline/time-area.c',

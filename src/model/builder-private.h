@@ -16,6 +16,8 @@ typedef struct
 
 typedef struct StalRateTrack StalRateTrack;
 
+typedef STAL_ARRAY (StalIntMap) StalIntMaps;
+
 struct StalBuilder
 {
   StalTrace *trace;
@@ -29,7 +31,10 @@ struct StalBuilder
   StalIntMap lines_by_place;
 
   StalIntMap processes_by_pid;
-  STAL_ARRAY (StalIntMap) threads_by_tid; /* for each process */
+  StalIntMaps threads_by_tid; /* these three for each process */
+  StalIntMaps tasks_by_number;
+  StalIntMaps actors_by_number;
+  gint64 task_time; /* the sum of all spans */
 
   StalIntMap measures_by_name;
   StalNumbers measure_magnitudes; /* the sum of absolute weights, for each measure */
@@ -82,3 +87,4 @@ void stal_builder_finish_rates (StalBuilder *self, GCancellable *cancellable);
 void stal_builder_add_slice_measures (StalBuilder *self);
 void stal_builder_choose_default_measure (StalBuilder *self);
 void stal_track_draft_clear (StalTrackDraft *self);
+void stal_builder_finish_tasks (StalBuilder *self);

@@ -105,7 +105,8 @@ stal_builder_is_empty (const StalBuilder *self)
   STAL_ARRAY_FOREACH (draft, &self->drafts)
     if (count_own_events (draft) > 0)
       return FALSE;
-  return self->trace->n_samples == 0 && !self->trace->raw_tables;
+  return self->trace->n_samples == 0 && self->trace->task_spans.len == 0 &&
+         !self->trace->raw_tables;
 }
 
 /* A track with no events in it or below it is left out. */

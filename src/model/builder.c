@@ -21,6 +21,14 @@ stal_builder_new (void)
   return self;
 }
 
+static void
+clear_maps (StalIntMaps *maps)
+{
+  STAL_ARRAY_FOREACH (map, maps)
+    stal_int_map_clear (map);
+  stal_array_clear (maps);
+}
+
 void
 stal_builder_free (StalBuilder *self)
 {
@@ -31,9 +39,9 @@ stal_builder_free (StalBuilder *self)
   stal_int_map_clear (&self->functions_by_name);
   stal_int_map_clear (&self->lines_by_place);
   stal_int_map_clear (&self->processes_by_pid);
-  STAL_ARRAY_FOREACH (map, &self->threads_by_tid)
-    stal_int_map_clear (map);
-  stal_array_clear (&self->threads_by_tid);
+  clear_maps (&self->threads_by_tid);
+  clear_maps (&self->tasks_by_number);
+  clear_maps (&self->actors_by_number);
   stal_int_map_clear (&self->measures_by_name);
   stal_array_clear (&self->measure_magnitudes);
   stal_int_map_clear (&self->samples_by_owner);
@@ -151,6 +159,7 @@ stal_builder_finish (StalBuilder *self, StalProgress *progress, GError **error)
 
   stal_diagnostics_set_file (self->diagnostics, NULL);
   stal_builder_finish_samples (self, cancellable);
+  stal_builder_finish_tasks (self);
   stal_builder_add_rate_tracks (self);
   stal_builder_finish_tracks (self, cancellable);
   stal_builder_finish_rates (self, cancellable);

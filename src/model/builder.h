@@ -154,4 +154,17 @@ void stal_builder_add_flow (StalBuilder *self, StalFlowEnd from, StalFlowEnd to)
 /* Takes @source, which resolves every StalArgumentsRef of the trace. Once at most. */
 void stal_builder_set_argument_source (StalBuilder *self, StalArgumentSource *source);
 
+/* Tasks. One that gets no span is left out, so these ids too hold only for the builder. */
+
+StalTaskId stal_builder_intern_task (StalBuilder *self, StalProcessId process, gint64 number);
+/* For setting what the source says of it; a name must be from the trace's pool. Moves with the next
+ * task. */
+StalTask *stal_builder_edit_task (StalBuilder *self, StalTaskId task);
+/* A name that is not empty replaces the one before. */
+StalActorId stal_builder_intern_actor (StalBuilder *self, StalProcessId process, gint64 number,
+                                       StalStringId name, gboolean is_pool);
+/* @name is UTF-8. A linear search, so keep the result. */
+guint32 stal_builder_intern_task_state (StalBuilder *self, const char *name, StalTaskPhase phase);
+void stal_builder_add_task_span (StalBuilder *self, const StalTaskSpan *span);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (StalBuilder, stal_builder_free)

@@ -3,6 +3,7 @@
 
 #include "base/int-map.h"
 
+typedef guint32 StalActorId;
 typedef guint32 StalFunctionId;
 typedef guint32 StalLaneId;
 typedef guint32 StalLibraryId;
@@ -10,5 +11,6 @@ typedef guint32 StalLineId;
 typedef guint32 StalMeasureId;
 typedef guint32 StalProcessId;
 typedef guint32 StalStackId;
+typedef guint32 StalTaskId;
 typedef guint32 StalThreadId;
 typedef guint32 StalTrackId;

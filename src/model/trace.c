@@ -38,6 +38,10 @@ clear (gpointer data)
     self->arguments->free (self->arguments);
   stal_array_clear (&self->lanes);
   stal_array_clear (&self->flows);
+  stal_array_clear (&self->tasks);
+  stal_array_clear (&self->task_spans);
+  stal_array_clear (&self->task_states);
+  stal_array_clear (&self->actors);
   stal_array_clear (&self->runs);
   stal_array_clear (&self->warnings);
   stal_array_clear (&self->libraries);

@@ -10,6 +10,7 @@
 #include "model/samples.h"
 #include "model/stacks.h"
 #include "model/symbols.h"
+#include "model/tasks.h"
 #include "model/tracks.h"
 
 typedef STAL_ARRAY (const char *) StalTexts;
@@ -45,6 +46,11 @@ typedef struct
   StalArgumentSource *arguments; /* or NULL */
   StalRawTables *raw_tables;     /* NULL unless one has rows */
 
+  STAL_ARRAY (StalTask) tasks;
+  STAL_ARRAY (StalTaskSpan) task_spans;
+  STAL_ARRAY (StalTaskState) task_states;
+  STAL_ARRAY (StalActor) actors;
+
   StalStringPool *strings;
 } StalTrace;
 
@@ -75,6 +81,13 @@ stal_trace_get_slice_range (const StalTrace *self, StalSliceRef slice)
 
 /* The name of the binary that holds @function, or "". */
 const char *stal_trace_get_binary_name (const StalTrace *self, StalFunctionId function);
+
+/* The task's own name, or else its function's. */
+const char *stal_trace_get_task_name (const StalTrace *self, StalTaskId id);
+/* "name (id)". */
+char *stal_trace_dup_task_label (const StalTrace *self, StalTaskId id);
+/* The task's first span that ends after @time, or its `end_span`. */
+guint32 stal_trace_search_task_spans (const StalTrace *self, StalTaskId id, gint64 time);
 
 /* For g_autoptr(): the only way to hold a trace is as a constant. */
 typedef const StalTrace StalTraceRef;

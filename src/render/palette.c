@@ -15,6 +15,8 @@ static const StalPalette light = {
   .mark = 0xfff5a400,
   .counter = 0xff2190a4,
   .categories = { 0xff3584e4, 0xff8a5cd6, 0xff8e8d93, 0xffe0459c },
+  .phases = { 0xff9a62d6, 0xff3584e4, 0xff21a3ad, 0xffe5484d, 0xfff59b2b, 0xff35b06b, 0xffa9a8ae,
+              0xffcdb9a0 },
 };
 
 static const StalPalette dark = {
@@ -29,6 +31,8 @@ static const StalPalette dark = {
   .mark = 0xfff8c630,
   .counter = 0xff3fb1c5,
   .categories = { 0xff4a95f0, 0xff9d72e8, 0xff929197, 0xffe85aab },
+  .phases = { 0xffab7be3, 0xff4a95f0, 0xff2fb5bf, 0xfff0605f, 0xffe8952f, 0xff3dbb76, 0xff77767c,
+              0xff94826c },
 };
 
 const StalPalette *

@@ -20,6 +20,7 @@ typedef struct
   StalColor mark; /* the selected function's samples, and search matches */
   StalColor counter;
   StalColor categories[STAL_N_CATEGORIES];
+  StalColor phases[STAL_N_PHASES]; /* of a task's states, after Instruments' */
 } StalPalette;
 
 const StalPalette *stal_palette_get (gboolean dark);

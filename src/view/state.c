@@ -95,6 +95,8 @@ static const Field fields[] = {
   FIELD (search, text, STAL_CHANGE_SEARCH),
   FIELD (slice, plain, STAL_CHANGE_INSPECTED),
   FIELD (sample, plain, STAL_CHANGE_INSPECTED),
+  FIELD (task, plain, STAL_CHANGE_INSPECTED),
+  FIELD (task_span, plain, STAL_CHANGE_INSPECTED),
 };
 
 StalViewState *
@@ -104,8 +106,7 @@ stal_view_state_new (const StalTrace *trace)
 
   self->viewport = stal_viewport_fit (trace->duration_ns);
   self->selection = stal_selection_everything (trace);
-  self->slice = STAL_NO_SLICE;
-  self->sample = STAL_NO_SAMPLE;
+  stal_view_state_unselect (self);
   return self;
 }
 
@@ -160,4 +161,16 @@ stal_view_state_adopt (StalViewState *self, const StalViewState *other, StalChan
       else
         memcpy (to, from, field->size);
     }
+}
+
+gboolean
+stal_view_state_unselect (StalViewState *self)
+{
+  gboolean had_selection =
+      self->slice.lane != STAL_NONE || self->sample.series != STAL_NONE || self->task != STAL_NONE;
+
+  self->slice = STAL_NO_SLICE;
+  self->sample = STAL_NO_SAMPLE;
+  self->task = self->task_span = STAL_NONE;
+  return had_selection;
 }

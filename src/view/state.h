@@ -17,9 +17,11 @@ typedef struct
   StalIds hidden_tracks;
   char *track_filter; /* a part of the names of the tracks to show, or NULL */
   char *search;       /* or NULL */
-  /* What the inspector shows: at most one of the two. */
+  /* What the inspector shows: at most one of a slice, a sample and a task. */
   StalSliceRef slice;
   StalSampleRef sample;
+  StalTaskId task;
+  guint32 task_span; /* of that task, or STAL_NONE */
 } StalViewState;
 
 typedef enum
@@ -48,6 +50,9 @@ void stal_view_state_free (StalViewState *self);
 StalChange stal_view_state_compare (const StalViewState *a, const StalViewState *b);
 /* Copies the @parts of @other. */
 void stal_view_state_adopt (StalViewState *self, const StalViewState *other, StalChange parts);
+
+/* Leaves nothing for the inspector to show. Returns whether there was something. */
+gboolean stal_view_state_unselect (StalViewState *self);
 
 /* The selected node's function, or STAL_NONE. */
 static inline StalFunctionId

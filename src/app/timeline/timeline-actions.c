@@ -92,8 +92,7 @@ filter_tracks (StalViewState *state, GVariant *parameter, StalDocument *document
 static void
 unselect (StalViewState *state, GVariant *parameter, StalDocument *document)
 {
-  state->slice = STAL_NO_SLICE;
-  state->sample = STAL_NO_SAMPLE;
+  stal_view_state_unselect (state);
 }
 
 static void

@@ -1,0 +1,237 @@
+#include "model/builder-private.h"
+
+#include "base/i18n.h"
+
+static StalIntMap *
+get_process_map (StalIntMaps *maps, StalProcessId process)
+{
+  if (process >= maps->len)
+    stal_array_resize (maps, process + 1);
+  return &maps->data[process];
+}
+
+StalTaskId
+stal_builder_intern_task (StalBuilder *self, StalProcessId process, gint64 number)
+{
+  StalIntMap *tasks = get_process_map (&self->tasks_by_number, process);
+  StalTaskId id = stal_int_map_get (tasks, number);
+
+  if (id == STAL_NONE)
+    {
+      id = self->trace->tasks.len;
+      stal_array_push (&self->trace->tasks, (StalTask){ number, process, "", STAL_NONE, STAL_NONE,
+                                                        .creation_thread = STAL_NONE });
+      stal_int_map_set (tasks, number, id);
+    }
+  return id;
+}
+
+StalTask *
+stal_builder_edit_task (StalBuilder *self, StalTaskId task)
+{
+  return &self->trace->tasks.data[task];
+}
+
+StalActorId
+stal_builder_intern_actor (StalBuilder *self, StalProcessId process, gint64 number,
+                           StalStringId name, gboolean is_pool)
+{
+  StalIntMap *actors = get_process_map (&self->actors_by_number, process);
+  StalActorId id = stal_int_map_get (actors, number);
+
+  if (id == STAL_NONE)
+    {
+      id = self->trace->actors.len;
+      stal_array_push (&self->trace->actors, (StalActor){ "", number, process, is_pool });
+      stal_int_map_set (actors, number, id);
+    }
+  if (name != STAL_STRING_EMPTY)
+    self->trace->actors.data[id].name = stal_builder_text (self, name);
+  return id;
+}
+
+guint32
+stal_builder_intern_task_state (StalBuilder *self, const char *name, StalTaskPhase phase)
+{
+  StalTrace *trace = self->trace;
+
+  for (guint32 state = 0; state < trace->task_states.len; state++)
+    if (g_str_equal (trace->task_states.data[state].name, name))
+      return state;
+  if (trace->task_states.len >= STAL_MAX_TASK_STATES - 1)
+    {
+      stal_diagnostics_warn (
+          self->diagnostics,
+          _ ("Tasks have more than %d kinds of state; the rest count as “Other”."),
+          STAL_MAX_TASK_STATES - 1);
+      name = "Other";
+      phase = STAL_PHASE_OTHER;
+    }
+  if (trace->task_states.len < STAL_MAX_TASK_STATES)
+    stal_array_push (&trace->task_states, (StalTaskState){ stal_builder_keep (self, name), phase });
+  return trace->task_states.len - 1;
+}
+
+void
+stal_builder_add_task_span (StalBuilder *self, const StalTaskSpan *span)
+{
+  if (span->end < span->start)
+    stal_diagnostics_count (self->diagnostics,
+                            _ ("Task states with a negative length were skipped"), STAL_PLACE_NONE,
+                            0);
+  else if (stal_builder_accept_time (self, span->start) &&
+           stal_builder_accept_time (self, span->end))
+    {
+      gint64 sum;
+      if (__builtin_add_overflow (self->task_time, span->end - span->start, &sum))
+        {
+          stal_diagnostics_count (self->diagnostics,
+                                  _ ("Task states too long to add up were skipped"),
+                                  STAL_PLACE_NONE, 0);
+          return;
+        }
+      self->task_time = sum;
+      stal_array_push (&self->trace->task_spans, *span);
+      self->trace->tasks.data[span->task].end_span++;
+    }
+}
+
+/* Takes out the tasks that were mentioned but never seen. Returns each task's new id. */
+static StalTaskId *
+drop_unseen_tasks (StalBuilder *self)
+{
+  StalTrace *trace = self->trace;
+  StalTaskId *new_ids = g_new (StalTaskId, trace->tasks.len);
+  gsize n_kept = 0;
+
+  for (StalTaskId id = 0; id < trace->tasks.len; id++)
+    {
+      new_ids[id] = trace->tasks.data[id].end_span > 0 ? n_kept : STAL_NONE;
+      if (new_ids[id] != STAL_NONE)
+        trace->tasks.data[n_kept++] = trace->tasks.data[id];
+    }
+  trace->tasks.len = n_kept;
+  STAL_ARRAY_FOREACH (task, &trace->tasks)
+    {
+      if (task->parent != STAL_NONE && new_ids[task->parent] == STAL_NONE)
+        stal_diagnostics_count (self->diagnostics,
+                                _ ("Tasks whose parent is not in the trace are shown as roots"),
+                                STAL_PLACE_NONE, 0);
+      if (task->predates)
+        stal_diagnostics_count (
+            self->diagnostics,
+            _ ("Tasks older than the trace count from when they were first seen"), STAL_PLACE_NONE,
+            0);
+      if (task->parent != STAL_NONE)
+        task->parent = new_ids[task->parent];
+    }
+  return new_ids;
+}
+
+static int
+compare_spans (gconstpointer a, gconstpointer b, gpointer data)
+{
+  const StalTaskSpan *left = a;
+  const StalTaskSpan *right = b;
+
+  return left->start == right->start ? STAL_COMPARE (left->end, right->end)
+                                     : STAL_COMPARE (left->start, right->start);
+}
+
+static void
+order_spans (StalBuilder *self, StalTask *task)
+{
+  StalTaskSpan *spans = self->trace->task_spans.data + task->first_span;
+  gsize length = task->end_span - task->first_span;
+  gboolean sorted = TRUE;
+
+  for (gsize i = 1; i < length; i++)
+    sorted &= spans[i - 1].end <= spans[i].start;
+  if (!sorted)
+    g_qsort_with_data (spans, (int) length, sizeof *spans, compare_spans, NULL);
+  for (gsize i = 1; i < length; i++)
+    if (spans[i - 1].end > spans[i].start)
+      {
+        spans[i - 1].end = spans[i].start;
+        stal_diagnostics_count (self->diagnostics,
+                                _ ("Task states that overlap the next were cut short"),
+                                STAL_PLACE_NONE, 0);
+      }
+  task->start = spans[0].start;
+  task->end = spans[length - 1].end;
+}
+
+static void
+group_spans (StalBuilder *self, const StalTaskId *new_ids)
+{
+  StalTrace *trace = self->trace;
+  StalTaskSpan *grouped = g_new (StalTaskSpan, trace->task_spans.len);
+  guint32 next = 0;
+
+  /* Until now `end_span` has counted the task's spans. */
+  STAL_ARRAY_FOREACH (task, &trace->tasks)
+    {
+      task->first_span = next;
+      next += task->end_span;
+      task->end_span = task->first_span;
+    }
+  STAL_ARRAY_FOREACH (span, &trace->task_spans)
+    {
+      span->task = new_ids[span->task];
+      span->awaited = span->awaited == STAL_NONE ? STAL_NONE : new_ids[span->awaited];
+      span->waker = span->waker == STAL_NONE ? STAL_NONE : new_ids[span->waker];
+      grouped[trace->tasks.data[span->task].end_span++] = *span;
+    }
+  g_free (trace->task_spans.data);
+  trace->task_spans.data = grouped;
+  trace->task_spans.capacity = trace->task_spans.len;
+  STAL_ARRAY_FOREACH (task, &trace->tasks)
+    order_spans (self, task);
+}
+
+/* Walks up from each task, marking the way; meeting this walk's own mark means a cycle. */
+static void
+break_cycles (StalBuilder *self)
+{
+  StalTask *tasks = self->trace->tasks.data;
+  g_autofree guint32 *walks = g_new0 (guint32, self->trace->tasks.len + 1);
+
+  for (StalTaskId first = 0; first < self->trace->tasks.len; first++)
+    {
+      for (StalTaskId at = first; at != STAL_NONE && walks[at] == 0; at = tasks[at].parent)
+        {
+          walks[at] = first + 1;
+          if (tasks[at].parent != STAL_NONE && walks[tasks[at].parent] == first + 1)
+            {
+              tasks[at].parent = STAL_NONE;
+              stal_diagnostics_count (self->diagnostics,
+                                      _ ("Tasks that were their own ancestors are shown as roots"),
+                                      STAL_PLACE_NONE, 0);
+            }
+        }
+      if (tasks[first].parent == STAL_NONE)
+        tasks[first].parent_source = STAL_PARENT_NONE;
+    }
+}
+
+void
+stal_builder_finish_tasks (StalBuilder *self)
+{
+  StalTrace *trace = self->trace;
+
+  if (trace->tasks.len == 0)
+    return;
+  g_autofree StalTaskId *new_ids = drop_unseen_tasks (self);
+  group_spans (self, new_ids);
+  break_cycles (self);
+  STAL_ARRAY_FOREACH (task, &trace->tasks)
+    {
+      task->start -= self->covered.start;
+      task->end -= self->covered.start;
+    }
+  STAL_ARRAY_FOREACH (span, &trace->task_spans)
+    {
+      span->start -= self->covered.start;
+      span->end -= self->covered.start;
+    }
+}
