@@ -1,0 +1,157 @@
+#include "render/task-strip.h"
+
+#include <math.h>
+
+#define LEAST_WIDTH_FOR_GAP 6
+#define LEAST_WIDTH_FOR_LABEL 28
+#define LEAST_HEIGHT_FOR_LABEL 13
+#define LABEL_PADDING 4
+#define MOST_SPANS_PER_COLUMN 8
+#define BURST_STRENGTH 0.7
+
+typedef struct
+{
+  StalSpanRow row; /* what is left of it */
+  StalCanvas *canvas;
+  const StalViewport *viewport;
+  StalRect rect;
+  int n_columns;
+} Strip;
+
+static const StalTaskSpan *
+get_span (const StalSpanRow *self, guint32 index)
+{
+  return &self->trace->task_spans.data[stal_span_row_get_id (self, index)];
+}
+
+guint32
+stal_span_row_search (const StalSpanRow *self, gint64 time)
+{
+  guint32 low = self->first;
+
+  for (guint32 high = self->end; low < high;)
+    {
+      guint32 middle = low + (high - low) / 2;
+      if (get_span (self, middle)->end < time)
+        low = middle + 1;
+      else
+        high = middle;
+    }
+  return low;
+}
+
+/* One off screen is brought to just outside it. The very end of the view is in the last column. */
+static int
+find_column (const Strip *self, gint64 time)
+{
+  double column = stal_viewport_get_position (self->viewport, time) * self->n_columns;
+
+  return column == self->n_columns ? self->n_columns - 1
+                                   : (int) floor (CLAMP (column, -1, self->n_columns));
+}
+
+static StalTaskPhase
+get_phase (const Strip *self, const StalTaskSpan *span)
+{
+  return self->row.trace->task_states.data[span->state].phase;
+}
+
+static StalRect
+get_rect (const Strip *self, int left, int right)
+{
+  double pixel = self->rect.width / self->n_columns;
+
+  return (StalRect){ self->rect.x + left * pixel, self->rect.y, (right - left) * pixel,
+                     self->rect.height };
+}
+
+/* Black or white, whichever stands out more. */
+static StalColor
+get_ink (StalColor color)
+{
+  guint32 brightness = 3 * (color >> 16 & 0xff) + 6 * (color >> 8 & 0xff) + (color & 0xff);
+
+  return brightness > 1300 ? 0xff000000 : 0xffffffff;
+}
+
+static void
+paint_bar (const Strip *self, const StalTaskSpan *span, int left, int right)
+{
+  const StalTrace *trace = self->row.trace;
+  StalColor color = self->canvas->palette->phases[get_phase (self, span)];
+  StalRect bar = get_rect (self, left, right);
+
+  /* On an actor all bars have one colour, and only a gap parts them. */
+  if (self->row.ids && bar.width >= LEAST_WIDTH_FOR_GAP)
+    bar.width--;
+  stal_canvas_fill (self->canvas, bar, color);
+  if (bar.width < LEAST_WIDTH_FOR_LABEL || bar.height < LEAST_HEIGHT_FOR_LABEL)
+    return;
+  g_autofree char *task = self->row.ids ? stal_trace_dup_task_label (trace, span->task) : NULL;
+  stal_canvas_draw_text (self->canvas, task ? task : trace->task_states.data[span->state].name,
+                         stal_rect_inset (bar, LABEL_PADDING, 0), 0, STAL_FONT_SMALL,
+                         get_ink (color));
+}
+
+/* Draws the spans that end in @column, and passes them. The column takes the colour of the state in
+ * its middle, but a burst of running shows however short it is. */
+static void
+paint_crowd (Strip *self, int column)
+{
+  const StalColor *colors = self->canvas->palette->phases;
+  StalSpanRow *row = &self->row;
+  guint32 middle = stal_span_row_search (
+      row, stal_viewport_get_time (self->viewport, (column + 0.5) / self->n_columns));
+  guint32 end = stal_span_row_search (
+      row, stal_viewport_get_time (self->viewport, (column + 1.0) / self->n_columns) + 1);
+
+  if (middle == row->end || find_column (self, get_span (row, middle)->start) > column)
+    middle = row->first;
+  StalColor color = colors[get_phase (self, get_span (row, middle))];
+  for (guint32 i = row->first; i < MIN (end, row->first + MOST_SPANS_PER_COLUMN); i++)
+    if (get_phase (self, get_span (row, i)) == STAL_PHASE_RUNNING)
+      {
+        color = stal_color_mix (color, colors[STAL_PHASE_RUNNING], BURST_STRENGTH);
+        break;
+      }
+  stal_canvas_fill (self->canvas, get_rect (self, column, column + 1), color);
+  row->first = MAX (end, row->first + 1);
+}
+
+void
+stal_span_row_paint (const StalSpanRow *self, StalCanvas *canvas, const StalViewport *viewport,
+                     StalRect rect)
+{
+  Strip strip = { *self, canvas, viewport, rect,
+                  MAX ((int) lround (rect.width * canvas->scale), 1) };
+  int painted = 0;
+
+  strip.row.first = stal_span_row_search (self, stal_viewport_get_time (viewport, 0));
+  while (strip.row.first < self->end && painted < strip.n_columns)
+    {
+      const StalTaskSpan *span = get_span (self, strip.row.first);
+      int left = find_column (&strip, span->start);
+      int right = find_column (&strip, span->end);
+      if (left == strip.n_columns)
+        break;
+      if (left == right)
+        {
+          paint_crowd (&strip, MAX (left, 0));
+          painted = left + 1;
+          continue;
+        }
+      if (right > MAX (left, painted))
+        paint_bar (&strip, span, MAX (left, painted), right);
+      painted = MAX (painted, right);
+      strip.row.first++;
+    }
+}
+
+void
+stal_task_strip_paint (StalCanvas *canvas, const StalTrace *trace, StalTaskId task,
+                       const StalViewport *viewport, StalRect rect)
+{
+  StalSpanRow row = stal_span_row_for_task (trace, task);
+
+  stal_span_row_paint (&row, canvas, viewport, rect);
+}
