@@ -9,6 +9,15 @@ foreach sample : samples
     install_dir: get_option('datadir') / meson.project_name() / 'samples')
 endforeach
 
+# Synthetic samples are generated, from fixed seeds.
+python = find_program('python3')
+swift_tasks_sample = custom_target('synthetic-swift-tasks',
+  input: 'samples/generate_swift_tasks.py', output: 'synthetic-swift-tasks.xml.gz',
+  depend_files: files('samples/call_tree.py', 'samples/mdsite.py', 'samples/swift_scheduler.py',
+    'samples/xctrace_xml.py'),
+  command: [python, '-B', '@INPUT@', '@OUTPUT@'],
+  install: true, install_dir: get_option('datadir') / meson.project_name() / 'samples')
+
 # Built only on request, but listed so that clang-tidy knows how to compile it.
 executable('concordance', 'samples/concordance.c', 'samples/textkit.c',
   dependencies: [dependency('threads'), math_dep], build_by_default: false)

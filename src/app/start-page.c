@@ -21,6 +21,8 @@ static const struct
     N_ ("Drag out a range, then right-click a frame of libtextkit.so and flatten it.") },
   { "lisp.json.gz", N_ ("Lisp Interpreter, Every Call Traced With uftrace"),
     N_ ("Zoom in until each retain and release shows, then select one.") },
+  { "synthetic-swift-tasks.xml.gz", N_ ("Swift Tasks, a Synthetic Instruments Export"),
+    N_ ("See 400 tasks queue for one actor, then right-click one and pin its track.") },
 };
 
 /* Installed samples; or, for a program run from its build folder, the copies that the build makes.
