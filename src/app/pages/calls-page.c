@@ -40,6 +40,7 @@ static void
 on_function_picked (StalCallsPage *self, guint row)
 {
   stal_table_view_set_subject (self->calls, get_function (self, row));
+  gtk_widget_set_visible (GTK_WIDGET (self->calls), TRUE);
 }
 
 static GMenuModel *
