@@ -5,6 +5,8 @@
     <file>event-pane.ui</file>
     <file>filter-bar.ui</file>
     <file>inspector.ui</file>
+    <file>narrative-pane.ui</file>
+    <file>narrative-row.ui</file>
     <file>search-bar.ui</file>
     <file>start-page.ui</file>
     <file>style.css</file>

@@ -22,6 +22,8 @@ app_sources = files(
   'inspector/event-pane.c',
   'inspector/field-grid.c',
   'inspector/inspector.c',
+  'inspector/narrative-pane.c',
+  'inspector/narrative-row.c',
 
   'pages/call-tree-page.c',
   'pages/calls-page.c',

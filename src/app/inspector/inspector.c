@@ -1,6 +1,7 @@
 #include "app/inspector/inspector.h"
 
 #include "app/inspector/event-pane.h"
+#include "app/inspector/narrative-pane.h"
 #include "app/resources.h"
 
 /* The first that applies is shown. */
@@ -11,6 +12,7 @@ static const struct
   GtkWidget *(*create) (StalDocument *document);
 } kinds[] = {
   { "event", stal_event_pane_applies, stal_event_pane_new },
+  { "narrative", stal_narrative_pane_applies, stal_narrative_pane_new },
 };
 
 struct _StalInspector

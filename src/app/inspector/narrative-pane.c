@@ -1,0 +1,291 @@
+#include "app/inspector/narrative-pane.h"
+
+#include "app/inspector/narrative-row.h"
+#include "app/pages/function-menu.h"
+#include "app/resources.h"
+#include "app/widgets/context-menu.h"
+#include "app/widgets/table-follow.h"
+#include "app/widgets/table-model.h"
+#include "base/i18n.h"
+#include "base/plain-text.h"
+#include "view/tables/stack-table.h"
+
+struct _StalNarrativePane
+{
+  AdwBin parent_instance;
+  GtkLabel *title;
+  GtkActionable *pin_button;
+  GtkActionable *samples_button;
+  GtkLabel *totals;
+  GtkWidget *list;
+  StalTableView *stack_view;
+  StalDocument *document;
+  StalQuery *query;
+  StalTableModel *model;
+  GPtrArray *items;         /* the GtkListItems that are bound */
+  StalTaskId task;          /* the last that was asked for */
+  StalNarrative *narrative; /* NULL before the first */
+};
+
+G_DEFINE_FINAL_TYPE (StalNarrativePane, stal_narrative_pane, ADW_TYPE_BIN)
+
+gboolean
+stal_narrative_pane_applies (const StalViewState *state)
+{
+  return state->task != STAL_NONE;
+}
+
+static const StalPalette *
+get_palette (void)
+{
+  return stal_palette_get (adw_style_manager_get_dark (adw_style_manager_get_default ()));
+}
+
+static void
+show_totals (StalNarrativePane *self)
+{
+  const StalTrace *trace = self->narrative->table.trace;
+  g_autoptr (GString) markup = g_string_new (NULL);
+
+  for (guint32 id = 0; id < trace->task_states.len; id++)
+    if (self->narrative->totals[id] > 0)
+      {
+        const StalTaskState *state = &trace->task_states.data[id];
+        g_autofree char *name = stal_text_dup_printable (state->name);
+        g_autofree char *total = g_markup_printf_escaped (
+            "<span allow_breaks='false'><span color='#%06x'>●</span> %s <b>%s</b></span>\u2003",
+            get_palette ()->phases[state->phase] & 0xffffff, name,
+            stal_format_duration (self->narrative->totals[id]).text);
+        g_string_append (markup, total);
+      }
+  if (markup->len > 0)
+    gtk_label_set_markup (self->totals, markup->str);
+  else
+    gtk_label_set_text (self->totals, _ ("This task spent no time in the range."));
+}
+
+static void
+refill (StalNarrativePane *self)
+{
+  if (!self->narrative)
+    return;
+  show_totals (self);
+  for (guint i = 0; i < self->items->len; i++)
+    stal_narrative_row_fill (self->items->pdata[i], self->narrative, get_palette ());
+}
+
+static void
+scroll_to (StalNarrativePane *self, guint row)
+{
+  if (row < self->narrative->table.n_rows)
+    gtk_widget_activate_action (self->list, "list.scroll-to-item", "u", row);
+}
+
+/* Takes -1 for no row. */
+static void
+select_row (StalNarrativePane *self, gssize row)
+{
+  StalStackId stack =
+      row < 0 ? STAL_STACK_ROOT : stal_narrative_get_step (self->narrative, row).stack;
+
+  stal_table_model_set_selected (self->model, row < 0 ? GTK_INVALID_LIST_POSITION : (guint) row);
+  stal_table_view_unselect (self->stack_view);
+  stal_table_view_set_subject (self->stack_view, stack);
+  gtk_widget_set_visible (GTK_WIDGET (self->stack_view), stack != STAL_STACK_ROOT);
+  if (row >= 0)
+    scroll_to (self, row);
+}
+
+static void
+follow_span (StalNarrativePane *self)
+{
+  select_row (self, stal_narrative_find_span (self->narrative,
+                                              stal_document_get_state (self->document)->task_span));
+}
+
+static gpointer
+capture_task (GtkWidget *owner)
+{
+  return g_memdup2 (&STAL_NARRATIVE_PANE (owner)->task, sizeof (StalTaskId));
+}
+
+static gpointer
+narrate (const StalJob *job)
+{
+  return stal_narrative_new (job->trace, *(const StalTaskId *) job->input,
+                             job->state->selection.range);
+}
+
+static void
+free_narrative (gpointer narrative)
+{
+  stal_table_free (narrative);
+}
+
+static void
+show_narrative (GtkWidget *owner, gpointer result)
+{
+  StalNarrativePane *self = STAL_NARRATIVE_PANE (owner);
+  StalNarrative *narrative = result;
+  gboolean is_other_task = !self->narrative || self->narrative->task != narrative->task;
+  g_autofree char *label = stal_trace_dup_task_label (narrative->table.trace, narrative->task);
+  g_autofree char *title = stal_text_dup_printable (label);
+
+  g_clear_pointer (&self->narrative, free_narrative);
+  self->narrative = narrative;
+  gtk_label_set_text (self->title, title);
+  gtk_widget_set_tooltip_text (GTK_WIDGET (self->title), title);
+  gtk_actionable_set_action_target (self->pin_button, "u", narrative->task);
+  gtk_actionable_set_action_target (self->samples_button, "u", narrative->task);
+  refill (self);
+  stal_table_model_set_length (self->model, narrative->table.n_rows);
+  if (is_other_task)
+    scroll_to (self, 0);
+  follow_span (self);
+}
+
+static StalTable *
+build_stack (const StalJob *job, guint64 stack)
+{
+  return stal_stack_table_new (job->trace, stack == STAL_NONE ? STAL_STACK_ROOT : stack);
+}
+
+static void
+on_changed (StalNarrativePane *self, StalChange change)
+{
+  StalTaskId task = stal_document_get_state (self->document)->task;
+
+  if (task != STAL_NONE && task != self->task)
+    {
+      self->task = task;
+      stal_query_invalidate (self->query);
+    }
+  else if (change & STAL_CHANGE_INSPECTED && self->narrative)
+    follow_span (self);
+}
+
+static void
+on_picked (StalNarrativePane *self, guint row)
+{
+  guint32 span = stal_narrative_get_step (self->narrative, row).span;
+
+  if (span == STAL_NONE)
+    gtk_widget_activate_action (GTK_WIDGET (self), "win.select-task", "u", self->narrative->task);
+  else
+    gtk_widget_activate_action (GTK_WIDGET (self), "win.select-task-span", "u", span);
+  select_row (self, row);
+}
+
+static void
+on_setup (StalNarrativePane *self, GtkListItem *item)
+{
+  gtk_list_item_set_child (item, g_object_new (STAL_TYPE_NARRATIVE_ROW, NULL));
+}
+
+static void
+on_bind (StalNarrativePane *self, GtkListItem *item)
+{
+  g_ptr_array_add (self->items, item);
+  stal_narrative_row_fill (item, self->narrative, get_palette ());
+}
+
+static void
+on_unbind (StalNarrativePane *self, GtkListItem *item)
+{
+  g_ptr_array_remove_fast (self->items, item);
+}
+
+static GMenuModel *
+get_step_menu (GtkWidget *widget, graphene_point_t *point)
+{
+  StalNarrativePane *self =
+      STAL_NARRATIVE_PANE (gtk_widget_get_ancestor (widget, STAL_TYPE_NARRATIVE_PANE));
+  guint row = stal_table_model_get_selected (self->model);
+
+  if (point->x < 0)
+    *point = GRAPHENE_POINT_INIT (0, 0);
+  else
+    {
+      GtkWidget *picked = gtk_widget_pick (widget, point->x, point->y, GTK_PICK_DEFAULT);
+      picked = picked ? gtk_widget_get_ancestor (picked, STAL_TYPE_NARRATIVE_ROW) : NULL;
+      row = picked ? stal_narrative_row_get_position (STAL_NARRATIVE_ROW (picked)) : G_MAXUINT;
+    }
+  return self->narrative && row < self->narrative->table.n_rows
+             ? G_MENU_MODEL (stal_narrative_menu_new (self->narrative, row))
+             : NULL;
+}
+
+static GMenuModel *
+on_frame_menu (StalNarrativePane *self, guint row)
+{
+  return G_MENU_MODEL (stal_function_menu_new (
+      self->document,
+      stal_table_get_info (stal_table_view_get_table (self->stack_view), row).function));
+}
+
+static void
+finalize (GObject *object)
+{
+  StalNarrativePane *self = STAL_NARRATIVE_PANE (object);
+
+  g_clear_pointer (&self->narrative, free_narrative);
+  g_ptr_array_unref (self->items);
+  g_object_unref (self->model);
+  g_object_unref (self->document);
+  G_OBJECT_CLASS (stal_narrative_pane_parent_class)->finalize (object);
+}
+
+static void
+stal_narrative_pane_class_init (StalNarrativePaneClass *class)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
+
+  G_OBJECT_CLASS (class)->finalize = finalize;
+  g_type_ensure (STAL_TYPE_TABLE_VIEW);
+  gtk_widget_class_set_template_from_resource (widget_class, STAL_RESOURCE ("narrative-pane.ui"));
+  gtk_widget_class_bind_template_child (widget_class, StalNarrativePane, title);
+  gtk_widget_class_bind_template_child (widget_class, StalNarrativePane, pin_button);
+  gtk_widget_class_bind_template_child (widget_class, StalNarrativePane, samples_button);
+  gtk_widget_class_bind_template_child (widget_class, StalNarrativePane, totals);
+  gtk_widget_class_bind_template_child (widget_class, StalNarrativePane, list);
+  gtk_widget_class_bind_template_child (widget_class, StalNarrativePane, stack_view);
+  gtk_widget_class_bind_template_callback (widget_class, on_setup);
+  gtk_widget_class_bind_template_callback (widget_class, on_bind);
+  gtk_widget_class_bind_template_callback (widget_class, on_unbind);
+  gtk_widget_class_bind_template_callback (widget_class, on_frame_menu);
+}
+
+static void
+stal_narrative_pane_init (StalNarrativePane *self)
+{
+  self->items = g_ptr_array_new ();
+  self->model = stal_table_model_new ();
+  gtk_widget_init_template (GTK_WIDGET (self));
+  gtk_list_view_set_model (GTK_LIST_VIEW (self->list), GTK_SELECTION_MODEL (self->model));
+  stal_table_view_describe (self->stack_view, _ ("Stack"), _ ("No stack was recorded."));
+  /* The scrolled window's parent, which has a layout manager. */
+  stal_context_menu_attach (gtk_widget_get_ancestor (self->list, ADW_TYPE_BIN), get_step_menu,
+                            FALSE);
+  g_signal_connect_object (self->model, "picked", G_CALLBACK (on_picked), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (adw_style_manager_get_default (), "notify::dark", G_CALLBACK (refill),
+                           self, G_CONNECT_SWAPPED);
+}
+
+GtkWidget *
+stal_narrative_pane_new (StalDocument *document)
+{
+  static const StalQuerySpec query = { STAL_CHANGE_RANGE, narrate,      free_narrative,
+                                       show_narrative,    capture_task, g_free };
+  StalNarrativePane *self = g_object_new (STAL_TYPE_NARRATIVE_PANE, NULL);
+
+  self->document = g_object_ref (document);
+  self->task = stal_document_get_state (document)->task;
+  self->query = stal_query_attach (GTK_WIDGET (self), document, &query);
+  gtk_actionable_set_action_target (self->pin_button, "u", self->task);
+  gtk_actionable_set_action_target (self->samples_button, "u", self->task);
+  gtk_widget_set_visible (GTK_WIDGET (self->samples_button),
+                          stal_document_get_trace (document)->n_samples > 0);
+  stal_table_view_follow (self->stack_view, document, STAL_CHANGE_INSPECTED, build_stack);
+  stal_document_observe (document, self, G_CALLBACK (on_changed));
+  return GTK_WIDGET (self);
+}
