@@ -1,0 +1,22 @@
+/* Traces of async tasks for tests and benchmarks. */
+#pragma once
+
+#include "model/trace.h"
+
+/* A line for each task: its number, its function, then properties and spans, in nanoseconds.
+ *
+ *   1 main Running:0-10,thread=7 Waiting:10-50,awaits=2,waker=2,reason=chan_receive,stack=main;wait
+ *   2 parse parent=1 site=main;spawn Enqueued:5-20,actor=Cache Running:20-50,actor=Cache ended
+ *
+ * Of a task: parent=N, awaiter=N or only-running=N (inferred parents), site=STACK, thread=TID (of
+ * its creation), name=TEXT, pid=N (1 by default), predates, ended.
+ * Of a span: thread=TID, actor=NAME, pool=NAME, awaits=N, waker=N, stack=STACK, resumes=FUNCTION,
+ * reason=TEXT. In a text, "_" stands for a space.
+ * The states Creating, Running, Syscall, Runnable, Enqueued, Waiting, Continuation and Suspended
+ * have their phases, and any other is STAL_PHASE_OTHER. Time starts at 0, and tasks get their ids
+ * in the order of their lines. */
+const StalTrace *stal_test_build_tasks (const char *text);
+
+/* A forest of @n_tasks, numbered from 1, with @n_spans spans in all (at least one each), 8 threads,
+ * 4 actors and 50 functions. Some parents have many children. The same for the same @seed. */
+const StalTrace *stal_test_generate_tasks (guint32 n_tasks, guint32 n_spans, guint32 seed);
