@@ -8,6 +8,7 @@ static const struct
   gsize (*write) (Workload *workload, FILE *out, long size);
 } formats[] = {
   { "perf", write_perf },
+  { "trace-event", write_trace_event },
   { "xctrace", write_xctrace },
 };
 

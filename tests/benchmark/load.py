@@ -20,11 +20,15 @@ class Case(NamedTuple):
     command: tuple = ("top",)
     # The count in `info` that must equal what the generator wrote.
     counted: str = "samples"
+    # The target for peak memory, as a share of the size.
+    memory_share: float = 1.0
 
 
 CASES = [
     Case("xctrace time-profile", "xctrace", 100, 1.0),
     Case("perf script", "perf", 100, 1.0),
+    Case("Trace Event JSON", "trace-event", 100, 1.0, counted="slices", memory_share=0.5),
+    Case("Trace Event JSON, 1 GB", "trace-event", 1000, 10.0, counted="slices", memory_share=0.5),
 ]
 COLUMNS = ["Input", "Size", "Events", "Command", "Time", "Target", "Peak memory", "Target", "Met"]
 
@@ -52,10 +56,11 @@ def run_case(case, options):
         runs = [measure([options.cli, *case.command, path]) for _ in range(options.runs)]
     seconds = statistics.median(seconds for seconds, _ in runs)
     memory = max(memory for _, memory in runs)
-    met = seconds < case.target_seconds and memory < case.megabytes
+    allowed = case.megabytes * case.memory_share
+    met = seconds < case.target_seconds and memory < allowed
     return [case.title, f"{case.megabytes} MB", f"{count:,}", f"`{' '.join(case.command)}`",
             f"{seconds:.2f} s", f"< {case.target_seconds:g} s",
-            f"{memory:.1f} MB", f"< {case.megabytes} MB", "yes" if met else "**no**"]
+            f"{memory:.1f} MB", f"< {allowed:g} MB", "yes" if met else "**no**"]
 
 
 def print_row(cells):

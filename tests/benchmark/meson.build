@@ -1,5 +1,5 @@
 generate_program = executable('generate',
-  'generate.c', 'workload.c', 'write-perf.c', 'write-xctrace.c', dependencies: base_dep)
+  'generate.c', 'workload.c', 'write-perf.c', 'write-trace-event.c', 'write-xctrace.c', dependencies: base_dep)
 
 if is_variable('cli_program')
   benchmark('load', system_python,

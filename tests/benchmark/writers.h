@@ -6,4 +6,5 @@
 #include <stdio.h>
 
 gsize write_perf (Workload *workload, FILE *out, long size);
+gsize write_trace_event (Workload *workload, FILE *out, long size);
 gsize write_xctrace (Workload *workload, FILE *out, long size);

@@ -1,4 +1,5 @@
 subdir('instruments')
 subdir('perf')
+subdir('trace-event')
 
 suites += {'import': {'sources': files('test-load.c')}}

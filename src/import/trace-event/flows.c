@@ -17,7 +17,7 @@ typedef struct
   StalTrackId track;
   guint8 role;
   guint8 binds_to_next;
-  guint8 ends_flow; /* a bind_id can be taken up by any number of slices */
+  guint8 is_bound; /* by a bind_id, which any number of slices can take up */
 } Point;
 
 struct StalEventFlows
@@ -55,12 +55,13 @@ void
 stal_event_flows_add (StalEventFlows *self, const StalEvent *event, StalTrackId track)
 {
   gboolean ends = event->phase == 'f';
-  Point point = { .track = track,
-                  .role = ends                  ? ROLE_END
-                          : event->phase == 's' ? ROLE_START
-                                                : ROLE_STEP,
-                  .binds_to_next = ends && !stal_json_equals (&event->members[STAL_MEMBER_BP], "e"),
-                  .ends_flow = ends };
+  Point point = {
+    .track = track,
+    .role = ends                  ? ROLE_END
+            : event->phase == 's' ? ROLE_START
+                                  : ROLE_STEP,
+    .binds_to_next = ends && !stal_json_equals (&event->members[STAL_MEMBER_BP], "e"),
+  };
 
   if (stal_event_get_key (event, self->reader, &point.key))
     add_point (self, event->time, point);
@@ -77,7 +78,8 @@ stal_event_flows_bind (StalEventFlows *self, const StalEvent *event, StalTrackId
                (Point){ stal_event_hash (0, &event->members[STAL_MEMBER_BIND_ID]), track,
                         !in   ? ROLE_START
                         : out ? ROLE_STEP
-                              : ROLE_END });
+                              : ROLE_END,
+                        .is_bound = TRUE });
 }
 
 static StalFlowEnd
@@ -100,14 +102,19 @@ stal_event_flows_finish (StalEventFlows *self)
     {
       const Point *point = &self->points.data[order[i]];
       guint32 from = stal_int_map_get (&latest, point->key);
-      gboolean is_open = from != STAL_NONE && !self->points.data[from].ends_flow;
+      gboolean is_open = from != STAL_NONE && self->points.data[from].role != ROLE_END;
       if (point->role != ROLE_START && is_open)
         stal_builder_add_flow (import->builder, get_end (self, from), get_end (self, order[i]));
       else if (point->role == ROLE_END)
         stal_diagnostics_count (import->diagnostics,
                                 _ ("Ends of flows that never began were skipped"), STAL_PLACE_NONE,
                                 0);
-      if (point->role != ROLE_END || point->ends_flow)
+      else if (is_open && self->points.data[from].role == ROLE_START && !point->is_bound)
+        stal_diagnostics_count (
+            import->diagnostics,
+            _ ("Flows whose id was used again before they ended were replaced by the later one"),
+            STAL_PLACE_NONE, 0);
+      if (point->role != ROLE_END || !point->is_bound)
         stal_int_map_set (&latest, point->key, order[i]);
     }
 }

@@ -66,7 +66,9 @@ stal_event_profiles_add (StalEventProfiles *self, const StalEvent *event)
   Profile *profile = &self->profiles.data[index];
   if (opens)
     *profile = (Profile){ profile->v8, TRUE, event->pid, event->tid, event->time };
-  stal_v8_profile_read (profile->v8, &data);
+  /* A chunk has its deltas beside the profile; some writers repeat them inside it. */
+  if (stal_json_get_member (&inner, "timeDeltas").type == STAL_JSON_ABSENT)
+    stal_v8_profile_read (profile->v8, &data);
   stal_v8_profile_read (profile->v8, &inner);
   return TRUE;
 }

@@ -1,0 +1,1 @@
+suites += {'trace-event': {'sources': files('test-importer.c')}}
