@@ -31,6 +31,7 @@ app_sources = files(
   'pages/function-menu.c',
   'pages/pages.c',
   'pages/tables-page.c',
+  'tasks/forest-area.c',
   'tasks/task-actions.c',
 
   'timeline/overview-area.c',

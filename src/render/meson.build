@@ -7,6 +7,7 @@ render_dep = declare_dependency(
     'legend.c',
     'palette.c',
     'picture.c',
+    'task-forest.c',
     'task-strip.c',
     'timeline/flow-arrows.c',
     'timeline/overview.c',

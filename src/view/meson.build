@@ -2,6 +2,7 @@ view_deps = [analysis_dep, json_dep]
 view_dep = declare_dependency(
   link_with: static_library('stal-view',
     'expansion.c',
+    'forest-rows.c',
     'history.c',
     'inspection.c',
     'narrative-wording.c',
