@@ -1,5 +1,6 @@
 analysis_dep = declare_dependency(
   link_with: static_library('stal-analysis',
+    'actor-summary.c',
     'call-totals.c',
     'call-tree.c',
     'call-weights.c',
@@ -13,6 +14,7 @@ analysis_dep = declare_dependency(
     'search.c',
     'selection.c',
     'task-forest.c',
+    'task-summary.c',
     'transform.c',
     'usage.c',
     dependencies: model_dep),

@@ -33,6 +33,8 @@ static const Command commands[] = {
     stal_command_top },
   { "calls", N_ ("Print the number and length of calls by function"),
     STAL_TAKES_SELECTION | STAL_TAKES_FORMAT, stal_command_calls },
+  { "tasks", N_ ("Print the time that async tasks spent in each state"),
+    STAL_TAKES_TASKS | STAL_TAKES_RANGE | STAL_TAKES_FORMAT, stal_command_tasks },
   { "flame", N_ ("Draw a flame graph"), PROFILE | STAL_TAKES_PICTURE, stal_command_flame },
   { "timeline", N_ ("Draw the timeline"), STAL_TAKES_SELECTION | STAL_TAKES_PICTURE,
     stal_command_timeline },

@@ -65,6 +65,48 @@ parse_operation (const char *option, const char *value, gpointer data, GError **
   return TRUE;
 }
 
+static gboolean
+parse_grouping (const char *option, const char *value, gpointer data, GError **error)
+{
+  if (!g_str_equal (value, "function") && !g_str_equal (value, "site"))
+    return fail (error, _ ("--group takes “function” or “site”, not “%s”."), value);
+  ((StalOptions *) data)->grouping =
+      g_str_equal (value, "site") ? STAL_GROUP_BY_SITE : STAL_GROUP_BY_FUNCTION;
+  return TRUE;
+}
+
+static gboolean
+parse_narrative (const char *option, const char *value, gpointer data, GError **error)
+{
+  StalOptions *self = data;
+
+  self->narrative = TRUE;
+  return g_ascii_string_to_signed (value, 10, G_MININT64, G_MAXINT64, &self->narrative_task,
+                                   NULL) ||
+         fail (error, _ ("--narrative takes a task’s ID as “tasks” lists it, not “%s”."), value);
+}
+
+static void
+add_task_entries (StalOptions *self, GOptionGroup *group)
+{
+  g_option_group_add_entries (
+      group, (GOptionEntry[]){
+                 { "name", 0, 0, G_OPTION_ARG_FILENAME, &self->task_name,
+                   N_ ("Only tasks with this in their name, or with this ID"), N_ ("TEXT") },
+                 { "state", 0, 0, G_OPTION_ARG_FILENAME, &self->task_state,
+                   N_ ("Only tasks that spent time in this state"), N_ ("STATE") },
+                 { "group", 0, 0, G_OPTION_ARG_CALLBACK, parse_grouping,
+                   N_ ("Add up tasks by function or by creation site"), "function|site" },
+                 { "actors", 0, 0, G_OPTION_ARG_NONE, &self->actors,
+                   N_ ("List actors and the time queued for them") },
+                 { "forest", 0, 0, G_OPTION_ARG_NONE, &self->forest,
+                   N_ ("Show tasks under their parents") },
+                 { "narrative", 0, 0, G_OPTION_ARG_CALLBACK, parse_narrative,
+                   N_ ("Tell one task’s life"), "ID" },
+                 { NULL },
+             });
+}
+
 static void
 add_entry (GOptionGroup *group, GOptionEntry entry)
 {
@@ -109,12 +151,16 @@ add_entries (StalOptions *self, GOptionGroup *group)
         group, (GOptionEntry[]){
                    { "measure", 0, 0, G_OPTION_ARG_FILENAME, &self->measure,
                      N_ ("What to weigh by; “info” lists the measures"), N_ ("NAME") },
-                   { "process", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->processes,
-                     N_ ("Only this process; can be repeated"), N_ ("NAME|PID") },
                    { "thread", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->threads,
                      N_ ("Only this thread; can be repeated"), N_ ("NAME|TID") },
                    { NULL },
                });
+  if (self->takes & (STAL_TAKES_SELECTION | STAL_TAKES_TASKS))
+    add_entry (group,
+               (GOptionEntry){ "process", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->processes,
+                               N_ ("Only this process; can be repeated"), N_ ("NAME|PID") });
+  if (self->takes & STAL_TAKES_TASKS)
+    add_task_entries (self, group);
   for (StalOperationKind kind = 0;
        self->takes & STAL_TAKES_OPERATIONS && kind < STAL_N_OPERATION_KINDS; kind++)
     {
@@ -134,6 +180,11 @@ check (const StalOptions *self, GError **error)
     return fail (error, _ ("--to must be later than --from."));
   if (self->takes & STAL_TAKES_PICTURE && (!self->output || !stal_picture_can_write (self->output)))
     return fail (error, _ ("Name the picture with -o FILE.svg, FILE.png or FILE.pdf."));
+  if (self->actors + self->forest + self->narrative +
+          (self->grouping != STAL_GROUP_NOTHING || self->task_name || self->task_state) >
+      1)
+    return fail (error, _ ("Choose one of --actors, --forest, --narrative, or the summary with its "
+                           "--group, --name and --state."));
   if (self->width < LEAST_WIDTH || self->width > MAX_WIDTH)
     return fail (error, _ ("--width takes %d to %d pixels."), LEAST_WIDTH, MAX_WIDTH);
   return TRUE;
@@ -163,4 +214,6 @@ stal_options_clear (StalOptions *self)
   g_strfreev (self->threads);
   stal_operations_clear (&self->operations);
   g_free (self->output);
+  g_free (self->task_name);
+  g_free (self->task_state);
 }

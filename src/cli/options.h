@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/operation.h"
+#include "analysis/task-summary.h"
 
 typedef enum
 {
@@ -20,6 +21,7 @@ typedef enum
   STAL_TAKES_OPERATIONS = 1 << 3,
   STAL_TAKES_PICTURE = 1 << 4,
   STAL_TAKES_RANGE = 1 << 8, /* the part of a selection that is --from and --to */
+  STAL_TAKES_TASKS = 1 << 9,
 } StalTakes;
 
 typedef struct
@@ -36,6 +38,13 @@ typedef struct
   char *output;
   int width;
   gboolean dark;
+  StalTaskGrouping grouping;
+  char *task_name;
+  char *task_state;
+  gboolean actors;
+  gboolean forest;
+  gboolean narrative;
+  gint64 narrative_task; /* its number in its process */
 } StalOptions;
 
 /* @arguments starts with the command's name. Handles --help itself, and exits. */

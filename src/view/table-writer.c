@@ -28,6 +28,12 @@ append_spaces (GString *out, gsize count)
     g_string_append_c (out, ' ');
 }
 
+static gboolean
+is_in_text (const StalColumn *column)
+{
+  return column->title && !(column->flags & STAL_COLUMN_BAR);
+}
+
 /* Row -1 is the header. */
 static void
 format_cell (const StalTable *table, gssize row, guint column, GString *scratch, GString *out)
@@ -59,7 +65,7 @@ stal_table_write_text (const StalTable *table, FILE *out)
 
   for (gssize row = -1; row < (gssize) MIN (table->n_rows, N_MEASURED_ROWS); row++)
     for (guint column = 0; column < table->n_columns; column++)
-      if (table->columns[column].title)
+      if (is_in_text (&table->columns[column]))
         {
           format_cell (table, row, column, scratch, cell);
           gsize width = count_cells (cell->str);
@@ -70,7 +76,7 @@ stal_table_write_text (const StalTable *table, FILE *out)
       g_string_truncate (line, 0);
       for (guint column = 0; column < table->n_columns; column++)
         {
-          if (!table->columns[column].title)
+          if (!is_in_text (&table->columns[column]))
             continue;
           format_cell (table, row, column, scratch, cell);
           gsize width = count_cells (cell->str);
@@ -120,7 +126,7 @@ stal_table_write_csv (const StalTable *table, FILE *out)
       g_string_truncate (line, 0);
       for (guint column = 0; column < table->n_columns; column++)
         {
-          if (!table->columns[column].key)
+          if (!table->columns[column].key || table->columns[column].flags & STAL_COLUMN_BAR)
             continue;
           StalValue value = row < 0 ? stal_value_text (table->columns[column].key)
                                     : stal_table_get_value (table, row, column, scratch);
@@ -135,6 +141,17 @@ stal_table_write_csv (const StalTable *table, FILE *out)
     }
 }
 
+static json_object *
+bar_to_json (const StalValue *bar)
+{
+  json_object *object = json_object_new_object ();
+
+  for (guint i = 0; i < bar->n_parts; i++)
+    json_object_object_add (object, bar->parts[i].state->name,
+                            json_object_new_int64 (bar->parts[i].time));
+  return object;
+}
+
 json_object *
 stal_value_to_json (const StalValue *value)
 {
@@ -144,6 +161,8 @@ stal_value_to_json (const StalValue *value)
       return NULL;
     case STAL_VALUE_TEXT:
       return json_object_new_string (value->text);
+    case STAL_VALUE_BAR:
+      return bar_to_json (value);
     case STAL_VALUE_UNSIGNED:
       return json_object_new_uint64 ((guint64) value->number);
     case STAL_VALUE_BOOLEAN:
@@ -191,7 +210,7 @@ stal_table_write_json (const StalTable *table, FILE *out)
     {
       g_autoptr (json_object) object = json_object_new_object ();
       for (guint column = 0; column < table->n_columns; column++)
-        if (table->columns[column].key)
+        if (table->columns[column].key && !(table->columns[column].flags & STAL_COLUMN_BAR_PART))
           {
             StalValue value = stal_table_get_value (table, row, column, scratch);
             json_object_object_add (object, table->columns[column].key,

@@ -220,6 +220,14 @@ stal_value_append (const StalValue *value, GString *out)
     case STAL_VALUE_BOOLEAN:
       g_string_append (out, value->number ? _ ("Yes") : _ ("No"));
       break;
+    case STAL_VALUE_BAR:
+      for (guint i = 0; i < value->n_parts; i++)
+        {
+          g_string_append (out, i ? ", " : "");
+          stal_text_append_printable (out, value->parts[i].state->name);
+          g_string_append_printf (out, " %s", stal_format_duration (value->parts[i].time).text);
+        }
+      break;
     case STAL_VALUE_NONE:
     default:
       break;

@@ -17,7 +17,14 @@ typedef enum
   STAL_VALUE_REAL,
   STAL_VALUE_BOOLEAN,
   STAL_VALUE_UNSIGNED, /* a number above G_MAXINT64, whose bits are in `number` */
+  STAL_VALUE_BAR,      /* time by task state, whose sum is in `number` */
 } StalValueType;
+
+typedef struct
+{
+  const StalTaskState *state;
+  gint64 time; /* above 0 */
+} StalBarPart;
 
 typedef struct
 {
@@ -30,6 +37,8 @@ typedef struct
   };
   const StalMeasure *measure; /* of a weight */
   const char *label;          /* or NULL: how the file shows a number that it recorded */
+  const StalBarPart *parts;   /* of a bar */
+  guint n_parts;
 } StalValue;
 
 typedef enum
@@ -37,6 +46,8 @@ typedef enum
   STAL_COLUMN_NUMERIC = 1 << 0, /* right-aligned, and sorts largest first */
   STAL_COLUMN_MAIN = 1 << 1,    /* takes the spare width, the indentation and the colour mark */
   STAL_COLUMN_QUIET = 1 << 2,   /* dimmed */
+  STAL_COLUMN_BAR = 1 << 3,     /* drawn in the window, an object in JSON, and not in text or CSV */
+  STAL_COLUMN_BAR_PART = 1 << 4, /* repeats a part of the bar, so JSON leaves it out */
 } StalColumnFlags;
 
 typedef struct
@@ -128,6 +139,14 @@ static inline StalValue
 stal_value_of (StalValueType type, gint64 number)
 {
   return (StalValue){ type, .number = number };
+}
+
+static inline StalValue
+stal_value_pid (const StalTrace *trace, StalProcessId process)
+{
+  gint64 pid = trace->processes.data[process].pid;
+
+  return pid == STAL_NO_NUMBER ? (StalValue){ 0 } : stal_value_of (STAL_VALUE_NUMBER, pid);
 }
 
 static inline StalValue
