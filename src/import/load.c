@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/i18n.h"
 #include "import/functions.h"
+#include "import/go/importer.h"
 #include "import/instruments/export.h"
 #include "import/perf/importer.h"
 #include "import/trace-event/importer.h"
@@ -13,10 +14,7 @@
 
 /* In the order they are tried. */
 static const StalImporter *const importers[] = {
-  &stal_xctrace_importer,
-  &stal_trace_event_importer,
-  &stal_perf_importer,
-  NULL,
+  &stal_go_importer, &stal_xctrace_importer, &stal_trace_event_importer, &stal_perf_importer, NULL,
 };
 
 typedef struct

@@ -1,4 +1,5 @@
 import_sources = files('functions.c', 'load.c')
+subdir('go')
 subdir('instruments')
 subdir('perf')
 subdir('trace-event')

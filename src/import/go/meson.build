@@ -1,0 +1,1 @@
+import_sources += files('events.c', 'generation.c', 'goroutines.c', 'importer.c', 'replay.c', 'tracks.c')

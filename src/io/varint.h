@@ -1,0 +1,72 @@
+/* Variable-length integers, as protobuf and Go's traces write them: seven bits a byte, lowest
+ * first. */
+#pragma once
+
+#include <glib.h>
+
+#define STAL_VARINT_MAX_LENGTH 10
+
+/* Bytes in memory. A read that runs past the end, or finds a number too large, sets `failed` and
+ * gives 0, as do all later ones; so one check after a whole record is enough. */
+typedef struct
+{
+  const guint8 *cursor;
+  const guint8 *end;
+  gboolean failed;
+} StalByteReader;
+
+static inline gboolean
+stal_byte_reader_has_more (const StalByteReader *self)
+{
+  return self->cursor < self->end;
+}
+
+static inline void
+stal_byte_reader_fail (StalByteReader *self)
+{
+  self->cursor = self->end;
+  self->failed = TRUE;
+}
+
+static inline guint8
+stal_read_byte (StalByteReader *self)
+{
+  if (G_LIKELY (self->cursor < self->end))
+    return *self->cursor++;
+  self->failed = TRUE;
+  return 0;
+}
+
+static inline guint64
+stal_read_varint (StalByteReader *self)
+{
+  guint64 value = 0;
+
+  for (guint shift = 0; self->cursor < self->end; shift += 7)
+    {
+      guint8 byte = *self->cursor++;
+      if (shift == 63 && byte > 1)
+        break;
+      value |= (guint64) (byte & 0x7f) << shift;
+      if (byte < 0x80)
+        return value;
+    }
+  stal_byte_reader_fail (self);
+  return 0;
+}
+
+/* A varint and as many bytes as it says, as a reader of their own. Empty if this one failed. */
+static inline StalByteReader
+stal_read_delimited (StalByteReader *self)
+{
+  guint64 length = stal_read_varint (self);
+  const guint8 *start = self->cursor;
+
+  if (length > (guint64) (self->end - start))
+    {
+      stal_byte_reader_fail (self);
+      return (StalByteReader){ self->end, self->end, TRUE };
+    }
+  self->cursor += length;
+  return (StalByteReader){ start, self->cursor, self->failed };
+}
