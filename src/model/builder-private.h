@@ -35,6 +35,7 @@ struct StalBuilder
   StalIntMaps tasks_by_number;
   StalIntMaps actors_by_number;
   gint64 task_time; /* the sum of all spans */
+  gboolean infers_task_parents;
 
   StalIntMap measures_by_name;
   StalNumbers measure_magnitudes; /* the sum of absolute weights, for each measure */
@@ -88,3 +89,5 @@ void stal_builder_add_slice_measures (StalBuilder *self);
 void stal_builder_choose_default_measure (StalBuilder *self);
 void stal_track_draft_clear (StalTrackDraft *self);
 void stal_builder_finish_tasks (StalBuilder *self);
+/* The spans must be grouped by task and in order. */
+void stal_builder_infer_task_parents (StalBuilder *self);

@@ -223,6 +223,8 @@ stal_builder_finish_tasks (StalBuilder *self)
     return;
   g_autofree StalTaskId *new_ids = drop_unseen_tasks (self);
   group_spans (self, new_ids);
+  if (self->infers_task_parents)
+    stal_builder_infer_task_parents (self);
   break_cycles (self);
   STAL_ARRAY_FOREACH (task, &trace->tasks)
     {

@@ -166,5 +166,8 @@ StalActorId stal_builder_intern_actor (StalBuilder *self, StalProcessId process,
 /* @name is UTF-8. A linear search, so keep the result. */
 guint32 stal_builder_intern_task_state (StalBuilder *self, const char *name, StalTaskPhase phase);
 void stal_builder_add_task_span (StalBuilder *self, const StalTaskSpan *span);
+/* Has the finish infer the parents that are not recorded. To record that a task has none, leave its
+ * parent STAL_NONE and set its source to STAL_PARENT_RECORDED. */
+void stal_builder_request_task_parents (StalBuilder *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (StalBuilder, stal_builder_free)

@@ -16,6 +16,7 @@ model_dep = declare_dependency(
     'samples.c',
     'slices.c',
     'stacks.c',
+    'task-parents.c',
     'tasks.c',
     'trace.c',
     dependencies: base_dep),

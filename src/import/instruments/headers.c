@@ -47,6 +47,22 @@ static const struct
   { "PointsOfInterestEvents",
     "time:event-time process:process thread:thread subsystem:subsystem name:signpost-name "
     "message:os-log-metadata emit-location:return-location backtrace:backtrace" },
+  { "SwiftTaskStateTable",
+    "start:start-time duration:duration task:analysis-core-swift-task enqueued-actor:swift-actor "
+    "actor:swift-actor state:swift-task-state priority:swift-task-priority "
+    "resume-function:text-symbol waiting-for:analysis-core-swift-task backtrace:text-backtrace "
+    "suspend-backtrace:text-backtrace process:process thread:thread narrative:narrative" },
+  { "SwiftTaskLifetime",
+    "start:start-time duration:duration task:analysis-core-swift-task process:process" },
+  { "SwiftTasksInfoTable",
+    "time:event-time pid:pid process:process swift-task-id:swift-task-id task:swift-task" },
+  { "swift-task-state",
+    "start:start-time duration:duration task:swift-task state:swift-task-state "
+    "backtrace:text-backtrace resume-backtrace:text-backtrace suspend-backtrace:text-backtrace "
+    "process:process thread:thread narrative:narrative" },
+  { "swift-task-lifetime", "start:start-time duration:duration task:swift-task" },
+  { "swift-actor-execution",
+    "start:start-time duration:duration actor:swift-actor task:swift-task thread:thread" },
   { "thread-info", "time:event-time pid:pid tid:tid process:process thread:thread name:thread-name "
                    "main-thread:boolean" },
   { "process-info",

@@ -14,6 +14,8 @@ import_sources += files(
   'rows.c',
   'samples.c',
   'signposts.c',
+  'swift-cells.c',
+  'swift.c',
   'table.c',
   'thread-events.c',
   'toc.c',

@@ -9,14 +9,16 @@
 #include "import/instruments/row-arguments.h"
 #include "import/instruments/samples.h"
 #include "import/instruments/signposts.h"
+#include "import/instruments/swift.h"
 #include "import/instruments/thread-events.h"
 #include "import/load.h"
 
 #define MAX_LISTED_SCHEMAS 8
 
 static const StalConsumer *const consumers[] = {
-  &stal_samples_consumer,   &stal_calls_consumer,          &stal_thread_events_consumer,
-  &stal_signposts_consumer, &stal_generic_tracks_consumer, &stal_names_consumer,
+  &stal_samples_consumer,   &stal_calls_consumer, &stal_thread_events_consumer,
+  &stal_signposts_consumer, &stal_swift_consumer, &stal_generic_tracks_consumer,
+  &stal_names_consumer,
 };
 
 StalRecording *
