@@ -44,6 +44,7 @@ typedef struct StalEventFlows StalEventFlows;
 typedef struct StalEventOwners StalEventOwners;
 typedef struct StalEventProfiles StalEventProfiles;
 typedef struct StalEventSamples StalEventSamples;
+typedef struct StalNodeTasks StalNodeTasks;
 
 typedef struct
 {
@@ -60,6 +61,7 @@ typedef struct
   StalEventFlows *flows;
   StalEventProfiles *profiles;
   StalEventSamples *samples;
+  StalNodeTasks *tasks;
 } StalEventReader;
 
 /* Fills in `whole` and `members`. */

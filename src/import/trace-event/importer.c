@@ -5,6 +5,7 @@
 #include "import/trace-event/arguments.h"
 #include "import/trace-event/async.h"
 #include "import/trace-event/flows.h"
+#include "import/trace-event/node-tasks.h"
 #include "import/trace-event/owners.h"
 #include "import/trace-event/phases.h"
 #include "import/trace-event/profiles.h"
@@ -154,6 +155,7 @@ load (StalImport *import, StalSource *source, GError **error)
   reader.flows = stal_event_flows_new (&reader);
   reader.profiles = stal_event_profiles_new (&reader);
   reader.samples = stal_event_samples_new (&reader);
+  reader.tasks = stal_node_tasks_new (&reader);
 
   gboolean loaded =
       read_document (&reader, source, error) && stal_progress_check (import->progress, error);
@@ -163,6 +165,7 @@ load (StalImport *import, StalSource *source, GError **error)
       stal_event_flows_finish (reader.flows);
       stal_event_profiles_finish (reader.profiles);
       stal_event_samples_finish (reader.samples);
+      stal_node_tasks_finish (reader.tasks);
       stal_event_owners_finish (reader.owners);
       stal_event_arguments_finish (reader.arguments, import->diagnostics);
     }
@@ -170,6 +173,7 @@ load (StalImport *import, StalSource *source, GError **error)
   stal_event_flows_free (reader.flows);
   stal_event_profiles_free (reader.profiles);
   stal_event_samples_free (reader.samples);
+  stal_node_tasks_free (reader.tasks);
   stal_event_owners_free (reader.owners);
   stal_array_clear (&reader.functions);
   g_string_free (reader.scratch, TRUE);

@@ -4,6 +4,7 @@
 #include "import/trace-event/arguments.h"
 #include "import/trace-event/async.h"
 #include "import/trace-event/flows.h"
+#include "import/trace-event/node-tasks.h"
 #include "import/trace-event/owners.h"
 #include "import/trace-event/profiles.h"
 
@@ -143,7 +144,8 @@ add_counter (const StalEvent *event, StalEventReader *reader)
 static void
 add_async (const StalEvent *event, StalEventReader *reader)
 {
-  stal_event_async_add (reader->async, event);
+  if (!stal_node_tasks_add (reader->tasks, event))
+    stal_event_async_add (reader->async, event);
 }
 
 static void

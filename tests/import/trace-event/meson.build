@@ -1,1 +1,1 @@
-suites += {'trace-event': {'sources': files('test-importer.c')}}
+suites += {'trace-event': {'sources': files('test-importer.c', 'test-node-tasks.c')}}
