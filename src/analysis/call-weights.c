@@ -3,13 +3,13 @@
 #include "model/self-time.h"
 
 static void
-add_lengths (StalTally *tallies, const StalLane *lane, StalCallRun run, StalRange range)
+add_lengths (StalTally *tallies, const StalLane *lane, StalCallRun run)
 {
-  for (gsize i = run.first; i < run.end; i++)
+  for (gsize i = run.first_weighed; i < run.end; i++)
     {
       StalTally *tally = &tallies[lane->stack.data[i]];
-      tally->weight += stal_range_overlap (range, lane->start.data[i], lane->end.data[i]);
-      tally->count++;
+      tally->weight += stal_range_overlap (run.range, lane->start.data[i], lane->end.data[i]);
+      tally->count += i >= run.first;
     }
 }
 
@@ -42,20 +42,20 @@ get_share (const StalTrace *trace, StalSliceRef call, StalRange range, gint64 co
 }
 
 static void
-add_counts (StalTally *tallies, const StalTrace *trace, StalCallRun run, StalRange range,
-            StalMeasureSource source)
+add_counts (StalTally *tallies, const StalTrace *trace, StalCallRun run, StalMeasureSource source)
 {
+  StalRange range = run.range;
   const StalLane *lane = &trace->lanes.data[run.lane];
   const StalNumbers *counts = source == STAL_SOURCE_CYCLES ? &lane->cycles : &lane->instructions;
 
-  for (gsize i = run.first; i < run.end; i++)
+  for (gsize i = run.first_weighed; i < run.end; i++)
     {
       StalTally *tally = &tallies[lane->stack.data[i]];
       gint64 count = counts->len ? counts->data[i] : 0;
       gboolean is_cut = lane->start.data[i] < range.start || lane->end.data[i] > range.end;
       tally->weight +=
           is_cut ? get_share (trace, (StalSliceRef){ run.lane, i }, range, count) : count;
-      tally->count++;
+      tally->count += i >= run.first;
     }
 }
 
@@ -71,9 +71,9 @@ stal_weigh_calls (const StalTrace *trace, const StalSelection *selection, StalTa
       if (g_cancellable_is_cancelled (cancellable))
         return;
       if (source == STAL_SOURCE_SLICE_TIME)
-        add_lengths (tallies, &trace->lanes.data[run->lane], *run, selection->range);
+        add_lengths (tallies, &trace->lanes.data[run->lane], *run);
       else
-        add_counts (tallies, trace, *run, selection->range, source);
+        add_counts (tallies, trace, *run, source);
     }
   if (source == STAL_SOURCE_SLICE_TIME)
     subtract_callees (tallies, &trace->stacks);

@@ -6,10 +6,12 @@
 #define RELEASE_STEP 65536
 
 static void
-tally_samples (StalTally *tallies, const StalSamples *samples, const StalSelection *selection)
+tally_samples (StalTally *tallies, const StalSamples *samples, StalRange range)
 {
-  gsize first;
-  gsize end = stal_selection_find_samples (selection, samples, &first);
+  const StalNumbers *time = &samples->time;
+  gsize first = stal_lower_bound (time->data, 0, time->len, range.start);
+  gsize end =
+      time->len ? stal_lower_bound (time->data, first, time->len, range.end) : samples->stack.len;
 
   for (gsize i = first; i < end; i++)
     {
@@ -33,7 +35,11 @@ tally_selection (const StalTrace *trace, const StalSelection *selection, GCancel
     if (samples->measure == selection->measure &&
         selected[trace->threads.data[samples->thread].track] &&
         !g_cancellable_is_cancelled (cancellable))
-      tally_samples (tallies, samples, selection);
+      {
+        g_auto (StalRanges) times = stal_selection_find_times (selection, trace, samples->thread);
+        STAL_ARRAY_FOREACH (range, &times)
+          tally_samples (tallies, samples, *range);
+      }
   return tallies;
 }
 
@@ -116,7 +122,7 @@ stal_profile_new (const StalTrace *trace, const StalSelection *selection,
     return NULL;
   StalProfile *self = g_atomic_rc_box_new0 (StalProfile);
   self->trace = stal_trace_ref (trace);
-  self->has_range = !stal_range_is_all (selection->range);
+  self->has_range = !stal_range_is_all (selection->range) || selection->has_task;
   self->measure = &trace->measures.data[selection->measure];
   for (StalStackId id = 0; id < trace->stacks.nodes.len; id++)
     self->selected_weight += tallies[id].weight;

@@ -1,7 +1,5 @@
 #include "analysis/selection.h"
 
-#include "base/sort.h"
-
 #define MAX_RUN_LENGTH (1 << 20)
 
 StalSelection
@@ -29,7 +27,8 @@ gboolean
 stal_selection_equal (const StalSelection *a, const StalSelection *b)
 {
   return a->measure == b->measure && stal_range_equal (a->range, b->range) &&
-         stal_ids_equal (&a->tracks, &b->tracks);
+         stal_ids_equal (&a->tracks, &b->tracks) && a->has_task == b->has_task &&
+         a->task == b->task;
 }
 
 guint8 *
@@ -43,13 +42,52 @@ stal_selection_dup_track_mask (const StalSelection *self, const StalTrace *trace
   return mask;
 }
 
-gsize
-stal_selection_find_samples (const StalSelection *self, const StalSamples *samples, gsize *first)
+StalRanges
+stal_selection_find_times (const StalSelection *self, const StalTrace *trace, StalThreadId thread)
 {
-  *first = stal_lower_bound (samples->time.data, 0, samples->time.len, self->range.start);
-  if (samples->time.len == 0)
-    return samples->stack.len;
-  return stal_lower_bound (samples->time.data, *first, samples->time.len, self->range.end);
+  StalRanges times = { 0 };
+
+  if (!self->has_task)
+    {
+      stal_array_push (&times, self->range);
+      return times;
+    }
+  for (guint32 id = stal_trace_search_task_spans (trace, self->task, self->range.start);
+       id < trace->tasks.data[self->task].end_span &&
+       trace->task_spans.data[id].start < self->range.end;
+       id++)
+    {
+      const StalTaskSpan *span = &trace->task_spans.data[id];
+      if (span->thread == thread &&
+          trace->task_states.data[span->state].phase == STAL_PHASE_RUNNING)
+        stal_array_push (&times, (StalRange){ MAX (span->start, self->range.start),
+                                              MIN (span->end, self->range.end) });
+    }
+  return times;
+}
+
+void
+stal_ranges_clear (StalRanges *self)
+{
+  stal_array_clear (self);
+}
+
+static void
+add_runs (StalCallRuns *runs, const StalTrace *trace, StalLaneId lane, const StalRanges *times)
+{
+  gsize n_passed = 0;
+
+  STAL_ARRAY_FOREACH (range, times)
+    {
+      gsize first = 0;
+      gsize end = range->start < range->end
+                      ? stal_lane_find_range (&trace->lanes.data[lane], *range, &first)
+                      : 0;
+      for (; first < end; first += MAX_RUN_LENGTH)
+        stal_array_push (runs, (StalCallRun){ lane, MAX (first, n_passed),
+                                              MIN (first + MAX_RUN_LENGTH, end), *range, first });
+      n_passed = MAX (n_passed, end);
+    }
 }
 
 StalCallRuns
@@ -58,16 +96,14 @@ stal_selection_find_calls (const StalSelection *self, const StalTrace *trace)
   g_autofree guint8 *selected = stal_selection_dup_track_mask (self, trace);
   StalCallRuns runs = { 0 };
 
-  for (StalLaneId id = 0; id < trace->lanes.len; id++)
+  STAL_ARRAY_FOREACH (track, &trace->tracks)
     {
-      const StalLane *lane = &trace->lanes.data[id];
-      if (lane->role != STAL_LANE_CALLS || !selected[lane->track] ||
-          self->range.start >= self->range.end)
+      if (track->kind != STAL_TRACK_THREAD || !selected[track - trace->tracks.data])
         continue;
-      gsize first;
-      gsize end = stal_lane_find_range (lane, self->range, &first);
-      for (; first < end; first += MAX_RUN_LENGTH)
-        stal_array_push (&runs, (StalCallRun){ id, first, MIN (first + MAX_RUN_LENGTH, end) });
+      g_auto (StalRanges) times = stal_selection_find_times (self, trace, track->thread);
+      for (StalLaneId lane = track->first_lane; lane < track->end_lane; lane++)
+        if (trace->lanes.data[lane].role == STAL_LANE_CALLS)
+          add_runs (&runs, trace, lane, &times);
     }
   return runs;
 }

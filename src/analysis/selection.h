@@ -6,9 +6,13 @@
 typedef struct
 {
   StalMeasureId measure;
-  StalRange range; /* STAL_RANGE_ALL for no range; ignored in a trace without times */
-  StalIds tracks;  /* with their descendants; empty for all */
+  StalRange range;   /* STAL_RANGE_ALL for no range; ignored in a trace without times */
+  StalIds tracks;    /* with their descendants; empty for all */
+  gboolean has_task; /* then only what `task` did counts: on its thread, while it was running */
+  StalTaskId task;   /* 0 without one */
 } StalSelection;
+
+typedef STAL_ARRAY (StalRange) StalRanges;
 
 /* Everything, in the default measure. */
 StalSelection stal_selection_everything (const StalTrace *trace);
@@ -19,9 +23,10 @@ gboolean stal_selection_equal (const StalSelection *a, const StalSelection *b);
 /* A flag for each track: whether it is selected. Free with g_free(). */
 guint8 *stal_selection_dup_track_mask (const StalSelection *self, const StalTrace *trace);
 
-/* The rows of @samples that lie in the range, from @first up to the returned one. */
-gsize stal_selection_find_samples (const StalSelection *self, const StalSamples *samples,
-                                   gsize *first);
+/* The selected stretches of time on @thread, in order: the range, or the task's runs within it. */
+StalRanges stal_selection_find_times (const StalSelection *self, const StalTrace *trace,
+                                      StalThreadId thread);
+void stal_ranges_clear (StalRanges *self);
 
 /* Consecutive calls of a lane, few enough to go through between two looks at a cancellable. */
 typedef struct
@@ -29,13 +34,17 @@ typedef struct
   StalLaneId lane;
   guint32 first;
   guint32 end;
+  StalRange range;       /* the part of them that counts */
+  guint32 first_weighed; /* below `first` if a call of an earlier run reaches into `range` too */
 } StalCallRun;
 
 typedef STAL_ARRAY (StalCallRun) StalCallRuns;
 
-/* The calls on the selected tracks that reach into the range, in the order of lanes and time. */
+/* The calls on the selected tracks that reach into the selected times, each once, in the order of
+ * lanes and time. */
 StalCallRuns stal_selection_find_calls (const StalSelection *self, const StalTrace *trace);
 void stal_call_runs_clear (StalCallRuns *self);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (StalCallRuns, stal_call_runs_clear)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (StalSelection, stal_selection_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (StalRanges, stal_ranges_clear)

@@ -71,6 +71,12 @@ rebuild_chips (StalFilterBar *self, const StalTrace *trace, const StalViewState 
                     (guint) tracks->len);
       add_chip (self, text, "win.clear-tracks", NULL);
     }
+  if (state->selection.has_task)
+    {
+      g_autofree char *label = stal_trace_dup_task_label (trace, state->selection.task);
+      g_autofree char *text = g_strdup_printf (_ ("Task: %s"), label);
+      add_chip (self, text, "win.unfocus-task", NULL);
+    }
   for (guint i = 0; i < state->operations.len; i++)
     {
       const StalOperation *operation = &state->operations.data[i];

@@ -70,6 +70,8 @@ stal_builder_text (const StalBuilder *self, StalStringId id)
 /* A copy of @text that lives as long as the trace. */
 const char *stal_builder_keep (StalBuilder *self, const char *text);
 
+StalTrackId stal_builder_add_draft (StalBuilder *self, StalTrack track);
+
 /* Covers @time, or counts a warning and returns FALSE if it is out of range. */
 gboolean stal_builder_accept_time (StalBuilder *self, gint64 time);
 /* Reserves @weight in the total of @measure, or counts a warning and returns FALSE. */
@@ -91,3 +93,5 @@ void stal_track_draft_clear (StalTrackDraft *self);
 void stal_builder_finish_tasks (StalBuilder *self);
 /* The spans must be grouped by task and in order. */
 void stal_builder_infer_task_parents (StalBuilder *self);
+/* After the tasks are finished, and before the tracks are. */
+void stal_builder_add_task_tracks (StalBuilder *self);

@@ -42,7 +42,8 @@ stal_builder_intern_actor (StalBuilder *self, StalProcessId process, gint64 numb
   if (id == STAL_NONE)
     {
       id = self->trace->actors.len;
-      stal_array_push (&self->trace->actors, (StalActor){ "", number, process, is_pool });
+      stal_array_push (&self->trace->actors,
+                       (StalActor){ "", number, process, is_pool, STAL_NONE });
       stal_int_map_set (actors, number, id);
     }
   if (name != STAL_STRING_EMPTY)

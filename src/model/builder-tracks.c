@@ -4,8 +4,8 @@
 
 #include "base/i18n.h"
 
-static StalTrackId
-add_draft (StalBuilder *self, StalTrack track)
+StalTrackId
+stal_builder_add_draft (StalBuilder *self, StalTrack track)
 {
   const StalTrack *parent =
       track.parent == STAL_NONE ? NULL : &self->drafts.data[track.parent].track;
@@ -24,8 +24,8 @@ stal_builder_get_process_track (StalBuilder *self, StalProcessId process)
   StalTrackId *track = &self->trace->processes.data[process].track;
 
   if (*track == STAL_NONE)
-    *track = add_draft (self, (StalTrack){ STAL_TRACK_PROCESS, .parent = STAL_NONE,
-                                           .process = process, .thread = STAL_NONE });
+    *track = stal_builder_add_draft (self, (StalTrack){ STAL_TRACK_PROCESS, .parent = STAL_NONE,
+                                                        .process = process, .thread = STAL_NONE });
   return *track;
 }
 
@@ -35,7 +35,7 @@ stal_builder_get_thread_track (StalBuilder *self, StalThreadId id)
   StalThread *thread = &self->trace->threads.data[id];
 
   if (thread->track == STAL_NONE)
-    thread->track = add_draft (
+    thread->track = stal_builder_add_draft (
         self, (StalTrack){ STAL_TRACK_THREAD,
                            .parent = stal_builder_get_process_track (self, thread->process),
                            .process = thread->process, .thread = id });
@@ -51,8 +51,9 @@ stal_builder_intern_track (StalBuilder *self, StalTrackId parent, StalTrackKind 
 
   if (id == STAL_NONE)
     {
-      id = add_draft (self, (StalTrack){ kind, stal_builder_text (self, name), "", parent,
-                                         .process = STAL_NONE, .thread = STAL_NONE });
+      id = stal_builder_add_draft (self,
+                                   (StalTrack){ kind, stal_builder_text (self, name), "", parent,
+                                                .process = STAL_NONE, .thread = STAL_NONE });
       stal_int_map_set (tracks, stal_pair (parent, name), id);
     }
   return id;
@@ -241,4 +242,7 @@ stal_builder_finish_tracks (StalBuilder *self, GCancellable *cancellable)
   STAL_ARRAY_FOREACH (thread, &trace->threads)
     if (thread->track != STAL_NONE)
       thread->track = self->drafts.data[thread->track].id;
+  STAL_ARRAY_FOREACH (actor, &trace->actors)
+    if (actor->track != STAL_NONE)
+      actor->track = self->drafts.data[actor->track].id;
 }

@@ -160,6 +160,7 @@ stal_builder_finish (StalBuilder *self, StalProgress *progress, GError **error)
   stal_diagnostics_set_file (self->diagnostics, NULL);
   stal_builder_finish_samples (self, cancellable);
   stal_builder_finish_tasks (self);
+  stal_builder_add_task_tracks (self);
   stal_builder_add_rate_tracks (self);
   stal_builder_finish_tracks (self, cancellable);
   stal_builder_finish_rates (self, cancellable);

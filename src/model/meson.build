@@ -5,6 +5,7 @@ model_dep = declare_dependency(
     'builder-series.c',
     'builder-slices.c',
     'builder-symbols.c',
+    'builder-task-tracks.c',
     'builder-tasks.c',
     'builder-threads.c',
     'builder-tracks.c',

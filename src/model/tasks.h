@@ -2,6 +2,7 @@
  */
 #pragma once
 
+#include "base/array.h"
 #include "model/ids.h"
 
 /* What a state means, since every source has names of its own and any name is accepted. */
@@ -78,6 +79,9 @@ typedef struct
   StalProcessId process;
   gboolean
       is_pool; /* a global executor: it runs many tasks at once, so queueing is no contention */
+               /* From the builder. */
+  StalTrackId track; /* STAL_NONE in a trace without tasks */
+  StalIds runs;      /* the spans that ran on it, in time order; none for a pool */
 } StalActor;
 
 /* A span with nothing known but the essentials. */

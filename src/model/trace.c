@@ -41,6 +41,8 @@ clear (gpointer data)
   stal_array_clear (&self->tasks);
   stal_array_clear (&self->task_spans);
   stal_array_clear (&self->task_states);
+  STAL_ARRAY_FOREACH (actor, &self->actors)
+    stal_array_clear (&actor->runs);
   stal_array_clear (&self->actors);
   stal_array_clear (&self->runs);
   stal_array_clear (&self->warnings);

@@ -28,6 +28,8 @@ typedef enum
   STAL_TRACK_GROUP,
   STAL_TRACK_EVENTS, /* intervals and instants that are no thread's calls */
   STAL_TRACK_COUNTER,
+  STAL_TRACK_TASK_COUNT, /* a counter worked out from the tasks */
+  STAL_TRACK_ACTOR,      /* its counter is the length of the actor's queue */
   STAL_N_TRACK_KINDS,
 } StalTrackKind;
 
@@ -46,4 +48,6 @@ typedef struct
   StalLaneId first_lane; /* its lanes are consecutive, in the order of their roles */
   StalLaneId end_lane;
   StalCounter counter;
+  StalActorId actor; /* only of STAL_TRACK_ACTOR */
+  gboolean starts_collapsed;
 } StalTrack;

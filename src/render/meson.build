@@ -17,6 +17,7 @@ render_dep = declare_dependency(
     'timeline/lane-strip.c',
     'timeline/scanline.c',
     'timeline/stack-chart.c',
+    'timeline/task-spans.c',
     'timeline/track-header.c',
     'timeline/track-rows.c',
     'timeline/tracks.c',

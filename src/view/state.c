@@ -85,6 +85,8 @@ static const Field fields[] = {
   FIELD (viewport, plain, STAL_CHANGE_VIEWPORT),
   FIELD (selection.range, plain, STAL_CHANGE_RANGE),
   FIELD (selection.tracks, ids, STAL_CHANGE_TRACKS),
+  FIELD (selection.has_task, plain, STAL_CHANGE_TRACKS),
+  FIELD (selection.task, plain, STAL_CHANGE_TRACKS),
   FIELD (selection.measure, plain, STAL_CHANGE_MEASURE),
   FIELD (operations, operations, STAL_CHANGE_OPERATIONS),
   FIELD (toggled_tracks, ids, STAL_CHANGE_LAYOUT),

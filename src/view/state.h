@@ -13,7 +13,7 @@ typedef struct
   StalOperations operations;
   StalIds toggled_tracks; /* expanded or collapsed, whichever is not their default */
   StalIds call_path;      /* the functions down to the selected node of the call tree */
-  StalIds pinned_tracks;  /* top to bottom */
+  StalIds pinned_tracks;  /* top to bottom; tasks too, see stal_track_layout_get_task_pin() */
   StalIds hidden_tracks;
   char *track_filter; /* a part of the names of the tracks to show, or NULL */
   char *search;       /* or NULL */

@@ -17,6 +17,8 @@ is_open_by_default (const StalTrace *trace, StalTrackId id)
   const StalTrack *track = &trace->tracks.data[id];
   gsize n_lanes = track->end_lane - track->first_lane;
 
+  if (track->starts_collapsed)
+    return FALSE;
   if (track->kind != STAL_TRACK_THREAD)
     return n_lanes <= MOST_OPEN_INTERVAL_LANES || track->subtree_end > id + 1;
   gboolean has_calls =

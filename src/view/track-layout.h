@@ -17,3 +17,10 @@ void stal_track_layout_reveal (const StalTrace *trace, StalViewState *state, Sta
 
 /* The measure whose samples the timeline draws: the chosen one, unless that comes from slices. */
 StalMeasureId stal_track_layout_get_measure (const StalTrace *trace, const StalViewState *state);
+
+/* A pinned task goes by an id past those of the trace's tracks. */
+static inline StalTrackId
+stal_track_layout_get_task_pin (const StalTrace *trace, StalTaskId task)
+{
+  return trace->tracks.len + task;
+}

@@ -3,6 +3,7 @@
 #include "app/actions.h"
 #include "app/widgets/context-menu.h"
 #include "base/i18n.h"
+#include "view/track-layout.h"
 
 static StalTaskId
 get_task (GVariant *parameter, StalDocument *document)
@@ -28,12 +29,61 @@ select_span (StalViewState *state, GVariant *parameter, StalDocument *document)
     return;
   stal_view_state_unselect (state);
   state->task_span = g_variant_get_uint32 (parameter);
-  state->task = trace->task_spans.data[state->task_span].task;
+  const StalTaskSpan *span = &trace->task_spans.data[state->task_span];
+  double left = stal_viewport_get_position (&state->viewport, span->start);
+  double right = stal_viewport_get_position (&state->viewport, span->end);
+  state->task = span->task;
+  /* One that shows in part stays under the pointer that clicked it. */
+  if (right <= 0 || left >= 1)
+    state->viewport =
+        stal_viewport_pan (state->viewport, (left + right - 1) / 2, trace->duration_ns);
+}
+
+static void
+pin_task (StalViewState *state, GVariant *parameter, StalDocument *document)
+{
+  StalTaskId task = get_task (parameter, document);
+
+  if (task == STAL_NONE)
+    return;
+  select_task (state, parameter, document);
+  stal_ids_set_member (&state->pinned_tracks,
+                       stal_track_layout_get_task_pin (stal_document_get_trace (document), task),
+                       TRUE);
+}
+
+static void
+focus_task (StalViewState *state, GVariant *parameter, StalDocument *document)
+{
+  if (get_task (parameter, document) == STAL_NONE)
+    return;
+  state->selection.has_task = TRUE;
+  state->selection.task = get_task (parameter, document);
+}
+
+static void
+unfocus_task (StalViewState *state, GVariant *parameter, StalDocument *document)
+{
+  state->selection.has_task = FALSE;
+  state->selection.task = 0;
+}
+
+static void
+select_actor (StalViewState *state, GVariant *parameter, StalDocument *document)
+{
+  const StalTrace *trace = stal_document_get_trace (document);
+  StalActorId actor = g_variant_get_uint32 (parameter);
+
+  if (actor >= trace->actors.len || trace->actors.data[actor].track == STAL_NONE)
+    return;
+  stal_track_layout_reveal (trace, state, trace->actors.data[actor].track);
+  stal_ids_set_member (&state->pinned_tracks, trace->actors.data[actor].track, TRUE);
 }
 
 static const StalEditAction edits[] = {
-  { "select-task", "u", select_task },
-  { "select-task-span", "u", select_span },
+  { "select-task", "u", select_task },    { "select-task-span", "u", select_span },
+  { "pin-task", "u", pin_task },          { "focus-task", "u", focus_task },
+  { "unfocus-task", NULL, unfocus_task }, { "select-actor", "u", select_actor },
 };
 
 void
@@ -53,7 +103,7 @@ stal_task_menu_new (StalDocument *document, StalTaskId id)
   stal_menu_append (menu, _ ("Set _Range"), "win.range",
                     g_variant_new ("(xx)", task->start, MAX (task->end, task->start + 1)));
   stal_menu_append (menu, _ ("Show in _Forest"), "win.show-in-forest", g_variant_new_uint32 (id));
-  if (trace->n_samples > 0)
+  if (trace->measures.len > 0)
     stal_menu_append (menu, _ ("Show Only Its _Samples"), "win.focus-task",
                       g_variant_new_uint32 (id));
   stal_menu_append (stal_menu_add_section (menu), _ ("_Copy Name"), "win.copy-text",

@@ -49,7 +49,11 @@ toggle_expanded (StalViewState *state, GVariant *parameter, StalDocument *docume
 static void
 toggle_pinned (StalViewState *state, GVariant *parameter, StalDocument *document)
 {
-  toggle_member (&state->pinned_tracks, parameter, document);
+  /* Whatever is in the list can leave it: a pinned task is no track of the trace. */
+  if (stal_ids_find (&state->pinned_tracks, g_variant_get_uint32 (parameter)) >= 0)
+    stal_ids_set_member (&state->pinned_tracks, g_variant_get_uint32 (parameter), FALSE);
+  else
+    toggle_member (&state->pinned_tracks, parameter, document);
 }
 
 static void

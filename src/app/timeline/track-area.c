@@ -4,6 +4,7 @@
 #include "app/timeline/track-menu.h"
 #include "app/widgets/context-menu.h"
 #include "base/i18n.h"
+#include "render/timeline/task-spans.h"
 #include "render/timeline/track-header.h"
 #include "render/timeline/tracks.h"
 
@@ -54,25 +55,35 @@ describe (StalCanvasArea *area, double x, double y)
                                y + stal_canvas_area_get_scroll (area));
 }
 
+static char *
+describe_selected (const StalScene *scene)
+{
+  if (scene->state->task_span != STAL_NONE)
+    return stal_task_spans_describe (scene->trace, scene->state->task_span);
+  return scene->state->slice.lane == STAL_NONE
+             ? NULL
+             : stal_tracks_describe_slice (scene->trace, scene->state->slice);
+}
+
 static void
 update_description (StalTrackArea *self, const StalScene *scene)
 {
   const StalViewport *viewport = &scene->state->viewport;
   g_autoptr (GString) text = g_string_new (NULL);
-  g_autofree char *slice = scene->state->slice.lane == STAL_NONE
-                               ? NULL
-                               : stal_tracks_describe_slice (scene->trace, scene->state->slice);
+  g_autofree char *selected = describe_selected (scene);
 
   if (self->rows.pinned)
     STAL_ARRAY_FOREACH (row, &self->rows.rows)
-      g_string_append_printf (text, "%s%s", text->len ? ", " : "",
-                              scene->trace->tracks.data[row->track].name);
+      {
+        g_autofree char *name = stal_track_row_dup_name (row, scene->trace);
+        g_string_append_printf (text, "%s%s", text->len ? ", " : "", name);
+      }
   else
     g_string_printf (text, _ ("Showing %s from %s"),
                      stal_format_duration ((gint64) viewport->span_ns).text,
                      stal_format_time (viewport->origin_ns, 1).text);
-  if (slice && stal_track_keys_get_row (&self->rows, scene))
-    g_string_append_printf (text, "\n%s", slice);
+  if (selected && stal_track_keys_get_row (&self->rows, scene))
+    g_string_append_printf (text, "\n%s", selected);
   stal_canvas_area_set_description (self, text->str);
 }
 
@@ -87,6 +98,9 @@ reveal_selection (StalTrackArea *self, const StalScene *scene)
        stal_ids_find (&scene->state->pinned_tracks,
                       scene->trace->lanes.data[scene->state->slice.lane].track) < 0))
     stal_canvas_area_reveal (self, rect.y - 2, rect.y + rect.height + 2);
+  const StalTrackRow *row = stal_track_keys_get_row (&self->rows, scene);
+  if (row && row->task != STAL_NONE)
+    stal_canvas_area_reveal (self, row->top, row->top + row->height);
 }
 
 static void
@@ -119,9 +133,11 @@ click_header (StalTrackArea *self, const StalTrackRow *row, double x, GdkModifie
     [STAL_HEADER_UNPIN] = "win.toggle-pinned",
   };
 
-  gtk_widget_activate_action (GTK_WIDGET (self),
-                              actions[stal_track_header_pick (row, x, self->rows.pinned)], "u",
-                              row->track);
+  StalHeaderPart part = stal_track_header_pick (row, x, self->rows.pinned);
+  if (part == STAL_HEADER_NAME && row->task != STAL_NONE)
+    gtk_widget_activate_action (GTK_WIDGET (self), "win.select-task", "u", row->task);
+  else
+    gtk_widget_activate_action (GTK_WIDGET (self), actions[part], "u", row->track);
 }
 
 static void
@@ -130,6 +146,8 @@ select_hit (StalTrackArea *self, StalTrackHit hit)
   if (hit.slice.lane != STAL_NONE)
     gtk_widget_activate_action (GTK_WIDGET (self), "win.select-slice", "(uu)", hit.slice.lane,
                                 hit.slice.index);
+  else if (hit.task_span != STAL_NONE)
+    gtk_widget_activate_action (GTK_WIDGET (self), "win.select-task-span", "u", hit.task_span);
   else if (hit.sample.series != STAL_NONE)
     gtk_widget_activate_action (GTK_WIDGET (self), "win.select-sample", "(uu)", hit.sample.series,
                                 hit.sample.index);
@@ -174,17 +192,18 @@ get_menu (GtkWidget *widget, graphene_point_t *point)
 {
   StalTrackArea *self = STAL_TRACK_AREA (widget);
   StalScene scene = stal_time_area_get_scene (self);
-  StalTrackHit hit = point->x < 0 ? (StalTrackHit){ stal_track_keys_get_row (&self->rows, &scene),
-                                                    scene.state->slice }
-                                  : pick (self, point->x, point->y);
+  StalTrackHit hit = point->x < 0
+                         ? (StalTrackHit){ stal_track_keys_get_row (&self->rows, &scene),
+                                           scene.state->slice, .task_span = scene.state->task_span }
+                         : pick (self, point->x, point->y);
 
   if (!hit.row)
     return NULL;
-  GMenuModel *menu = stal_track_menu_new (&scene, hit.row, self->rows.pinned, hit.slice);
+  GMenuModel *menu = stal_track_menu_new (&scene, hit, self->rows.pinned);
   if (point->x < 0)
     *point = GRAPHENE_POINT_INIT (
         STAL_HEADER_WIDTH, (float) MAX (hit.row->top - stal_canvas_area_get_scroll (self), 0));
-  else if (hit.slice.lane != STAL_NONE)
+  else if (hit.slice.lane != STAL_NONE || hit.task_span != STAL_NONE)
     select_hit (self, hit);
   return menu;
 }

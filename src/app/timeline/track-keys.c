@@ -1,12 +1,30 @@
 #include "app/timeline/track-keys.h"
 
 #include "app/widgets/canvas-area.h"
+#include "render/timeline/task-spans.h"
+
+/* The selected task's own row, or else that of the actor that its selected span ran on. */
+static const StalTrackRow *
+find_task_row (const StalTrackRows *rows, const StalViewState *state)
+{
+  const StalTrackRow *found = NULL;
+
+  if (state->task != STAL_NONE)
+    STAL_ARRAY_FOREACH (row, &rows->rows)
+      if (row->task == state->task ||
+          (!found && stal_task_spans_find (row, state->task_span) != STAL_NONE))
+        found = row;
+  return found;
+}
 
 const StalTrackRow *
 stal_track_keys_get_row (const StalTrackRows *rows, const StalScene *scene)
 {
   const StalIds *selected = &scene->state->selection.tracks;
 
+  const StalTrackRow *task_row = find_task_row (rows, scene->state);
+  if (task_row)
+    return task_row;
   if (scene->state->slice.lane != STAL_NONE)
     return stal_track_rows_find (rows, scene->trace->lanes.data[scene->state->slice.lane].track);
   return selected->len ? stal_track_rows_find (rows, stal_array_last (selected)) : NULL;
@@ -38,6 +56,21 @@ step_slice (GtkWidget *area, const StalTrace *trace, StalSliceRef slice, int dx,
     reveal_first (area, trace, other_lane, stal_trace_get_slice_range (trace, slice));
 }
 
+/* Without a selected span on @row, takes the first in view. */
+static void
+step_span (GtkWidget *area, const StalTrackRow *row, const StalViewState *state, int dx)
+{
+  const StalSpanRow *spans = &row->spans;
+  guint32 current = stal_task_spans_find (row, state->task_span);
+  gint64 next = current == STAL_NONE
+                    ? MIN (stal_span_row_search (spans, state->viewport.origin_ns), spans->end - 1)
+                    : (gint64) current + dx;
+
+  if (next >= spans->first && next < spans->end)
+    gtk_widget_activate_action (area, "win.select-task-span", "u",
+                                stal_span_row_get_id (spans, next));
+}
+
 static void
 step_track (GtkWidget *area, const StalTrackRows *rows, const StalTrackRow *row, int dy,
             gboolean add)
@@ -46,9 +79,18 @@ step_track (GtkWidget *area, const StalTrackRows *rows, const StalTrackRow *row,
 
   if (next < 0 || next >= (gssize) rows->rows.len)
     return;
-  row = &rows->rows.data[next];
-  stal_canvas_area_reveal (area, row->top, row->top + row->height);
-  gtk_widget_activate_action (area, add ? "win.toggle-track" : "win.select-track", "u", row->track);
+  const StalTrackRow *target = &rows->rows.data[next];
+  stal_canvas_area_reveal (area, target->top, target->top + target->height);
+  if (target->task != STAL_NONE)
+    {
+      gtk_widget_activate_action (area, "win.select-task", "u", target->task);
+      return;
+    }
+  /* A selected task would keep the keys on its row. */
+  if (row && row->spans.end > row->spans.first)
+    gtk_widget_activate_action (area, "win.unselect", NULL);
+  gtk_widget_activate_action (area, add ? "win.toggle-track" : "win.select-track", "u",
+                              target->track);
 }
 
 gboolean
@@ -63,12 +105,13 @@ stal_track_keys_handle (GtkWidget *area, const StalTrackRows *rows, const StalSc
     step_slice (area, scene->trace, scene->state->slice, dx, dy);
   else if (dy)
     step_track (area, rows, row, dy, (modifiers & GDK_SHIFT_MASK) != 0);
+  else if (row && row->spans.end > row->spans.first && (dx || key == GDK_KEY_Return))
+    step_span (area, row, scene->state, dx);
   else if (row && dx && row->expandable && row->expanded == (dx < 0))
     gtk_widget_activate_action (area, "win.toggle-expanded", "u", row->track);
   else if (row && key == GDK_KEY_p)
     gtk_widget_activate_action (area, "win.toggle-pinned", "u", row->track);
-  else if (row && key == GDK_KEY_Return &&
-           row->end_lane > scene->trace->tracks.data[row->track].first_lane)
+  else if (row && key == GDK_KEY_Return && row->end_lane > row->first_lane)
     reveal_first (area, scene->trace, MIN (row->first_slice_lane, row->end_lane - 1),
                   stal_viewport_get_range (&scene->state->viewport));
   else

@@ -6,7 +6,8 @@
 
 #include <gtk/gtk.h>
 
-/* The row that keys act on: the selected slice's, or the last selected track's. May be NULL. */
+/* The row that keys act on: the selected slice's or task's, or the last selected track's. May be
+ * NULL. */
 const StalTrackRow *stal_track_keys_get_row (const StalTrackRows *rows, const StalScene *scene);
 
 /* Activates the key's action on @area, a StalCanvasArea. Returns whether the key has one. */

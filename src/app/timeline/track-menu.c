@@ -4,9 +4,8 @@
 #include "base/i18n.h"
 
 static void
-add_slice_items (GMenu *section, const StalTrace *trace, StalSliceRef slice)
+add_range_items (GMenu *section, StalRange range)
 {
-  StalRange range = stal_trace_get_slice_range (trace, slice);
 
   if (range.end > range.start)
     {
@@ -15,6 +14,30 @@ add_slice_items (GMenu *section, const StalTrace *trace, StalSliceRef slice)
       stal_menu_append (section, _ ("Set Range and _Zoom"), "win.range-and-zoom",
                         g_variant_new ("(xx)", range.start, range.end));
     }
+}
+
+static void
+add_task_items (GMenu *section, const StalTrace *trace, StalTrackHit hit)
+{
+  StalTaskId task = hit.row->task;
+
+  if (hit.task_span != STAL_NONE)
+    {
+      const StalTaskSpan *span = &trace->task_spans.data[hit.task_span];
+      add_range_items (section, (StalRange){ span->start, span->end });
+      task = span->task;
+    }
+  if (hit.row->task == STAL_NONE)
+    stal_menu_append (section, _ ("Pin _Task"), "win.pin-task", g_variant_new_uint32 (task));
+  if (trace->measures.len > 0)
+    stal_menu_append (section, _ ("Show Only Its _Samples"), "win.focus-task",
+                      g_variant_new_uint32 (task));
+}
+
+static void
+add_slice_items (GMenu *section, const StalTrace *trace, StalSliceRef slice)
+{
+  add_range_items (section, stal_trace_get_slice_range (trace, slice));
   stal_menu_append (
       section, _ ("_Copy Name"), "win.copy-text",
       g_variant_new_string (
@@ -22,15 +45,17 @@ add_slice_items (GMenu *section, const StalTrace *trace, StalSliceRef slice)
 }
 
 GMenuModel *
-stal_track_menu_new (const StalScene *scene, const StalTrackRow *row, gboolean is_pinned_row,
-                     StalSliceRef slice)
+stal_track_menu_new (const StalScene *scene, StalTrackHit hit, gboolean is_pinned_row)
 {
+  const StalTrackRow *row = hit.row;
   const StalIds *pins = &scene->state->pinned_tracks;
   gssize pin = stal_ids_find (pins, row->track);
   GMenu *menu = g_menu_new ();
 
-  if (slice.lane != STAL_NONE)
-    add_slice_items (stal_menu_add_section (menu), scene->trace, slice);
+  if (hit.slice.lane != STAL_NONE)
+    add_slice_items (stal_menu_add_section (menu), scene->trace, hit.slice);
+  else if (hit.task_span != STAL_NONE || row->task != STAL_NONE)
+    add_task_items (stal_menu_add_section (menu), scene->trace, hit);
   GMenu *section = stal_menu_add_section (menu);
   stal_menu_append (section, pin < 0 ? _ ("_Pin Track") : _ ("Un_pin Track"), "win.toggle-pinned",
                     g_variant_new_uint32 (row->track));

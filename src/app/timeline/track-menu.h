@@ -1,10 +1,9 @@
-/* The context menu of a track, and of a slice on it. */
+/* The context menu of a track, and of a slice or a task's span on it. */
 #pragma once
 
-#include "render/timeline/track-rows.h"
+#include "render/timeline/tracks.h"
 
 #include <gio/gio.h>
 
-/* @slice may be STAL_NO_SLICE. */
-GMenuModel *stal_track_menu_new (const StalScene *scene, const StalTrackRow *row,
-                                 gboolean is_pinned_row, StalSliceRef slice);
+/* @hit must have a row. */
+GMenuModel *stal_track_menu_new (const StalScene *scene, StalTrackHit hit, gboolean is_pinned_row);

@@ -13,6 +13,7 @@ typedef struct
   StalExtremes limits;
   double bottom;
   double height;
+  StalColor color;
 } Axis;
 
 static double
@@ -40,24 +41,38 @@ paint_step (StalCanvas *canvas, const Axis *axis, double left, double right, Sta
   double top = get_y (axis, values.most);
   double bottom = get_y (axis, values.least);
   double zero = get_y (axis, 0);
-  StalColor pale = stal_color_mix (palette->background, palette->counter, 0.28);
+  StalColor pale = stal_color_mix (palette->background, axis->color, 0.28);
 
   if (values.least > 0)
     stal_canvas_fill (canvas, (StalRect){ left, bottom, right - left, zero + 1 - bottom }, pale);
   else if (values.most < 0)
     stal_canvas_fill (canvas, (StalRect){ left, zero, right - left, top - zero }, pale);
-  stal_canvas_fill (canvas, (StalRect){ left, top, right - left, bottom + 1 - top },
-                    palette->counter);
+  stal_canvas_fill (canvas, (StalRect){ left, top, right - left, bottom + 1 - top }, axis->color);
+}
+
+static StalFigure
+format_value (const StalTrack *track, double value)
+{
+  StalFigure text = { "" };
+
+  if (track->kind == STAL_TRACK_TASK_COUNT)
+    return stal_format_count ((gint64) value);
+  if (track->kind != STAL_TRACK_ACTOR)
+    return stal_format_value (value, track->counter.unit);
+  /* Translators: how many tasks wait for an actor. */
+  g_snprintf (text.text, sizeof text.text, _ ("%s in the queue"),
+              stal_format_count ((gint64) value).text);
+  return text;
 }
 
 static void
-paint_scale (StalCanvas *canvas, const Axis *axis, StalUnit unit, StalRect plot)
+paint_scale (StalCanvas *canvas, const Axis *axis, const StalTrack *track, StalRect plot)
 {
-  StalFigure most = stal_format_value (axis->limits.most, unit);
+  StalFigure most = format_value (track, axis->limits.most);
   g_autofree char *label =
       axis->limits.least < 0
           /* Translators: the ends of a graph's scale, for example "-5 to 20". */
-          ? g_strdup_printf (_ ("%s to %s"), stal_format_value (axis->limits.least, unit).text,
+          ? g_strdup_printf (_ ("%s to %s"), format_value (track, axis->limits.least).text,
                              most.text)
           : g_strdup (most.text);
   StalRect box = { plot.x + 2, plot.y + 1,
@@ -71,7 +86,8 @@ void
 stal_counter_graph_paint (const StalScene *scene, StalCanvas *canvas, StalTrackId track,
                           StalRect plot)
 {
-  const StalCounter *counter = &scene->trace->tracks.data[track].counter;
+  const StalTrack *owner = &scene->trace->tracks.data[track];
+  const StalCounter *counter = &owner->counter;
   const StalNumbers *time = &counter->time;
 
   if (time->len == 0)
@@ -79,7 +95,9 @@ stal_counter_graph_paint (const StalScene *scene, StalCanvas *canvas, StalTrackI
   StalColumns columns = stal_columns_for_scene (scene, canvas->scale);
   Axis axis = { { MIN (counter->least, 0), MAX (counter->most, 0) },
                 plot.y + plot.height - 1,
-                MAX (plot.height - 1 - TOP_MARGIN, 1) };
+                MAX (plot.height - 1 - TOP_MARGIN, 1),
+                owner->kind == STAL_TRACK_ACTOR ? canvas->palette->phases[STAL_PHASE_READY]
+                                                : canvas->palette->counter };
   int last = MIN (stal_columns_find (&columns, scene->trace->duration_ns), columns.count - 1);
   gsize first = stal_lower_bound (time->data, 0, time->len, stal_columns_get_time (&columns, 0));
 
@@ -99,13 +117,14 @@ stal_counter_graph_paint (const StalScene *scene, StalCanvas *canvas, StalTrackI
       first = end;
     }
   if (plot.height > LABEL_HEIGHT)
-    paint_scale (canvas, &axis, counter->unit, plot);
+    paint_scale (canvas, &axis, owner, plot);
 }
 
 void
 stal_counter_graph_describe (const StalScene *scene, StalTrackId track, double x, GString *text)
 {
-  const StalCounter *counter = &scene->trace->tracks.data[track].counter;
+  const StalTrack *owner = &scene->trace->tracks.data[track];
+  const StalCounter *counter = &owner->counter;
   const StalNumbers *time = &counter->time;
   StalColumns columns = stal_columns_for_scene (scene, 1);
   int column = stal_columns_find_x (&columns, x);
@@ -120,8 +139,10 @@ stal_counter_graph_describe (const StalScene *scene, StalTrackId track, double x
   g_string_append_c (text, '\n');
   if (end - first > 1 && values.least < values.most)
     g_string_append_printf (text, _ ("%s to %s"),
-                            stal_format_value (values.least, counter->unit).text,
-                            stal_format_value (values.most, counter->unit).text);
+                            owner->kind == STAL_TRACK_ACTOR
+                                ? stal_format_count ((gint64) values.least).text
+                                : format_value (owner, values.least).text,
+                            format_value (owner, values.most).text);
   else
-    g_string_append (text, stal_format_value (counter->value.data[end - 1], counter->unit).text);
+    g_string_append (text, format_value (owner, counter->value.data[end - 1]).text);
 }

@@ -1,5 +1,7 @@
 #include "render/timeline/track-header.h"
 
+#include "base/i18n.h"
+
 #define INDENT 14
 #define BUTTON_WIDTH 24
 #define LINE_HEIGHT 16
@@ -39,19 +41,34 @@ paint_cross (StalCanvas *canvas, double x, double y)
   stroke_icon (canvas);
 }
 
+/* The names of the row's track, which for a pinned task are made up in @number. */
+static StalTrack
+get_names (const StalTrace *trace, const StalTrackRow *row, StalFigure *number)
+{
+  if (row->task == STAL_NONE)
+    return trace->tracks.data[row->track];
+  g_snprintf (number->text, sizeof number->text, "%s %" G_GINT64_FORMAT, _ ("Task"),
+              trace->tasks.data[row->task].number);
+  return (StalTrack){ STAL_TRACK_EVENTS, stal_trace_get_task_name (trace, row->task),
+                      number->text };
+}
+
 void
 stal_track_header_paint (const StalScene *scene, StalCanvas *canvas, const StalTrackRow *row,
                          StalRect rect, StalRect visible, gboolean pinned)
 {
   const StalPalette *palette = canvas->palette;
-  const StalTrack *track = &scene->trace->tracks.data[row->track];
+  StalFigure number;
+  const StalTrack names = get_names (scene->trace, row, &number);
+  const StalTrack *track = &names;
   gboolean has_two_lines = *track->detail && rect.height > 2 * LINE_HEIGHT;
   double x = row->indent * INDENT + BUTTON_WIDTH;
   double lowest = rect.y + rect.height - (has_two_lines ? 2 * LINE_HEIGHT + 4 : LINE_HEIGHT + 8);
   StalRect line = { x, MAX (MIN (visible.y, lowest), rect.y) + (has_two_lines ? 3 : 4),
                     rect.width - x - (pinned ? BUTTON_WIDTH : 6), LINE_HEIGHT };
 
-  if (stal_ids_find (&scene->state->selection.tracks, row->track) >= 0)
+  if (row->task == STAL_NONE ? stal_ids_find (&scene->state->selection.tracks, row->track) >= 0
+                             : row->task == scene->state->task)
     {
       stal_canvas_fill (canvas, visible, stal_color_mix (palette->panel, palette->accent, 0.22));
       stal_canvas_fill (canvas, (StalRect){ 0, visible.y, 3, visible.height }, palette->accent);

@@ -7,17 +7,24 @@
 #define TWO_LINE_HEIGHT 36
 #define PROCESS_GRAPH_HEIGHT 47
 #define GRAPH_HEIGHT 35
+#define COMPACT_GRAPH_HEIGHT 23
 #define STATE_LANE_HEIGHT 10
 #define INSTANT_LANE_HEIGHT 12
 #define PADDING 2
 #define COLLAPSED_LANES_HEIGHT 30
 #define MOST_COLLAPSED_LANES 15
 
-double
-stal_track_row_get_lane_top (const StalTrackRow *row, const StalTrace *trace, StalLaneId lane)
+char *
+stal_track_row_dup_name (const StalTrackRow *row, const StalTrace *trace)
 {
-  StalLaneId n_states =
-      MIN (lane, row->first_instant_lane) - trace->tracks.data[row->track].first_lane;
+  return row->task == STAL_NONE ? g_strdup (trace->tracks.data[row->track].name)
+                                : stal_trace_dup_task_label (trace, row->task);
+}
+
+double
+stal_track_row_get_lane_top (const StalTrackRow *row, StalLaneId lane)
+{
+  StalLaneId n_states = MIN (lane, row->first_instant_lane) - row->first_lane;
   StalLaneId n_instants =
       CLAMP (lane, row->first_instant_lane, row->first_slice_lane) - row->first_instant_lane;
   StalLaneId n_slices = MAX (lane, row->first_slice_lane) - row->first_slice_lane;
@@ -27,14 +34,14 @@ stal_track_row_get_lane_top (const StalTrackRow *row, const StalTrace *trace, St
 }
 
 StalLaneId
-stal_track_row_search_lanes (const StalTrackRow *row, const StalTrace *trace, double y)
+stal_track_row_search_lanes (const StalTrackRow *row, double y)
 {
-  StalLaneId low = trace->tracks.data[row->track].first_lane;
+  StalLaneId low = row->first_lane;
 
   for (StalLaneId high = row->end_lane; low < high;)
     {
       StalLaneId middle = low + (high - low) / 2;
-      if (stal_track_row_get_lane_top (row, trace, middle + 1) <= y)
+      if (stal_track_row_get_lane_top (row, middle + 1) <= y)
         low = middle + 1;
       else
         high = middle;
@@ -55,6 +62,7 @@ arrange_lanes (StalTrackRow *row, const StalTrace *trace)
 {
   const StalTrack *track = &trace->tracks.data[row->track];
 
+  row->first_lane = track->first_lane;
   row->first_instant_lane = skip_role (trace, track, track->first_lane, STAL_LANE_STATES);
   row->first_slice_lane = skip_role (trace, track, row->first_instant_lane, STAL_LANE_INSTANTS);
   guint32 n_lanes = track->end_lane - row->first_slice_lane;
@@ -87,6 +95,41 @@ get_stacks_height (StalTrackRows *self, const StalTrace *trace, guint32 series)
   return (double) stal_int_map_get (&self->stack_depths, series) * STAL_LANE_HEIGHT + PADDING;
 }
 
+static double
+get_graph_height (const StalTrack *track)
+{
+  if (track->kind == STAL_TRACK_TASK_COUNT || track->kind == STAL_TRACK_ACTOR)
+    return COMPACT_GRAPH_HEIGHT;
+  if (!track->has_samples && track->counter.time.len == 0)
+    return 0;
+  return track->kind == STAL_TRACK_PROCESS ? PROCESS_GRAPH_HEIGHT : GRAPH_HEIGHT;
+}
+
+static void
+add_task_row (StalTrackRows *self, const StalTrace *trace, StalTrackId id)
+{
+  StalTaskId task = id - stal_track_layout_get_task_pin (trace, 0);
+
+  stal_array_push (&self->rows,
+                   (StalTrackRow){ .track = id,
+                                   .task = task,
+                                   .top = self->height,
+                                   .height = TWO_LINE_HEIGHT,
+                                   .spans = stal_span_row_for_task (trace, task),
+                                   .spans_top = (TWO_LINE_HEIGHT - STAL_LANE_HEIGHT) / 2.0,
+                                   .stack_series = STAL_NONE });
+  self->height += TWO_LINE_HEIGHT;
+}
+
+static void
+add_actor_runs (StalTrackRow *row, const StalTrace *trace, const StalIds *runs)
+{
+  row->spans = (StalSpanRow){ trace, runs->data, 0, runs->len };
+  row->spans_top = row->height + PADDING;
+  if (runs->len > 0)
+    row->height = row->spans_top + STAL_LANE_HEIGHT + PADDING;
+}
+
 static void
 add_row (StalTrackRows *self, const StalTrace *trace, const StalViewState *state, StalTrackId id,
          gboolean open)
@@ -95,6 +138,8 @@ add_row (StalTrackRows *self, const StalTrace *trace, const StalViewState *state
   gboolean has_stacks = track->has_samples && track->kind == STAL_TRACK_THREAD;
   StalTrackRow row = {
     .track = id,
+    .task = STAL_NONE,
+    .graph_height = get_graph_height (track),
     .indent = self->pinned ? 0 : track->depth,
     .expandable = has_stacks || (!self->pinned && track->subtree_end > id + 1),
     .expanded = open,
@@ -104,15 +149,14 @@ add_row (StalTrackRows *self, const StalTrace *trace, const StalViewState *state
                                        : STAL_NONE,
   };
 
-  if (track->has_samples || track->counter.time.len > 0)
-    row.graph_height = track->kind == STAL_TRACK_PROCESS ? PROCESS_GRAPH_HEIGHT : GRAPH_HEIGHT;
   arrange_lanes (&row, trace);
-  row.height = row.stacks_top =
-      row.end_lane > track->first_lane
-          ? stal_track_row_get_lane_top (&row, trace, row.end_lane) + PADDING
-          : row.graph_height;
+  row.height = row.stacks_top = row.end_lane > track->first_lane
+                                    ? stal_track_row_get_lane_top (&row, row.end_lane) + PADDING
+                                    : row.graph_height;
   if (row.stack_series != STAL_NONE)
     row.height += get_stacks_height (self, trace, row.stack_series);
+  if (track->kind == STAL_TRACK_ACTOR)
+    add_actor_runs (&row, trace, &trace->actors.data[track->actor].runs);
   /* A heading with nothing to draw takes one line. */
   row.height =
       MAX (row.height + 1, *track->detail && row.height > 0 ? TWO_LINE_HEIGHT : LEAST_HEIGHT);
@@ -130,7 +174,9 @@ stal_track_rows_update (StalTrackRows *self, const StalTrace *trace, const StalV
   for (gsize i = 0; i < (self->pinned ? state->pinned_tracks.len : trace->tracks.len); i++)
     {
       StalTrackId id = self->pinned ? state->pinned_tracks.data[i] : i;
-      if (self->pinned || flags[id] & STAL_TRACK_SHOWN)
+      if (id >= trace->tracks.len)
+        add_task_row (self, trace, id);
+      else if (self->pinned || flags[id] & STAL_TRACK_SHOWN)
         add_row (self, trace, state, id, (flags[id] & STAL_TRACK_OPEN) != 0);
     }
 }
@@ -185,9 +231,9 @@ stal_track_rows_get_slice_rect (const StalTrackRows *self, const StalScene *scen
   if (!row || slice.lane >= row->end_lane)
     return FALSE;
   StalRange range = stal_trace_get_slice_range (scene->trace, slice);
-  double top = stal_track_row_get_lane_top (row, scene->trace, slice.lane);
+  double top = stal_track_row_get_lane_top (row, slice.lane);
   double left = stal_scene_get_x (scene, range.start);
   *rect = (StalRect){ left, row->top + top, stal_scene_get_x (scene, range.end) - left,
-                      stal_track_row_get_lane_top (row, scene->trace, slice.lane + 1) - top };
+                      stal_track_row_get_lane_top (row, slice.lane + 1) - top };
   return TRUE;
 }

@@ -2,11 +2,13 @@
  * the lanes, and the sampled stacks over time. */
 #pragma once
 
+#include "render/task-strip.h"
 #include "render/timeline/scene.h"
 
 typedef struct
 {
-  StalTrackId track;
+  StalTrackId track; /* past the trace's tracks for a pinned task */
+  StalTaskId task;   /* that pinned task, or STAL_NONE */
   guint32 indent;
   gboolean expandable;
   gboolean expanded;
@@ -14,6 +16,9 @@ typedef struct
   double height;
 
   double graph_height;
+  StalSpanRow spans; /* a pinned task's, or those that ran on an actor */
+  double spans_top;
+  StalLaneId first_lane;
   StalLaneId first_instant_lane;
   StalLaneId first_slice_lane;
   StalLaneId end_lane; /* a collapsed row may leave some out */
@@ -41,11 +46,12 @@ gsize stal_track_rows_search (const StalTrackRows *self, double y);
 const StalTrackRow *stal_track_rows_pick (const StalTrackRows *self, double y);
 const StalTrackRow *stal_track_rows_find (const StalTrackRows *self, StalTrackId track);
 
+char *stal_track_row_dup_name (const StalTrackRow *row, const StalTrace *trace);
+
 /* From the row's top. @lane may be the row's `end_lane`, which gives the bottom of the last. */
-double stal_track_row_get_lane_top (const StalTrackRow *row, const StalTrace *trace,
-                                    StalLaneId lane);
+double stal_track_row_get_lane_top (const StalTrackRow *row, StalLaneId lane);
 /* The first lane that ends below @y from the row's top; `end_lane` if there is none. */
-StalLaneId stal_track_row_search_lanes (const StalTrackRow *row, const StalTrace *trace, double y);
+StalLaneId stal_track_row_search_lanes (const StalTrackRow *row, double y);
 /* Where @slice is drawn, from the top of the first row. FALSE if its lane does not show. */
 gboolean stal_track_rows_get_slice_rect (const StalTrackRows *self, const StalScene *scene,
                                          StalSliceRef slice, StalRect *rect);

@@ -7,6 +7,7 @@
 #include "render/timeline/lane-strip.h"
 #include "render/timeline/ruler.h"
 #include "render/timeline/stack-chart.h"
+#include "render/timeline/task-spans.h"
 #include "render/timeline/track-header.h"
 #include "render/timeline/usage-graph.h"
 
@@ -19,20 +20,23 @@ paint_row (const StalScene *scene, StalCanvas *canvas, const StalTrackRow *row, 
   const StalTrace *trace = scene->trace;
   StalRect graph = { plot.x, top, plot.width, row->graph_height };
 
+  if (row->spans.end > row->spans.first)
+    stal_task_spans_paint (row, scene, canvas, top);
+  if (row->task != STAL_NONE)
+    return;
   if (trace->tracks.data[row->track].counter.time.len > 0)
     stal_counter_graph_paint (scene, canvas, row->track, graph);
   else if (row->graph_height > 0)
     stal_usage_graph_paint (scene, canvas, row->track, graph);
-  for (StalLaneId lane = stal_track_row_search_lanes (row, trace, plot.y - top);
-       lane < row->end_lane; lane++)
+  for (StalLaneId lane = stal_track_row_search_lanes (row, plot.y - top); lane < row->end_lane;
+       lane++)
     {
-      double y = top + stal_track_row_get_lane_top (row, trace, lane);
+      double y = top + stal_track_row_get_lane_top (row, lane);
       if (y >= plot.y + plot.height)
         break;
-      stal_lane_strip_paint (
-          scene, canvas, lane,
-          (StalRect){ plot.x, y, plot.width,
-                      top + stal_track_row_get_lane_top (row, trace, lane + 1) - y });
+      stal_lane_strip_paint (scene, canvas, lane,
+                             (StalRect){ plot.x, y, plot.width,
+                                         top + stal_track_row_get_lane_top (row, lane + 1) - y });
     }
   if (row->stack_series == STAL_NONE)
     return;
@@ -89,6 +93,7 @@ stal_tracks_paint (const StalTrackRows *rows, const StalScene *scene, StalCanvas
   for (gsize i = first; i < end; i++)
     paint_row (scene, canvas, &rows->rows.data[i], plot, top + rows->rows.data[i].top);
   stal_ruler_paint_range (scene, canvas, plot);
+  stal_task_spans_paint_band (scene, canvas, plot);
   paint_selection (rows, scene, canvas, top);
   stal_flow_arrows_paint (rows, scene, canvas, top);
   stal_canvas_set_clip (canvas, old_clip);
@@ -97,12 +102,15 @@ stal_tracks_paint (const StalTrackRows *rows, const StalScene *scene, StalCanvas
 StalTrackHit
 stal_tracks_pick (const StalTrackRows *rows, const StalScene *scene, double x, double y)
 {
-  StalTrackHit hit = { stal_track_rows_pick (rows, y), STAL_NO_SLICE, STAL_NO_SAMPLE, STAL_NONE };
+  StalTrackHit hit = { stal_track_rows_pick (rows, y), STAL_NO_SLICE, STAL_NO_SAMPLE, STAL_NONE,
+                       STAL_NONE };
 
   if (!hit.row || x < STAL_HEADER_WIDTH || y - hit.row->top < hit.row->graph_height)
     return hit;
-  StalLaneId lane = stal_track_row_search_lanes (hit.row, scene->trace, y - hit.row->top);
-  if (lane < hit.row->end_lane)
+  StalLaneId lane = stal_track_row_search_lanes (hit.row, y - hit.row->top);
+  if (hit.row->spans.end > hit.row->spans.first)
+    hit.task_span = stal_task_spans_pick (hit.row, scene, x);
+  else if (lane < hit.row->end_lane)
     {
       gssize index = stal_lane_strip_pick (scene, lane, x);
       if (index >= 0)
@@ -153,6 +161,8 @@ stal_tracks_describe (const StalTrackRows *rows, const StalScene *scene, double 
 
   if (hit.slice.lane != STAL_NONE)
     return stal_tracks_describe_slice (scene->trace, hit.slice);
+  if (hit.task_span != STAL_NONE)
+    return stal_task_spans_describe (scene->trace, hit.task_span);
   if (hit.function != STAL_NONE && hit.sample.series != STAL_NONE)
     {
       GString *text = start_with_name (stal_trace_get_function (scene->trace, hit.function)->name);
@@ -167,8 +177,11 @@ stal_tracks_describe (const StalTrackRows *rows, const StalScene *scene, double 
   if (!hit.row || (x >= STAL_HEADER_WIDTH && y - hit.row->top >= hit.row->graph_height))
     return NULL;
 
+  g_autofree char *name = stal_track_row_dup_name (hit.row, scene->trace);
+  GString *text = start_with_name (name);
+  if (hit.row->task != STAL_NONE)
+    return g_string_free (text, FALSE);
   const StalTrack *track = &scene->trace->tracks.data[hit.row->track];
-  GString *text = start_with_name (track->name);
   if (x < STAL_HEADER_WIDTH)
     {
       g_string_append (text, *track->detail ? "\n" : "");

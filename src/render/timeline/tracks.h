@@ -13,6 +13,7 @@ typedef struct
   StalSliceRef slice;
   StalSampleRef sample;
   StalFunctionId function; /* the sample's frame under the point, or STAL_NONE */
+  guint32 task_span;       /* or STAL_NONE */
 } StalTrackHit;
 
 /* @y counts from the top of the first row. */
