@@ -2,6 +2,7 @@ view_tests = files(
   'test-call-tables.c',
   'test-history.c',
   'test-inspection.c',
+  'test-narrative.c',
   'test-table-writer.c',
   'test-tables.c',
   'test-track-layout.c',
