@@ -3,6 +3,7 @@
 #include "app/inspector/event-pane.h"
 #include "app/inspector/narrative-pane.h"
 #include "app/resources.h"
+#include "view/track-layout.h"
 
 /* The first that applies is shown. */
 static const struct
@@ -21,6 +22,7 @@ struct _StalInspector
   GtkStack *panes;
   GSimpleAction *toggle;
   gboolean was_toggled;
+gsize n_pins;
 };
 
 G_DEFINE_FINAL_TYPE (StalInspector, stal_inspector, ADW_TYPE_BIN)
@@ -36,13 +38,17 @@ set_open (StalInspector *self, GVariant *open)
 static void
 on_changed (StalInspector *self, StalChange change, StalDocument *document)
 {
-  for (gsize i = 0; i < G_N_ELEMENTS (kinds); i++)
-    if (kinds[i].applies (stal_document_get_state (document)))
+  const StalViewState *state = stal_document_get_state (document);
+gboolean pinned_task = state->pinned_tracks.len > self->n_pins && state->task != STAL_NONE &&
+  stal_array_last (&state->pinned_tracks) == stal_track_layout_get_task_pin (stal_document_get_trace (document), state->task);
+
+self->n_pins = state->pinned_tracks.len;
+for (gsize i = 0; i < G_N_ELEMENTS (kinds); i++) if (kinds[i].applies (state))
       {
         if (!gtk_stack_get_child_by_name (self->panes, kinds[i].name))
           gtk_stack_add_named (self->panes, kinds[i].create (document), kinds[i].name);
         gtk_stack_set_visible_child_name (self->panes, kinds[i].name);
-        if (!self->was_toggled)
+        if (!self->was_toggled || pinned_task)
           g_action_change_state (G_ACTION (self->toggle), g_variant_new_boolean (TRUE));
         return;
       }

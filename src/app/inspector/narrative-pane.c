@@ -284,7 +284,7 @@ stal_narrative_pane_new (StalDocument *document)
   gtk_actionable_set_action_target (self->pin_button, "u", self->task);
   gtk_actionable_set_action_target (self->samples_button, "u", self->task);
   gtk_widget_set_visible (GTK_WIDGET (self->samples_button),
-                          stal_document_get_trace (document)->n_samples > 0);
+                          stal_document_get_trace (document)->measures.len > 0);
   stal_table_view_follow (self->stack_view, document, STAL_CHANGE_INSPECTED, build_stack);
   stal_document_observe (document, self, G_CALLBACK (on_changed));
   return GTK_WIDGET (self);
