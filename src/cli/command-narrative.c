@@ -1,67 +1,43 @@
-#include "cli/commands.h"
+#include "cli/command-narrative.h"
 
+#include "analysis/task-summary.h"
 #include "base/error.h"
 #include "base/i18n.h"
 #include "cli/report.h"
-#include "cli/session.h"
 #include "view/narrative.h"
 
-/* Reads "ID" or "PID:ID". */
-static gboolean
-parse_id (const char *text, gint64 *pid, gint64 *number)
-{
-  const char *colon = strchr (text, ':');
-  g_autofree char *process = colon ? g_strndup (text, colon - text) : NULL;
-
-  *pid = STAL_NO_NUMBER;
-  return (!colon || g_ascii_string_to_signed (process, 10, -G_MAXINT64, G_MAXINT64, pid, NULL)) &&
-         g_ascii_string_to_signed (colon ? colon + 1 : text, 10, G_MININT64, G_MAXINT64, number,
-                                   NULL);
-}
-
 static StalTaskId
-find_task (const StalTrace *trace, const char *text, GError **error)
+find_task (const StalSession *session, gint64 number, GError **error)
 {
+  const StalTrace *trace = session->trace;
+  g_autofree guint8 *processes =
+      stal_task_summary_dup_process_mask (trace, &session->state->selection);
+  g_autofree char *text = g_strdup_printf ("%" G_GINT64_FORMAT, number);
   StalTaskId found = STAL_NONE;
-  gint64 pid;
-  gint64 number;
 
-  if (!parse_id (text, &pid, &number))
-    {
-      g_set_error (error, STAL_ERROR, STAL_ERROR_BAD_REQUEST,
-                   _ ("“%s” is not a task’s id. Give --narrative a number that “stalactite-cli "
-                      "tasks” lists."),
-                   text);
-      return STAL_NONE;
-    }
   for (StalTaskId id = 0; id < trace->tasks.len; id++)
     {
-      gint64 its_pid = trace->processes.data[trace->tasks.data[id].process].pid;
-      if (trace->tasks.data[id].number != number || (pid != STAL_NO_NUMBER && pid != its_pid))
+      if (trace->tasks.data[id].number != number || !processes[trace->tasks.data[id].process])
         continue;
       if (found != STAL_NONE)
         {
-          g_autofree char *example =
-              g_strdup_printf ("%" G_GINT64_FORMAT ":%" G_GINT64_FORMAT, its_pid, number);
           g_set_error (error, STAL_ERROR, STAL_ERROR_BAD_REQUEST,
-                       _ ("Several processes have a task %s. Put the process’s id first, as in "
-                          "--narrative %s."),
-                       text, example);
+                       _ ("Several processes have a task %s. Choose one with --process."), text);
           return STAL_NONE;
         }
       found = id;
     }
   if (found == STAL_NONE)
     g_set_error (error, STAL_ERROR, STAL_ERROR_BAD_REQUEST,
-                 _ ("This trace has no task %s. “stalactite-cli tasks” lists the ids."), text);
+                 _ ("No task has the ID %s. Leave out --narrative to list the tasks."), text);
   return found;
 }
 
 gboolean
-stal_command_narrative (const StalOptions *options, const StalSession *session, GError **error)
+stal_command_narrative (const StalSession *session, const StalOptions *options, GError **error)
 {
   const StalTrace *trace = session->trace;
-  StalTaskId id = find_task (trace, options->narrative, error);
+  StalTaskId id = find_task (session, options->narrative_task, error);
 
   if (id == STAL_NONE)
     return FALSE;

@@ -4,6 +4,7 @@
 #include "base/i18n.h"
 #include "base/near-names.h"
 #include "base/plain-text.h"
+#include "cli/command-narrative.h"
 #include "cli/report.h"
 #include "cli/session.h"
 #include "view/tables/actor-table.h"
@@ -82,6 +83,8 @@ stal_command_tasks (const StalOptions *options, GError **error)
                       "exports, Go execution traces and node’s async_hooks events."));
       return FALSE;
     }
+  if (options->narrative)
+    return stal_command_narrative (session, options, error);
   if (options->actors)
     return print_actors (session, options, error);
   return print_summary (session, options, error);

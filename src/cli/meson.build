@@ -1,6 +1,7 @@
 cli_program = executable('stalactite-cli',
   'command-calls.c',
   'command-info.c',
+  'command-narrative.c',
   'command-profile.c',
   'command-timeline.c',
   'command-table.c',
