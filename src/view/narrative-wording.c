@@ -184,7 +184,8 @@ tell_place (StalSentences *out, const StalTrace *trace, const StalTaskSpan *span
 
   if (phase == STAL_PHASE_RUNNING)
     {
-      if (values.function != STAL_NONE)
+      if (values.function != STAL_NONE &&
+          stal_trace_get_function (trace, values.function)->flags == 0)
         stal_sentences_add (out, trace, _ ("It resumed in {function}."), values);
       return;
     }
@@ -214,7 +215,7 @@ stal_tell_span (StalSentences *out, const StalTrace *trace, const StalTaskSpan *
     stal_sentences_add (out, trace, _ ("The recorded reason is “{words}”."),
                         (StalSentenceValues){ .words = reason });
   tell_place (out, trace, span);
-  if (span->waker != STAL_NONE)
+  if (span->waker != STAL_NONE && span->waker != span->awaited)
     stal_sentences_add (out, trace, _ ("It was woken by {task}."),
                         (StalSentenceValues){ .task = span->waker });
 }

@@ -30,17 +30,16 @@ assert_tells (const char *tasks, const char *part)
 
 STAL_TEST (tells_a_life_in_order)
 {
-  stal_assert_taken_str (
-      tell ("2 parse parent=1 site=main;spawn thread=7 Runnable:5-20 "
-            "Running:20-50,thread=8,actor=Cache,resumes=parse "
-            "Waiting:50-70,awaits=1,waker=1,stack=parse;get ended\n"
-            "1 main Running:0-70\n",
-            STAL_RANGE_ALL),
-      "Was created by main (1) in spawn. That was on thread 7.\n"
-      "Was ready, and waited 15 ns for its turn to run.\n"
-      "Ran for 30 ns on the actor Cache, on thread 8. It resumed in parse.\n"
-      "Waited 20 ns for main (1). It had stopped in get. It was woken by main (1).\n"
-      "Ended 65 ns after it was created.\n");
+  stal_assert_taken_str (tell ("2 parse parent=1 site=main;spawn thread=7 Runnable:5-20 "
+                               "Running:20-50,thread=8,actor=Cache,resumes=parse "
+                               "Waiting:50-70,waker=1,stack=parse;get ended\n"
+                               "1 main Running:0-70\n",
+                               STAL_RANGE_ALL),
+                         "Was created by main (1) in spawn. That was on thread 7.\n"
+                         "Was ready, and waited 15 ns for its turn to run.\n"
+                         "Ran for 30 ns on the actor Cache, on thread 8. It resumed in parse.\n"
+                         "Waited for 20 ns. It had stopped in get. It was woken by main (1).\n"
+                         "Ended 65 ns after it was created.\n");
 }
 
 STAL_TEST (says_what_is_inferred_or_unknown)

@@ -3,6 +3,7 @@ window_tests = [
   'profile',
   'timeline',
   'tables',
+  'tasks',
   'search',
 ]
 
