@@ -15,6 +15,8 @@ import_sources += files(
   'samples.c',
   'signposts.c',
   'swift-cells.c',
+  'swift-replay.c',
+  'swift-signposts.c',
   'swift.c',
   'table.c',
   'thread-events.c',

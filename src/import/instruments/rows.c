@@ -82,6 +82,13 @@ stal_row_get_text (const StalRow *self, const char *mnemonic)
   return stal_values_get_text (&self->recording->values, stal_row_get_cell (self, mnemonic));
 }
 
+const char *
+stal_row_peek_text (const StalRow *self, const char *mnemonic)
+{
+  return stal_string_pool_get (self->recording->import->strings,
+                               stal_row_get_text (self, mnemonic));
+}
+
 StalThreadId
 stal_row_get_thread (const StalRow *self)
 {

@@ -22,6 +22,7 @@ gboolean stal_recording_visit_rows (StalRecording *self, const char *schema, Sta
 StalValue stal_row_get_cell (const StalRow *self, const char *mnemonic);
 /* The cell's raw text. */
 StalStringId stal_row_get_text (const StalRow *self, const char *mnemonic);
+const char *stal_row_peek_text (const StalRow *self, const char *mnemonic);
 /* From the columns "thread" or "start-thread", and "process". */
 StalThreadId stal_row_get_thread (const StalRow *self);
 StalTrackId stal_row_get_process_track (const StalRow *self);

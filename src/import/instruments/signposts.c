@@ -2,6 +2,7 @@
 
 #include "base/i18n.h"
 #include "import/instruments/rows.h"
+#include "import/instruments/swift-signposts.h"
 
 #define POINTS_OF_INTEREST_RANK (-1)
 
@@ -29,18 +30,12 @@ typedef struct
   STAL_ARRAY (Edge) edges;
 } Reader;
 
-static const char *
-peek_text (const StalRow *row, const char *mnemonic)
-{
-  return stal_string_pool_get (row->recording->import->strings, stal_row_get_text (row, mnemonic));
-}
-
 static StalTrackId
 get_track (const StalRow *row)
 {
   StalTrackId process = stal_row_get_process_track (row);
-  const char *subsystem = peek_text (row, "subsystem");
-  const char *category = peek_text (row, "category");
+  const char *subsystem = stal_row_peek_text (row, "subsystem");
+  const char *category = stal_row_peek_text (row, "category");
 
   if (g_str_equal (category, "PointsOfInterest") ||
       stal_stored_table_find_column (row->table, "category") == STAL_NONE)
@@ -78,11 +73,11 @@ static void
 read_row (const StalRow *row, gpointer data)
 {
   Reader *self = data;
-  const char *type = peek_text (row, "event-type");
+  const char *type = stal_row_peek_text (row, "event-type");
   gboolean is_begin = g_str_equal (type, "Begin");
   StalSlice slice;
 
-  if (!stal_row_read_slice (row, &slice))
+  if (stal_row_is_swift_signpost (row) || !stal_row_read_slice (row, &slice))
     return;
   if (is_begin || g_str_equal (type, "End"))
     stal_array_push (&self->edges, (Edge){ *row, slice, is_begin, STAL_NONE });
@@ -95,7 +90,7 @@ read_row (const StalRow *row, gpointer data)
 static guint64
 get_pairing_key (const StalRow *row)
 {
-  const char *scope = peek_text (row, "scope");
+  const char *scope = stal_row_peek_text (row, "scope");
   guint64 owner = g_str_equal (scope, "System")   ? 0
                   : g_str_equal (scope, "Thread") ? stal_pair (1, stal_row_get_thread (row))
                                                   : stal_pair (2, stal_row_get_process_track (row));

@@ -4,8 +4,6 @@
 #include "import/instruments/backtraces.h"
 #include "import/instruments/owners.h"
 
-#define GLOBAL_EXECUTOR_ID 0
-
 static const StalTaskState known_states[] = {
   { "Creating", STAL_PHASE_CREATING },
   { "Running", STAL_PHASE_RUNNING },
@@ -99,7 +97,7 @@ stal_swift_get_actor (StalSwift *self, StalProcessId process, StalValue value)
   return stal_builder_intern_actor (self->import->builder, process, number,
                                     name != STAL_STRING_EMPTY ? name
                                                               : get_name (self, value, " (0x"),
-                                    number == GLOBAL_EXECUTOR_ID);
+                                    number == STAL_SWIFT_GLOBAL_EXECUTOR);
 }
 
 /* The space in "symbol library", or NULL if there is no library. Both may have spaces of their own,

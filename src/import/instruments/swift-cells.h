@@ -3,6 +3,9 @@
 
 #include "import/instruments/rows.h"
 
+/* Its number as an actor. */
+#define STAL_SWIFT_GLOBAL_EXECUTOR 0
+
 typedef STAL_ARRAY (StalTaskSpan) StalSwiftSpans;
 
 /* What the readers of the several sources share. */

@@ -3,7 +3,7 @@
 #include "base/i18n.h"
 #include "base/sort.h"
 #include "import/instruments/backtraces.h"
-#include "import/instruments/swift-cells.h"
+#include "import/instruments/swift-signposts.h"
 
 /* The counts and queue sizes follow from the states, so they are claimed and not read. */
 static const char *const schemas[] = { "SwiftTaskStateTable",       "SwiftTaskLifetime",
@@ -22,6 +22,7 @@ typedef struct
   StalSwift swift;
   StalSwiftSpans executions; /* tasks running on actors, where the states do not say */
   StalSwiftSpans lifetimes;
+  gboolean has_state_table;
 } Reader;
 
 static StalTask *
@@ -100,8 +101,7 @@ read_state (const StalRow *row, gpointer data)
   StalProcessId process = task->process;
   StalStackId resumed = get_stack (row, "resume-backtrace");
 
-  span.state = stal_swift_get_state (
-      swift, stal_string_pool_get (swift->import->strings, stal_row_get_text (row, "state")));
+  span.state = stal_swift_get_state (swift, stal_row_peek_text (row, "state"));
   if (task->creation_stack == STAL_STACK_ROOT)
     task->creation_stack = get_stack (row, "backtrace");
   if (task->creation_thread == STAL_NONE &&
@@ -274,10 +274,10 @@ add_states (Reader *self, gint64 horizon)
       const StalTaskState *state = &stal_builder_peek (builder)->task_states.data[span->state];
       StalTask *task = edit_task (self, span->task);
 
-      if (i == 0 || span[-1].task != span->task)
+      if (self->has_state_table && (i == 0 || span[-1].task != span->task))
         task->predates |= g_str_equal (state->name, "Unknown") ||
                           (span->start == 0 && state->phase != STAL_PHASE_CREATING);
-      if (i + 1 == spans->len || span[1].task != span->task)
+      if (self->has_state_table && (i + 1 == spans->len || span[1].task != span->task))
         task->ended |= span->end < horizon || g_str_equal (state->name, "Ending");
       if (state->phase == STAL_PHASE_RUNNING)
         add_run (self, *span, &next_execution);
@@ -358,6 +358,8 @@ consume (StalRecording *recording, GError **error)
   stal_swift_init (&self.swift, recording);
   for (gsize i = 0; going && i < G_N_ELEMENTS (tables); i++)
     going = stal_recording_visit_rows (recording, tables[i].schema, tables[i].read, &self, error);
+  self.has_state_table = self.swift.spans.len > 0;
+  going = going && stal_swift_read_signposts (&self.swift, !self.has_state_table, error);
   if (going)
     add_spans (&self);
   stal_array_clear (&self.executions);

@@ -1,1 +1,1 @@
-suites += {'instruments': {'sources': files('test-export.c', 'test-tracks.c')}}
+suites += {'instruments': {'sources': files('test-export.c', 'test-swift.c', 'test-tracks.c')}}
