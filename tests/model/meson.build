@@ -5,3 +5,14 @@ model_tests += files('test-rates.c')
 model_tests += files('test-slices.c')
 model_tests += files('test-stacks.c')
 suites += {'model': {'sources': model_tests, 'dependencies': [profiles_dep]}}
+suites += {'model': {
+  'sources': files(
+    'test-builder.c',
+    'test-pyramid.c',
+    'test-rates.c',
+    'test-slices.c',
+    'test-stacks.c',
+    'test-task-parents.c',
+  ),
+  'dependencies': [profiles_dep],
+}}
