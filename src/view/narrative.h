@@ -36,7 +36,7 @@ typedef struct
 } StalNarrative;
 
 /* Free it as the table that it is. */
-StalNarrative *stal_narrative_new (const StalTrace *trace, StalTaskId task, StalRange range);
+StalNarrative *stal_narrative_new (const StalTrace *trace, StalTaskId id, StalRange range);
 
 StalStep stal_narrative_get_step (const StalNarrative *self, gsize row);
 /* The row of @span, or -1. */
