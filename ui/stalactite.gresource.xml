@@ -10,8 +10,10 @@
     <file>search-bar.ui</file>
     <file>start-page.ui</file>
     <file>style.css</file>
+    <file>summary-view.ui</file>
     <file>table-view.ui</file>
     <file>tables-page.ui</file>
+    <file>tasks-page.ui</file>
     <file>timeline.ui</file>
     <file>trace-view.ui</file>
     <file>window.ui</file>

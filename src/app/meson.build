@@ -32,7 +32,10 @@ app_sources = files(
   'pages/pages.c',
   'pages/tables-page.c',
   'tasks/forest-area.c',
+  'tasks/actor-view.c',
+  'tasks/summary-view.c',
   'tasks/task-actions.c',
+  'tasks/tasks-page.c',
 
   'timeline/overview-area.c',
   'timeline/time-area.c',

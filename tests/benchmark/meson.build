@@ -7,3 +7,4 @@ if is_variable('cli_program')
 endif
 
 benchmark('paint', executable('paint', 'paint.c', dependencies: render_dep), timeout: 600, verbose: true)
+benchmark('tasks', executable('tasks', 'tasks.c', dependencies: [support_dep, view_dep]), timeout: 600, verbose: true)

@@ -5,6 +5,7 @@
 #include "app/pages/calls-page.h"
 #include "app/pages/flame-area.h"
 #include "app/pages/tables-page.h"
+#include "app/tasks/tasks-page.h"
 #include "base/i18n.h"
 
 static gboolean
@@ -19,10 +20,25 @@ has_tables (const StalTrace *trace)
   return trace->raw_tables != NULL;
 }
 
+/* The first page is shown first, and without samples that should be the tasks. */
+static gboolean
+has_tasks_without_samples (const StalTrace *trace)
+{
+  return trace->tasks.len > 0 && trace->n_samples == 0;
+}
+
+static gboolean
+has_tasks_and_samples (const StalTrace *trace)
+{
+  return trace->tasks.len > 0 && trace->n_samples > 0;
+}
+
 const StalPageInfo stal_pages[] = {
+  { "tasks", N_ ("Tasks"), has_tasks_without_samples, stal_tasks_page_new },
   { "call-tree", N_ ("Call Tree"), has_stacks, stal_call_tree_page_new },
   { "flame-graph", N_ ("Flame Graph"), has_stacks, stal_flame_page_new },
   { "calls", N_ ("Calls"), stal_call_totals_are_available, stal_calls_page_new },
+  { "tasks", N_ ("Tasks"), has_tasks_and_samples, stal_tasks_page_new },
   { "tables", N_ ("Tables"), has_tables, stal_tables_page_new },
   { NULL },
 };

@@ -8,6 +8,7 @@
 #define HEIGHT 20
 #define EXPANDER_WIDTH 18
 #define MARK_SIZE 9
+#define BAR_HEIGHT 12
 #define MOST_INDENT 14
 #define ROOM_FOR_NAME 240
 #define MAX_CHARACTERS 1200
@@ -50,6 +51,9 @@ stal_table_cell_update (StalTableCell *self)
       self->info = stal_table_get_info (table, row);
       gtk_widget_queue_draw (GTK_WIDGET (self));
     }
+  /* Shares can change while the rounded figures stay. */
+  if (self->flags & STAL_COLUMN_BAR)
+    gtk_widget_queue_draw (GTK_WIDGET (self));
   stal_value_append (&value, text);
   if (g_strcmp0 (text->str, self->text) == 0)
     return;
@@ -119,6 +123,33 @@ snapshot_decorations (StalTableCell *self, GtkSnapshot *out, const StalPalette *
   return x + MARK_SIZE + 6;
 }
 
+static void
+snapshot_bar (StalTableCell *self, GtkSnapshot *out, const StalPalette *palette)
+{
+  const StalTable *table = self->source->table;
+  guint row = stal_table_cell_get_row (self);
+
+  if (row >= table->n_rows || self->column >= table->n_columns)
+    return;
+  g_autoptr (GString) scratch = g_string_new (NULL);
+  StalValue bar = stal_table_get_value (table, row, self->column, scratch);
+  /* Each part gets a pixel on top of its share, so that none disappears. */
+  double room = MAX (gtk_widget_get_width (GTK_WIDGET (self)) - (int) bar.n_parts, 0);
+  gint64 sum = 0;
+  int left = 0;
+
+  for (guint i = 0; i < bar.n_parts; i++)
+    {
+      sum += bar.parts[i].time;
+      int right = (int) ((double) sum / (double) bar.number * room) + (int) i + 1;
+      GdkRGBA color = to_rgba (palette->phases[bar.parts[i].state->phase]);
+      gtk_snapshot_append_color (out, &color,
+                                 &GRAPHENE_RECT_INIT ((float) left, (HEIGHT - BAR_HEIGHT) / 2.0f,
+                                                      (float) (right - left), BAR_HEIGHT));
+      left = right;
+    }
+}
+
 /* GTK snapshots rows that are far out of sight too, and shaping their text would be most of the
  * work. */
 static gboolean
@@ -140,6 +171,11 @@ snapshot (GtkWidget *widget, GtkSnapshot *out)
 
   if (!self->text || !self->source->table || !is_in_sight (widget))
     return;
+  if (self->flags & STAL_COLUMN_BAR)
+    {
+      snapshot_bar (self, out, palette);
+      return;
+    }
   float x = self->flags & STAL_COLUMN_MAIN ? snapshot_decorations (self, out, palette) : 0;
   GdkRGBA color = to_rgba (self->flags & STAL_COLUMN_QUIET ? palette->quiet_text : palette->text);
   int height;
@@ -172,6 +208,8 @@ query_tooltip (GtkWidget *widget, int x, int y, gboolean from_keyboard, GtkToolt
   StalTableCell *self = STAL_TABLE_CELL (widget);
 
   gtk_tooltip_set_text (tooltip, self->text);
+  if (self->flags & STAL_COLUMN_BAR)
+    return self->text && *self->text;
   return self->layout && pango_layout_is_ellipsized (self->layout);
 }
 

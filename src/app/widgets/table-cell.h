@@ -1,4 +1,5 @@
-/* One cell of a table: text, and in the main column indentation, a triangle and a colour mark.
+/* One cell of a table: a bar or text, and in the main column indentation, a triangle and a colour
+ * mark.
  *
  * It is a single widget that reads its value only when GTK draws it, so the many rows that a
  * GtkColumnView keeps out of sight cost next to nothing. */

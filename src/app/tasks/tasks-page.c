@@ -1,0 +1,94 @@
+#include "app/tasks/tasks-page.h"
+
+#include "app/resources.h"
+#include "app/tasks/actor-view.h"
+#include "app/tasks/forest-area.h"
+#include "app/tasks/summary-view.h"
+#include "base/i18n.h"
+
+struct _StalTasksPage
+{
+  AdwBin parent_instance;
+  GtkBox *bar;
+  GtkStack *views;
+  GtkWidget *summary_controls;
+};
+
+G_DEFINE_FINAL_TYPE (StalTasksPage, stal_tasks_page, ADW_TYPE_BIN)
+
+static void
+show_view (StalTasksPage *self, GVariant *name)
+{
+  GtkWidget *view = gtk_stack_get_child_by_name (self->views, g_variant_get_string (name, NULL));
+
+  if (view)
+    gtk_stack_set_visible_child (self->views, view);
+}
+
+static void
+on_view_changed (StalTasksPage *self)
+{
+  GtkWidget *view = gtk_stack_get_visible_child (self->views);
+
+  if (view && self->summary_controls)
+    gtk_widget_set_visible (self->summary_controls, STAL_IS_SUMMARY_VIEW (view));
+}
+
+static void
+root (GtkWidget *widget)
+{
+  g_autoptr (GSimpleAction) action = g_simple_action_new ("tasks-view", G_VARIANT_TYPE_STRING);
+
+  GTK_WIDGET_CLASS (stal_tasks_page_parent_class)->root (widget);
+  g_signal_connect_object (action, "activate", G_CALLBACK (show_view), widget, G_CONNECT_SWAPPED);
+  g_action_map_add_action (G_ACTION_MAP (gtk_widget_get_root (widget)), G_ACTION (action));
+}
+
+static void
+unroot (GtkWidget *widget)
+{
+  g_action_map_remove_action (G_ACTION_MAP (gtk_widget_get_root (widget)), "tasks-view");
+  GTK_WIDGET_CLASS (stal_tasks_page_parent_class)->unroot (widget);
+}
+
+static void
+dispose (GObject *object)
+{
+  STAL_TASKS_PAGE (object)->summary_controls = NULL;
+  G_OBJECT_CLASS (stal_tasks_page_parent_class)->dispose (object);
+}
+
+static void
+stal_tasks_page_class_init (StalTasksPageClass *class)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
+
+  G_OBJECT_CLASS (class)->dispose = dispose;
+  widget_class->root = root;
+  widget_class->unroot = unroot;
+  gtk_widget_class_set_template_from_resource (widget_class, STAL_RESOURCE ("tasks-page.ui"));
+  gtk_widget_class_bind_template_child (widget_class, StalTasksPage, bar);
+  gtk_widget_class_bind_template_child (widget_class, StalTasksPage, views);
+  gtk_widget_class_bind_template_callback (widget_class, on_view_changed);
+}
+
+static void
+stal_tasks_page_init (StalTasksPage *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+}
+
+GtkWidget *
+stal_tasks_page_new (StalDocument *document)
+{
+  StalTasksPage *self = g_object_new (STAL_TYPE_TASKS_PAGE, NULL);
+  GtkWidget *summary = stal_summary_view_new (document);
+
+  gtk_stack_add_titled (self->views, summary, "summary", _ ("Summary"));
+  gtk_stack_add_titled (self->views, stal_forest_area_new (document), "forest", _ ("Forest"));
+  if (stal_document_get_trace (document)->actors.len > 0)
+    gtk_stack_add_titled (self->views, stal_actor_view_new (document), "actors", _ ("Actors"));
+  self->summary_controls = stal_summary_view_get_controls (STAL_SUMMARY_VIEW (summary));
+  gtk_box_append (self->bar, self->summary_controls);
+  return GTK_WIDGET (self);
+}
