@@ -86,9 +86,22 @@ static const StalEditAction edits[] = {
   { "unfocus-task", NULL, unfocus_task }, { "select-actor", "u", select_actor },
 };
 
+static void
+show_in_forest (GActionGroup *actions, GVariant *task)
+{
+  g_action_group_activate_action (actions, "select-task", task);
+  g_action_group_activate_action (actions, "page", g_variant_new_string ("tasks"));
+  if (g_action_group_has_action (actions, "tasks-view"))
+    g_action_group_activate_action (actions, "tasks-view", g_variant_new_string ("forest"));
+}
+
 void
 stal_task_actions_install (GActionMap *map, StalDocument *document)
 {
+  g_autoptr (GSimpleAction) show = g_simple_action_new ("show-in-forest", G_VARIANT_TYPE_UINT32);
+
+  g_signal_connect_object (show, "activate", G_CALLBACK (show_in_forest), map, G_CONNECT_SWAPPED);
+  g_action_map_add_action (map, G_ACTION (show));
   stal_actions_install_edits (map, document, edits, G_N_ELEMENTS (edits));
 }
 
