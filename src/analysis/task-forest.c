@@ -1,5 +1,6 @@
 #include "analysis/task-forest.h"
 
+#include "analysis/task-summary.h"
 #include "base/i18n.h"
 #include "base/sort.h"
 
@@ -11,14 +12,16 @@ static const StalForestNode unlinked = { .parent = STAL_NONE,
                                          .next_sibling = STAL_NONE };
 
 static void
-add_tasks (StalTaskForest *self, StalRange range)
+add_tasks (StalTaskForest *self, const StalSelection *selection)
 {
+ g_autofree guint8 *processes = stal_task_summary_dup_process_mask (self->trace, selection);
+ StalRange range = selection->range;
   const StalTask *tasks = self->trace->tasks.data;
 
   stal_array_resize (&self->nodes, self->trace->tasks.len);
   for (StalTaskId id = 0; id < self->nodes.len; id++)
     {
-      if (tasks[id].start >= range.end ||
+      if (!processes[tasks[id].process] || tasks[id].start >= range.end ||
           (tasks[id].end <= range.start && tasks[id].start < range.start))
         continue;
       for (StalTaskId up = id; up != STAL_NONE && !self->nodes.data[up].name; up = tasks[up].parent)
@@ -197,8 +200,9 @@ chart_if_large (StalTaskForest *self, guint32 fold)
 }
 
 StalTaskForest *
-stal_task_forest_new (const StalTrace *trace, StalRange range, GCancellable *cancellable)
+stal_task_forest_new (const StalTrace *trace, const StalSelection *selection, GCancellable *cancellable)
 {
+ StalRange range = selection->range;
   g_autoptr (StalTaskForest) self = g_atomic_rc_box_new0 (StalTaskForest);
 
   self->trace = stal_trace_ref (trace);
@@ -207,7 +211,7 @@ stal_task_forest_new (const StalTrace *trace, StalRange range, GCancellable *can
   self->first_root = STAL_NONE;
   if (trace->tasks.len == 0)
     return g_steal_pointer (&self);
-  add_tasks (self, range);
+  add_tasks (self, selection);
   link_nodes (self);
   measure_subtrees (self);
   sort_roots (self);

@@ -1,4 +1,4 @@
-/* The tasks that are alive in a range, and their ancestors, as trees of parent and child.
+/* The tasks that are alive in a selection's range and processes, and their ancestors, as trees.
  *
  * Siblings with the same name, or else the same function, sit under a fold. Siblings are in the
  * order of their starts, but for the roots, where the largest tree is first. It never changes once
@@ -6,6 +6,7 @@
 #pragma once
 
 #include "analysis/fold-chart.h"
+#include "analysis/selection.h"
 
 /* Fewer like siblings than this are easier to read unfolded. */
 #define STAL_MIN_FOLD 4
@@ -34,8 +35,7 @@ typedef struct
 } StalTaskForest;
 
 /* Returns NULL only if cancelled. */
-StalTaskForest *stal_task_forest_new (const StalTrace *trace, StalRange range,
-                                      GCancellable *cancellable);
+StalTaskForest *stal_task_forest_new (const StalTrace *trace, const StalSelection *selection, GCancellable *cancellable);
 StalTaskForest *stal_task_forest_ref (StalTaskForest *self);
 void stal_task_forest_unref (StalTaskForest *self);
 

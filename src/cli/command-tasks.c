@@ -5,6 +5,7 @@
 #include "base/near-names.h"
 #include "base/plain-text.h"
 #include "cli/command-narrative.h"
+#include "cli/command-task-forest.h"
 #include "cli/report.h"
 #include "cli/session.h"
 #include "view/tables/actor-table.h"
@@ -85,6 +86,8 @@ stal_command_tasks (const StalOptions *options, GError **error)
     }
   if (options->narrative)
     return stal_command_narrative (session, options, error);
+  if (options->forest)
+    return stal_print_task_forest (session, options->format);
   if (options->actors)
     return print_actors (session, options, error);
   return print_summary (session, options, error);

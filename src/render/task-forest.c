@@ -1,5 +1,6 @@
 #include "render/task-forest.h"
 
+#include "analysis/task-summary.h"
 #include "base/i18n.h"
 #include "render/legend.h"
 #include "render/task-strip.h"
@@ -230,15 +231,16 @@ paint_ruler (const StalForestScene *self, StalCanvas *canvas)
 static void
 paint_header (const StalForestScene *self, StalCanvas *canvas)
 {
-  const StalTaskForest *forest = self->rows->forest;
+  const StalTrace *trace = self->rows->forest->trace;
+ g_auto (StalIds) states = stal_task_summary_list_states (trace);
   const StalPalette *palette = canvas->palette;
   StalRect legend = { MARGIN + 4, 0, self->width - 2 * MARGIN, STAL_LEGEND_HEIGHT };
   StalRect note = { legend.x + 25, STAL_LEGEND_HEIGHT, get_names_width (self) - 50, RULER_HEIGHT };
 
   stal_canvas_fill (canvas, (StalRect){ 0, 0, self->width, HEADER_HEIGHT }, palette->panel);
   stal_canvas_fill (canvas, (StalRect){ 0, HEADER_HEIGHT - 1, self->width, 1 }, palette->line);
-  STAL_ARRAY_FOREACH (state, &forest->trace->task_states)
-    stal_legend_paint_entry (canvas, &legend, palette->phases[state->phase], state->name);
+  STAL_ARRAY_FOREACH (state, &states)
+ stal_legend_paint_entry (canvas, &legend, palette->phases[trace->task_states.data[*state].phase], trace->task_states.data[*state].name);
   if (self->rows->has_inferred)
     {
       paint_line (canvas, (StalRect){ MARGIN + 4, note.y + RULER_HEIGHT / 2.0, 19, 1 }, TRUE);
@@ -256,7 +258,7 @@ stal_forest_paint (const StalForestScene *self, StalCanvas *canvas)
   if (self->rows->rows.len == 0)
     {
       stal_canvas_draw_text (canvas,
-                             _ ("No task is alive in this range. Widen or clear the range."),
+                             _ ("No task is alive in this range and these tracks. Widen or clear the selection."),
                              (StalRect){ 0, 0, self->width, canvas->height }, 0.5,
                              STAL_FONT_REGULAR, canvas->palette->quiet_text);
       return;

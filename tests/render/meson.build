@@ -3,6 +3,7 @@ render_tests = files(
   'test-flame-graph.c',
   'test-painters.c',
   'test-picture.c',
+  'test-task-forest.c',
 )
 suites += {'render': {
   'sources': render_tests + files('image.c'),

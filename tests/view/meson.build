@@ -1,5 +1,6 @@
 view_tests = files(
   'test-call-tables.c',
+  'test-forest-rows.c',
   'test-history.c',
   'test-inspection.c',
   'test-narrative.c',

@@ -11,7 +11,8 @@ struct _StalForestArea
   StalCanvasArea parent_instance;
   StalQuery *query;     /* NULL once the widget is destroyed */
   StalForestRows *rows; /* NULL until the first job is done */
-  StalRange range;      /* that they were made for */
+  guint n_selections; /* how often the range or the tracks have changed */
+ guint rows_selection; /* that count when the rows were asked for */
   StalExpansion *expansion;
   guint64 cursor;  /* the key of the selected task or fold, or STAL_NONE */
   StalTaskId task; /* as the state last had it */
@@ -25,13 +26,14 @@ typedef struct
   StalTaskForest *forest; /* to use again, or NULL */
   StalExpansion *expansion;
   gboolean reveal;
+ guint selection;
 } Request;
 
 typedef struct
 {
   StalForestRows *rows;
-  StalRange range;
-  StalExpansion *expansion; /* with the way to the task opened, or NULL if none was asked for */
+  guint selection;
+ StalExpansion *expansion; /* with the way to the task opened, or NULL if none was asked for */
 } Result;
 
 static StalForestScene
@@ -83,10 +85,9 @@ static gpointer
 capture (GtkWidget *owner)
 {
   StalForestArea *self = STAL_FOREST_AREA (owner);
-  StalRange range = stal_document_get_state (stal_canvas_area_get_document (self))->selection.range;
-  gboolean is_current = self->rows && stal_range_equal (range, self->range);
+  gboolean is_current = self->rows && self->rows_selection == self->n_selections;
   Request request = { is_current ? stal_task_forest_ref (self->rows->forest) : NULL,
-                      stal_expansion_copy (self->expansion), self->reveal };
+                      stal_expansion_copy (self->expansion), self->reveal, self->n_selections };
 
   return g_memdup2 (&request, sizeof request);
 }
@@ -105,10 +106,10 @@ static gpointer
 build_rows (const StalJob *job)
 {
   Request *request = job->input;
-  Result result = { .range = job->state->selection.range };
+  Result result = { .selection = request->selection };
 
   if (!request->forest)
-    request->forest = stal_task_forest_new (job->trace, result.range, job->cancellable);
+    request->forest = stal_task_forest_new (job->trace, &job->state->selection, job->cancellable);
   if (!request->forest)
     return NULL;
   result.rows = stal_forest_rows_new (request->forest, request->expansion,
@@ -136,7 +137,7 @@ show_rows (GtkWidget *owner, gpointer data)
 
   g_clear_pointer (&self->rows, stal_forest_rows_free);
   self->rows = g_steal_pointer (&result->rows);
-  self->range = result->range;
+  self->rows_selection = result->selection;
   if (result->expansion)
     {
       stal_expansion_free (self->expansion);
@@ -193,9 +194,11 @@ changed (StalCanvasArea *area, StalChange change)
   StalForestArea *self = STAL_FOREST_AREA (area);
   const StalViewState *state = stal_document_get_state (stal_canvas_area_get_document (self));
   gboolean is_other_task = state->task != self->task;
-  gboolean shows_task = self->task != STAL_NONE && get_selected (self) != STAL_NONE;
+  gboolean is_other_selection = (change & (STAL_CHANGE_RANGE | STAL_CHANGE_TRACKS)) != 0;
+gboolean shows_task = self->task != STAL_NONE && get_selected (self) != STAL_NONE;
 
-  if (is_other_task && (state->task != STAL_NONE || self->cursor == self->task))
+  self->n_selections += is_other_selection;
+if (is_other_task && (state->task != STAL_NONE || self->cursor == self->task))
     self->cursor = state->task;
   self->task = state->task;
   if (is_other_task)
@@ -203,9 +206,9 @@ changed (StalCanvasArea *area, StalChange change)
       self->reveal = self->task != STAL_NONE;
       show_selection (self);
     }
-  else if (change & STAL_CHANGE_RANGE && shows_task)
+  else if (is_other_selection && shows_task)
     self->reveal = TRUE;
-  if (self->query && (change & STAL_CHANGE_RANGE || (is_other_task && self->reveal)))
+  if (self->query && (is_other_selection || (is_other_task && self->reveal)))
     stal_query_invalidate (self->query);
 }
 
