@@ -5,7 +5,7 @@
 #define EVENT                                                                                      \
   "{\"cat\":\"node,node.async_hooks\",\"pid\":1,\"tid\":1,\"name\":\"%s\",\"id\":\"0x%x\","
 
-/* Synthetic: a timer makes four promises, which live for 10 µs each. */
+/* Synthetic: a timer makes four look-ups, which live for 10 µs each. */
 static void
 write_fan_out (void)
 {
@@ -13,7 +13,7 @@ write_fan_out (void)
 
   for (int id = 2; id <= 6; id++)
     {
-      const char *name = id == 2 ? "Timeout" : "PROMISE";
+      const char *name = id == 2 ? "Timeout" : "GETADDRINFOREQWRAP";
       g_string_append_printf (
           text,
           EVENT "\"ph\":\"b\",\"ts\":%d,\"args\":{\"data\":{\"executionAsyncId\":%d}}}," EVENT
@@ -29,7 +29,7 @@ STAL_TEST (the_forest_as_text_adds_up_a_fold)
   g_autofree char *out = stal_test_cli_output ("tasks --forest in.json");
 
   ck_assert_msg (
-      g_regex_match_simple ("\nTimeout +2 +10.00 µs.*\n 4 × PROMISE +40.00 µs.*\n$", out, 0, 0),
+      g_regex_match_simple ("\nTimeout +2 +10.00 µs.*\n 4 × GETADDRINFOREQWRAP +40.00 µs.*\n$", out, 0, 0),
       "%s", out);
 }
 
@@ -42,7 +42,7 @@ STAL_TEST (the_forest_as_json_lists_every_task)
   ck_assert_str_eq (stal_test_json_at (root, "/tasks/4/id"), "6");
   ck_assert_str_eq (stal_test_json_at (root, "/tasks/4/depth"), "1");
   ck_assert_str_eq (stal_test_json_at (root, "/tasks/4/parent"), "2");
-  ck_assert_str_eq (stal_test_json_at (root, "/tasks/4/fold"), "\"PROMISE\"");
+  ck_assert_str_eq (stal_test_json_at (root, "/tasks/4/fold"), "\"GETADDRINFOREQWRAP\"");
   ck_assert_str_eq (stal_test_json_at (root, "/tasks/4/total_ns"), "10000");
   json_object_put (root);
 }
