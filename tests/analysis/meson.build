@@ -5,6 +5,7 @@ analysis_tests = files(
   'test-near-names.c',
   'test-profile.c',
   'test-search.c',
+  'test-task-focus.c',
   'test-transform.c',
   'test-usage.c',
 )

@@ -4,6 +4,7 @@ render_tests = files(
   'test-painters.c',
   'test-picture.c',
   'test-task-forest.c',
+  'test-task-strip.c',
 )
 suites += {'render': {
   'sources': render_tests + files('image.c'),
