@@ -166,7 +166,9 @@ measure_actors (StalBuilder *self)
       if (span->actor == STAL_NONE)
         continue;
       ActorLoad *load = &loads[span->actor];
-      if (get_phase (trace, span) == STAL_PHASE_READY)
+      /* Instruments calls a task that waits for one of a pool's threads suspended. */
+      if (get_phase (trace, span) == STAL_PHASE_READY ||
+          (load->is_pool && get_phase (trace, span) == STAL_PHASE_SUSPENDED))
         {
           add_span (&load->queue, span);
           load->queued_ns += span->end - span->start;

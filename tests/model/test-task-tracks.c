@@ -47,7 +47,10 @@ check_counts (const StalTrace *trace, gint64 time)
   ck_assert_int_eq (get_value (trace, TOTAL, time), total);
   for (StalActorId id = 0; id < trace->actors.len; id++)
     ck_assert_int_eq (get_value (trace, trace->actors.data[id].track, time),
-                      count_spans (trace, STAL_PHASE_READY, id, time));
+                      count_spans (trace, STAL_PHASE_READY, id, time) +
+                          (trace->actors.data[id].is_pool
+                               ? count_spans (trace, STAL_PHASE_SUSPENDED, id, time)
+                               : 0));
 }
 
 STAL_TEST (task_counts_agree_with_brute_force)
@@ -77,7 +80,7 @@ STAL_TEST (a_task_that_was_not_seen_to_end_stays_alive)
 STAL_TEST (the_most_contended_actor_comes_first_and_pools_last)
 {
   g_autoptr (StalTraceRef) trace =
-      stal_test_build_tasks ("1 a Enqueued:0-90,pool=Pool Running:90-95,pool=Pool\n"
+      stal_test_build_tasks ("1 a Suspended:0-90,pool=Pool Running:90-95,pool=Pool\n"
                              "2 b Enqueued:0-5,actor=Calm Running:5-9,actor=Calm\n"
                              "3 c Enqueued:0-30,actor=Busy Running:30-40,actor=Busy\n"
                              "4 d Running:0-30,actor=Busy");
@@ -88,6 +91,7 @@ STAL_TEST (the_most_contended_actor_comes_first_and_pools_last)
   ck_assert_str_eq (tracks[0].detail, "30 ns enqueued");
   ck_assert_str_eq (tracks[1].name, "Calm");
   ck_assert_str_eq (tracks[2].name, "Pool");
+  ck_assert_str_eq (tracks[2].detail, "90 ns waiting for a thread");
   ck_assert_uint_eq (runs->len, 2);
   ck_assert_uint_eq (trace->task_spans.data[runs->data[0]].task, 3);
   ck_assert_uint_eq (trace->actors.data[tracks[2].actor].runs.len, 0);
