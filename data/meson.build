@@ -1,6 +1,7 @@
 samples = [
   'concordance.perf.txt.gz',
   'lisp.json.gz',
+  'thumbnails.trace.gz',
 ]
 
 # Copied into the build folder too, where the start page of an uninstalled program finds them.

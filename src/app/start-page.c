@@ -21,6 +21,8 @@ static const struct
     N_ ("Drag out a range, then right-click a frame of libtextkit.so and flatten it.") },
   { "lisp.json.gz", N_ ("Lisp Interpreter, Every Call Traced With uftrace"),
     N_ ("Zoom in until each retain and release shows, then select one.") },
+  { "thumbnails.trace.gz", N_ ("Photo Importer, Goroutines Traced With Go"),
+    N_ ("Select an importPhoto task and read what it waited for.") },
   { "synthetic-swift-tasks.xml.gz", N_ ("Swift Tasks, a Synthetic Instruments Export"),
     N_ ("See 400 tasks queue for one actor, then right-click one and pin its track.") },
 };

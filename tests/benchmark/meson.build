@@ -4,6 +4,8 @@ generate_program = executable('generate',
 if is_variable('cli_program')
   benchmark('load', system_python,
     args: ['-B', files('load.py'), generate_program, cli_program], timeout: 1800, verbose: true)
+  benchmark('go-trace', system_python,
+    args: ['-B', files('go_trace.py'), cli_program], timeout: 1800, verbose: true)
 endif
 
 benchmark('paint', executable('paint', 'paint.c', dependencies: render_dep), timeout: 600, verbose: true)

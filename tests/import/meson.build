@@ -1,3 +1,4 @@
+subdir('go')
 subdir('instruments')
 subdir('perf')
 subdir('trace-event')

@@ -1,0 +1,56 @@
+"""Record a Go trace, and compare the CPU time of loading it with that of `go tool trace`."""
+
+import argparse
+import os
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
+
+from load import print_row
+
+TARGET = 5
+
+
+def measure(command):
+    """CPU seconds and peak resident megabytes of one run."""
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode:
+        raise subprocess.CalledProcessError(process.returncode, command)
+    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024 / 1e6
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("cli", type=os.path.abspath)
+    parser.add_argument("--megabytes", default="20")
+    options = parser.parse_args()
+    if not shutil.which("go"):
+        print("Skipped: go is not on the PATH.")
+        raise SystemExit(77)
+
+    os.environ["CGO_ENABLED"] = "0"
+    # Go builds the tool on first use, which must not count as reading.
+    tool = subprocess.check_output(["go", "tool", "-n", "trace"], text=True).strip()
+    with tempfile.TemporaryDirectory(prefix="stalactite-") as folder:
+        path = Path(folder) / "pipeline.trace"
+        program = Path(__file__).with_name("pipeline.go")
+        subprocess.check_call(["go", "run", program, options.megabytes, path])
+        size = path.stat().st_size / 1e6
+        ours = measure([options.cli, "info", path])
+        theirs = measure([tool, "-pprof=sched", path])
+
+    print_row([f"Reading {size:.1f} MB", "CPU time", "Peak memory"])
+    print_row(["---"] * 3)
+    for name, (seconds, memory) in (("stalactite-cli info", ours),
+                                    ("go tool trace -pprof=sched", theirs)):
+        print_row([f"`{name}`", f"{seconds:.2f} s", f"{memory:.0f} MB"])
+    ratio = theirs[0] / ours[0]
+    verdict = "met" if ratio >= TARGET else "**missed**"
+    print(f"\n{ratio:.1f} times as fast; the target of {TARGET} is {verdict}.")
+
+
+if __name__ == "__main__":
+    main()
