@@ -79,15 +79,18 @@ stal_go_event_read (StalGoEvent *self, StalGoGeneration *generation, StalByteRea
 }
 
 gboolean
-stal_go_events_have_tables (StalGoGeneration *generation)
+stal_go_events_are_complete (StalGoGeneration *generation)
 {
+  gboolean has_events = FALSE;
+
   STAL_ARRAY_FOREACH (batch, &generation->batches)
     {
       StalByteReader reader = stal_go_generation_open (generation, batch);
       StalGoEvent event = { .ticks = batch->ticks };
       gboolean readable = stal_go_generation_is_events (generation, batch);
+      has_events |= readable;
       while (readable && stal_byte_reader_has_more (&reader))
         readable = stal_go_event_read (&event, generation, &reader);
     }
-  return !generation->lacks_entries;
+  return has_events && !generation->lacks_entries;
 }

@@ -17,6 +17,6 @@ typedef struct
 /* Reads the event after @self, of which only `ticks` must be set. FALSE if it is damaged. */
 gboolean stal_go_event_read (StalGoEvent *self, StalGoGeneration *generation,
                              StalByteReader *reader);
-/* Whether the tables hold everything that the events refer to. Tables are written last, so this is
- * how a file cut off between two batches shows. */
-gboolean stal_go_events_have_tables (StalGoGeneration *generation);
+/* Whether there are events, and the tables hold all that they refer to. Tables are written last, so
+ * this is how a file cut off between two batches shows. */
+gboolean stal_go_events_are_complete (StalGoGeneration *generation);

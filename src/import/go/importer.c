@@ -60,7 +60,7 @@ end_generation (Reader *self, gboolean may_be_cut)
     {
       stal_go_generation_read_tables (generation, self->import);
       usable =
-          generation->frequency > 0 && (!may_be_cut || stal_go_events_have_tables (generation));
+          generation->frequency > 0 && (!may_be_cut || stal_go_events_are_complete (generation));
       if (usable)
         usable = stal_go_replay_generation (&self->replay, generation);
       else

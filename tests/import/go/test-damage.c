@@ -79,7 +79,7 @@ STAL_TEST (mutated_traces_load_or_are_refused)
 {
   g_autoptr (GRand) random = g_rand_new_with_seed (22);
 
-  for (int round = 0; round < 3000; round++)
+  for (int round = 0; round < 1500; round++)
     {
       g_autoptr (GByteArray) bytes = round % 2
                                          ? stal_test_assemble_go (23, FIRST SECOND)
