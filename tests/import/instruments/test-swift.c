@@ -90,7 +90,7 @@ dup_export (const char *tables)
           continue;
         }
       g_string_append (xml, "<row>");
-      for (guint i = 0; i < g_strv_length (header) / 2; i++)
+      for (guint i = 0; header && i < g_strv_length (header) / 2; i++)
         append_cell (xml, header[2 + 2 * i], i < g_strv_length (words) ? words[i] : "-");
       g_string_append (xml, "</row>");
     }
