@@ -1,1 +1,5 @@
-suites += {'base': {'sources': files('test-containers.c', 'test-text.c')}}
+base_tests = files(
+  'test-containers.c',
+  'test-text.c',
+)
+suites += {'base': {'sources': base_tests}}

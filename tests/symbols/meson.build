@@ -1,1 +1,4 @@
-suites += {'symbols': {'sources': files('test-classify.c')}}
+symbols_tests = files(
+  'test-classify.c',
+)
+suites += {'symbols': {'sources': symbols_tests}}
