@@ -33,9 +33,13 @@ stal_goroutines_intern_thread (StalGoroutines *self, guint64 number)
 static StalTaskId
 intern (StalGoroutines *self, guint64 number)
 {
+  if (self->all.len > 0 && number == self->recent_number)
+    return self->recent_task;
+
   StalTaskId task =
       stal_builder_intern_task (self->import->builder, self->process, (gint64) number);
-
+  self->recent_number = number;
+  self->recent_task = task;
   if (task >= self->all.len)
     stal_array_resize (&self->all, task + 1);
   return task;

@@ -20,6 +20,9 @@ typedef struct
   guint32 states[STAL_GO_N_STATUSES];
   STAL_ARRAY (StalGoroutine) all; /* by task */
   StalIds current;                /* the task on each thread, or STAL_NONE */
+  /* The last lookup, since the next is nearly always the same. */
+  guint64 recent_number;
+  StalTaskId recent_task;
 } StalGoroutines;
 
 void stal_goroutines_init (StalGoroutines *self, StalImport *import);
