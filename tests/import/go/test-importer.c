@@ -115,8 +115,10 @@ STAL_TEST (annotations_the_collector_and_the_heap_are_tracks)
   g_autofree char *warnings = stal_test_join_warnings (trace);
   g_autoptr (GString) text = g_string_new (NULL);
 
-  STAL_ARRAY_FOREACH (track, &trace->tracks)
+  StalTrackId first = trace->processes.data[0].track;
+  for (StalTrackId id = first; id < trace->tracks.data[first].subtree_end; id++)
     {
+      const StalTrack *track = &trace->tracks.data[id];
       g_string_append (text, track->name);
       STAL_ARRAY_FOREACH (value, &track->counter.value)
         g_string_append_printf (text, ", %d", (int) *value);
