@@ -19,7 +19,8 @@ add_span (StalActorTotals *totals, Stays *stays, const StalTaskSpan *span, StalT
 
   if (phase == STAL_PHASE_RUNNING)
     totals->running += time;
-  if (phase != STAL_PHASE_READY || time == 0)
+  /* Instruments calls a task that waits for one of a pool's threads suspended. */
+  if ((phase != STAL_PHASE_READY && phase != STAL_PHASE_SUSPENDED) || time == 0)
     return;
   totals->enqueued += time;
   totals->longest_enqueued = MAX (totals->longest_enqueued, time);

@@ -98,10 +98,14 @@ class App(Widget):
         return list(self._application.children())
 
     def resize(self, width, height):
-        run("xdotool", "windowmove", self._window_id, 0, 0,
-            "windowsize", self._window_id, width, height)
-        self.poll(lambda: self._geometry() == (width, height)
-                  and 0 <= width - self.extents[2] <= 20 and 0 <= height - self.extents[3] <= 20,
+        def has_size():
+            # A window that is still settling on its first size can override the request.
+            run("xdotool", "windowmove", self._window_id, 0, 0,
+                "windowsize", self._window_id, width, height)
+            return (self._geometry() == (width, height)
+                    and 0 <= width - self.extents[2] <= 20 and 0 <= height - self.extents[3] <= 20)
+
+        self.poll(has_size,
                   f"the window to become {width}x{height}; is that below its minimum size?")
 
     def move_command(self, point):

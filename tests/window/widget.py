@@ -66,7 +66,7 @@ class Widget:
             self.app.check_running()
             try:
                 return probe()
-            except GLib.Error:
+            except (GLib.Error, NotImplementedError):
                 return None
         return wait_for(attempt, what, timeout)
 
