@@ -1,4 +1,5 @@
-/* A profile as a tree whose children are sorted: heaviest first, ties by name.
+/* A profile as a tree whose children are sorted: heaviest first, ties by name. If the profile
+ * is inverted, the leaves are the roots and keep the self weight; rows of groups stay above them.
  *
  * Nodes are made when their parent is first looked into, so the cost follows what is on screen and
  * not the size of the profile. That makes reading a change: a tree belongs to one thread at a time.
@@ -23,13 +24,22 @@ typedef struct
   /* Private. */
   StalNodeId first_child;
   guint32 n_children;
-  guint32 source;
+  guint32 source; /* a node of the profile; or, once inverted, the first of its cursors */
+  guint32 n_cursors;
 } StalNode;
+
+/* One stack's way up from its leaf, in an inverted tree. */
+typedef struct
+{
+  guint32 leaf;
+  guint32 at;
+} StalCursor;
 
 typedef struct
 {
   const StalProfile *profile;
-  STAL_ARRAY (StalNode) nodes; /* moves as it grows */
+  STAL_ARRAY (StalNode) nodes;     /* moves as it grows */
+  STAL_ARRAY (StalCursor) cursors; /* private */
 } StalCallTree;
 
 /* Consecutive nodes. */
@@ -50,6 +60,9 @@ StalIds stal_call_tree_dup_path (const StalCallTree *self, StalNodeId node);
 StalNodeId stal_call_tree_find (StalCallTree *self, const StalIds *path);
 /* The leaf reached from @node by always taking the heaviest child. */
 StalNodeId stal_call_tree_find_heaviest (StalCallTree *self, StalNodeId node);
+
+/* The weight of the paths that end at @node: its self weight, unless the tree is inverted. */
+gint64 stal_call_tree_get_ending_weight (StalCallTree *self, StalNodeId node);
 
 /* The key that a child for @function has under the node with @parent_key; the root's is 0. */
 static inline guint64

@@ -4,9 +4,10 @@ static void
 add_children (StalFlameLayout *self, StalCallTree *tree, StalFlameFrame parent, double least_width)
 {
   StalChildren children = stal_call_tree_get_children (tree, parent.node);
+  gint64 ending = stal_call_tree_get_ending_weight (tree, parent.node);
   const StalNode *nodes = tree->nodes.data;
   /* Not the parent's total: with weights of both signs, the parts are wider than their sum. */
-  double whole = (double) ABS (nodes[parent.node].weight.self);
+  double whole = (double) ABS (ending);
   double left = parent.left;
 
   for (StalNodeId child = children.first; child < children.end; child++)

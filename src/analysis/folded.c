@@ -28,8 +28,8 @@ collect_lines (StalCallTree *tree, GStringChunk *storage)
 
   for (StalNodeId id = 0; id < tree->nodes.len; id++)
     {
-      stal_call_tree_get_children (tree, id);
-      if (tree->nodes.data[id].weight.self == 0)
+      gint64 weight = stal_call_tree_get_ending_weight (tree, id);
+      if (weight == 0)
         continue;
       g_auto (StalIds) path = stal_call_tree_dup_path (tree, id);
       g_string_truncate (stack, 0);
@@ -41,8 +41,7 @@ collect_lines (StalCallTree *tree, GStringChunk *storage)
         }
       /* With the space that follows it, so that stacks sort as their lines will. */
       g_string_append_c (stack, ' ');
-      stal_array_push (&lines, (Line){ g_string_chunk_insert (storage, stack->str),
-                                       tree->nodes.data[id].weight.self });
+      stal_array_push (&lines, (Line){ g_string_chunk_insert (storage, stack->str), weight });
     }
   return lines;
 }

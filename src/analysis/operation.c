@@ -1,66 +1,188 @@
 #include "analysis/operation.h"
 
+#include "analysis/search.h"
 #include "base/error.h"
 #include "base/i18n.h"
 #include "base/near-names.h"
 
-static const StalOperationInfo infos[STAL_N_OPERATION_KINDS] = {
-  [STAL_OPERATION_BOUNDARY_FRAMES] = { "boundary-frames",
-                                       N_ ("Keep only the frames where a library is entered and "
-                                           "left"),
-                                       N_ ("Flatten “%s” to Boundary Frames"),
-                                       N_ ("Boundary frames: %s") },
-};
-
-const StalOperationInfo *
-stal_operation_kind_get_info (StalOperationKind kind)
+static StalSubjectKind
+get_subject_kind (const StalOperation *self)
 {
-  return &infos[kind];
+  return stal_operation_kind_get_info (self->kind)->subject;
 }
 
-gboolean
-stal_operation_kind_parse (const char *name, StalOperationKind *kind)
+static guint
+count_arguments (const StalOperation *self)
 {
-  for (*kind = 0; *kind < STAL_N_OPERATION_KINDS; (*kind)++)
-    if (g_str_equal (infos[*kind].name, name))
+  return self->arguments ? g_strv_length (self->arguments) : 0;
+}
+
+const char *
+stal_operation_get_subject (const StalOperation *self)
+{
+  guint count = count_arguments (self);
+
+  return count == 0 ? ""
+                    : self->arguments[get_subject_kind (self) == STAL_SUBJECT_PATH ? count - 1 : 0];
+}
+
+static gboolean
+check_library (const StalTrace *trace, const char *name, GError **error)
+{
+  StalNearNames near = { .wanted = name };
+
+  STAL_ARRAY_FOREACH (library, &trace->libraries)
+    if (g_str_equal (library->name, name))
       return TRUE;
-  return FALSE;
+  STAL_ARRAY_FOREACH (library, &trace->libraries)
+    stal_near_names_offer (&near, library->name);
+  g_autofree char *problem = g_strdup_printf (_ ("There is no library named “%s”."), name);
+  return stal_near_names_fail (&near, problem, error);
+}
+
+static gboolean
+is_named (const StalFunction *function, const char *name)
+{
+  return g_str_equal (function->name, name) || g_str_equal (function->short_name, name);
+}
+
+static gboolean
+check_function (const StalTrace *trace, const char *name, GError **error)
+{
+  StalNearNames near = { .wanted = name };
+
+  STAL_ARRAY_FOREACH (function, &trace->functions)
+    if (is_named (function, name))
+      return TRUE;
+  STAL_ARRAY_FOREACH (function, &trace->functions)
+    if (!(function->flags & STAL_FUNCTION_PLACEHOLDER))
+      stal_near_names_offer (&near, function->name);
+  g_autofree char *problem = g_strdup_printf (_ ("There is no function named “%s”."), name);
+  return stal_near_names_fail (&near, problem, error);
 }
 
 gboolean
 stal_operation_check (const StalOperation *self, const StalTrace *trace, GError **error)
 {
-  StalNearNames near = { .wanted = self->subject };
+  StalSubjectKind kind = get_subject_kind (self);
+  const char *subject = stal_operation_get_subject (self);
 
-  STAL_ARRAY_FOREACH (library, &trace->libraries)
-    if (stal_near_names_offer (&near, library->name))
-      return TRUE;
-  g_autofree char *problem = g_strdup_printf (_ ("There is no library named “%s”."), self->subject);
-  return stal_near_names_fail (&near, problem, error);
+  if (kind == STAL_SUBJECT_NONE)
+    return TRUE;
+  if (!*subject)
+    {
+      g_set_error (error, STAL_ERROR, STAL_ERROR_BAD_REQUEST,
+                   _ ("The operation “%s” needs a name or a text."),
+                   stal_operation_kind_get_info (self->kind)->name);
+      return FALSE;
+    }
+  if (kind == STAL_SUBJECT_TEXT)
+    return self->kind != STAL_OPERATION_SEARCH_REGEX || stal_search_check_pattern (subject, error);
+  return kind == STAL_SUBJECT_LIBRARY ? check_library (trace, subject, error)
+                                      : check_function (trace, subject, error);
+}
+
+static void
+mark_library (const StalTrace *trace, const char *name, guint8 *mask)
+{
+  g_autofree guint8 *named = g_malloc (trace->libraries.len + 1);
+
+  for (StalLibraryId id = 0; id < trace->libraries.len; id++)
+    named[id] = g_str_equal (trace->libraries.data[id].name, name);
+  for (StalFunctionId id = 0; id < trace->functions.len; id++)
+    {
+      const StalFunction *function = &trace->functions.data[id];
+      mask[id] = (function->binary != STAL_NONE && named[function->binary]) ||
+                 (function->module != STAL_NONE && named[function->module]);
+    }
+}
+
+/* A whole name wins; a shortened one, as rows show it, stands for all that it shortens. */
+static void
+mark_function (const StalTrace *trace, const char *name, const char *binary, guint8 *mask)
+{
+  gboolean has_whole_name = FALSE;
+
+  STAL_ARRAY_FOREACH (function, &trace->functions)
+    has_whole_name |= g_str_equal (function->name, name);
+  for (StalFunctionId id = 0; id < trace->functions.len; id++)
+    {
+      const StalFunction *function = &trace->functions.data[id];
+      mask[id] = g_str_equal (has_whole_name ? function->name : function->short_name, name) &&
+                 (!binary || g_str_equal (stal_trace_get_binary_name (trace, id), binary));
+    }
 }
 
 guint8 *
 stal_operation_dup_function_mask (const StalOperation *self, const StalTrace *trace)
 {
-  guint8 *mask = g_malloc (trace->functions.len + 1);
+  StalSubjectKind kind = get_subject_kind (self);
+  guint8 *mask = kind == STAL_SUBJECT_TEXT
+                     ? stal_search_dup_matches (trace, self->arguments[0],
+                                                self->kind == STAL_OPERATION_SEARCH_REGEX)
+                     : NULL;
 
-  for (StalFunctionId id = 0; id < trace->functions.len; id++)
-    mask[id] = g_str_equal (stal_trace_get_binary_name (trace, id), self->subject);
+  if (!mask)
+    mask = g_malloc0 (trace->functions.len + 1);
+  if (kind == STAL_SUBJECT_LIBRARY)
+    mark_library (trace, self->arguments[0], mask);
+  if (kind == STAL_SUBJECT_FUNCTION)
+    mark_function (trace, self->arguments[0], self->arguments[1], mask);
   return mask;
 }
 
 void
 stal_operations_append (StalOperations *self, const StalOperation *operation)
 {
-  stal_array_push (self, (StalOperation){ operation->kind, g_strdup (operation->subject) });
+  stal_array_push (self, (StalOperation){ operation->kind,
+                                          operation->arguments ? g_strdupv (operation->arguments)
+                                                               : g_new0 (char *, 1),
+                                          operation->disabled });
 }
 
 void
 stal_operations_remove (StalOperations *self, gsize index)
 {
-  g_free (self->data[index].subject);
+  g_strfreev (self->data[index].arguments);
   self->len--;
   memmove (self->data + index, self->data + index + 1, (self->len - index) * sizeof *self->data);
+}
+
+gssize
+stal_operations_find (const StalOperations *self, StalOperationKind kind)
+{
+  STAL_ARRAY_FOREACH (operation, self)
+    if (operation->kind == kind)
+      return operation - self->data;
+  return -1;
+}
+
+gboolean
+stal_operations_have (const StalOperations *self, StalOperationKind kind)
+{
+  STAL_ARRAY_FOREACH (operation, self)
+    if (operation->kind == kind && !operation->disabled)
+      return TRUE;
+  return FALSE;
+}
+
+guint8 *
+stal_operations_dup_categories (const StalOperations *self, const StalTrace *trace)
+{
+  guint8 *categories = g_malloc (trace->functions.len + 1);
+
+  for (StalFunctionId id = 0; id < trace->functions.len; id++)
+    categories[id] = trace->functions.data[id].category;
+  STAL_ARRAY_FOREACH (operation, self)
+    {
+      if (operation->disabled || operation->kind < STAL_OPERATION_AS_USER)
+        continue;
+      g_autofree guint8 *mask = stal_operation_dup_function_mask (operation, trace);
+      for (StalFunctionId id = 0; id < trace->functions.len; id++)
+        if (mask[id])
+          categories[id] = operation->kind - STAL_OPERATION_AS_USER;
+    }
+  return categories;
 }
 
 StalOperations
@@ -77,7 +199,9 @@ gboolean
 stal_operations_equal (const StalOperations *a, const StalOperations *b)
 {
   for (gsize i = 0; a->len == b->len && i < a->len; i++)
-    if (a->data[i].kind != b->data[i].kind || !g_str_equal (a->data[i].subject, b->data[i].subject))
+    if (a->data[i].kind != b->data[i].kind || a->data[i].disabled != b->data[i].disabled ||
+        !g_strv_equal ((const char *const *) a->data[i].arguments,
+                       (const char *const *) b->data[i].arguments))
       return FALSE;
   return a->len == b->len;
 }

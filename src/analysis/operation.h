@@ -6,38 +6,87 @@
 
 typedef enum
 {
+  /* These apply in the order of the list. */
   STAL_OPERATION_BOUNDARY_FRAMES,
+  STAL_OPERATION_COLLAPSE_LIBRARY,
+  STAL_OPERATION_CHARGE_LIBRARY,
+  STAL_OPERATION_PRUNE_LIBRARY,
+  STAL_OPERATION_FOCUS_LIBRARY,
+  STAL_OPERATION_CHARGE,
+  STAL_OPERATION_FLATTEN,
+  STAL_OPERATION_PRUNE,
+  STAL_OPERATION_FOCUS,
+  STAL_OPERATION_CALLERS_OF,
+  STAL_OPERATION_FOCUS_SUBTREE,
+  STAL_OPERATION_HIDE_SYSTEM,
+  STAL_OPERATION_FLATTEN_RECURSION,
+  /* These come last, wherever they stand. */
+  STAL_OPERATION_SEARCH,
+  STAL_OPERATION_SEARCH_REGEX,
+  STAL_OPERATION_INVERT,
+  STAL_OPERATION_BY_THREAD,
+  STAL_OPERATION_BY_STATE,
+  /* These come first: they move a library to another colour category, in the order of StalCategory.
+   */
+  STAL_OPERATION_AS_USER,
+  STAL_OPERATION_AS_LIBRARY,
+  STAL_OPERATION_AS_SYSTEM,
+  STAL_OPERATION_AS_RUNTIME,
   STAL_N_OPERATION_KINDS,
 } StalOperationKind;
 
+/* What an operation's arguments are. */
+typedef enum
+{
+  STAL_SUBJECT_NONE,
+  STAL_SUBJECT_LIBRARY,  /* the name of a binary or a module */
+  STAL_SUBJECT_FUNCTION, /* a name; then optionally its binary's, to tell it from namesakes */
+  STAL_SUBJECT_PATH,     /* the names from the outermost function down */
+  STAL_SUBJECT_TEXT,
+} StalSubjectKind;
+
+/* The texts are marked for translation but not translated. With a subject, `menu` and `chip` take
+ * it. */
 typedef struct
 {
   const char *name; /* in flags and actions */
-  const char *help; /* for --help; the texts here are marked for translation but not translated */
-  const char *menu; /* takes the subject */
-  const char *chip; /* takes the subject */
+  StalSubjectKind subject;
+  const char *menu;
+  const char *chip;
+  const char *help;
 } StalOperationInfo;
 
 typedef struct
 {
   StalOperationKind kind;
-  char *subject;
+  GStrv arguments; /* may be NULL without a subject */
+  gboolean disabled;
 } StalOperation;
 
-/* They apply in order, each to what the one before left. */
 typedef STAL_ARRAY (StalOperation) StalOperations;
 
 const StalOperationInfo *stal_operation_kind_get_info (StalOperationKind kind);
 gboolean stal_operation_kind_parse (const char *name, StalOperationKind *kind);
 
-/* Fails with STAL_ERROR_BAD_REQUEST, suggesting near names, if @trace lacks the subject. */
+/* The argument that stands for the subject in a label, or "". */
+const char *stal_operation_get_subject (const StalOperation *self);
+/* Fails with STAL_ERROR_BAD_REQUEST if the arguments do not fit the kind, or if @trace lacks the
+ * subject; the message then suggests near names. Only an operation whose arguments fit may be
+ * applied. */
 gboolean stal_operation_check (const StalOperation *self, const StalTrace *trace, GError **error);
 /* A flag for each function of @trace: whether it is the subject or lies in it. Free with g_free().
  */
 guint8 *stal_operation_dup_function_mask (const StalOperation *self, const StalTrace *trace);
 
+/* Copies @operation. */
 void stal_operations_append (StalOperations *self, const StalOperation *operation);
 void stal_operations_remove (StalOperations *self, gsize index);
+/* The position of the first of @kind, switched on or not, or -1. */
+gssize stal_operations_find (const StalOperations *self, StalOperationKind kind);
+/* Whether one of @kind is switched on. */
+gboolean stal_operations_have (const StalOperations *self, StalOperationKind kind);
+/* The StalCategory of each function of @trace, after the user's changes. Free with g_free(). */
+guint8 *stal_operations_dup_categories (const StalOperations *self, const StalTrace *trace);
 StalOperations stal_operations_copy (const StalOperations *self);
 gboolean stal_operations_equal (const StalOperations *a, const StalOperations *b);
 void stal_operations_clear (StalOperations *self);

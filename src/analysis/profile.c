@@ -1,6 +1,6 @@
 #include "analysis/profile.h"
 
-#include "analysis/call-weights.h"
+#include "analysis/groups.h"
 
 #define PREFETCH_DISTANCE 16
 #define RELEASE_STEP 65536
@@ -8,10 +8,8 @@
 static void
 tally_samples (StalTally *tallies, const StalSamples *samples, StalRange range)
 {
-  const StalNumbers *time = &samples->time;
-  gsize first = stal_lower_bound (time->data, 0, time->len, range.start);
-  gsize end =
-      time->len ? stal_lower_bound (time->data, first, time->len, range.end) : samples->stack.len;
+  gsize first;
+  gsize end = stal_samples_find_range (samples, range, &first);
 
   for (gsize i = first; i < end; i++)
     {
@@ -116,7 +114,14 @@ const StalProfile *
 stal_profile_new (const StalTrace *trace, const StalSelection *selection,
                   const StalTransform *transform, GCancellable *cancellable)
 {
-  g_autofree StalTally *tallies = tally_selection (trace, selection, cancellable);
+  guint32 n_group_levels = transform->by_thread + transform->by_state;
+  g_auto (StalStacks) grouped = { 0 };
+
+  if (n_group_levels > 0)
+    stal_stacks_init (&grouped);
+  g_autofree StalTally *tallies =
+      n_group_levels > 0 ? stal_groups_tally (trace, selection, transform, &grouped, cancellable)
+                         : tally_selection (trace, selection, cancellable);
 
   if (g_cancellable_is_cancelled (cancellable))
     return NULL;
@@ -124,14 +129,15 @@ stal_profile_new (const StalTrace *trace, const StalSelection *selection,
   self->trace = stal_trace_ref (trace);
   self->has_range = !stal_range_is_all (selection->range) || selection->has_task;
   self->measure = &trace->measures.data[selection->measure];
-  for (StalStackId id = 0; id < trace->stacks.nodes.len; id++)
-    self->selected_weight += tallies[id].weight;
-  if (transform->map)
+  self->categories = g_memdup2 (transform->categories, trace->functions.len);
+  self->inverted = transform->inverted;
+  self->n_group_levels = n_group_levels;
+  if (transform->map && n_group_levels == 0)
     {
       g_autofree StalTally *unmapped = tallies;
       tallies = map_tallies (unmapped, trace->stacks.nodes.len, transform);
     }
-  add_nodes (self, transform->stacks, g_steal_pointer (&tallies));
+  add_nodes (self, n_group_levels > 0 ? &grouped : transform->stacks, g_steal_pointer (&tallies));
   total_and_link (self);
   return self;
 }
@@ -148,6 +154,7 @@ clear (gpointer data)
   StalProfile *self = data;
 
   stal_array_clear (&self->nodes);
+  g_free (self->categories);
   stal_trace_unref (self->trace);
 }
 

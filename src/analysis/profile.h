@@ -30,7 +30,9 @@ typedef struct
 {
   const StalTrace *trace;
   const StalMeasure *measure;
-  gint64 selected_weight; /* before the operations dropped any */
+  guint8 *categories;     /* of each function, after the user's changes */
+  gboolean inverted;      /* how call-tree.h shows it; the nodes here are never inverted */
+  guint32 n_group_levels; /* of threads and states, between the root and the frames */
   gboolean has_range;
   STAL_ARRAY (StalProfileNode) nodes;
 } StalProfile;

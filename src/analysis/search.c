@@ -1,5 +1,7 @@
 #include "analysis/search.h"
 
+#include "base/error.h"
+
 /* Nearly all names are ASCII, and those are folded without allocating. */
 static void
 fold_case (GString *out, const char *text)
@@ -14,11 +16,41 @@ fold_case (GString *out, const char *text)
   g_string_assign (out, folded);
 }
 
+static GRegex *
+compile (const char *pattern, GError **error)
+{
+  return g_regex_new (pattern, G_REGEX_CASELESS, G_REGEX_MATCH_DEFAULT, error);
+}
+
+gboolean
+stal_search_check_pattern (const char *pattern, GError **error)
+{
+  g_autoptr (GError) fault = NULL;
+  g_autoptr (GRegex) regex = compile (pattern, &fault);
+
+  if (!regex)
+    g_set_error_literal (error, STAL_ERROR, STAL_ERROR_BAD_REQUEST, fault->message);
+  return regex != NULL;
+}
+
+static guint8 *
+match_pattern (const StalTrace *trace, const char *pattern)
+{
+  g_autoptr (GRegex) regex = compile (pattern, NULL);
+  guint8 *matches = regex ? g_malloc0 (trace->functions.len + 1) : NULL;
+
+  for (gsize i = 0; regex && i < trace->functions.len; i++)
+    matches[i] = g_regex_match (regex, trace->functions.data[i].name, G_REGEX_MATCH_DEFAULT, NULL);
+  return matches;
+}
+
 guint8 *
-stal_search_dup_matches (const StalTrace *trace, const char *text)
+stal_search_dup_matches (const StalTrace *trace, const char *text, gboolean is_regex)
 {
   if (!text || !*text)
     return NULL;
+  if (is_regex)
+    return match_pattern (trace, text);
   g_autoptr (GString) wanted = g_string_new (NULL);
   g_autoptr (GString) name = g_string_new (NULL);
   guint8 *matches = g_malloc0 (MAX (trace->functions.len, 1));

@@ -1,56 +1,15 @@
 #include "analysis/transform.h"
 
-/* One operation's pass. */
-typedef struct
-{
-  const StalStack *old;
-  gsize n_old;
-  const guint8 *matches; /* for each function */
-  StalStacks *stacks;
-  StalStackId *map;
-} Pass;
-
-static inline gboolean
-ends_in_subject (const Pass *pass, StalStackId stack)
-{
-  return stack != STAL_STACK_ROOT && pass->matches[pass->old[stack].function];
-}
-
-/* All frames of a run map to its first. The last reappears only under a call that leaves the run.
- */
-static void
-flatten_to_boundary_frames (const Pass *pass)
-{
-  for (StalStackId id = 1; id < pass->n_old; id++)
-    {
-      StalStack node = pass->old[id];
-      StalStackId parent = pass->map[node.parent];
-
-      if (ends_in_subject (pass, node.parent))
-        {
-          StalStack caller = pass->old[node.parent];
-          if (pass->matches[node.function])
-            {
-              pass->map[id] = parent;
-              continue;
-            }
-          if (ends_in_subject (pass, caller.parent))
-            parent = stal_stacks_intern (pass->stacks, parent, caller.function);
-        }
-      pass->map[id] = stal_stacks_intern (pass->stacks, parent, node.function);
-    }
-}
+#include "analysis/stack-pass.h"
 
 static void
 apply (StalTransform *self, const StalTrace *trace, const StalOperation *operation)
 {
-  g_autofree guint8 *matches = stal_operation_dup_function_mask (operation, trace);
-  g_autofree StalStackId *map = g_new0 (StalStackId, self->stacks->nodes.len);
   StalStacks stacks;
 
   stal_stacks_init (&stacks);
-  flatten_to_boundary_frames (
-      &(Pass){ self->stacks->nodes.data, self->stacks->nodes.len, matches, &stacks, map });
+  g_autofree StalStackId *map =
+      stal_stack_pass_run (trace, operation, self->categories, self->stacks, &stacks);
   stal_stacks_seal (&stacks);
 
   if (!self->map)
@@ -64,6 +23,16 @@ apply (StalTransform *self, const StalTrace *trace, const StalOperation *operati
   self->stacks = &self->own_stacks;
 }
 
+static void
+apply_kinds (StalTransform *self, const StalTrace *trace, const StalOperations *operations,
+             StalOperationKind first, StalOperationKind last, GCancellable *cancellable)
+{
+  STAL_ARRAY_FOREACH (operation, operations)
+    if (!operation->disabled && operation->kind >= first && operation->kind <= last &&
+        !g_cancellable_is_cancelled (cancellable))
+      apply (self, trace, operation);
+}
+
 StalTransform *
 stal_transform_new (const StalTrace *trace, const StalOperations *operations,
                     GCancellable *cancellable)
@@ -71,19 +40,22 @@ stal_transform_new (const StalTrace *trace, const StalOperations *operations,
   g_autoptr (StalTransform) self = g_new0 (StalTransform, 1);
 
   self->stacks = &trace->stacks;
-  STAL_ARRAY_FOREACH (operation, operations)
-    {
-      if (g_cancellable_is_cancelled (cancellable))
-        return NULL;
-      apply (self, trace, operation);
-    }
-  return g_steal_pointer (&self);
+  self->categories = stal_operations_dup_categories (operations, trace);
+  self->inverted = stal_operations_have (operations, STAL_OPERATION_INVERT);
+  self->by_thread = stal_operations_have (operations, STAL_OPERATION_BY_THREAD);
+  self->by_state = stal_operations_have (operations, STAL_OPERATION_BY_STATE);
+  apply_kinds (self, trace, operations, STAL_OPERATION_BOUNDARY_FRAMES,
+               STAL_OPERATION_FLATTEN_RECURSION, cancellable);
+  apply_kinds (self, trace, operations, STAL_OPERATION_SEARCH, STAL_OPERATION_SEARCH_REGEX,
+               cancellable);
+  return g_cancellable_is_cancelled (cancellable) ? NULL : g_steal_pointer (&self);
 }
 
 void
 stal_transform_free (StalTransform *self)
 {
   stal_stacks_clear (&self->own_stacks);
+  g_free (self->categories);
   g_free (self->map);
   g_free (self);
 }

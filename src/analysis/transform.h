@@ -1,6 +1,6 @@
 /* What a list of operations does to a trace's stacks: the first step of the call-tree pipeline.
  *
- * Each operation is one forward pass over the stacks, whatever the number of samples. The result is
+ * Each operation is one pass over the stacks, whatever the number of samples. The result is
  * immutable and does not depend on the selection, so dragging a range reuses it. */
 #pragma once
 
@@ -15,6 +15,12 @@ typedef struct
    */
   StalStackId *map;
   StalStacks own_stacks;
+
+  /* What the later steps carry out. */
+  guint8 *categories;
+  gboolean inverted;
+  gboolean by_thread;
+  gboolean by_state;
 } StalTransform;
 
 /* NULL if cancelled. It must not outlive @trace. */

@@ -134,7 +134,10 @@ add_operation (StalViewState *state, GVariant *parameter, StalDocument *document
   StalOperation operation = { 0 };
   const char *kind;
 
-  g_variant_get (parameter, "(&s&s)", &kind, &operation.subject);
+  g_auto (GStrv) arguments = NULL;
+
+  g_variant_get (parameter, "(&s^as)", &kind, &arguments);
+  operation.arguments = arguments;
   if (stal_operation_kind_parse (kind, &operation.kind) &&
       stal_operation_check (&operation, stal_document_get_trace (document), NULL))
     stal_operations_append (&state->operations, &operation);
@@ -145,6 +148,18 @@ remove_operation (StalViewState *state, GVariant *parameter, StalDocument *docum
 {
   if (g_variant_get_uint32 (parameter) < state->operations.len)
     stal_operations_remove (&state->operations, g_variant_get_uint32 (parameter));
+}
+
+static void
+select_function (StalViewState *state, GVariant *parameter, StalDocument *document)
+{
+  StalFunctionId function = g_variant_get_uint32 (parameter);
+
+  if (function == state->function)
+    return;
+  state->call_path.len = 0;
+  state->function =
+      function < stal_document_get_trace (document)->functions.len ? function : STAL_NONE;
 }
 
 static void
@@ -172,7 +187,8 @@ static const StalEditAction edits[] = {
   { "pan-left", NULL, pan_left },
   { "pan-right", NULL, pan_right },
   { "range-and-zoom", "(xx)", set_range_and_zoom },
-  { "add-operation", "(ss)", add_operation },
+  { "add-operation", "(sas)", add_operation },
+  { "select-function", "u", select_function },
   { "remove-operation", "u", remove_operation },
   { "measure", "s", set_measure },
 };

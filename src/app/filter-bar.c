@@ -80,8 +80,9 @@ rebuild_chips (StalFilterBar *self, const StalTrace *trace, const StalViewState 
   for (guint i = 0; i < state->operations.len; i++)
     {
       const StalOperation *operation = &state->operations.data[i];
-      g_autofree char *text = g_strdup_printf (
-          _ (stal_operation_kind_get_info (operation->kind)->chip), operation->subject);
+      g_autofree char *text =
+          g_strdup_printf (_ (stal_operation_kind_get_info (operation->kind)->chip),
+                           stal_operation_get_subject (operation));
       add_chip (self, text, "win.remove-operation", g_variant_new_uint32 (i));
     }
 }

@@ -55,7 +55,7 @@ take_steps (const StalJob *job, const guint8 *matches, int steps)
 static gpointer
 search (const StalJob *job)
 {
-  g_autofree guint8 *matches = stal_search_dup_matches (job->trace, job->state->search);
+  g_autofree guint8 *matches = stal_search_dup_matches (job->trace, job->state->search, FALSE);
   int steps = GPOINTER_TO_INT (job->input);
   Result *result = g_new (Result, 1);
 

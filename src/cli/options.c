@@ -58,7 +58,7 @@ static gboolean
 parse_operation (const char *option, const char *value, gpointer data, GError **error)
 {
   g_autofree char *subject = stal_text_to_utf8 (value, strlen (value));
-  StalOperation operation = { .subject = subject };
+  StalOperation operation = { .arguments = (char *[]){ subject, NULL } };
 
   stal_operation_kind_parse (option + strlen ("--"), &operation.kind);
   stal_operations_append (&((StalOptions *) data)->operations, &operation);
@@ -165,6 +165,8 @@ add_entries (StalOptions *self, GOptionGroup *group)
        self->takes & STAL_TAKES_OPERATIONS && kind < STAL_N_OPERATION_KINDS; kind++)
     {
       const StalOperationInfo *info = stal_operation_kind_get_info (kind);
+      if (info->subject != STAL_SUBJECT_LIBRARY)
+        continue;
       add_entry (group,
                  (GOptionEntry){ info->name, 0, G_OPTION_FLAG_FILENAME, G_OPTION_ARG_CALLBACK,
                                  parse_operation, info->help, N_ ("LIBRARY") });

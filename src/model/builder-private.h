@@ -95,3 +95,4 @@ void stal_builder_finish_tasks (StalBuilder *self);
 void stal_builder_infer_task_parents (StalBuilder *self);
 /* After the tasks are finished, and before the tracks are. */
 void stal_builder_add_task_tracks (StalBuilder *self);
+void stal_builder_add_placeholders (StalBuilder *self);

@@ -35,7 +35,9 @@ stal_builder_intern_function (StalBuilder *self, StalStringId name, StalLibraryI
       stal_array_push (&self->trace->functions,
                        (StalFunction){
                            .name = stal_builder_text (self, name),
+                           .short_name = stal_builder_text (self, name),
                            .source_path = "",
+                           .module = STAL_NONE,
                            .binary = binary,
                            .category = flags & STAL_FUNCTION_PLACEHOLDER ? STAL_CATEGORY_SYSTEM
                                                                          : STAL_CATEGORY_USER,

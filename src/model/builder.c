@@ -168,6 +168,7 @@ stal_builder_finish (StalBuilder *self, StalProgress *progress, GError **error)
   if (!stal_progress_check (progress, error))
     return NULL;
   stal_stacks_seal (&trace->stacks);
+  stal_builder_add_placeholders (self);
   stal_builder_add_slice_measures (self);
   stal_builder_choose_default_measure (self);
 

@@ -1,5 +1,7 @@
 #include "model/samples.h"
 
+#include "base/sort.h"
+
 StalFigure
 stal_measure_format_plain (const StalMeasure *self, gint64 weight)
 {
@@ -11,4 +13,12 @@ stal_measure_format_plain (const StalMeasure *self, gint64 weight)
   if (thousandths)
     g_snprintf (figure.text + length, sizeof figure.text - length, ".%03d", (int) thousandths);
   return figure;
+}
+
+gsize
+stal_samples_find_range (const StalSamples *self, StalRange range, gsize *first)
+{
+  *first = stal_lower_bound (self->time.data, 0, self->time.len, range.start);
+  return self->time.len ? stal_lower_bound (self->time.data, *first, self->time.len, range.end)
+                        : self->stack.len;
 }

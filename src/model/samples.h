@@ -68,3 +68,6 @@ stal_measure_format (const StalMeasure *self, gint64 weight)
 
 /* For machines: the exact weight, with three decimals if it has a fraction. */
 StalFigure stal_measure_format_plain (const StalMeasure *self, gint64 weight);
+
+/* The samples in @range, from @first up to the result; all of them if they have no times. */
+gsize stal_samples_find_range (const StalSamples *self, StalRange range, gsize *first);

@@ -6,22 +6,27 @@
 
 typedef struct
 {
-  const char *name; /* a binary's file name */
+  const char *name; /* a binary's file name, or a module's name */
   const char *path; /* as recorded; may be empty */
   StalCategory category;
+  gboolean is_module; /* a part of one or more binaries, known from the names of its functions */
+  StalFunctionId bar; /* the frame that a run of its frames collapses to */
 } StalLibrary;
 
 typedef enum
 {
   STAL_FUNCTION_UNNAMED = 1 << 0, /* the trace has no symbol; the name is an address or the like */
   STAL_FUNCTION_PLACEHOLDER = 1 << 1, /* no code at all, such as "[no stack]" */
+  STAL_FUNCTION_GROUP = 1 << 2,       /* a placeholder for a thread or a state, above the roots */
 } StalFunctionFlags;
 
 typedef struct
 {
   const char *name;
+  const char *short_name;  /* for bars and rows; often the same */
   const char *source_path; /* empty if unknown */
   StalLibraryId binary;    /* or STAL_NONE */
+  StalLibraryId module;    /* or STAL_NONE */
   guint8 category;         /* a StalCategory */
   guint8 flags;            /* StalFunctionFlags */
 } StalFunction;

@@ -29,6 +29,9 @@ typedef struct
   STAL_ARRAY (StalFunction) functions;
   STAL_ARRAY (StalSourceLine) lines;
   StalStacks stacks;
+  StalFunctionId charged_frame;   /* where a stack goes that an operation left empty */
+  StalFunctionId system_frame;    /* the same, when hiding system libraries */
+  StalFunctionId first_state_row; /* one follows for each of state_names */
 
   STAL_ARRAY (StalProcess) processes;
   STAL_ARRAY (StalThread) threads;

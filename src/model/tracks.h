@@ -18,7 +18,8 @@ typedef struct
   gint64 tid;
   const char *name; /* may be empty */
   StalProcessId process;
-  StalTrackId track; /* STAL_NONE if nothing was recorded on it */
+  StalTrackId track;  /* STAL_NONE if nothing was recorded on it */
+  StalFunctionId row; /* what stands for it in a call tree, if it has a track */
 } StalThread;
 
 typedef enum

@@ -24,6 +24,7 @@ void
 stal_flame_graph_free (StalFlameGraph *self)
 {
   stal_flame_layout_clear (&self->layout);
+  g_free (self->matches);
   stal_call_tree_free (self->tree);
   g_free (self);
 }
@@ -55,11 +56,30 @@ get_frame_rect (const StalFlameGraph *self, const StalFlameFrame *frame, gsize r
 }
 
 static const char *
-get_name (const StalFlameGraph *self, const StalNode *node)
+get_name (const StalFlameGraph *self, const StalNode *node, gboolean whole)
 {
-  return node->function == STAL_NONE
-             ? _ ("All")
-             : stal_trace_get_function (self->tree->profile->trace, node->function)->name;
+  if (node->function == STAL_NONE)
+    return _ ("All");
+  const StalFunction *function =
+      stal_trace_get_function (self->tree->profile->trace, node->function);
+  return whole ? function->name : function->short_name;
+}
+
+static StalColor
+get_color (const StalFlameGraph *self, const StalPalette *palette, const StalNode *node)
+{
+  const StalProfile *profile = self->tree->profile;
+
+  if (node->function == STAL_NONE)
+    return palette->line;
+  const StalFunction *function = stal_trace_get_function (profile->trace, node->function);
+  StalColor color =
+      stal_palette_get_bar (palette, palette->categories[profile->categories[node->function]],
+                            function->module == STAL_NONE ? function->binary : function->module);
+  if (!self->matches)
+    return color;
+  return self->matches[node->function] ? stal_palette_get_bar (palette, palette->mark, 0)
+                                       : stal_palette_get_faded (palette, color);
 }
 
 static void
@@ -67,8 +87,8 @@ paint_label (const StalFlameGraph *self, StalCanvas *canvas, const StalNode *nod
              StalColor color)
 {
   StalRect box = stal_rect_inset (rect, 4, 0);
-  double used =
-      stal_canvas_draw_text (canvas, get_name (self, node), box, 0, STAL_FONT_REGULAR, color);
+  double used = stal_canvas_draw_text (canvas, get_name (self, node, FALSE), box, 0,
+                                       STAL_FONT_REGULAR, color);
 
   if (box.width - used < 80)
     return;
@@ -83,9 +103,7 @@ paint_frame (const StalFlameGraph *self, StalCanvas *canvas, const StalFlameFram
   const StalPalette *palette = canvas->palette;
   const StalNode *node = &self->tree->nodes.data[frame->node];
   StalRect rect = get_frame_rect (self, frame, row);
-  StalColor color =
-      row == 0 ? palette->line
-               : stal_palette_get_frame (palette, self->tree->profile->trace, node->function);
+  StalColor color = get_color (self, palette, node);
   /* The callers of the zoomed frame are wider than they look, so they step back. */
   gboolean is_context = row < self->tree->nodes.data[self->layout.zoom].depth;
 
@@ -170,7 +188,8 @@ stal_flame_graph_describe (const StalFlameGraph *self, StalNodeId id)
   const StalProfile *profile = self->tree->profile;
   const StalNode *node = &self->tree->nodes.data[id];
   double whole = (double) stal_profile_get_total (profile);
-  g_autofree char *name = stal_text_dup_shortened (get_name (self, node), MAX_DESCRIBED_CHARACTERS);
+  g_autofree char *name =
+      stal_text_dup_shortened (get_name (self, node, TRUE), MAX_DESCRIBED_CHARACTERS);
   GString *text = g_string_new (NULL);
 
   stal_text_append_printable (text, name);
@@ -179,10 +198,8 @@ stal_flame_graph_describe (const StalFlameGraph *self, StalNodeId id)
       const char *library = stal_trace_get_binary_name (profile->trace, node->function);
       g_string_append_c (text, '\n');
       stal_text_append_printable (text, library);
-      g_string_append_printf (
-          text, "%s%s", *library ? " · " : "",
-          stal_category_get_title (
-              stal_trace_get_function (profile->trace, node->function)->category));
+      g_string_append_printf (text, "%s%s", *library ? " · " : "",
+                              stal_category_get_title (profile->categories[node->function]));
     }
   g_string_append_c (text, '\n');
   g_string_append_printf (text, _ ("Total %s (%s), self %s (%s)"),

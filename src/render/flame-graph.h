@@ -10,6 +10,8 @@ typedef struct
   StalCallTree *tree;
   StalFlameLayout layout;
   StalNodeId selected; /* or STAL_NONE */
+  guint8
+      *matches; /* for each function, whether the search finds it; owned; NULL without a search */
   double width;
   double scroll_y;
 } StalFlameGraph;

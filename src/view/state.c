@@ -91,6 +91,8 @@ static const Field fields[] = {
   FIELD (operations, operations, STAL_CHANGE_OPERATIONS),
   FIELD (toggled_tracks, ids, STAL_CHANGE_LAYOUT),
   FIELD (call_path, ids, STAL_CHANGE_CALL_PATH),
+  FIELD (function, plain, STAL_CHANGE_CALL_PATH),
+  FIELD (search_is_regex, plain, STAL_CHANGE_SEARCH),
   FIELD (pinned_tracks, ids, STAL_CHANGE_LAYOUT),
   FIELD (hidden_tracks, ids, STAL_CHANGE_LAYOUT),
   FIELD (track_filter, text, STAL_CHANGE_LAYOUT),
@@ -108,6 +110,7 @@ stal_view_state_new (const StalTrace *trace)
 
   self->viewport = stal_viewport_fit (trace->duration_ns);
   self->selection = stal_selection_everything (trace);
+  self->function = STAL_NONE;
   stal_view_state_unselect (self);
   return self;
 }
@@ -175,4 +178,12 @@ stal_view_state_unselect (StalViewState *self)
   self->sample = STAL_NO_SAMPLE;
   self->task = self->task_span = STAL_NONE;
   return had_selection;
+}
+
+void
+stal_view_state_select_path (StalViewState *self, const StalIds *path)
+{
+  stal_array_clear (&self->call_path);
+  self->call_path = stal_ids_copy (path);
+  self->function = path->len ? stal_array_last (path) : STAL_NONE;
 }

@@ -11,9 +11,11 @@ typedef struct
   StalViewport viewport;
   StalSelection selection;
   StalOperations operations;
-  StalIds toggled_tracks; /* expanded or collapsed, whichever is not their default */
-  StalIds call_path;      /* the functions down to the selected node of the call tree */
-  StalIds pinned_tracks;  /* top to bottom; tasks too, see stal_track_layout_get_task_pin() */
+  StalIds toggled_tracks;  /* expanded or collapsed, whichever is not their default */
+  StalIds call_path;       /* the functions down to the selected node of the call tree */
+  StalFunctionId function; /* the selected one: the end of that path, or one picked in a list */
+  gboolean search_is_regex;
+  StalIds pinned_tracks; /* top to bottom; tasks too, see stal_track_layout_get_task_pin() */
   StalIds hidden_tracks;
   char *track_filter; /* a part of the names of the tracks to show, or NULL */
   char *search;       /* or NULL */
@@ -54,11 +56,7 @@ void stal_view_state_adopt (StalViewState *self, const StalViewState *other, Sta
 /* Leaves nothing for the inspector to show. Returns whether there was something. */
 gboolean stal_view_state_unselect (StalViewState *self);
 
-/* The selected node's function, or STAL_NONE. */
-static inline StalFunctionId
-stal_view_state_get_function (const StalViewState *self)
-{
-  return self->call_path.len ? stal_array_last (&self->call_path) : STAL_NONE;
-}
+/* Selects the node of the call tree at @path, and its function. */
+void stal_view_state_select_path (StalViewState *self, const StalIds *path);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (StalViewState, stal_view_state_free)

@@ -82,8 +82,8 @@ STAL_TEST (the_cache_repeats_only_what_changed)
   g_autoptr (StalProfileRef) again = stal_profile_cache_dup (cache, &selection, &operations, NULL);
 
   ck_assert_ptr_eq (first, again);
-  stal_operations_append (&operations,
-                          &(StalOperation){ STAL_OPERATION_BOUNDARY_FRAMES, (char *) "L" });
+  stal_operations_append (&operations, &(StalOperation){ STAL_OPERATION_BOUNDARY_FRAMES,
+                                                         (char *[]){ (char *) "L", NULL } });
   g_autoptr (StalProfileRef) flat = stal_profile_cache_dup (cache, &selection, &operations, NULL);
   selection.range.end = 1;
   g_autoptr (StalProfileRef) early = stal_profile_cache_dup (cache, &selection, &operations, NULL);

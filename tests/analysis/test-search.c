@@ -9,15 +9,15 @@
 STAL_TEST (matches_a_part_of_the_name_in_any_case)
 {
   g_autoptr (StalTraceRef) trace = stal_test_build_trace ("main;ReadFile;Größe_ÄNDERN 1\n");
-  g_autofree guint8 *ascii = stal_search_dup_matches (trace, "DfI");
-  g_autofree guint8 *other = stal_search_dup_matches (trace, "SSE_änd");
+  g_autofree guint8 *ascii = stal_search_dup_matches (trace, "DfI", FALSE);
+  g_autofree guint8 *other = stal_search_dup_matches (trace, "SSE_änd", FALSE);
 
   ck_assert (ascii[stal_test_find_function (trace, "ReadFile")]);
   ck_assert (!ascii[stal_test_find_function (trace, "main")]);
   ck_assert (other[stal_test_find_function (trace, "Größe_ÄNDERN")]);
   ck_assert (!other[stal_test_find_function (trace, "ReadFile")]);
-  ck_assert_ptr_null (stal_search_dup_matches (trace, ""));
-  ck_assert_ptr_null (stal_search_dup_matches (trace, NULL));
+  ck_assert_ptr_null (stal_search_dup_matches (trace, "", FALSE));
+  ck_assert_ptr_null (stal_search_dup_matches (trace, NULL, FALSE));
 }
 
 /* Every 10 ns each thread has a call, with a callee and two instants that start with it. One event
@@ -54,7 +54,7 @@ build_ties (void)
 STAL_TEST (steps_through_every_match_once_and_wraps)
 {
   g_autoptr (StalTraceRef) trace = build_ties ();
-  g_autofree guint8 *matches = stal_search_dup_matches (trace, "hit");
+  g_autofree guint8 *matches = stal_search_dup_matches (trace, "hit", FALSE);
   const gsize count = N_THREADS * N_CALLS * 4 * 2 / 3;
   StalSearchCursor cursor = { 0, STAL_NO_SLICE };
   gsize position;
@@ -75,7 +75,7 @@ STAL_TEST (steps_through_every_match_once_and_wraps)
 STAL_TEST (steps_from_a_moment)
 {
   g_autoptr (StalTraceRef) trace = build_ties ();
-  g_autofree guint8 *matches = stal_search_dup_matches (trace, "miss");
+  g_autofree guint8 *matches = stal_search_dup_matches (trace, "miss", FALSE);
   StalSearchCursor moment = { 50, STAL_NO_SLICE };
 
   ck_assert_int_eq (
@@ -89,7 +89,7 @@ STAL_TEST (steps_from_a_moment)
 STAL_TEST (finds_nothing_for_an_unknown_name)
 {
   g_autoptr (StalTraceRef) trace = build_ties ();
-  g_autofree guint8 *matches = stal_search_dup_matches (trace, "absent");
+  g_autofree guint8 *matches = stal_search_dup_matches (trace, "absent", FALSE);
   StalSliceRef first = { 0, 0 };
   gsize position;
 

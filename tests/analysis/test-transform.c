@@ -10,8 +10,9 @@ flatten (const char *const *libraries)
   StalOperations operations = { 0 };
 
   for (; *libraries; libraries++)
-    stal_operations_append (
-        &operations, &(StalOperation){ STAL_OPERATION_BOUNDARY_FRAMES, (char *) *libraries });
+    stal_operations_append (&operations,
+                            &(StalOperation){ STAL_OPERATION_BOUNDARY_FRAMES,
+                                              (char *[]){ (char *) *libraries, NULL } });
   return operations;
 }
 

@@ -35,14 +35,14 @@ STAL_TEST (undo_takes_back_figures_but_not_the_viewport)
   state->viewport.span_ns = 10;
   stal_history_record (history, state);
   ck_assert (!stal_history_can_move (history, -1));
-  stal_operations_append (&state->operations,
-                          &(StalOperation){ STAL_OPERATION_BOUNDARY_FRAMES, (char *) "L" });
+  stal_operations_append (&state->operations, &(StalOperation){ STAL_OPERATION_BOUNDARY_FRAMES,
+                                                                (char *[]){ (char *) "L", NULL } });
   stal_history_record (history, state);
   stal_history_move (history, -1, state);
   ck_assert_uint_eq (state->operations.len, 0);
   ck_assert_double_eq (state->viewport.span_ns, 10);
   stal_history_move (history, 1, state);
-  ck_assert_str_eq (state->operations.data[0].subject, "L");
+  ck_assert_str_eq (state->operations.data[0].arguments[0], "L");
 }
 
 STAL_TEST (a_new_step_drops_those_undone)

@@ -105,9 +105,10 @@ on_picked (StalCallTreePage *self, guint row)
   const StalTable *outline = stal_table_view_get_table (self->view);
   StalViewState *state = stal_document_edit (self->document);
 
-  stal_array_clear (&state->call_path);
-  state->call_path = stal_call_tree_dup_path (stal_call_outline_get_tree (outline),
-                                              stal_call_outline_get_node (outline, row));
+  g_auto (StalIds) path = stal_call_tree_dup_path (stal_call_outline_get_tree (outline),
+                                                   stal_call_outline_get_node (outline, row));
+
+  stal_view_state_select_path (state, &path);
   self->is_picking = TRUE;
   stal_document_commit (self->document, state);
   self->is_picking = FALSE;

@@ -1,5 +1,6 @@
 #include "app/pages/flame-area.h"
 
+#include "analysis/search.h"
 #include "app/pages/function-menu.h"
 #include "app/pages/pages.h"
 #include "app/query.h"
@@ -8,14 +9,14 @@
 #include "render/flame-graph.h"
 #include "render/legend.h"
 
-/* The worker lays out for a wide screen, which makes the nodes that the real width will need. */
-#define PREPARED_WIDTH 2560
-
 struct _StalFlameArea
 {
   StalCanvasArea parent_instance;
+  StalQuery *query;
   StalFlameGraph *graph;
   StalIds zoom_path;
+  const StalFlameSpec *spec;
+  StalIds own_path; /* of the selection, if that is not shared */
 };
 
 G_DEFINE_FINAL_TYPE (StalFlameArea, stal_flame_area, STAL_TYPE_CANVAS_AREA)
@@ -23,7 +24,10 @@ G_DEFINE_FINAL_TYPE (StalFlameArea, stal_flame_area, STAL_TYPE_CANVAS_AREA)
 static void
 find_selection (StalFlameArea *self)
 {
-  const StalIds *path = &stal_document_get_state (stal_canvas_area_get_document (self))->call_path;
+  const StalIds *path =
+      self->spec->shares_selection
+          ? &stal_document_get_state (stal_canvas_area_get_document (self))->call_path
+          : &self->own_path;
 
   self->graph->selected = path->len > 0 ? stal_call_tree_find (self->graph->tree, path) : STAL_NONE;
   g_autofree char *description = stal_flame_graph_describe (
@@ -46,11 +50,20 @@ lay_out (StalCanvasArea *area, double width)
 }
 
 static gpointer
+capture_spec (GtkWidget *owner)
+{
+  return (gpointer) STAL_FLAME_AREA (owner)->spec;
+}
+
+static gpointer
 build_graph (const StalJob *job)
 {
-  g_autoptr (StalProfileRef) profile = stal_job_dup_profile (job);
+  StalFlameGraph *graph = ((const StalFlameSpec *) job->input)->build (job);
 
-  return profile ? stal_flame_graph_new (stal_call_tree_new (profile), PREPARED_WIDTH) : NULL;
+  if (graph)
+    graph->matches = stal_search_dup_matches (graph->tree->profile->trace, job->state->search,
+                                              job->state->search_is_regex);
+  return graph;
 }
 
 static void
@@ -68,12 +81,14 @@ static void
 paint (StalCanvasArea *area, StalCanvas *canvas)
 {
   StalFlameGraph *graph = STAL_FLAME_AREA (area)->graph;
+  const char *empty_text = STAL_FLAME_AREA (area)->spec->empty_text;
 
   if (!graph)
     return;
   graph->scroll_y = stal_canvas_area_get_scroll (area);
   if (stal_profile_is_empty (graph->tree->profile))
-    stal_canvas_draw_text (canvas, stal_pages_get_empty_profile_text (),
+    stal_canvas_draw_text (canvas,
+                           empty_text ? _ (empty_text) : stal_pages_get_empty_profile_text (),
                            (StalRect){ 0, 0, canvas->width, canvas->height }, 0.5,
                            STAL_FONT_REGULAR, canvas->palette->quiet_text);
   else
@@ -105,13 +120,19 @@ static void
 select_node (StalFlameArea *self, StalNodeId node)
 {
   StalDocument *document = stal_canvas_area_get_document (self);
-  StalViewState *state = stal_document_edit (document);
   StalRect rect;
 
-  stal_array_clear (&state->call_path);
+  stal_array_clear (&self->own_path);
   if (node != STAL_NONE)
-    state->call_path = stal_call_tree_dup_path (self->graph->tree, node);
-  stal_document_commit (document, state);
+    self->own_path = stal_call_tree_dup_path (self->graph->tree, node);
+  if (self->spec->shares_selection)
+    {
+      StalViewState *state = stal_document_edit (document);
+      stal_view_state_select_path (state, &self->own_path);
+      stal_document_commit (document, state);
+    }
+  else if (self->graph)
+    find_selection (self);
   if (self->graph && stal_flame_graph_get_rect (self->graph, node, &rect))
     stal_canvas_area_reveal (self, self->graph->scroll_y + rect.y - STAL_LEGEND_HEIGHT,
                              self->graph->scroll_y + rect.y + rect.height + 4);
@@ -183,6 +204,7 @@ finalize (GObject *object)
 {
   g_clear_pointer (&STAL_FLAME_AREA (object)->graph, stal_flame_graph_free);
   stal_array_clear (&STAL_FLAME_AREA (object)->zoom_path);
+  stal_array_clear (&STAL_FLAME_AREA (object)->own_path);
   G_OBJECT_CLASS (stal_flame_area_parent_class)->finalize (object);
 }
 
@@ -211,13 +233,41 @@ stal_flame_area_init (StalFlameArea *self)
   stal_context_menu_attach (GTK_WIDGET (self), get_menu, TRUE);
 }
 
+static void
+on_changed (StalFlameArea *self, StalChange change)
+{
+  if (change & self->spec->depends_on)
+    stal_query_invalidate (self->query);
+}
+
+GtkWidget *
+stal_flame_area_new (StalDocument *document, const StalFlameSpec *spec)
+{
+  static const StalQuerySpec query = { STAL_CHANGE_SEARCH, build_graph,
+                                       (GDestroyNotify) stal_flame_graph_free, show_graph,
+                                       capture_spec };
+  StalFlameArea *self = stal_canvas_area_new (STAL_TYPE_FLAME_AREA, document, _ (spec->name));
+
+  self->spec = spec;
+  self->query = stal_query_attach (GTK_WIDGET (self), document, &query);
+  stal_document_observe (document, self, G_CALLBACK (on_changed));
+  return GTK_WIDGET (self);
+}
+
+static StalFlameGraph *
+build_call_graph (const StalJob *job)
+{
+  g_autoptr (StalProfileRef) profile = stal_job_dup_profile (job);
+
+  return profile ? stal_flame_graph_new (stal_call_tree_new (profile), STAL_FLAME_PREPARED_WIDTH)
+                 : NULL;
+}
+
 GtkWidget *
 stal_flame_page_new (StalDocument *document)
 {
-  static const StalQuerySpec query = { STAL_CHANGE_PROFILE, build_graph,
-                                       (GDestroyNotify) stal_flame_graph_free, show_graph };
-  GtkWidget *self = stal_canvas_area_new (STAL_TYPE_FLAME_AREA, document, _ ("Flame Graph"));
+  static const StalFlameSpec spec = { N_ ("Flame Graph"), STAL_CHANGE_PROFILE, build_call_graph,
+                                      .shares_selection = TRUE };
 
-  stal_query_attach (self, document, &query);
-  return stal_canvas_area_wrap (self);
+  return stal_canvas_area_wrap (stal_flame_area_new (document, &spec));
 }

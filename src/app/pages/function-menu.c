@@ -11,12 +11,11 @@ stal_function_menu_new (StalDocument *document, StalFunctionId function)
   GMenu *menu = g_menu_new ();
   GMenu *operations = stal_menu_add_section (menu);
 
-  for (StalOperationKind kind = 0; *library && kind < STAL_N_OPERATION_KINDS; kind++)
-    {
-      const StalOperationInfo *info = stal_operation_kind_get_info (kind);
-      stal_menu_append_about (operations, _ (info->menu), library, "win.add-operation",
-                              g_variant_new ("(ss)", info->name, library));
-    }
+  if (*library)
+    stal_menu_append_about (
+        operations, _ (stal_operation_kind_get_info (STAL_OPERATION_BOUNDARY_FRAMES)->menu),
+        library, "win.add-operation",
+        g_variant_new ("(s^as)", "boundary-frames", (const char *[]){ library, NULL }));
   stal_menu_append (stal_menu_add_section (menu), _ ("_Copy Name"), "win.copy-text",
                     g_variant_new_string (stal_trace_get_function (trace, function)->name));
   return menu;

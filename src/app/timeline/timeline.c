@@ -59,7 +59,7 @@ static gpointer
 build_usage (const StalJob *job)
 {
   return stal_usage_new (job->trace, stal_track_layout_get_measure (job->trace, job->state),
-                         stal_view_state_get_function (job->state), job->input);
+                         job->state->function, job->input);
 }
 
 static void
@@ -75,7 +75,7 @@ show_usage (GtkWidget *owner, gpointer usage)
 static gpointer
 find_highlights (const StalJob *job)
 {
-  Highlights found = { stal_search_dup_matches (job->trace, job->state->search),
+  Highlights found = { stal_search_dup_matches (job->trace, job->state->search, FALSE),
                        stal_flow_arrows_find (job->trace, job->state->slice) };
 
   return g_memdup2 (&found, sizeof found);

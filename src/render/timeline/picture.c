@@ -38,9 +38,7 @@ stal_timeline_picture_write (const StalTrace *trace, const StalViewState *state,
     }
   StalMeasureId measure = stal_track_layout_get_measure (trace, state);
   g_autoptr (StalUsage) usage =
-      measure == STAL_NONE
-          ? NULL
-          : stal_usage_new (trace, measure, stal_view_state_get_function (state), NULL);
+      measure == STAL_NONE ? NULL : stal_usage_new (trace, measure, state->function, NULL);
   g_auto (StalTrackRows) pinned = { .pinned = TRUE };
   g_auto (StalTrackRows) tracks = { 0 };
 

@@ -104,7 +104,8 @@ stal_function_table_new (const StalProfile *profile)
   self->whole = stal_profile_get_total (profile);
   self->totals = stal_function_totals_new (profile);
   for (StalFunctionId id = 0; id < profile->trace->functions.len; id++)
-    if (self->totals[id].total_count > 0)
+    if (self->totals[id].total_count > 0 &&
+        !(profile->trace->functions.data[id].flags & STAL_FUNCTION_GROUP))
       stal_array_push (&self->functions, id);
   g_qsort_with_data (self->functions.data, (int) self->functions.len, sizeof (StalFunctionId),
                      compare_functions, self);

@@ -120,7 +120,8 @@ STAL_TEST (unknown_frames_differ_by_binary)
   g_autoptr (StalTraceRef) trace = stal_test_load_text (
       HEADER "\t1 [unknown] ([unknown])\n\t2 [unknown] (/opt/a.so)\n\t3 [unknown] (/opt/a)\n\n");
 
-  ck_assert_uint_eq (trace->functions.len, 3);
+  ck_assert_uint_eq (trace->stacks.nodes.data[3].function, 0);
+  ck_assert_uint_eq (trace->stacks.nodes.data[1].function, 2);
   ck_assert_int_eq (trace->functions.data[0].flags, STAL_FUNCTION_UNNAMED);
   ck_assert_int_eq (trace->functions.data[0].category, STAL_CATEGORY_USER);
   ck_assert_int_eq (trace->functions.data[1].category, STAL_CATEGORY_LIBRARY);
@@ -216,9 +217,10 @@ STAL_TEST (no_prefix_invents_anything)
         continue;
       ck_assert_uint_eq (trace->measures.len, 1);
       ck_assert (text[length - 1] == '\n' || text[length] == '\n' || trace->warnings.len > 0);
-      STAL_ARRAY_FOREACH (function, &trace->functions)
-        ck_assert (g_strv_contains (
-            (const char *[]){ "main", "leaf<void (int)>", "[no stack]", NULL }, function->name));
+      for (StalStackId id = 1; id < trace->stacks.nodes.len; id++)
+        ck_assert (
+            g_strv_contains ((const char *[]){ "main", "leaf<void (int)>", "[no stack]", NULL },
+                             trace->functions.data[trace->stacks.nodes.data[id].function].name));
       STAL_ARRAY_FOREACH (line, &trace->lines)
         ck_assert_uint_eq (line->number, 12);
     }

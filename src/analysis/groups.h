@@ -1,0 +1,11 @@
+/* The selected weight by stack, under a row for each thread or state: a stack is copied into every
+ * group that it occurs in. */
+#pragma once
+
+#include "analysis/call-weights.h"
+#include "analysis/transform.h"
+
+/* Fills the new @stacks, and returns a tally for each. Free it with g_free(). */
+StalTally *stal_groups_tally (const StalTrace *trace, const StalSelection *selection,
+                              const StalTransform *transform, StalStacks *stacks,
+                              GCancellable *cancellable);
