@@ -120,8 +120,8 @@ STAL_TEST (unknown_frames_differ_by_binary)
   g_autoptr (StalTraceRef) trace = stal_test_load_text (
       HEADER "\t1 [unknown] ([unknown])\n\t2 [unknown] (/opt/a.so)\n\t3 [unknown] (/opt/a)\n\n");
 
-  ck_assert_uint_eq (trace->stacks.nodes.data[3].function, 0);
-  ck_assert_uint_eq (trace->stacks.nodes.data[1].function, 2);
+  ck_assert_uint_eq (trace->stacks.nodes.data[1].function, 0);
+  ck_assert_uint_eq (trace->stacks.nodes.data[3].function, 2);
   ck_assert_int_eq (trace->functions.data[0].flags, STAL_FUNCTION_UNNAMED);
   ck_assert_int_eq (trace->functions.data[0].category, STAL_CATEGORY_USER);
   ck_assert_int_eq (trace->functions.data[1].category, STAL_CATEGORY_LIBRARY);
