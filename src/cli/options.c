@@ -57,10 +57,13 @@ parse_run (const char *option, const char *value, gpointer data, GError **error)
 static gboolean
 parse_operation (const char *option, const char *value, gpointer data, GError **error)
 {
-  g_autofree char *subject = stal_text_to_utf8 (value, strlen (value));
+  g_autofree char *subject = value ? stal_text_to_utf8 (value, strlen (value)) : NULL;
+  g_auto (GStrv) path = NULL;
   StalOperation operation = { .arguments = (char *[]){ subject, NULL } };
 
   stal_operation_kind_parse (option + strlen ("--"), &operation.kind);
+  if (subject && stal_operation_kind_get_info (operation.kind)->subject == STAL_SUBJECT_PATH)
+    operation.arguments = path = g_strsplit (subject, ";", -1);
   stal_operations_append (&((StalOptions *) data)->operations, &operation);
   return TRUE;
 }
@@ -113,6 +116,26 @@ add_entry (GOptionGroup *group, GOptionEntry entry)
   g_option_group_add_entries (group, (GOptionEntry[]){ entry, { NULL } });
 }
 
+static void
+add_operation_entries (GOptionGroup *group)
+{
+  static const char *const placeholders[] = {
+    [STAL_SUBJECT_LIBRARY] = N_ ("LIBRARY"),
+    [STAL_SUBJECT_FUNCTION] = N_ ("FUNCTION"),
+    [STAL_SUBJECT_PATH] = N_ ("PATH"),
+    [STAL_SUBJECT_TEXT] = N_ ("TEXT"),
+  };
+
+  for (StalOperationKind kind = 0; kind < STAL_N_OPERATION_KINDS; kind++)
+    {
+      const StalOperationInfo *info = stal_operation_kind_get_info (kind);
+      int flags =
+          info->subject == STAL_SUBJECT_NONE ? G_OPTION_FLAG_NO_ARG : G_OPTION_FLAG_FILENAME;
+      add_entry (group, (GOptionEntry){ info->name, 0, flags, G_OPTION_ARG_CALLBACK,
+                                        parse_operation, info->help, placeholders[info->subject] });
+    }
+}
+
 /* Names are taken as file names are: as bytes, so that they mean the same in any locale. */
 static void
 add_entries (StalOptions *self, GOptionGroup *group)
@@ -161,16 +184,8 @@ add_entries (StalOptions *self, GOptionGroup *group)
                                N_ ("Only this process; can be repeated"), N_ ("NAME|PID") });
   if (self->takes & STAL_TAKES_TASKS)
     add_task_entries (self, group);
-  for (StalOperationKind kind = 0;
-       self->takes & STAL_TAKES_OPERATIONS && kind < STAL_N_OPERATION_KINDS; kind++)
-    {
-      const StalOperationInfo *info = stal_operation_kind_get_info (kind);
-      if (info->subject != STAL_SUBJECT_LIBRARY)
-        continue;
-      add_entry (group,
-                 (GOptionEntry){ info->name, 0, G_OPTION_FLAG_FILENAME, G_OPTION_ARG_CALLBACK,
-                                 parse_operation, info->help, N_ ("LIBRARY") });
-    }
+  if (self->takes & STAL_TAKES_OPERATIONS)
+    add_operation_entries (group);
 }
 
 static gboolean
