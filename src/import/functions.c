@@ -1,12 +1,34 @@
 #include "import/functions.h"
 
+#include "import/modules.h"
 #include "symbols/classify.h"
+#include "symbols/demangle.h"
+#include "symbols/short-name.h"
 
 StalFunctionId
 stal_import_function (StalImport *import, StalStringId name, StalLibraryId binary,
                       StalFunctionFlags flags)
 {
-  return stal_builder_intern_function (import->builder, name, binary, flags);
+  StalFunctionId id = stal_builder_find_function (import->builder, name, binary);
+
+  if (id != STAL_NONE)
+    return id;
+  g_auto (StalDemangled) demangled = { 0 };
+  if (flags || !stal_demangle (stal_string_pool_get (import->strings, name), &demangled))
+    return stal_builder_intern_function (import->builder, name, binary, flags);
+
+  id = stal_builder_intern_function (
+      import->builder, stal_string_pool_add (import->strings, demangled.name, -1), binary, flags);
+  stal_builder_add_function_alias (import->builder, id, name);
+  if (demangled.module)
+    stal_builder_set_function_module (import->builder, id,
+                                      stal_string_pool_add (import->strings, demangled.module, -1));
+  /* What was mangled is code, even as the name of a slice. */
+  g_autofree char *short_name = stal_shorten_name (demangled.name, STAL_LANGUAGE_NATIVE);
+  if (short_name)
+    stal_builder_set_function_short_name (import->builder, id,
+                                          stal_string_pool_add (import->strings, short_name, -1));
+  return id;
 }
 
 StalLibraryId
@@ -34,6 +56,8 @@ classify_libraries (StalImport *import)
   for (StalLibraryId id = 0; id < trace->libraries.len; id++)
     {
       const StalLibrary *library = &trace->libraries.data[id];
+      if (library->is_module)
+        continue;
       gboolean listed = g_hash_table_contains (executables, library->path) ||
                         g_hash_table_contains (executables, library->name);
       stal_builder_set_library_category (
@@ -61,4 +85,5 @@ stal_import_classify (StalImport *import)
       stal_builder_set_function_category (import->builder, id,
                                           stal_classify_function (function->name, category));
     }
+  stal_import_find_modules (import);
 }

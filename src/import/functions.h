@@ -3,12 +3,14 @@
 
 #include "import/importer.h"
 
-/* The function that the file calls @name, in @binary (which may be STAL_NONE). */
+/* The function that the file calls @name, in @binary (which may be STAL_NONE). A mangled name is
+ * demangled the first time it is seen. */
 StalFunctionId stal_import_function (StalImport *import, StalStringId name, StalLibraryId binary,
                                      StalFunctionFlags flags);
 
 /* The binary at @path, named after its last component. */
 StalLibraryId stal_import_binary (StalImport *import, StalStringId path);
 
-/* Guesses the colour category of every library and function, once all are known. */
+/* Finds modules and short names, and guesses every colour category, once all functions are known.
+ */
 void stal_import_classify (StalImport *import);

@@ -1,9 +1,16 @@
 #include "model/builder-private.h"
 
-StalLibraryId
-stal_builder_intern_binary (StalBuilder *self, StalStringId name, StalStringId path)
+/* What tells one library from another: the first half of its key. */
+enum
 {
-  guint64 key = path == STAL_STRING_EMPTY ? stal_pair (1, name) : path;
+  BY_PATH,
+  BY_NAME,
+  BY_MODULE_NAME
+};
+
+static StalLibraryId
+intern_library (StalBuilder *self, guint64 key, StalStringId name, StalStringId path)
+{
   StalLibraryId id = stal_int_map_get (&self->binaries_by_path, key);
 
   if (id == STAL_NONE)
@@ -17,6 +24,14 @@ stal_builder_intern_binary (StalBuilder *self, StalStringId name, StalStringId p
   return id;
 }
 
+StalLibraryId
+stal_builder_intern_binary (StalBuilder *self, StalStringId name, StalStringId path)
+{
+  return intern_library (
+      self, path == STAL_STRING_EMPTY ? stal_pair (BY_NAME, name) : stal_pair (BY_PATH, path), name,
+      path);
+}
+
 void
 stal_builder_set_library_category (StalBuilder *self, StalLibraryId library, StalCategory category)
 {
@@ -27,7 +42,7 @@ StalFunctionId
 stal_builder_intern_function (StalBuilder *self, StalStringId name, StalLibraryId binary,
                               StalFunctionFlags flags)
 {
-  StalFunctionId id = stal_int_map_get (&self->functions_by_name, stal_pair (name, binary));
+  StalFunctionId id = stal_builder_find_function (self, name, binary);
 
   if (id == STAL_NONE)
     {
@@ -46,6 +61,35 @@ stal_builder_intern_function (StalBuilder *self, StalStringId name, StalLibraryI
       stal_int_map_set (&self->functions_by_name, stal_pair (name, binary), id);
     }
   return id;
+}
+
+StalFunctionId
+stal_builder_find_function (const StalBuilder *self, StalStringId name, StalLibraryId binary)
+{
+  return stal_int_map_get (&self->functions_by_name, stal_pair (name, binary));
+}
+
+void
+stal_builder_add_function_alias (StalBuilder *self, StalFunctionId function, StalStringId alias)
+{
+  stal_int_map_set (&self->functions_by_name,
+                    stal_pair (alias, self->trace->functions.data[function].binary), function);
+}
+
+void
+stal_builder_set_function_short_name (StalBuilder *self, StalFunctionId function, StalStringId name)
+{
+  self->trace->functions.data[function].short_name = stal_builder_text (self, name);
+}
+
+void
+stal_builder_set_function_module (StalBuilder *self, StalFunctionId function, StalStringId name)
+{
+  StalLibraryId module =
+      intern_library (self, stal_pair (BY_MODULE_NAME, name), name, STAL_STRING_EMPTY);
+
+  self->trace->libraries.data[module].is_module = TRUE;
+  self->trace->functions.data[function].module = module;
 }
 
 void

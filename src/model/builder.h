@@ -88,6 +88,17 @@ void stal_builder_set_library_category (StalBuilder *self, StalLibraryId library
 /* Functions are the same if name and binary are. @flags count on the first call only. */
 StalFunctionId stal_builder_intern_function (StalBuilder *self, StalStringId name,
                                              StalLibraryId binary, StalFunctionFlags flags);
+/* STAL_NONE if no function in @binary has @name, as its own or as an alias. */
+StalFunctionId stal_builder_find_function (const StalBuilder *self, StalStringId name,
+                                           StalLibraryId binary);
+/* Makes @alias, such as a mangled name, lead to @function. */
+void stal_builder_add_function_alias (StalBuilder *self, StalFunctionId function,
+                                      StalStringId alias);
+void stal_builder_set_function_short_name (StalBuilder *self, StalFunctionId function,
+                                           StalStringId name);
+/* Modules are the same if their names are. */
+void stal_builder_set_function_module (StalBuilder *self, StalFunctionId function,
+                                       StalStringId name);
 /* The first path given for a function stays. */
 void stal_builder_set_function_source (StalBuilder *self, StalFunctionId function,
                                        StalStringId path);

@@ -1,0 +1,179 @@
+#include "symbols/demangle.h"
+
+#include "symbols/module.h"
+
+#include <setjmp.h>
+
+/* Or libiberty.h declares a basename() that clashes with the C library's. */
+#define HAVE_DECL_BASENAME 1
+#include <libiberty/demangle.h>
+
+#define MAX_SYMBOL_LENGTH 4096
+#define MAX_NAME_LENGTH 32768
+#define MAX_REFERENCES_IN_PACK 36
+#define ALPHANUMERIC G_CSET_DIGITS G_CSET_A_2_Z G_CSET_a_2_z
+
+typedef int (*Printer) (const char *symbol, int options, demangle_callbackref append, void *output);
+
+typedef struct
+{
+  GString *text;
+  jmp_buf too_long;
+} Output;
+
+/* References to earlier parts let a short symbol stand for gigabytes, and libiberty cannot be asked
+ * to stop. Its callback interface keeps its state on the stack, so it can be left with a jump. */
+static void
+append (const char *text, size_t length, void *data)
+{
+  Output *output = data;
+
+  if (output->text->len + length > MAX_NAME_LENGTH)
+    longjmp (output->too_long, 1);
+  g_string_append_len (output->text, text, (gssize) length);
+}
+
+static gboolean
+print_bounded (Printer printer, const char *symbol, Output *output)
+{
+  if (setjmp (output->too_long))
+    return FALSE;
+  /* The recursion limit is on unless an option lifts it. */
+  return printer (symbol, DMGL_PARAMS | DMGL_ANSI, append, output) && output->text->len > 0;
+}
+
+static char *
+print (Printer printer, const char *symbol)
+{
+  Output output = { .text = g_string_new (NULL) };
+  gboolean printed = print_bounded (printer, symbol, &output);
+
+  return g_string_free (output.text, !printed);
+}
+
+/* libiberty walks a pack expansion before printing any of it, in time that can be exponential in
+ * the number of references. */
+static gboolean
+has_costly_pack (const char *symbol)
+{
+  gboolean in_pack = FALSE;
+  guint n_references = 0;
+
+  for (const char *at = symbol; *at; at++)
+    if ((at[0] == 'D' && at[1] == 'p') || (at[0] == 's' && at[1] && strchr ("pPZ", at[1])))
+      in_pack = TRUE;
+    else if (in_pack && *at == 'S' && at[1 + strspn (at + 1, G_CSET_DIGITS G_CSET_A_2_Z)] == '_')
+      n_references++;
+  return n_references > MAX_REFERENCES_IN_PACK;
+}
+
+/* libiberty counts through all the lifetimes of a `for<…>`, even where it prints none. */
+static gboolean
+has_costly_binder (const char *symbol)
+{
+  for (const char *at = strchr (symbol + 1, 'G'); at; at = strchr (at + 1, 'G'))
+    {
+      gsize n_digits = strspn (at + 1, ALPHANUMERIC);
+      if ((at[-1] == 'F' || at[-1] == 'D') && n_digits > 2 && at[1 + n_digits] == '_')
+        return TRUE;
+    }
+  return FALSE;
+}
+
+/* Mach-O puts one more underscore before every symbol. */
+static const char *
+skip_extra_underscore (const char *symbol)
+{
+  return g_str_has_prefix (symbol, "__") ? symbol + 1 : symbol;
+}
+
+static gboolean
+demangle_cxx (const char *symbol, StalDemangled *result)
+{
+  const char *block = g_str_has_prefix (symbol, "___") ? g_strrstr (symbol, "_block_invoke") : NULL;
+  const char *start = symbol + strspn (symbol, "_");
+
+  if (start == symbol || *start != 'Z' || start - symbol > (block ? 4 : 2) ||
+      (block && block < start) || has_costly_pack (start))
+    return FALSE;
+  start--;
+  g_autofree char *mangled = g_strndup (start, block ? (gsize) (block - start) : strlen (start));
+  g_autofree char *name = print (cplus_demangle_v3_callback, mangled);
+  if (name)
+    result->name = g_strconcat (block ? "invocation function for block in " : "", name, NULL);
+  return name != NULL;
+}
+
+static gboolean
+demangle_rust (const char *symbol, StalDemangled *result)
+{
+  symbol = skip_extra_underscore (symbol);
+  if (g_str_has_prefix (symbol, "_R") ? has_costly_binder (symbol)
+                                      : !g_str_has_prefix (symbol, "_ZN"))
+    return FALSE;
+  result->name = print (rust_demangle_callback, symbol);
+  if (result->name)
+    result->module = stal_module_dup_crate (result->name);
+  return result->name != NULL;
+}
+
+/* A C++ demangler leaves `_$LT$a..B$GT$::f::h0123456789abcdef` of a legacy Rust symbol, and some
+ * tools then cut the hash. Mangling that again lets libiberty do the rest. */
+static gboolean
+demangle_half_rust (const char *symbol, StalDemangled *result)
+{
+  const char *hash = g_strrstr (symbol, "::h");
+
+  if (hash && (strspn (hash + 3, "0123456789abcdef") != 16 || (hash[19] && hash[19] != '.')))
+    hash = NULL;
+  if (!hash && !strstr (symbol, "$LT$") && !strstr (symbol, "$u7b$"))
+    return FALSE;
+
+  g_autofree char *path = g_strndup (symbol, hash ? (gsize) (hash - symbol) : strlen (symbol));
+  g_auto (GStrv) parts = g_strsplit (path, "::", -1);
+  g_autoptr (GString) mangled = g_string_new ("_ZN");
+  for (char **part = parts; *part; part++)
+    g_string_append_printf (mangled, "%zu%s", strlen (*part), *part);
+  g_string_append (mangled, "17h0123456789abcdefE");
+  if (demangle_rust (mangled->str, result))
+    return TRUE;
+  if (!hash || !*path)
+    return FALSE;
+  /* The escapes were undone already. */
+  result->module = stal_module_dup_crate (path);
+  result->name = g_steal_pointer (&path);
+  return TRUE;
+}
+
+/* Rust comes before C++, since its legacy symbols are valid C++ too. */
+static gboolean (*const demanglers[]) (const char *symbol, StalDemangled *result) = {
+  demangle_rust,
+  demangle_cxx,
+  demangle_half_rust,
+};
+
+gboolean
+stal_demangle (const char *symbol, StalDemangled *result)
+{
+  if (strnlen (symbol, MAX_SYMBOL_LENGTH + 1) > MAX_SYMBOL_LENGTH)
+    return FALSE;
+
+  /* The linker's "@plt" or "@@VERSION" is no part of the mangling. */
+  const char *suffix = strchr (symbol, '@');
+  g_autofree char *bare = suffix ? g_strndup (symbol, suffix - symbol) : NULL;
+  for (gsize i = 0; i < G_N_ELEMENTS (demanglers); i++)
+    if (demanglers[i](bare ? bare : symbol, result))
+      {
+        g_autofree char *name = result->name;
+        result->name = g_strconcat (name, suffix, NULL);
+        return TRUE;
+      }
+  return FALSE;
+}
+
+void
+stal_demangled_clear (StalDemangled *self)
+{
+  g_clear_pointer (&self->name, g_free);
+  g_clear_pointer (&self->module, g_free);
+}

@@ -1,0 +1,265 @@
+#include "symbols/module.h"
+
+#include "symbols/short-name.h"
+
+static gsize
+span_identifier (const char *text)
+{
+  gsize length = 0;
+
+  while (g_ascii_isalnum (text[length]) || text[length] == '_' || (guchar) text[length] >= 0x80)
+    length++;
+  return g_ascii_isdigit (*text) ? 0 : length;
+}
+
+/* Whether the first @length bytes of @text are one of the @words, which have spaces around them. */
+static gboolean
+is_among (const char *text, gsize length, const char *words)
+{
+  for (const char *at = words; at[1]; at = strchr (at + 1, ' '))
+    if (strncmp (at + 1, text, length) == 0 && strcspn (at + 1, " ") == length)
+      return TRUE;
+  return FALSE;
+}
+
+/* The path component after the last @folder. */
+static const char *
+find_below (const char *path, const char *folder)
+{
+  const char *found = g_strrstr (path, folder);
+
+  return found ? found + strlen (folder) : NULL;
+}
+
+/* In `<T as Trait>::f` the crate is the type's, or the trait's if the type has none. */
+char *
+stal_module_dup_crate (const char *name)
+{
+  int depth = 0;
+
+  for (const char *at = name; *at;)
+    {
+      gsize length = span_identifier (at);
+      if (length > 0 && depth <= 1 && g_str_has_prefix (at + length, "::"))
+        return g_strndup (at, length);
+      if (*at == '<' || *at == '[' || *at == '(')
+        depth++;
+      else if ((*at == '>' && (at == name || at[-1] != '-')) || *at == ']' || *at == ')')
+        depth--;
+      if (depth <= 0)
+        break;
+      at += MAX (length, 1);
+    }
+  return NULL;
+}
+
+char *
+stal_module_dup_go_package (const char *name)
+{
+  const char *end = name + strcspn (name, "([ :");
+  const char *last = end;
+
+  while (last > name && last[-1] != '/')
+    last--;
+  const char *dot = memchr (last, '.', end - last);
+  if (!dot || dot == last || !dot[1])
+    return NULL;
+  /* C, linked into a Go program, has dots in the names of a compiler's copies. */
+  if (last == name &&
+      is_among (dot + 1, strcspn (dot + 1, "."), " cold constprop isra llvm lto_priv part abi0 "))
+    return NULL;
+  /* A dot in the last component is written as %2e. */
+  return g_uri_unescape_segment (name, dot, NULL);
+}
+
+char *
+stal_module_dup_java_package (const char *name, const char **class_name)
+{
+  const char *start = name + strcspn (name, " (");
+
+  /* A return type may come first. */
+  start = *start == ' ' && strchr (start, '(') ? start + 1 : name;
+  gboolean is_descriptor =
+      start[0] == 'L' && g_ascii_islower (start[1]) && start[span_identifier (start)] == '/';
+  start += is_descriptor;
+
+  char separator = start[span_identifier (start)];
+  const char *at = start;
+  guint n_parts = 0;
+  if (separator != '.' && separator != '/')
+    return NULL;
+  for (; g_ascii_islower (*at) && at[span_identifier (at)] == separator; n_parts++)
+    at += span_identifier (at) + 1;
+  if (is_descriptor
+          ? !strpbrk (at, ";:")
+          : n_parts < 2 || !g_ascii_isupper (*at) || !strpbrk (at, ".:") || strchr (at, '/'))
+    return NULL;
+  *class_name = at;
+  return g_strdelimit (g_strndup (start, at - 1 - start), "/", '.');
+}
+
+/* Only a name with its whole signature starts with the module. In the short form, which is what
+ * Instruments shows, `A.B.f()` starts with a type. */
+static char *
+dup_swift_qualifier (const char *name)
+{
+  const char *extension = strstr (name, "(extension in ");
+
+  if (strstr (name, "::") || (!strstr (name, " -> ") && !strstr (name, "etter : ")) ||
+      strstr (name, "thunk for @") || strstr (name, "thunk helper"))
+    return NULL;
+  if (extension)
+    {
+      extension += strlen ("(extension in ");
+      return span_identifier (extension) ? g_strndup (extension, span_identifier (extension))
+                                         : NULL;
+    }
+  const char *start = find_below (name, " in ");
+  if (!start)
+    start = find_below (name, "> of ");
+  for (const char *at = start ? start : name; *at && *at != '(' && *at != '<'; at++)
+    {
+      gsize length = span_identifier (at);
+      if (length > 0 && at[length] == '.')
+        return g_strndup (at, length);
+      at += MAX (length, 1) - 1;
+    }
+  return NULL;
+}
+
+char *
+stal_module_dup_swift (const char *name, const char *source_path)
+{
+  if (!g_str_has_suffix (source_path, ".swift"))
+    return dup_swift_qualifier (name);
+
+  const char *package = find_below (source_path, "/checkouts/");
+  const char *folder = find_below (package ? package : source_path, "/Sources/");
+  if (!folder && g_str_has_prefix (source_path, "Sources/"))
+    folder = source_path + strlen ("Sources/");
+  char *qualifier = dup_swift_qualifier (name);
+  if (qualifier)
+    return qualifier;
+  if (!folder || !strchr (folder, '/'))
+    folder = package;
+  return folder && *folder != '/' && strchr (folder, '/')
+             ? g_strndup (folder, strcspn (folder, "/"))
+             : NULL;
+}
+
+static gboolean
+is_script (const char *path)
+{
+  const char *dot = strrchr (path, '.');
+
+  return g_str_has_prefix (path, "node:") ||
+         (dot && is_among (dot + 1, strcspn (dot + 1, "?#"), " js mjs cjs jsx ts mts tsx "));
+}
+
+char *
+stal_module_dup_script_path (const char *name, const char *source_path)
+{
+  if (is_script (source_path))
+    return g_strdup (source_path);
+
+  gsize tag = span_identifier (name);
+  const char *space = name[tag] == ':' ? strrchr (name, ' ') : NULL;
+  if (!space || !is_among (name, tag, " JS LazyCompile Function InterpretedFunction Script Eval "))
+    return NULL;
+  g_autofree char *path = g_strdup (space + 1);
+  /* The line and the column. */
+  for (char *colon;
+       (colon = strrchr (path, ':')) && g_ascii_isdigit (colon[1]) && !strchr (colon, '/');)
+    *colon = '\0';
+  return is_script (path) ? g_steal_pointer (&path) : NULL;
+}
+
+char *
+stal_module_dup_script (const char *path)
+{
+  const char *start = g_str_has_prefix (path, "node:") ? path : find_below (path, "node_modules/");
+
+  if (!start || *start == '/')
+    return g_path_get_basename (path);
+  gsize length = strcspn (start, "/");
+  if (*start == '@' && start[length])
+    length += 1 + strcspn (start + length + 1, "/");
+  return g_strndup (start, length);
+}
+
+char *
+stal_module_dup_scope (const char *name, const char *short_name, StalScopeKind *kind)
+{
+  const char *start = stal_skip_thunk_words (short_name);
+  gsize length = span_identifier (start);
+
+  *kind = STAL_SCOPE_NAMESPACE;
+  if (*name == '<')
+    return stal_module_dup_crate (name);
+  if (length == 0 || !g_str_has_prefix (start + length, "::"))
+    return NULL;
+
+  const char *member = start + length + 2;
+  /* A lambda's scope is the function around it. */
+  if (*member == '{' || *member == '$' || *member == '\'' || g_str_has_prefix (member, "<lambda"))
+    return NULL;
+  gboolean is_nested = strstr (member, "::") != NULL;
+  g_autofree char *local = g_strdup_printf ("%.*s(", (int) length, start);
+  if (g_str_has_prefix (name, local))
+    return NULL;
+  if (!is_nested &&
+      (*member == '~' || g_str_has_suffix (name, " const") || g_str_equal (member, "operator()") ||
+       (span_identifier (member) == length && strncmp (member, start, length) == 0)))
+    *kind = STAL_SCOPE_CLASS;
+  else if (!is_nested && g_ascii_isupper (*start))
+    *kind = STAL_SCOPE_UNKNOWN;
+  return g_strndup (start, length);
+}
+
+gboolean
+stal_module_is_standard (const char *module, StalLanguage language)
+{
+  switch (language)
+    {
+    case STAL_LANGUAGE_GO:
+      return is_among (
+          module, strcspn (module, "/"),
+          " archive bufio bytes cmp compress container context crypto database debug embed "
+          "encoding "
+          "errors expvar flag fmt go hash html image index internal io iter log maps math mime net "
+          "os "
+          "path plugin reflect regexp runtime slices sort strconv strings structs sync syscall "
+          "testing text time unicode unique vendor weak ");
+    case STAL_LANGUAGE_JAVA:
+      return g_str_has_prefix (module, "com.sun.") ||
+             is_among (module, strcspn (module, "."),
+                       " java javax jdk sun kotlin scala android dalvik libcore ");
+    case STAL_LANGUAGE_JAVASCRIPT:
+      return g_str_has_prefix (module, "node:");
+    case STAL_LANGUAGE_NATIVE:
+    default:
+      return is_among (
+          module, strlen (module),
+          " std __gnu_cxx __cxxabiv1 core alloc collections compiler_builtins hashbrown "
+          "panic_unwind "
+          "Swift _Concurrency _StringProcessing Dispatch Foundation FoundationEssentials ");
+    }
+}
+
+gboolean
+stal_module_is_dependency_path (const char *source_path)
+{
+  static const char *const folders[] = { ".build/checkouts/",
+                                         "SourcePackages/checkouts/",
+                                         ".cargo/registry/",
+                                         ".cargo/git/",
+                                         "pkg/mod/",
+                                         "node_modules/",
+                                         "vendor/" };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (folders); i++)
+    for (const char *at = strstr (source_path, folders[i]); at; at = strstr (at + 1, folders[i]))
+      if (at == source_path || at[-1] == '/')
+        return TRUE;
+  return FALSE;
+}
