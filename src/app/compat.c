@@ -28,6 +28,71 @@ stal_compat_choose_files (GtkWindow *window, const char *title, GtkFileChooserAc
   gtk_native_dialog_show (GTK_NATIVE_DIALOG (chooser));
 }
 
+typedef struct
+{
+  const char *const *extensions;
+  StalTargetChosen chosen;
+  gpointer data;
+} TargetRequest;
+
+/* An extension that the user typed wins over the chosen format; the suggested one does not. */
+static char *
+apply_format (const char *path, const char *format, const char *const *extensions)
+{
+  const char *dot = strrchr (path, '.');
+  g_autofree char *extension = g_ascii_strdown (dot ? dot + 1 : "", -1);
+
+  if (!format)
+    return g_strdup (path);
+  if (!g_strv_contains (extensions, extension))
+    return g_strconcat (path, ".", format, NULL);
+  if (g_str_equal (extension, extensions[0]) && !g_str_equal (extension, format))
+    return g_strdup_printf ("%.*s.%s", (int) (dot - path), path, format);
+  return g_strdup (path);
+}
+
+static void
+on_target_chosen (GtkFileChooser *chooser, int response, gpointer data)
+{
+  g_autofree TargetRequest *request = data;
+  g_autoptr (GFile) file =
+      response == GTK_RESPONSE_ACCEPT ? gtk_file_chooser_get_file (chooser) : NULL;
+  const char *typed = file ? g_file_peek_path (file) : NULL;
+  const char *format =
+      request->extensions[1] ? gtk_file_chooser_get_choice (chooser, "format") : NULL;
+  g_autofree char *path = typed ? apply_format (typed, format, request->extensions) : NULL;
+
+  request->chosen (path,
+                   path && (g_str_equal (path, typed) || !g_file_test (path, G_FILE_TEST_EXISTS)),
+                   request->data);
+  g_object_unref (chooser);
+}
+
+void
+stal_compat_choose_target (GtkWindow *window, const char *title, const char *name,
+                           const char *const *extensions, StalTargetChosen chosen, gpointer data)
+{
+  GtkFileChooser *chooser = GTK_FILE_CHOOSER (gtk_file_chooser_native_new (
+      title, window, GTK_FILE_CHOOSER_ACTION_SAVE, _ ("_Export"), NULL));
+
+  gtk_file_chooser_set_current_name (chooser, name);
+  if (extensions[1])
+    {
+      g_autoptr (GPtrArray) labels = g_ptr_array_new_with_free_func (g_free);
+      for (gsize i = 0; extensions[i]; i++)
+        g_ptr_array_add (labels, g_ascii_strup (extensions[i], -1));
+      g_ptr_array_add (labels, NULL);
+      gtk_file_chooser_add_choice (chooser, "format", _ ("Format"), (const char **) extensions,
+                                   (const char **) labels->pdata);
+      gtk_file_chooser_set_choice (chooser, "format", extensions[0]);
+    }
+  gtk_native_dialog_set_modal (GTK_NATIVE_DIALOG (chooser), TRUE);
+  g_signal_connect (
+      chooser, "response", G_CALLBACK (on_target_chosen),
+      g_memdup2 (&(TargetRequest){ extensions, chosen, data }, sizeof (TargetRequest)));
+  gtk_native_dialog_show (GTK_NATIVE_DIALOG (chooser));
+}
+
 void
 stal_compat_show_about (GtkWindow *window)
 {

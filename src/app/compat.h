@@ -8,6 +8,14 @@ typedef void (*StalFilesChosen) (GtkWindow *window, GListModel *files);
 /* Calls @chosen unless the user cancels. */
 void stal_compat_choose_files (GtkWindow *window, const char *title, GtkFileChooserAction action,
                                StalFilesChosen chosen);
+/* @path is NULL if the user cancels. It is not confirmed if the chosen format changed the name to
+ * that of a file that exists, which the dialog has then not asked about. */
+typedef void (*StalTargetChosen) (const char *path, gboolean is_confirmed, gpointer data);
+
+/* Asks where to save. @extensions, static, are the formats on offer; @name ends in the first. */
+void stal_compat_choose_target (GtkWindow *window, const char *title, const char *name,
+                                const char *const *extensions, StalTargetChosen chosen,
+                                gpointer data);
 void stal_compat_show_about (GtkWindow *window);
 
 /* Makes a click on @column's header choose it, though GTK sorts nothing. */

@@ -19,6 +19,11 @@ app_sources = files(
   'trace-view.c',
   'window.c',
 
+  'export/exporter.c',
+  'export/save.c',
+  'export/subjects.c',
+  'export/table-text.c',
+
   'inspector/event-pane.c',
   'inspector/field-grid.c',
   'inspector/inspector.c',

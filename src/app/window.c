@@ -2,6 +2,7 @@
 
 #include "app/actions.h"
 #include "app/compat.h"
+#include "app/export/exporter.h"
 #include "app/load-job.h"
 #include "app/resources.h"
 #include "app/start-page.h"
@@ -28,6 +29,7 @@ struct _StalWindow
 
   StalProgress *progress; /* of the running load */
   guint progress_timer;
+  GListModel *files;
   StalDocument *document;
 };
 
@@ -83,6 +85,7 @@ show_trace (StalWindow *self, const StalTrace *trace)
   adw_window_title_set_subtitle (self->window_title, subtitle);
   show_warnings (self, trace);
   adw_bin_set_child (self->trace_bin, stal_trace_view_new (self->document, G_ACTION_MAP (self)));
+  stal_exporter_attach (adw_bin_get_child (self->trace_bin), self->document, self->files);
   gtk_widget_set_visible (GTK_WIDGET (self->trace_bin), TRUE);
   gtk_stack_set_visible_child_name (self->stack, "trace");
   gtk_widget_grab_focus (adw_bin_get_child (self->trace_bin));
@@ -149,6 +152,7 @@ stal_window_open (StalWindow *self, GListModel *files)
   g_autofree char *title = stal_text_dup_printable (name ? name : "");
   set_title (self, title, "");
   gtk_stack_set_visible_child_name (self->stack, "loading");
+  g_set_object (&self->files, files);
   self->progress = stal_progress_new ();
   self->progress_timer = g_timeout_add (PROGRESS_INTERVAL_MS, show_progress, self);
   show_progress (self);
@@ -221,6 +225,7 @@ dispose (GObject *object)
   stop_loading (self);
   G_OBJECT_CLASS (stal_window_parent_class)->dispose (object);
   g_clear_object (&self->document);
+  g_clear_object (&self->files);
 }
 
 static void

@@ -293,7 +293,12 @@ draw_vector_text (StalCanvas *self, const char *text, StalRect box, double align
   g_object_unref (context);
   pango_layout_get_pixel_size (layout, &width, &height);
   stal_canvas_set_source (self, color);
-  cairo_move_to (self->cr, box.x + (box.width - width) * align, box.y + (box.height - height) / 2);
+  StalRect taken = { box.x + (box.width - width) * align, box.y + (box.height - height) / 2, width,
+                     height };
+  StalRect shown = stal_rect_intersect (taken, self->clip);
+  if (self->note_text && shown.width > 0 && shown.height > 0)
+    self->note_text (self->note_data, text, shown);
+  cairo_move_to (self->cr, taken.x, taken.y);
   pango_cairo_show_layout (self->cr, layout);
   cairo_new_path (self->cr);
   return width;

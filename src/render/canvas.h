@@ -34,6 +34,10 @@ typedef struct
 
   StalRect clip; /* set with stal_canvas_set_clip() */
 
+  /* Optional: told of each text drawn as vectors, whole, and of the room it took. */
+  void (*note_text) (gpointer data, const char *text, StalRect box);
+  gpointer note_data;
+
   /* Private. */
   guint32 *pixels; /* NULL for vector output */
   int stride;

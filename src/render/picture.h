@@ -12,6 +12,16 @@ typedef struct
   gconstpointer subject;
 } StalPicture;
 
+/* A picture that has been painted but not yet encoded. It may be handed to another thread. */
+typedef struct StalPainting StalPainting;
+
+StalPainting *stal_picture_paint (const StalPicture *self, const char *path, GError **error);
+/* Once only. */
+gboolean stal_painting_write (StalPainting *self, GError **error);
+void stal_painting_free (StalPainting *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (StalPainting, stal_painting_free)
+
 /* Whether @path ends in the extension of a format that can be written. */
 gboolean stal_picture_can_write (const char *path);
 /* Replaces the file at @path, or leaves it as it was. */

@@ -115,6 +115,27 @@ format_plain_number (const StalValue *value)
 }
 
 void
+stal_table_append_csv_row (const StalTable *table, gssize row, GString *scratch, GString *out)
+{
+  const char *separator = "";
+
+  for (guint column = 0; column < table->n_columns; column++)
+    {
+      if (!table->columns[column].key || table->columns[column].flags & STAL_COLUMN_BAR)
+        continue;
+      StalValue value = row < 0 ? stal_value_text (table->columns[column].key)
+                                : stal_table_get_value (table, row, column, scratch);
+      g_string_append (out, separator);
+      separator = ",";
+      if (value.type == STAL_VALUE_TEXT)
+        stal_text_append_csv (out, value.text);
+      else
+        g_string_append (out, format_plain_number (&value).text);
+    }
+  g_string_append_c (out, '\n');
+}
+
+void
 stal_table_write_csv (const StalTable *table, FILE *out)
 {
   g_autoptr (GString) scratch = g_string_new (NULL);
@@ -122,23 +143,43 @@ stal_table_write_csv (const StalTable *table, FILE *out)
 
   for (gssize row = -1; row < (gssize) table->n_rows && !ferror (out); row++)
     {
-      const char *separator = "";
-      g_string_truncate (line, 0);
-      for (guint column = 0; column < table->n_columns; column++)
-        {
-          if (!table->columns[column].key || table->columns[column].flags & STAL_COLUMN_BAR)
-            continue;
-          StalValue value = row < 0 ? stal_value_text (table->columns[column].key)
-                                    : stal_table_get_value (table, row, column, scratch);
-          g_string_append (line, separator);
-          separator = ",";
-          if (value.type == STAL_VALUE_TEXT)
-            stal_text_append_csv (line, value.text);
-          else
-            g_string_append (line, format_plain_number (&value).text);
-        }
-      fprintf (out, "%s\n", line->str);
+      stal_table_append_csv_row (table, row, scratch, g_string_truncate (line, 0));
+      fputs (line->str, out);
     }
+}
+
+static gboolean
+is_from_trace (const StalTable *table, gssize row, guint column, GString *scratch)
+{
+  if (row < 0)
+    return TRUE;
+  StalValue value = stal_table_get_value (table, row, column, scratch);
+
+  return value.type == STAL_VALUE_TEXT || value.label;
+}
+
+void
+stal_table_append_tabbed_row (const StalTable *table, gssize row, GString *scratch, GString *out)
+{
+  g_autoptr (GString) cell = g_string_new (NULL);
+  const char *separator = "";
+
+  for (guint column = 0; column < table->n_columns; column++)
+    {
+      if (!is_in_text (&table->columns[column]))
+        continue;
+      format_cell (table, row, column, scratch, cell);
+      gsize indent = strspn (cell->str, " ");
+      /* A spreadsheet strips an opening quote, which could hide a formula or swallow the next
+       * cells. */
+      if (cell->str[indent] && strchr ("=+-@\"", cell->str[indent]) &&
+          is_from_trace (table, row, column, scratch))
+        g_string_insert_c (cell, (gssize) indent, '\'');
+      g_string_append (out, separator);
+      g_string_append (out, cell->str);
+      separator = "\t";
+    }
+  g_string_append_c (out, '\n');
 }
 
 static json_object *

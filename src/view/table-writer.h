@@ -8,6 +8,11 @@
 
 void stal_table_write_text (const StalTable *table, FILE *out);
 void stal_table_write_csv (const StalTable *table, FILE *out);
+/* Each appends one line; row -1 is the header. @scratch is any string to work in. */
+void stal_table_append_csv_row (const StalTable *table, gssize row, GString *scratch, GString *out);
+/* The cells as people read them, between tabs, and safe to paste into a spreadsheet. */
+void stal_table_append_tabbed_row (const StalTable *table, gssize row, GString *scratch,
+                                   GString *out);
 /* An array of objects, written row by row. */
 void stal_table_write_json (const StalTable *table, FILE *out);
 

@@ -47,6 +47,7 @@ STAL_TEST (an_svg_is_well_formed_vector_art)
   ck_assert (g_markup_parse_context_end_parse (context, NULL));
   stal_assert_contains (svg, "viewBox=\"0 0 200 40\"");
   stal_assert_contains (svg, "rgb(100%,");
+  stal_assert_contains (svg, "<title>&lt;script&gt;&amp;</title>");
   ck_assert_ptr_null (strstr (svg, "<script"));
   ck_assert_ptr_null (strstr (svg, "<image"));
 }

@@ -84,6 +84,19 @@ STAL_TEST (csv_disarms_formulas_but_not_negative_numbers)
       "value\n'=1+1\n'-[View draw]\n' @a\n\"'+f(a, b)\"\n-12345\n");
 }
 
+STAL_TEST (copied_rows_hold_no_formula_and_no_extra_cell)
+{
+  StalValue values[] = { stal_value_text ("=cmd()"), stal_value_text ("\"=a\"\t=b\n"),
+                         stal_value_text (" @a"), stal_value_of (STAL_VALUE_NUMBER, -5) };
+  g_autoptr (StalTable) table = new_table (values, G_N_ELEMENTS (values));
+  g_autoptr (GString) scratch = g_string_new (NULL);
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  for (gssize row = -1; row < (gssize) table->n_rows; row++)
+    stal_table_append_tabbed_row (table, row, scratch, text);
+  ck_assert_str_eq (text->str, "Value\tItem\n'=cmd()\t0\n'\"=a\" =b \t1\n '@a\t2\n-5\t3\n");
+}
+
 STAL_TEST (machine_formats_keep_exact_numbers)
 {
   StalMeasure whole = { .scale = 1 };

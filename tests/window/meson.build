@@ -1,5 +1,6 @@
 window_tests = [
   'calls',
+  'export',
   'profile',
   'timeline',
   'tables',

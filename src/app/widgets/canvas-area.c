@@ -10,6 +10,8 @@ typedef struct
   StalCanvas *canvas;
   GdkTexture *picture;           /* NULL when out of date */
   GtkAdjustment *adjustments[2]; /* by GtkOrientation */
+  double content_height;
+  gboolean is_painting_whole;
 } StalCanvasAreaPrivate;
 
 G_DEFINE_ABSTRACT_TYPE_WITH_CODE (StalCanvasArea, stal_canvas_area, GTK_TYPE_WIDGET,
@@ -44,6 +46,7 @@ lay_out (StalCanvasArea *self, int width, int height)
   GtkAdjustment *adjustment = get_private (self)->adjustments[GTK_ORIENTATION_VERTICAL];
   double content = class->lay_out ? class->lay_out (self, width) : 0;
 
+  get_private (self)->content_height = content;
   if (adjustment)
     gtk_adjustment_configure (adjustment, gtk_adjustment_get_value (adjustment), 0,
                               MAX (content, height), SCROLL_STEP, height * 0.9, height);
@@ -221,12 +224,37 @@ stal_canvas_area_set_description (gpointer self, const char *description)
   gtk_accessible_update_property (self, GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, description, -1);
 }
 
+static void
+paint_whole (gconstpointer subject, StalCanvas *canvas)
+{
+  StalCanvasArea *self = (StalCanvasArea *) subject;
+
+  get_private (self)->is_painting_whole = TRUE;
+  STAL_CANVAS_AREA_GET_CLASS (self)->paint (self, canvas);
+  get_private (self)->is_painting_whole = FALSE;
+  /* A subclass may remember the scroll position that it last painted with. */
+  stal_canvas_area_repaint (self);
+}
+
+StalPicture
+stal_canvas_area_get_picture (StalCanvasArea *self)
+{
+  double height = get_private (self)->content_height;
+
+  return (StalPicture){ gtk_widget_get_width (GTK_WIDGET (self)),
+                        height > 0 ? height : gtk_widget_get_height (GTK_WIDGET (self)),
+                        adw_style_manager_get_dark (adw_style_manager_get_default ()), paint_whole,
+                        self };
+}
+
 double
 stal_canvas_area_get_scroll (gpointer self)
 {
   GtkAdjustment *adjustment = get_private (self)->adjustments[GTK_ORIENTATION_VERTICAL];
 
-  return adjustment ? (int) gtk_adjustment_get_value (adjustment) : 0;
+  return adjustment && !get_private (self)->is_painting_whole
+             ? (int) gtk_adjustment_get_value (adjustment)
+             : 0;
 }
 
 void

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "app/document.h"
-#include "render/canvas.h"
+#include "render/picture.h"
 
 #define STAL_TYPE_CANVAS_AREA (stal_canvas_area_get_type ())
 G_DECLARE_DERIVABLE_TYPE (StalCanvasArea, stal_canvas_area, STAL, CANVAS_AREA, GtkWidget)
@@ -32,6 +32,9 @@ void stal_canvas_area_repaint (gpointer self);
 void stal_canvas_area_relayout (gpointer self);
 /* What assistive technology says about the selection. */
 void stal_canvas_area_set_description (gpointer self, const char *description);
+
+/* The whole content, unscrolled, at the present width and in the present colour scheme. */
+StalPicture stal_canvas_area_get_picture (StalCanvasArea *self);
 
 double stal_canvas_area_get_scroll (gpointer self);
 /* Scrolls as little as shows the content from @top to @bottom. */

@@ -1,5 +1,6 @@
 #include "render/timeline/picture.h"
 
+#include "analysis/search.h"
 #include "base/error.h"
 #include "base/i18n.h"
 #include "render/picture.h"
@@ -30,6 +31,15 @@ gboolean
 stal_timeline_picture_write (const StalTrace *trace, const StalViewState *state, double width,
                              gboolean dark, const char *path, GError **error)
 {
+  return stal_timeline_picture_write_with_flows (trace, state, &(StalIds){ 0 }, width, dark, path,
+                                                 error);
+}
+
+gboolean
+stal_timeline_picture_write_with_flows (const StalTrace *trace, const StalViewState *state,
+                                        const StalIds *flows, double width, gboolean dark,
+                                        const char *path, GError **error)
+{
   if (!trace->has_time)
     {
       g_set_error (error, STAL_ERROR, STAL_ERROR_EMPTY,
@@ -39,12 +49,14 @@ stal_timeline_picture_write (const StalTrace *trace, const StalViewState *state,
   StalMeasureId measure = stal_track_layout_get_measure (trace, state);
   g_autoptr (StalUsage) usage =
       measure == STAL_NONE ? NULL : stal_usage_new (trace, measure, state->function, NULL);
+  g_autofree guint8 *matches =
+      stal_search_dup_matches (trace, state->search, state->search_is_regex);
   g_auto (StalTrackRows) pinned = { .pinned = TRUE };
   g_auto (StalTrackRows) tracks = { 0 };
 
   stal_track_rows_update (&pinned, trace, state);
   stal_track_rows_update (&tracks, trace, state);
-  Timeline timeline = { { trace, state, usage, .width = width }, { &pinned, &tracks } };
+  Timeline timeline = { { trace, state, usage, matches, *flows, width }, { &pinned, &tracks } };
   return stal_picture_write (&(StalPicture){ width,
                                              STAL_RULER_HEIGHT + pinned.height + tracks.height,
                                              dark, paint, &timeline },

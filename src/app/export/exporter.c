@@ -1,0 +1,376 @@
+#include "app/export/exporter.h"
+
+#include "app/compat.h"
+#include "app/export/save.h"
+#include "app/export/table-text.h"
+#include "base/error.h"
+#include "base/i18n.h"
+#include "base/plain-text.h"
+#include "view/table-writer.h"
+
+#define MAX_SHOWN_NAME 40
+
+struct _StalExporter
+{
+  GObject parent_instance;
+  GtkWidget *view;  /* weak */
+  GtkWidget *focus; /* weak; the last inside the view, since an open menu takes the real one */
+  StalDocument *document;
+  GListModel *inputs;
+};
+
+G_DEFINE_FINAL_TYPE (StalExporter, stal_exporter, G_TYPE_OBJECT)
+
+typedef enum
+{
+  KIND_PICTURE,
+  KIND_TIMELINE,
+  KIND_TABLE,
+  KIND_FOLDED,
+  N_KINDS
+} Kind;
+
+static const char *const picture_formats[] = { "svg", "png", "pdf", NULL };
+
+static const struct
+{
+  const char *action;      /* asks for a name */
+  const char *path_action; /* is given one */
+  const char *title;
+  const char *subject; /* in the suggested name; NULL for the page's name */
+  const char *const *extensions;
+  StalSave save;
+} kinds[N_KINDS] = {
+  { "export-picture", "export-picture-to", N_ ("Export Picture"), NULL, picture_formats,
+    stal_save_picture },
+  { "export-timeline", "export-timeline-to", N_ ("Export Timeline"), "timeline", picture_formats,
+    stal_save_timeline },
+  { "export-table", "export-table-to", N_ ("Export Table"), NULL,
+    (const char *const[]){ "csv", NULL }, stal_save_table },
+  { "export-folded", "export-folded-to", N_ ("Export Folded Stacks"), "stacks",
+    (const char *const[]){ "folded", NULL }, stal_save_folded },
+};
+
+/* An export under way. */
+typedef struct
+{
+  StalExporter *exporter;
+  Kind kind;
+  char *path;
+} Request;
+
+static Request *
+new_request (StalExporter *self, Kind kind, const char *path)
+{
+  g_application_hold (g_application_get_default ());
+  return g_memdup2 (&(Request){ g_object_ref (self), kind, g_strdup (path) }, sizeof (Request));
+}
+
+static void
+free_request (Request *request)
+{
+  g_application_release (g_application_get_default ());
+  g_object_unref (request->exporter);
+  g_free (request->path);
+  g_free (request);
+}
+
+/* NULL once the window is closed. */
+static gpointer
+get_window (StalExporter *self)
+{
+  return self->view ? gtk_widget_get_root (self->view) : NULL;
+}
+
+static void
+tell (StalExporter *self, const char *message)
+{
+  if (!get_window (self))
+    return;
+  GtkWidget *label = g_object_new (GTK_TYPE_LABEL, "label", message, "wrap", TRUE, "wrap-mode",
+                                   PANGO_WRAP_WORD_CHAR, "margin-top", 6, "margin-bottom", 6, NULL);
+  AdwToast *toast = g_object_new (ADW_TYPE_TOAST, "custom-title", label, "priority",
+                                  ADW_TOAST_PRIORITY_HIGH, NULL);
+
+  adw_toast_overlay_add_toast (
+      ADW_TOAST_OVERLAY (gtk_widget_get_ancestor (self->view, ADW_TYPE_TOAST_OVERLAY)), toast);
+}
+
+static void
+report (StalExporter *self, const char *path, const char *problem)
+{
+  g_autofree char *base = g_filename_display_basename (path);
+  g_autofree char *name = stal_text_dup_shortened (base, MAX_SHOWN_NAME);
+  g_autofree char *cause = problem ? g_utf8_make_valid (problem, -1) : NULL;
+  g_autofree char *message = cause ? g_strdup_printf (_ ("Cannot export “%s”. %s"), name, cause)
+                                   : g_strdup_printf (_ ("Exported “%s”."), name);
+
+  tell (self, message);
+}
+
+static gboolean
+applies (StalExporter *self, const StalSubjects *subjects, Kind kind)
+{
+  switch (kind)
+    {
+    case KIND_PICTURE:
+      return subjects->picture != NULL;
+    case KIND_TIMELINE:
+      return subjects->timeline != NULL;
+    case KIND_TABLE:
+      return subjects->table != NULL;
+    default:
+      return stal_document_get_trace (self->document)->measures.len > 0;
+    }
+}
+
+static Kind
+get_natural_kind (const StalSubjects *subjects)
+{
+  if (!subjects->foremost)
+    return KIND_TIMELINE;
+  return STAL_IS_TABLE_VIEW (subjects->foremost) ? KIND_TABLE : KIND_PICTURE;
+}
+
+static void
+on_saved (GObject *source, GAsyncResult *result, gpointer data)
+{
+  Request *request = data;
+  g_autoptr (GError) error = NULL;
+
+  report (request->exporter, request->path,
+          g_task_propagate_boolean (G_TASK (result), &error) ? NULL : error->message);
+  free_request (request);
+}
+
+static void
+export_to (StalExporter *self, Kind kind, const char *path)
+{
+  StalSubjects subjects = stal_subjects_find (self->view, self->focus);
+  g_autoptr (GError) error = NULL;
+
+  if (!applies (self, &subjects, kind))
+    report (self, path, _ ("Nothing of that kind is on screen. Choose another page."));
+  else if (!stal_save_check_target (path, self->inputs, &error))
+    report (self, path, error->message);
+  else if (kinds[kind].extensions == picture_formats && !stal_picture_can_write (path))
+    report (self, path, _ ("The name does not give the format. End it in .svg, .png or .pdf."));
+  else
+    kinds[kind].save (&subjects, self->document, path,
+                      g_task_new (NULL, NULL, on_saved, new_request (self, kind, path)));
+}
+
+static void
+on_target_chosen (const char *path, gboolean is_confirmed, gpointer data)
+{
+  Request *request = data;
+
+  if (path && !is_confirmed)
+    report (request->exporter, path,
+            _ ("That file exists. Choose it by its full name to replace it."));
+  else if (path && get_window (request->exporter))
+    export_to (request->exporter, request->kind, path);
+  free_request (request);
+}
+
+static char *
+suggest_name (StalExporter *self, const char *subject, const char *extension)
+{
+  g_autoptr (GFile) input = g_list_model_get_item (self->inputs, 0);
+  g_autofree char *base = g_file_get_basename (input);
+  g_autofree char *stem = g_filename_display_name (base ? base : "");
+
+  stem[strcspn (stem, "./")] = '\0';
+  return g_strdup_printf ("%s%s%s.%s", stem, *stem ? "-" : "", subject, extension);
+}
+
+static void
+on_export (StalExporter *self, GVariant *path, GAction *action)
+{
+  StalSubjects subjects = stal_subjects_find (self->view, self->focus);
+  Kind kind = get_natural_kind (&subjects);
+
+  for (Kind other = 0; other < N_KINDS; other++)
+    if (g_str_has_prefix (g_action_get_name (action), kinds[other].action))
+      kind = other;
+  if (path)
+    export_to (self, kind, g_variant_get_string (path, NULL));
+  else if (applies (self, &subjects, kind))
+    {
+      g_autofree char *name =
+          suggest_name (self, kinds[kind].subject ? kinds[kind].subject : subjects.page_name,
+                        kinds[kind].extensions[0]);
+      stal_compat_choose_target (get_window (self), _ (kinds[kind].title), name,
+                                 kinds[kind].extensions, on_target_chosen,
+                                 new_request (self, kind, NULL));
+    }
+}
+
+/* The flame graph page shows the selection that the view state holds. */
+static gboolean
+has_selection (StalExporter *self, const StalSubjects *subjects)
+{
+  if (STAL_IS_TABLE_VIEW (subjects->copied))
+    return stal_table_view_get_selected (STAL_TABLE_VIEW (subjects->copied)) >= 0;
+  const StalViewState *state = stal_document_get_state (self->document);
+
+  return g_strcmp0 (subjects->page_name, "flame-graph") == 0 && state->call_path.len > 0 &&
+         state->function != STAL_NONE;
+}
+
+static void
+on_copy (StalExporter *self)
+{
+  StalSubjects subjects = stal_subjects_find (self->view, self->focus);
+  g_autoptr (GString) scratch = g_string_new (NULL);
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  if (!has_selection (self, &subjects))
+    return;
+  if (STAL_IS_TABLE_VIEW (subjects.copied))
+    {
+      StalTableView *view = STAL_TABLE_VIEW (subjects.copied);
+      stal_table_append_tabbed_row (stal_table_view_get_table (view),
+                                    stal_table_view_get_selected (view), scratch, text);
+    }
+  else
+    stal_text_append_printable (
+        text, stal_trace_get_function (stal_document_get_trace (self->document),
+                                       stal_document_get_state (self->document)->function)
+                  ->name);
+  gdk_clipboard_set_text (gtk_widget_get_clipboard (self->view), text->str);
+}
+
+static void
+on_rows_built (GObject *view, GAsyncResult *result, gpointer data)
+{
+  g_autoptr (StalExporter) self = data;
+  g_autoptr (GError) error = NULL;
+  g_autoptr (GString) text = stal_table_text_build_finish (result, &error);
+
+  if (text)
+    gdk_clipboard_set_text (gtk_widget_get_clipboard (GTK_WIDGET (view)), text->str);
+  tell (self, text ? _ ("Copied all rows.") : error->message);
+}
+
+static void
+on_copy_rows (StalExporter *self)
+{
+  GtkWidget *copied = stal_subjects_find (self->view, self->focus).copied;
+
+  if (STAL_IS_TABLE_VIEW (copied))
+    stal_table_text_build_async (STAL_TABLE_VIEW (copied), stal_table_append_tabbed_row,
+                                 on_rows_built, g_object_ref (self));
+}
+
+static void
+enable (StalExporter *self, const char *name, gboolean enabled)
+{
+  g_simple_action_set_enabled (
+      G_SIMPLE_ACTION (g_action_map_lookup_action (get_window (self), name)), enabled);
+}
+
+static void
+update_actions (StalExporter *self)
+{
+  if (!get_window (self))
+    return;
+  GtkWidget *focus = gtk_root_get_focus (get_window (self));
+
+  if (focus && gtk_widget_is_ancestor (focus, self->view))
+    g_set_weak_pointer (&self->focus, focus);
+  StalSubjects subjects = stal_subjects_find (self->view, self->focus);
+  for (Kind kind = 0; kind < N_KINDS; kind++)
+    enable (self, kinds[kind].action, applies (self, &subjects, kind));
+  enable (self, "copy", has_selection (self, &subjects));
+  enable (self, "copy-rows", STAL_IS_TABLE_VIEW (subjects.copied));
+}
+
+/* Whatever changes what shows causes a frame, and only the few widgets above the lists are walked.
+ */
+static void
+follow_frames (StalExporter *self)
+{
+  g_signal_connect_object (gtk_widget_get_frame_clock (self->view), "after-paint",
+                           G_CALLBACK (update_actions), self, G_CONNECT_SWAPPED);
+}
+
+static void
+add_action (StalExporter *self, const char *name, const GVariantType *type, GCallback activate)
+{
+  g_autoptr (GSimpleAction) action = g_simple_action_new (name, type);
+
+  g_signal_connect_object (action, "activate", activate, self, G_CONNECT_SWAPPED);
+  g_action_map_add_action (get_window (self), G_ACTION (action));
+}
+
+/* The key may come before the frame that would enable its action. */
+static gboolean
+on_copy_key (GtkWidget *view, GVariant *action, gpointer self)
+{
+  update_actions (self);
+  return gtk_widget_activate_action (view, g_variant_get_string (action, NULL), NULL);
+}
+
+/* Not accelerators of the application, so that an entry or a label gets these keys first. */
+static void
+add_copy_key (StalExporter *self, GdkModifierType modifiers, const char *action)
+{
+  GtkEventController *keys = gtk_shortcut_controller_new ();
+
+  gtk_shortcut_controller_add_shortcut (
+      GTK_SHORTCUT_CONTROLLER (keys),
+      gtk_shortcut_new_with_arguments (gtk_keyval_trigger_new (GDK_KEY_c, modifiers),
+                                       gtk_callback_action_new (on_copy_key, self, NULL), "s",
+                                       action));
+  gtk_widget_add_controller (self->view, keys);
+}
+
+static void
+finalize (GObject *object)
+{
+  StalExporter *self = STAL_EXPORTER (object);
+
+  g_clear_weak_pointer (&self->view);
+  g_clear_weak_pointer (&self->focus);
+  g_object_unref (self->document);
+  g_object_unref (self->inputs);
+  G_OBJECT_CLASS (stal_exporter_parent_class)->finalize (object);
+}
+
+static void
+stal_exporter_class_init (StalExporterClass *class)
+{
+  G_OBJECT_CLASS (class)->finalize = finalize;
+}
+
+static void
+stal_exporter_init (StalExporter *self)
+{
+}
+
+void
+stal_exporter_attach (GtkWidget *view, StalDocument *document, GListModel *inputs)
+{
+  StalExporter *self = g_object_new (STAL_TYPE_EXPORTER, NULL);
+
+  g_set_weak_pointer (&self->view, view);
+  self->document = g_object_ref (document);
+  self->inputs = g_object_ref (inputs);
+  g_object_set_data_full (G_OBJECT (view), "exporter", self, g_object_unref);
+  for (Kind kind = 0; kind < N_KINDS; kind++)
+    {
+      add_action (self, kinds[kind].action, NULL, G_CALLBACK (on_export));
+      add_action (self, kinds[kind].path_action, G_VARIANT_TYPE_STRING, G_CALLBACK (on_export));
+    }
+  add_action (self, "export", NULL, G_CALLBACK (on_export));
+  add_action (self, "copy", NULL, G_CALLBACK (on_copy));
+  add_action (self, "copy-rows", NULL, G_CALLBACK (on_copy_rows));
+  add_copy_key (self, GDK_CONTROL_MASK, "win.copy");
+  add_copy_key (self, GDK_CONTROL_MASK | GDK_SHIFT_MASK, "win.copy-rows");
+  if (gtk_widget_get_realized (view))
+    follow_frames (self);
+  else
+    g_signal_connect_object (view, "realize", G_CALLBACK (follow_frames), self,
+                             G_CONNECT_SWAPPED | G_CONNECT_AFTER);
+}

@@ -1,0 +1,76 @@
+#include "app/export/subjects.h"
+
+static gboolean
+is_table (GtkWidget *widget)
+{
+  return STAL_IS_TABLE_VIEW (widget) && stal_table_view_get_table (STAL_TABLE_VIEW (widget));
+}
+
+static gboolean
+is_picture (GtkWidget *widget)
+{
+  return STAL_IS_CANVAS_AREA (widget);
+}
+
+static gboolean
+is_table_or_picture (GtkWidget *widget)
+{
+  return is_table (widget) || is_picture (widget);
+}
+
+static gboolean
+is_timeline (GtkWidget *widget)
+{
+  return STAL_IS_TIMELINE (widget);
+}
+
+static gpointer
+find_first (GtkWidget *widget, gboolean (*is_wanted) (GtkWidget *))
+{
+  if (!widget || !gtk_widget_get_mapped (widget))
+    return NULL;
+  GtkWidget *found = is_wanted (widget) ? widget : NULL;
+
+  if (STAL_IS_TABLE_VIEW (widget))
+    return found;
+  for (GtkWidget *child = gtk_widget_get_first_child (widget); child && !found;
+       child = gtk_widget_get_next_sibling (child))
+    found = find_first (child, is_wanted);
+  return found;
+}
+
+static gpointer
+find_around (GtkWidget *widget, gboolean (*is_wanted) (GtkWidget *))
+{
+  while (widget && !is_wanted (widget))
+    widget = gtk_widget_get_parent (widget);
+  return widget && gtk_widget_get_mapped (widget) ? widget : NULL;
+}
+
+static gpointer
+find_in_page (GtkWidget *page, GtkWidget *focus, gboolean (*is_wanted) (GtkWidget *))
+{
+  GtkWidget *focused = find_around (focus, is_wanted);
+
+  return focused && page && gtk_widget_is_ancestor (focused, page) ? focused
+                                                                   : find_first (page, is_wanted);
+}
+
+StalSubjects
+stal_subjects_find (GtkWidget *trace_view, GtkWidget *focus)
+{
+  GtkStack *pages =
+      GTK_STACK (gtk_widget_get_template_child (trace_view, G_OBJECT_TYPE (trace_view), "pages"));
+  GtkWidget *page = gtk_stack_get_visible_child (pages);
+  GtkWidget *foremost = find_in_page (page, focus, is_table_or_picture);
+  GtkWidget *focused_table = find_around (focus, is_table);
+
+  return (StalSubjects){
+    .page_name = gtk_stack_get_visible_child_name (pages),
+    .picture = find_in_page (page, focus, is_picture),
+    .table = find_in_page (page, focus, is_table),
+    .foremost = foremost,
+    .copied = focused_table ? focused_table : foremost,
+    .timeline = find_first (trace_view, is_timeline),
+  };
+}

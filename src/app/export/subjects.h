@@ -1,0 +1,21 @@
+/* Finds what there is to export or copy by looking at the widgets that show, so that a page needs
+ * no code of its own for either. */
+#pragma once
+
+#include "app/timeline/timeline.h"
+#include "app/widgets/canvas-area.h"
+#include "app/widgets/table-view.h"
+
+/* All borrowed, and NULL where there is none. */
+typedef struct
+{
+  const char *page_name;
+  StalCanvasArea *picture; /* the page's focused one, or its first */
+  StalTableView *table;    /* likewise */
+  GtkWidget *foremost;     /* of those two, the focused one, or the first */
+  GtkWidget *copied;       /* the focused table, even outside the page, or else the foremost */
+  StalTimeline *timeline;
+} StalSubjects;
+
+/* @focus may be NULL. */
+StalSubjects stal_subjects_find (GtkWidget *trace_view, GtkWidget *focus);

@@ -1,0 +1,108 @@
+"""Exporting and copying in the real window, with names that must stay text."""
+
+import csv
+import shutil
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+from xml.etree import ElementTree
+
+from driver import launch
+
+NAMES = ["<script>", "a&b", "=cmd()"]
+SVG = "{http://www.w3.org/2000/svg}"
+
+
+def perf_script():
+    stack = "".join(f"\t1000 {name}+0x1 (/opt/app)\n" for name in reversed(["main", *NAMES]))
+    return "".join(f"<b>&app 7/7 5.00{ms}000: 1000000 cpu-clock:\n{stack}\n" for ms in range(4))
+
+
+class ExportTest(unittest.TestCase):
+    def open(self, as_folder=False):
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        self.trace = self.folder / "bundle" / "profile.txt"
+        self.trace.parent.mkdir()
+        self.trace.write_text(perf_script())
+        self.app = self.enterContext(launch([self.trace.parent if as_folder else self.trace]))
+        self.tree = self.app.find("Call Tree", role="tree table")
+        self.tree.row("=cmd()")
+
+    def expect_toast(self, text):
+        self.app.poll(lambda: any(text in label.name for label in self.app.find_all(role="label")),
+                      f"a toast with {text!r}")
+
+    def export(self, kind, name):
+        path = self.folder / name
+        self.app.action(f"export-{kind}-to", f"'{path}'")
+        self.app.poll(path.exists, name)
+        return path
+
+    def copy(self, key, wanted):
+        def paste():
+            text = subprocess.run(["xclip", "-o", "-selection", "clipboard"],
+                                  capture_output=True, text=True).stdout
+            return text if wanted(text) else None
+
+        self.app.key(key)
+        return self.app.poll(paste, "the clipboard")
+
+    def test_table_and_stacks(self):
+        self.open()
+        with self.export("table", "tree.csv").open() as file:
+            cells = [cell for row in csv.reader(file) for cell in row]
+        self.assertLessEqual({"<script>", "a&b", "'=cmd()"}, set(cells))
+        self.assertNotIn("=cmd()", cells)
+        self.assertIn("main;<script>;a&b;=cmd() 4", self.export("folded", "a&b").read_text())
+        self.expect_toast("Exported “a&b”")
+        self.assertFalse(self.app.describe_action("export-picture")[0])
+
+    def test_pictures(self):
+        self.open()
+        self.app.action("page", "'flame-graph'")
+        self.app.poll(lambda: any(area.description for area in self.app.find_all("Flame Graph")))
+        for kind, names in ("picture", NAMES), ("timeline", ["<b>&app"]):
+            root = ElementTree.parse(self.export(kind, kind + ".svg"))
+            titles = " ".join(title.text for title in root.iter(SVG + "title"))
+            for name in names:
+                self.assertIn(name, titles)
+            self.assertEqual([], [*root.iter(SVG + "script"), *root.iter(SVG + "b")])
+        self.assertEqual(b"\x89PNG", self.export("picture", "flame.png").read_bytes()[:4])
+        pdf = self.export("picture", "flame.pdf")
+        self.assertEqual(b"%PDF", pdf.read_bytes()[:4])
+        if shutil.which("pdftotext"):
+            text = subprocess.check_output(["pdftotext", pdf, "-"], text=True)
+            self.assertLessEqual(set(NAMES), set(text.split()))
+        self.assertFalse(self.app.describe_action("export-table")[0])
+
+    def test_the_trace_is_never_written_to(self):
+        self.open()
+        (self.folder / "link").symlink_to(self.trace.parent)
+        self.app.action("export-table-to", f"'{self.folder}/link/profile.txt'")
+        self.expect_toast("would replace the open trace")
+        self.assertEqual(perf_script(), self.trace.read_text())
+        self.app.action("export-table-to", f"'{self.folder}/missing/tree.csv'")
+        self.expect_toast("Cannot export “tree.csv”")
+
+    def test_nor_is_its_folder(self):
+        self.open(as_folder=True)
+        self.app.action("export-folded-to", f"'{self.trace.parent}/new.folded'")
+        self.expect_toast("part of the open trace")
+        self.assertEqual([self.trace], list(self.trace.parent.iterdir()))
+
+    @unittest.skipUnless(shutil.which("xclip"), "needs xclip")
+    def test_copy(self):
+        self.open()
+        self.tree.row("=cmd()").click()
+        row = self.copy("ctrl+c", lambda text: "cmd" in text)
+        self.assertRegex(row, r"(^|\t) +'=cmd\(\)[\t\n]")
+        rows = self.copy("ctrl+shift+c", lambda text: "a&b" in text)
+        self.assertIn(" <script>", rows)
+        self.assertTrue(rows.endswith(row))
+        self.app.key("alt+2")
+        self.copy("ctrl+c", lambda text: text == "=cmd()")
+
+
+if __name__ == "__main__":
+    unittest.main()
