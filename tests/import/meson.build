@@ -4,3 +4,4 @@ subdir('perf')
 subdir('trace-event')
 
 suites += {'import': {'sources': files('test-load.c')}}
+suites += {'modules': {'sources': files('test-modules.c')}}

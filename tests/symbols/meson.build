@@ -1,4 +1,6 @@
 symbols_tests = files(
   'test-classify.c',
+  'test-demangle.c',
+  'test-short-name.c',
 )
 suites += {'symbols': {'sources': symbols_tests}}

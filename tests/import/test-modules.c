@@ -1,0 +1,83 @@
+#include "support/test.h"
+#include "support/traces.h"
+
+/* @frames are lines of `perf script` without their addresses, each perhaps with a source line. */
+static void
+check (const char *frames, const char *expected)
+{
+  g_auto (GStrv) lines = g_strsplit (frames, "\n", -1);
+  g_autoptr (GString) text = g_string_new ("app 1 1.0: 1 cycles:\n");
+  g_autoptr (GString) found = g_string_new (NULL);
+
+  for (char **line = lines; *line; line++)
+    g_string_append_printf (text, **line == ' ' ? " %s\n" : "\t  10 %s\n", *line);
+  g_string_append_c (text, '\n');
+  const StalTrace *trace = stal_test_load_text (text->str);
+  for (StalStackId id = trace->stacks.nodes.len - 1; id > 0; id--)
+    {
+      const StalFunction *function =
+          stal_trace_get_function (trace, trace->stacks.nodes.data[id].function);
+      const StalLibrary *module =
+          function->module == STAL_NONE ? NULL : &trace->libraries.data[function->module];
+
+      ck_assert (!module || (module->is_module && module->category == function->category));
+      g_string_append_printf (found, "%s=%c ", module ? module->name : "",
+                              *stal_category_get_name (function->category));
+    }
+  ck_assert_str_eq (g_strchomp (found->str), expected);
+  stal_trace_unref (trace);
+}
+
+STAL_TEST (go_packages_are_found_only_in_go)
+{
+  check ("go/parser.Parse (/a)\nexample.com/a/b%2ev2.(*T).m (/a)\nf.part.0 (/a)\nmain.main "
+         "(/a)\nruntime.main (/a)\nother.name (/b)",
+         "go/parser=l example.com/a/b.v2=u =u main=u runtime=r =u");
+}
+
+STAL_TEST (classes_are_no_namespaces)
+{
+  check ("std::sort<int> (/a)\ngeo::area (/a)\nShape::area (/a)\nWeb::Page::load (/a)\nlist::list "
+         "(/a)\nlist::add (/a)\nmain::{lambda()#1}::operator() (/a)",
+         "std=l geo=u =u Web=u =u =u =u");
+}
+
+STAL_TEST (a_dependency_folder_makes_its_whole_module_a_library)
+{
+  check ("dep::f (/a)\n /h/.cargo/registry/dep/lib.rs:1\n<dep::T as core::Show>::g "
+         "(/a)\nMd.parse() (/a)\n /p/.build/checkouts/md/Sources/Mark/A.swift:1\n"
+         "Site.Page.f() (/a)\n /p/Sources/site/A.swift:1\nstatic Swift.Int.f() -> () "
+         "(/a)\nSite.Page.g() (/a)",
+         "dep=l dep=l Mark=l site=u Swift=l =u");
+}
+
+STAL_TEST (jit_frames_have_packages)
+{
+  check ("Ljava/io/File;::read (/tmp/perf-1.map)\norg.shop.Cart.add (/tmp/perf-1.map)\nJS:*f "
+         "/s/node_modules/@a/b/c.js:1:2 (/tmp/perf-1.map)\n"
+         "JS:~g /s/app.js:1:2 (/tmp/perf-1.map)\nJS:h node:fs:1:2 (/tmp/perf-1.map)",
+         "java.io=l org.shop=u @a/b=l app.js=u node:fs=l");
+}
+
+STAL_TEST (copies_of_a_rust_function_are_one)
+{
+  const StalTrace *trace =
+      stal_test_load_text ("app 1 1.0: 1 cycles:\n\t10 a::f::h0123456789abcdef (/a)\n\n"
+                           "app 1 2.0: 1 cycles:\n\t10 _ZN1a1f17hfedcba9876543210E (/a)\n\n");
+  g_autofree char *folded = stal_test_fold_samples (trace, NULL);
+
+  ck_assert_str_eq (folded, "a::f 2\n");
+  ck_assert_uint_eq (trace->stacks.nodes.len, 2);
+  stal_trace_unref (trace);
+}
+
+STAL_TEST (slice_names_are_not_taken_for_code)
+{
+  const StalTrace *trace = stal_test_load_text (
+      "[{\"ph\":\"X\",\"pid\":1,\"tid\":1,\"ts\":0,\"dur\":1,\"name\":\"net::Get(home page)\"}]");
+
+  ck_assert_uint_eq (trace->libraries.len, 0);
+  STAL_ARRAY_FOREACH (function, &trace->functions)
+    ck_assert_str_eq (function->short_name, function->name);
+  stal_trace_unref (trace);
+}
