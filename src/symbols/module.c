@@ -36,11 +36,13 @@ char *
 stal_module_dup_crate (const char *name)
 {
   int depth = 0;
+  gssize outer = (gssize) strspn (name, "<");
 
   for (const char *at = name; *at;)
     {
       gsize length = span_identifier (at);
-      if (length > 0 && depth <= 1 && g_str_has_prefix (at + length, "::"))
+      if (length > 0 && depth <= outer && (at == name || at[-1] != ':') &&
+          g_str_has_prefix (at + length, "::"))
         return g_strndup (at, length);
       if (*at == '<' || *at == '[' || *at == '(')
         depth++;
@@ -48,6 +50,8 @@ stal_module_dup_crate (const char *name)
         depth--;
       if (depth <= 0)
         break;
+      if (depth < outer && *at == '>')
+        outer = depth;
       at += MAX (length, 1);
     }
   return NULL;

@@ -30,6 +30,10 @@ STAL_TEST (rust_loses_its_hash_and_gives_its_crate)
   check ("geo::area::_$u7b$$u7b$closure$u7d$$u7d$", "geo::area::{{closure}}", "geo");
   check ("_$LT$geo..Box$LT$T$GT$$u20$as$u20$core..Show$GT$::f::h0a1b2c3d4e5f6789",
          "<geo::Box<T> as core::Show>::f", "geo");
+  check ("<<a::B as b::C>::f::D as c::E>::g::h0a1b2c3d4e5f6789",
+         "<<a::B as b::C>::f::D as c::E>::g", "a");
+  check ("<<T as U>::f::D<x::Y> as c::E>::g::h0a1b2c3d4e5f6789",
+         "<<T as U>::f::D<x::Y> as c::E>::g", "c");
   check ("<[a::B] as core::Show>::f::h0a1b2c3d4e5f6789", "<[a::B] as core::Show>::f", "core");
 }
 
