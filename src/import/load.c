@@ -47,9 +47,10 @@ detect (const StalSource *source, GError **error)
   else if (length == 0)
     g_set_error (error, STAL_ERROR, STAL_ERROR_EMPTY, _ ("The file is empty."));
   else
-    g_set_error (error, STAL_ERROR, STAL_ERROR_UNKNOWN_FORMAT,
-                 _ ("The format is not one that Stalactite reads. It opens the XML of “xctrace "
-                    "export”, the text of “perf script” and Trace Event JSON."));
+    g_set_error (
+        error, STAL_ERROR, STAL_ERROR_UNKNOWN_FORMAT,
+        _ ("The format is not one that Stalactite reads. It opens the XML of “xctrace export”, the "
+           "text of “perf script”, Trace Event JSON and Go execution traces."));
   return NULL;
 }
 

@@ -166,7 +166,8 @@ static void
 group_spans (StalBuilder *self, const StalTaskId *new_ids)
 {
   StalTrace *trace = self->trace;
-  StalTaskSpan *grouped = g_new (StalTaskSpan, trace->task_spans.len);
+  gsize capacity = 0;
+  StalTaskSpan *grouped = stal_array_grow (NULL, &capacity, trace->task_spans.len, sizeof *grouped);
   guint32 next = 0;
 
   /* Until now `end_span` has counted the task's spans. */
@@ -185,7 +186,7 @@ group_spans (StalBuilder *self, const StalTaskId *new_ids)
     }
   g_free (trace->task_spans.data);
   trace->task_spans.data = grouped;
-  trace->task_spans.capacity = trace->task_spans.len;
+  trace->task_spans.capacity = capacity;
   STAL_ARRAY_FOREACH (task, &trace->tasks)
     order_spans (self, task);
 }
