@@ -14,6 +14,7 @@ analysis_dep = declare_dependency(
     'profile-cache.c',
     'profile.c',
     'search.c',
+    'tree-search.c',
     'selection.c',
     'task-forest.c',
     'task-summary.c',

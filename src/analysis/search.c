@@ -44,13 +44,9 @@ match_pattern (const StalTrace *trace, const char *pattern)
   return matches;
 }
 
-guint8 *
-stal_search_dup_matches (const StalTrace *trace, const char *text, gboolean is_regex)
+static guint8 *
+match_text (const StalTrace *trace, const char *text)
 {
-  if (!text || !*text)
-    return NULL;
-  if (is_regex)
-    return match_pattern (trace, text);
   g_autoptr (GString) wanted = g_string_new (NULL);
   g_autoptr (GString) name = g_string_new (NULL);
   guint8 *matches = g_malloc0 (MAX (trace->functions.len, 1));
@@ -61,6 +57,19 @@ stal_search_dup_matches (const StalTrace *trace, const char *text, gboolean is_r
       fold_case (name, trace->functions.data[i].name);
       matches[i] = strstr (name->str, wanted->str) != NULL;
     }
+  return matches;
+}
+
+guint8 *
+stal_search_dup_matches (const StalTrace *trace, const char *text, gboolean is_regex)
+{
+  if (!text || !*text)
+    return NULL;
+  guint8 *matches = (is_regex ? match_pattern : match_text) (trace, text);
+
+  for (gsize i = 0; matches && i < trace->functions.len; i++)
+    if (trace->functions.data[i].flags & STAL_FUNCTION_GROUP)
+      matches[i] = FALSE;
   return matches;
 }
 

@@ -5,7 +5,8 @@
 #include "model/trace.h"
 
 /* A flag for each function: whether @text is a part of its name, or as a regular expression matches
- * one, whatever the case. NULL if @text is NULL, empty or a bad expression. Free with g_free(). */
+ * one, whatever the case. The rows of groups never match. NULL if @text is NULL, empty or a bad
+ * expression. Free with g_free(). */
 guint8 *stal_search_dup_matches (const StalTrace *trace, const char *text, gboolean is_regex);
 /* Fails with STAL_ERROR_BAD_REQUEST, saying what is wrong. */
 gboolean stal_search_check_pattern (const char *pattern, GError **error);

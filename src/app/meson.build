@@ -15,6 +15,7 @@ app_sources = files(
   'main.c',
   'query.c',
   'search-bar.c',
+  'search-job.c',
   'start-page.c',
   'trace-view.c',
   'window.c',
@@ -54,6 +55,7 @@ app_sources = files(
   'widgets/context-menu.c',
   'widgets/table-cell.c',
   'widgets/table-follow.c',
+  'widgets/table-marks.c',
   'widgets/table-model.c',
   'widgets/table-view.c',
 )

@@ -2,9 +2,10 @@
 
 #include "analysis/search.h"
 #include "app/actions.h"
-#include "app/query.h"
 #include "app/resources.h"
+#include "app/search-job.h"
 #include "base/i18n.h"
+#include "view/table.h"
 
 struct _StalSearchBar
 {
@@ -12,82 +13,51 @@ struct _StalSearchBar
   GtkSearchBar *bar;
   GtkEditable *entry;
   GtkLabel *count_label;
+  GtkLabel *share_label;
+  GtkLabel *error_label;
+  GtkWidget *order_switch;
+  GtkWidget *filter_button;
+  StalDocument *document;
   GSimpleActionGroup *actions; /* those that are the bar's own */
   StalQuery *query;
-  int pending_steps; /* negative to go back; keys may come faster than results */
+  StalSearchRequest request; /* its steps add up, since keys may come faster than results */
 };
 
 G_DEFINE_FINAL_TYPE (StalSearchBar, stal_search_bar, ADW_TYPE_BIN)
 
-typedef struct
-{
-  gboolean is_searching;
-  gsize n_functions;
-  gsize n_slices;
-  gsize position;
-  StalSliceRef target; /* where the steps led */
-} Result;
-
 static gpointer
-capture_steps (GtkWidget *owner)
+capture_request (GtkWidget *owner)
 {
-  return GINT_TO_POINTER (STAL_SEARCH_BAR (owner)->pending_steps);
-}
-
-static StalSliceRef
-take_steps (const StalJob *job, const guint8 *matches, int steps)
-{
-  StalRange shown = stal_viewport_get_range (&job->state->viewport);
-  StalSliceRef slice = job->state->slice;
-  StalSampleRef sample = job->state->sample;
-  gint64 time = steps < 0 ? shown.end + 1 : shown.start;
-
-  if (sample.series != STAL_NONE && job->trace->has_time)
-    time = job->trace->samples.data[sample.series].time.data[sample.index];
-  for (int i = 0; i < ABS (steps) && !g_cancellable_is_cancelled (job->cancellable); i++)
-    slice = stal_search_step (job->trace, matches,
-                              slice.lane == STAL_NONE ? (StalSearchCursor){ time, slice }
-                                                      : stal_search_cursor_at (job->trace, slice),
-                              steps < 0);
-  return slice;
-}
-
-static gpointer
-search (const StalJob *job)
-{
-  g_autofree guint8 *matches = stal_search_dup_matches (job->trace, job->state->search, FALSE);
-  int steps = GPOINTER_TO_INT (job->input);
-  Result *result = g_new (Result, 1);
-
-  *result = (Result){ matches != NULL, .target = STAL_NO_SLICE };
-  if (!matches)
-    return result;
-  for (gsize i = 0; i < job->trace->functions.len; i++)
-    result->n_functions += matches[i];
-  if (steps)
-    result->target = take_steps (job, matches, steps);
-  result->n_slices =
-      stal_search_count (job->trace, matches, steps ? result->target : job->state->slice,
-                         &result->position, job->cancellable);
-  return result;
+  return g_memdup2 (&STAL_SEARCH_BAR (owner)->request, sizeof (StalSearchRequest));
 }
 
 static char *
-describe (const Result *result)
+describe_count (const StalSearchResult *result)
 {
-  StalFigure slices = stal_format_count ((gint64) result->n_slices);
+  g_autofree char *count = g_strconcat (stal_format_count ((gint64) result->n_matches).text,
+                                        result->is_partial ? "+" : "", NULL);
 
   if (result->position)
     return g_strdup_printf (_ ("%s of %s"), stal_format_count ((gint64) result->position).text,
-                            slices.text);
-  if (result->n_slices)
+                            count);
+  if (result->n_matches)
     return g_strdup_printf (
-        g_dngettext (GETTEXT_PACKAGE, "%s match", "%s matches", result->n_slices), slices.text);
-  if (result->n_functions)
-    return g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "%s function, no slices",
-                                         "%s functions, no slices", result->n_functions),
-                            stal_format_count ((gint64) result->n_functions).text);
+        g_dngettext (GETTEXT_PACKAGE, "%s match", "%s matches", result->n_matches), count);
+  if (result->weight)
+    return g_strdup (_ ("No slices"));
   return g_strdup (result->is_searching ? _ ("No matches") : "");
+}
+
+static char *
+describe_share (const StalSearchResult *result)
+{
+  g_autoptr (GString) share = g_string_new (NULL);
+  StalValue value = stal_value_percent (result->weight, result->total);
+
+  if (result->weight == 0 || result->total == 0)
+    return g_strdup ("");
+  stal_value_append (&value, share);
+  return g_strdup_printf (_ ("%s of the total"), share->str);
 }
 
 static GSimpleAction *
@@ -104,18 +74,73 @@ allow_steps (StalSearchBar *self, gboolean allowed)
 }
 
 static void
+select_target (StalSearchBar *self, const StalSearchResult *result)
+{
+  if (result->slice.lane != STAL_NONE)
+    gtk_widget_activate_action (GTK_WIDGET (self), "win.reveal-slice", "(uu)", result->slice.lane,
+                                result->slice.index);
+  else if (result->function != STAL_NONE)
+    gtk_widget_activate_action (GTK_WIDGET (self), "win.select-function", "u", result->function);
+  else if (result->path.len > 0)
+    {
+      StalViewState *state = stal_document_edit (self->document);
+      stal_view_state_select_path (state, &result->path);
+      stal_document_commit (self->document, state);
+    }
+}
+
+static void
 show_result (GtkWidget *owner, gpointer data)
 {
   StalSearchBar *self = STAL_SEARCH_BAR (owner);
-  g_autofree Result *result = data;
-  g_autofree char *text = describe (result);
+  StalSearchResult *result = data;
+  g_autofree char *count = describe_count (result);
+  g_autofree char *share = describe_share (result);
 
-  self->pending_steps = 0;
-  gtk_label_set_text (self->count_label, text);
-  allow_steps (self, result->n_slices > 0);
-  if (result->target.lane != STAL_NONE)
-    gtk_widget_activate_action (owner, "win.reveal-slice", "(uu)", result->target.lane,
-                                result->target.index);
+  self->request.steps = 0;
+  gtk_label_set_text (self->count_label, count);
+  gtk_label_set_text (self->share_label, share);
+  allow_steps (self, result->n_matches > 0);
+  g_simple_action_set_state (get_action (self, "search-order"),
+                             g_variant_new_string (result->is_in_time ? "time" : "weight"));
+  select_target (self, result);
+  stal_search_result_free (result);
+}
+
+static void
+set_order (GSimpleAction *action, GVariant *order, gpointer data)
+{
+  StalSearchBar *self = data;
+
+  self->request.order = g_str_equal (g_variant_get_string (order, NULL), "time")
+                            ? STAL_SEARCH_IN_TIME
+                            : STAL_SEARCH_BY_WEIGHT;
+  g_simple_action_set_state (action, order);
+  allow_steps (self, stal_document_get_state (self->document)->search != NULL);
+  stal_query_invalidate (self->query);
+}
+
+static void
+on_page_changed (StalSearchBar *self, GParamSpec *property, GtkStack *pages)
+{
+  const char *page = gtk_stack_get_visible_child_name (pages);
+
+  if (!page)
+    return;
+  self->request.lists_functions =
+      !g_str_equal (page, "call-tree") && !g_str_equal (page, "flame-graph");
+  if (self->query)
+    stal_query_invalidate (self->query);
+}
+
+static void
+set_regex (GSimpleAction *action, GVariant *is_regex, gpointer data)
+{
+  StalSearchBar *self = data;
+  StalViewState *state = stal_document_edit (self->document);
+
+  state->search_is_regex = g_variant_get_boolean (is_regex);
+  stal_document_commit (self->document, state);
 }
 
 static void
@@ -123,7 +148,7 @@ step (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
   StalSearchBar *self = data;
 
-  self->pending_steps += action == get_action (self, "find-next") ? 1 : -1;
+  self->request.steps += action == get_action (self, "find-next") ? 1 : -1;
   stal_query_invalidate (self->query);
 }
 
@@ -157,6 +182,18 @@ set_open (GSimpleAction *action, GVariant *open, gpointer self)
 }
 
 static void
+filter (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  StalSearchBar *self = data;
+  const StalViewState *state = stal_document_get_state (self->document);
+  const char *arguments[] = { state->search, NULL };
+
+  gtk_widget_activate_action (GTK_WIDGET (self), "win.add-operation", "(s^as)",
+                              state->search_is_regex ? "search-regex" : "search", arguments);
+  g_action_change_state (G_ACTION (get_action (self, "search-bar")), g_variant_new_boolean (FALSE));
+}
+
+static void
 on_mode_changed (StalSearchBar *self)
 {
   gboolean open = gtk_search_bar_get_search_mode (self->bar);
@@ -171,16 +208,40 @@ on_typed (StalSearchBar *self)
                               gtk_editable_get_text (self->entry));
 }
 
+/* Marks the entry if its pattern is bad. Returns whether there is something to search for. */
+static gboolean
+check_entry (StalSearchBar *self, const StalViewState *state)
+{
+  g_autoptr (GError) error = NULL;
+
+  if (state->search && state->search_is_regex && !stal_search_check_pattern (state->search, &error))
+    gtk_widget_add_css_class (GTK_WIDGET (self->entry), "error");
+  else
+    gtk_widget_remove_css_class (GTK_WIDGET (self->entry), "error");
+  gtk_label_set_text (self->error_label, error ? error->message : "");
+  gtk_widget_set_visible (GTK_WIDGET (self->error_label), error != NULL);
+  gtk_accessible_update_state (GTK_ACCESSIBLE (self->entry), GTK_ACCESSIBLE_STATE_INVALID,
+                               error ? GTK_ACCESSIBLE_INVALID_TRUE : GTK_ACCESSIBLE_INVALID_FALSE,
+                               -1);
+  return state->search && !error;
+}
+
 static void
 on_changed (StalSearchBar *self, StalChange change, StalDocument *document)
 {
-  const char *text = stal_document_get_state (document)->search;
+  const StalViewState *state = stal_document_get_state (document);
+  const char *text = state->search;
 
   if (!(change & STAL_CHANGE_SEARCH))
     return;
-  self->pending_steps = 0;
+  gboolean is_usable = check_entry (self, state);
+  self->request.steps = 0;
   /* Enter may come before the count does. */
-  allow_steps (self, text != NULL);
+  allow_steps (self, is_usable);
+  g_simple_action_set_enabled (get_action (self, "search-filter"),
+                               is_usable && gtk_widget_get_visible (self->filter_button));
+  g_simple_action_set_state (get_action (self, "search-regex"),
+                             g_variant_new_boolean (state->search_is_regex));
   if (!g_str_equal (gtk_editable_get_text (self->entry), text ? text : ""))
     {
       g_signal_handlers_block_by_func (self->entry, on_typed, self);
@@ -200,9 +261,17 @@ set_search (StalViewState *state, GVariant *parameter, StalDocument *document)
   state->search = *text ? g_strdup (text) : NULL;
 }
 
+/* The query ends here, but the pages may still change. */
+static void
+on_destroy (StalSearchBar *self)
+{
+  self->query = NULL;
+}
+
 static void
 finalize (GObject *object)
 {
+  g_object_unref (STAL_SEARCH_BAR (object)->document);
   g_object_unref (STAL_SEARCH_BAR (object)->actions);
   G_OBJECT_CLASS (stal_search_bar_parent_class)->finalize (object);
 }
@@ -217,6 +286,10 @@ stal_search_bar_class_init (StalSearchBarClass *class)
   gtk_widget_class_bind_template_child (widget_class, StalSearchBar, bar);
   gtk_widget_class_bind_template_child (widget_class, StalSearchBar, entry);
   gtk_widget_class_bind_template_child (widget_class, StalSearchBar, count_label);
+  gtk_widget_class_bind_template_child (widget_class, StalSearchBar, share_label);
+  gtk_widget_class_bind_template_child (widget_class, StalSearchBar, error_label);
+  gtk_widget_class_bind_template_child (widget_class, StalSearchBar, order_switch);
+  gtk_widget_class_bind_template_child (widget_class, StalSearchBar, filter_button);
   gtk_widget_class_bind_template_callback (widget_class, on_mode_changed);
   gtk_widget_class_bind_template_callback (widget_class, on_typed);
   gtk_widget_class_bind_template_callback (widget_class, on_closing);
@@ -231,22 +304,39 @@ stal_search_bar_init (StalSearchBar *self)
 }
 
 GtkWidget *
-stal_search_bar_new (StalDocument *document, GActionMap *actions)
+stal_search_bar_new (StalDocument *document, GActionMap *actions, GtkStack *pages)
 {
-  static const StalQuerySpec query = { STAL_CHANGE_SEARCH | STAL_CHANGE_INSPECTED, search, g_free,
-                                       show_result, capture_steps };
+  static const StalQuerySpec query = { STAL_CHANGE_SEARCH | STAL_CHANGE_INSPECTED |
+                                           STAL_CHANGE_PROFILE | STAL_CHANGE_CALL_PATH,
+                                       stal_search_job_run,
+                                       stal_search_result_free,
+                                       show_result,
+                                       capture_request,
+                                       g_free };
   static const StalEditAction edit = { "search", "s", set_search };
   static const GActionEntry entries[] = { { "find", find },
                                           { "find-next", step },
                                           { "find-previous", step },
+                                          { "search-filter", filter },
+                                          { "search-order", NULL, "s", "'weight'", set_order },
+                                          { "search-regex", NULL, NULL, "false", set_regex },
                                           { "search-bar", NULL, NULL, "false", set_open } };
   StalSearchBar *self = g_object_new (STAL_TYPE_SEARCH_BAR, NULL);
+  const StalTrace *trace = stal_document_get_trace (document);
+
+  self->document = g_object_ref (document);
+  gtk_widget_set_visible (self->filter_button, trace->measures.len > 0);
+  gtk_widget_set_visible (self->order_switch, trace->measures.len > 0 && trace->lanes.len > 0);
 
   g_action_map_add_action_entries (G_ACTION_MAP (self->actions), entries, G_N_ELEMENTS (entries),
                                    self);
   for (gsize i = 0; i < G_N_ELEMENTS (entries); i++)
     g_action_map_add_action (actions, G_ACTION (get_action (self, entries[i].name)));
-  allow_steps (self, FALSE);
+  on_changed (self, STAL_CHANGE_SEARCH, document);
+  on_page_changed (self, NULL, pages);
+  g_signal_connect_object (pages, "notify::visible-child", G_CALLBACK (on_page_changed), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect (self, "destroy", G_CALLBACK (on_destroy), NULL);
   stal_actions_install_edits (actions, document, &edit, 1);
   stal_document_observe (document, self, G_CALLBACK (on_changed));
   self->query = stal_query_attach (GTK_WIDGET (self), document, &query);

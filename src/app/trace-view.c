@@ -215,7 +215,7 @@ stal_trace_view_new (StalDocument *document, GActionMap *actions)
   build_visible_page (self);
   gtk_box_append (self->details, stal_filter_bar_new (document));
   add_inspector (self, actions);
-  gtk_box_prepend (self->content, stal_search_bar_new (document, actions));
+  gtk_box_prepend (self->content, stal_search_bar_new (document, actions, self->pages));
 
   gtk_widget_set_visible (self->timeless_note, !trace->has_time);
   if (trace->has_time)

@@ -7,6 +7,7 @@ analysis_tests = files(
   'test-search.c',
   'test-task-focus.c',
   'test-transform.c',
+  'test-tree-search.c',
   'test-usage.c',
 )
 suites += {'analysis': {'sources': analysis_tests, 'dependencies': [profiles_dep]}}

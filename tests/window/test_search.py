@@ -24,6 +24,8 @@ EVENTS = [
     {"ph": "f", "name": "post", "cat": "c", "id": 1, "pid": 1, "tid": 2, "ts": 410, "bp": "e"},
 ]
 
+FOLDED = "main;a;hit 10\nmain;b;c;hit;hit 30\nmain;other 60\n"
+
 
 class SearchTest(unittest.TestCase):
     def open(self, events=EVENTS):
@@ -31,6 +33,15 @@ class SearchTest(unittest.TestCase):
         path.write_text(json.dumps(events))
         self.app = self.enterContext(launch([path], size=(1024, 600)))
         self.app.find("Timeline")
+
+    def open_profile(self):
+        path = Path(self.enterContext(tempfile.TemporaryDirectory())) / "stacks.folded"
+        path.write_text(FOLDED)
+        self.app = self.enterContext(launch([path]))
+        self.tree = self.app.find("Call Tree", role="tree table")
+
+    def expect_rows(self, names):
+        self.app.poll(lambda: [row[3] for row in self.tree.rows()] == names.split(), names)
 
     def search(self, text):
         self.app.key("ctrl+f")
@@ -58,6 +69,41 @@ class SearchTest(unittest.TestCase):
         self.expect("3 of 3", "third")
         self.app.key("ctrl+shift+g")
         self.expect("2 of 3")
+
+    def test_steps_open_the_call_tree_heaviest_first(self):
+        self.open_profile()
+        self.search("hit")
+        self.expect("3 matches", "40.0% of the total")
+        self.app.key("Return")
+        self.expect("1 of 3")
+        self.expect_rows("main other b c hit a")
+        self.app.key("shift+Return")
+        self.expect("3 of 3")
+        self.expect_rows("main other b c hit a hit")
+
+    def test_a_bad_pattern_says_why_and_a_good_one_filters(self):
+        self.open_profile()
+        self.search("^(a|c")
+        self.expect("No matches")
+        self.app.key("alt+r")
+        self.app.find(re.compile("parenthesis"))
+        self.assertFalse(self.app.describe_action("search-filter")[0])
+        self.app.type(")$")
+        self.expect("2 matches", "40.0% of the total")
+        self.app.key("ctrl+Return")
+        self.expect_state("search-bar", False)
+        self.expect_rows("main b c hit hit a")
+
+    def test_slices_can_be_stepped_through_by_weight(self):
+        self.open()
+        self.search("draw")
+        self.expect("3 matches")
+        self.expect_state("search-order", "time")
+        self.app.find("By Weight").click()
+        self.expect("2 matches")
+        self.app.action("page", "'calls'")
+        self.app.key("ctrl+g")
+        self.expect("1 of 2")
 
     def test_keys_belong_to_the_entry_until_it_closes(self):
         self.open()

@@ -4,7 +4,7 @@
 #include "app/pages/pages.h"
 #include "app/query.h"
 #include "app/widgets/context-menu.h"
-#include "app/widgets/table-view.h"
+#include "app/widgets/table-marks.h"
 #include "base/i18n.h"
 #include "view/tables/call-outline.h"
 
@@ -201,6 +201,7 @@ stal_call_tree_page_new (StalDocument *document)
   StalCallTreePage *self = g_object_new (STAL_TYPE_CALL_TREE_PAGE, NULL);
 
   self->document = g_object_ref (document);
+  stal_table_view_follow_marks (self->view, document);
   stal_document_observe (document, self, G_CALLBACK (on_changed));
   self->query = stal_query_attach (GTK_WIDGET (self), document, &query);
   return GTK_WIDGET (self);

@@ -75,7 +75,8 @@ show_usage (GtkWidget *owner, gpointer usage)
 static gpointer
 find_highlights (const StalJob *job)
 {
-  Highlights found = { stal_search_dup_matches (job->trace, job->state->search, FALSE),
+  Highlights found = { stal_search_dup_matches (job->trace, job->state->search,
+                                                job->state->search_is_regex),
                        stal_flow_arrows_find (job->trace, job->state->slice) };
 
   return g_memdup2 (&found, sizeof found);

@@ -1,5 +1,6 @@
 #include "app/widgets/table-cell.h"
 
+#include "base/i18n.h"
 #include "base/plain-text.h"
 #include "render/palette.h"
 
@@ -20,6 +21,8 @@ struct _StalTableCell
   guint column;
   GtkListItem *item;
   char *text;
+  const char *short_name; /* drawn in place of a function's whole name, or NULL */
+  gboolean is_match;
   PangoLayout *layout; /* made when first drawn */
   StalRowInfo info;
   StalColumnFlags flags;
@@ -31,6 +34,45 @@ guint
 stal_table_cell_get_row (StalTableCell *self)
 {
   return gtk_list_item_get_position (self->item);
+}
+
+void
+stal_function_marks_free (StalFunctionMarks *self)
+{
+  g_free (self->categories);
+  g_free (self->matches);
+  g_free (self);
+}
+
+static const StalFunctionMarks *
+get_marks (StalTableCell *self)
+{
+  const StalFunctionMarks *marks = self->source->marks;
+
+  return marks && marks->trace == self->source->table->trace ? marks : NULL;
+}
+
+static void
+update_function (StalTableCell *self, const StalValue *value)
+{
+  const StalTrace *trace = self->source->table->trace;
+  const StalFunctionMarks *marks = get_marks (self);
+  const StalFunction *function = self->info.function < trace->functions.len
+                                     ? stal_trace_get_function (trace, self->info.function)
+                                     : NULL;
+  gboolean is_match = function && marks && marks->matches && marks->matches[self->info.function];
+  gboolean is_shortened = function && value->type == STAL_VALUE_TEXT &&
+                          g_strcmp0 (value->text, function->name) == 0 &&
+                          !g_str_equal (function->short_name, function->name);
+  const char *short_name = is_shortened ? function->short_name : NULL;
+
+  if (is_match != self->is_match || short_name != self->short_name)
+    g_clear_object (&self->layout);
+  if (is_match != self->is_match)
+    gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
+                                    is_match ? _ ("Matches the search") : "", -1);
+  self->is_match = is_match;
+  self->short_name = short_name;
 }
 
 void
@@ -49,6 +91,7 @@ stal_table_cell_update (StalTableCell *self)
   if (self->flags & STAL_COLUMN_MAIN)
     {
       self->info = stal_table_get_info (table, row);
+      update_function (self, &value);
       gtk_widget_queue_draw (GTK_WIDGET (self));
     }
   /* Shares can change while the rounded figures stay. */
@@ -116,8 +159,11 @@ snapshot_decorations (StalTableCell *self, GtkSnapshot *out, const StalPalette *
     snapshot_expander (self, out, &quiet);
   if (self->info.function >= table->trace->functions.len)
     return x;
+  const StalFunctionMarks *marks = get_marks (self);
   GdkRGBA mark = to_rgba (
-      palette->categories[stal_trace_get_function (table->trace, self->info.function)->category]);
+      palette->categories[marks ? marks->categories[self->info.function]
+                                : stal_trace_get_function (table->trace, self->info.function)
+                                      ->category]);
   gtk_snapshot_append_color (
       out, &mark, &GRAPHENE_RECT_INIT (x, (HEIGHT - MARK_SIZE + 1) / 2.0f, MARK_SIZE, MARK_SIZE));
   return x + MARK_SIZE + 6;
@@ -162,6 +208,30 @@ is_in_sight (GtkWidget *widget)
          (corner.y > -2 * HEIGHT && corner.y < (float) gtk_widget_get_height (list));
 }
 
+static PangoLayout *
+create_layout (StalTableCell *self)
+{
+  g_autoptr (GString) short_name = g_string_new (NULL);
+
+  if (self->short_name)
+    stal_value_append (&(StalValue){ STAL_VALUE_TEXT, .text = self->short_name }, short_name);
+  g_autofree char *text =
+      stal_text_dup_shortened (self->short_name ? short_name->str : self->text, MAX_CHARACTERS);
+  PangoLayout *layout = gtk_widget_create_pango_layout (GTK_WIDGET (self), text);
+
+  pango_layout_set_auto_dir (layout, FALSE);
+  pango_layout_set_ellipsize (layout, PANGO_ELLIPSIZE_END);
+  pango_layout_set_alignment (layout, self->flags & STAL_COLUMN_NUMERIC ? PANGO_ALIGN_RIGHT
+                                                                        : PANGO_ALIGN_LEFT);
+  if (self->is_match)
+    {
+      g_autoptr (PangoAttrList) attributes = pango_attr_list_new ();
+      pango_attr_list_insert (attributes, pango_attr_weight_new (PANGO_WEIGHT_BOLD));
+      pango_layout_set_attributes (layout, attributes);
+    }
+  return layout;
+}
+
 static void
 snapshot (GtkWidget *widget, GtkSnapshot *out)
 {
@@ -178,19 +248,21 @@ snapshot (GtkWidget *widget, GtkSnapshot *out)
     }
   float x = self->flags & STAL_COLUMN_MAIN ? snapshot_decorations (self, out, palette) : 0;
   GdkRGBA color = to_rgba (self->flags & STAL_COLUMN_QUIET ? palette->quiet_text : palette->text);
+  int width;
   int height;
 
   if (!self->layout)
-    {
-      self->layout = gtk_widget_create_pango_layout (widget, self->text);
-      pango_layout_set_auto_dir (self->layout, FALSE);
-      pango_layout_set_ellipsize (self->layout, PANGO_ELLIPSIZE_END);
-      pango_layout_set_alignment (
-          self->layout, self->flags & STAL_COLUMN_NUMERIC ? PANGO_ALIGN_RIGHT : PANGO_ALIGN_LEFT);
-    }
+    self->layout = create_layout (self);
   pango_layout_set_width (self->layout,
                           MAX (gtk_widget_get_width (widget) - (int) x, 1) * PANGO_SCALE);
-  pango_layout_get_pixel_size (self->layout, NULL, &height);
+  pango_layout_get_pixel_size (self->layout, &width, &height);
+  if (self->is_match)
+    {
+      GdkRGBA tint = to_rgba (palette->mark);
+      tint.alpha = 0.25f;
+      gtk_snapshot_append_color (out, &tint,
+                                 &GRAPHENE_RECT_INIT (x - 3, 1, (float) width + 6, HEIGHT - 2));
+    }
   gtk_snapshot_translate (out, &GRAPHENE_POINT_INIT (x, (float) ((HEIGHT - height + 1) >> 1)));
   gtk_snapshot_append_layout (out, self->layout, &color);
 }
@@ -210,7 +282,7 @@ query_tooltip (GtkWidget *widget, int x, int y, gboolean from_keyboard, GtkToolt
   gtk_tooltip_set_text (tooltip, self->text);
   if (self->flags & STAL_COLUMN_BAR)
     return self->text && *self->text;
-  return self->layout && pango_layout_is_ellipsized (self->layout);
+  return self->short_name || (self->layout && pango_layout_is_ellipsized (self->layout));
 }
 
 static void

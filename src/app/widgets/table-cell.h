@@ -12,11 +12,22 @@
 #define STAL_TYPE_TABLE_CELL (stal_table_cell_get_type ())
 G_DECLARE_FINAL_TYPE (StalTableCell, stal_table_cell, STAL, TABLE_CELL, GtkWidget)
 
+/* How the rows of a trace's functions look. Both arrays have an entry for each function. */
+typedef struct
+{
+  const StalTrace *trace; /* only compared: a table of another trace gets no marks */
+  guint8 *categories;
+  guint8 *matches; /* NULL without a search */
+} StalFunctionMarks;
+
+void stal_function_marks_free (StalFunctionMarks *self);
+
 /* What all cells of a view share. */
 typedef struct
 {
   StalTable *table;
-  guint32 deepest; /* of the rows, which decides how far each level is indented */
+  StalFunctionMarks *marks; /* or NULL */
+  guint32 deepest;          /* of the rows, which decides how far each level is indented */
 } StalCellSource;
 
 GtkWidget *stal_table_cell_new (const StalCellSource *source, guint column, GtkListItem *item);

@@ -1,5 +1,7 @@
 #include "app/widgets/table-follow.h"
 
+#include "app/widgets/table-marks.h"
+
 #define FOLLOWER "stal-follower"
 
 /* Belongs to the view. A job gets a copy. */
@@ -82,6 +84,7 @@ stal_table_view_follow (StalTableView *self, StalDocument *document, StalChange 
   *follower = (Follower){ .depends_on = depends_on, .build = build, .subject = STAL_NONE };
   g_object_set_data_full (G_OBJECT (self), FOLLOWER, follower, g_free);
   follower->query = stal_query_attach (GTK_WIDGET (self), document, &spec);
+  stal_table_view_follow_marks (self, document);
   stal_document_observe (document, self, G_CALLBACK (on_changed));
   g_signal_connect (self, "sorted", G_CALLBACK (rebuild), NULL);
   g_signal_connect (self, "destroy", G_CALLBACK (on_destroy), NULL);

@@ -3,7 +3,6 @@
 #include "app/compat.h"
 #include "app/resources.h"
 #include "app/widgets/context-menu.h"
-#include "app/widgets/table-cell.h"
 #include "app/widgets/table-model.h"
 #include "base/i18n.h"
 
@@ -107,8 +106,11 @@ add_column (StalTableView *self, guint index, const StalColumn *column)
       gtk_widget_get_last_child (gtk_widget_get_first_child (GTK_WIDGET (self->columns)));
   if (numeric)
     {
+      GtkWidget *box = gtk_widget_get_first_child (title);
       gtk_widget_add_css_class (title, "numeric");
-      gtk_widget_set_halign (gtk_widget_get_first_child (title), GTK_ALIGN_END);
+      gtk_widget_set_halign (box, GTK_ALIGN_END);
+      /* The sort arrow goes first, so that the title ends where the figures do. */
+      gtk_widget_insert_after (gtk_widget_get_last_child (box), box, NULL);
     }
 }
 
@@ -194,20 +196,35 @@ grow (GtkWidget *widget, GdkFrameClock *clock, gpointer data)
   return G_SOURCE_REMOVE;
 }
 
+static void
+update_cells (StalTableView *self)
+{
+  GHashTableIter iter;
+  gpointer cell;
+
+  for (g_hash_table_iter_init (&iter, self->cells); g_hash_table_iter_next (&iter, &cell, NULL);)
+    stal_table_cell_update (cell);
+}
+
+void
+stal_table_view_set_marks (StalTableView *self, StalFunctionMarks *marks)
+{
+  g_clear_pointer (&self->source.marks, stal_function_marks_free);
+  self->source.marks = marks;
+  update_cells (self);
+}
+
 void
 stal_table_view_refresh (StalTableView *self)
 {
   const StalTable *table = self->source.table;
-  GHashTableIter iter;
-  gpointer cell;
 
   self->source.deepest = 0;
   for (gsize row = 0; table->class->is_tree && row < MIN (table->n_rows, N_ROWS_FOR_DEPTH); row++)
     self->source.deepest = MAX (self->source.deepest, stal_table_get_info (table, row).depth);
   if (show_more_rows (self) && !self->grow_tick)
     self->grow_tick = gtk_widget_add_tick_callback (GTK_WIDGET (self), grow, NULL, NULL);
-  for (g_hash_table_iter_init (&iter, self->cells); g_hash_table_iter_next (&iter, &cell, NULL);)
-    stal_table_cell_update (cell);
+  update_cells (self);
   find_selection (self);
   gtk_widget_set_visible (GTK_WIDGET (self->empty_label), table->n_rows == 0);
 }
@@ -425,6 +442,7 @@ finalize (GObject *object)
   g_object_unref (self->model);
   g_hash_table_unref (self->cells);
   g_clear_pointer (&self->source.table, stal_table_free);
+  g_clear_pointer (&self->source.marks, stal_function_marks_free);
   G_OBJECT_CLASS (stal_table_view_parent_class)->finalize (object);
 }
 

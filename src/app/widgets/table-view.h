@@ -9,7 +9,7 @@
  *   menu (row) -> GMenuModel           a context menu is wanted */
 #pragma once
 
-#include "view/table.h"
+#include "app/widgets/table-cell.h"
 
 #include <gtk/gtk.h>
 
@@ -25,6 +25,8 @@ void stal_table_view_set_table (StalTableView *self, StalTable *table);
 StalTable *stal_table_view_get_table (StalTableView *self);
 /* The table's rows have changed in place. */
 void stal_table_view_refresh (StalTableView *self);
+/* Takes @marks, which outlast a change of table. */
+void stal_table_view_set_marks (StalTableView *self, StalFunctionMarks *marks);
 
 /* A column past the last means unsorted, which is how a view starts. */
 void stal_table_view_set_sort (StalTableView *self, StalSort sort);
