@@ -24,7 +24,12 @@ EVENTS = [
     {"ph": "f", "name": "post", "cat": "c", "id": 1, "pid": 1, "tid": 2, "ts": 410, "bp": "e"},
 ]
 
-FOLDED = "main;a;hit 10\nmain;b;c;hit;hit 30\nmain;other 60\n"
+STACKS = ["main a hit"] + ["main b c hit hit"] * 3 + ["main other"] * 6
+
+
+def perf_sample(ms, stack):
+    frames = "".join(f"\t1000 {name}+0x1 (/opt/app)\n" for name in reversed(stack.split()))
+    return f"app 7/7 {5 + ms / 1000:.6f}: 1000000 cpu-clock:\n{frames}\n"
 
 
 class SearchTest(unittest.TestCase):
@@ -35,8 +40,8 @@ class SearchTest(unittest.TestCase):
         self.app.find("Timeline")
 
     def open_profile(self):
-        path = Path(self.enterContext(tempfile.TemporaryDirectory())) / "stacks.folded"
-        path.write_text(FOLDED)
+        path = Path(self.enterContext(tempfile.TemporaryDirectory())) / "profile.txt"
+        path.write_text("".join(perf_sample(ms, stack) for ms, stack in enumerate(STACKS)))
         self.app = self.enterContext(launch([path]))
         self.tree = self.app.find("Call Tree", role="tree table")
 
@@ -86,7 +91,7 @@ class SearchTest(unittest.TestCase):
         self.search("^(a|c")
         self.expect("No matches")
         self.app.key("alt+r")
-        self.app.find(re.compile("parenthesis"))
+        self.app.find(re.compile("^Error while compiling"))
         self.assertFalse(self.app.describe_action("search-filter")[0])
         self.app.type(")$")
         self.expect("2 matches", "40.0% of the total")
