@@ -3,6 +3,8 @@
   <gresource prefix="/io/github/stalactite/Stalactite">
     <file>calls-page.ui</file>
     <file>event-pane.ui</file>
+    <file>function-pane.ui</file>
+    <file>source-view.ui</file>
     <file>filter-bar.ui</file>
     <file>inspector.ui</file>
     <file>narrative-pane.ui</file>

@@ -8,6 +8,8 @@ analysis_dep = declare_dependency(
     'fold-chart.c',
     'folded.c',
     'function-totals.c',
+    'heaviest-stack.c',
+    'line-totals.c',
     'groups.c',
     'operation-kinds.c',
     'operation.c',

@@ -26,6 +26,8 @@ app_sources = files(
   'export/table-text.c',
 
   'inspector/event-pane.c',
+  'inspector/function-pane.c',
+  'inspector/source-view.c',
   'inspector/field-grid.c',
   'inspector/inspector.c',
   'inspector/narrative-pane.c',

@@ -6,6 +6,7 @@ view_tests = files(
   'test-narrative.c',
   'test-table-writer.c',
   'test-tables.c',
+  'test-source.c',
   'test-task-tables.c',
   'test-track-layout.c',
   'test-viewport.c',

@@ -6,6 +6,7 @@ window_tests = [
   'tables',
   'tasks',
   'search',
+  'source',
 ]
 
 if is_variable('app_program')

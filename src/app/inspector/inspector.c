@@ -1,6 +1,7 @@
 #include "app/inspector/inspector.h"
 
 #include "app/inspector/event-pane.h"
+#include "app/inspector/function-pane.h"
 #include "app/inspector/narrative-pane.h"
 #include "app/resources.h"
 #include "view/track-layout.h"
@@ -22,7 +23,8 @@ struct _StalInspector
   GtkStack *panes;
   GSimpleAction *toggle;
   gboolean was_toggled;
-gsize n_pins;
+  gboolean prefers_function; /* it was selected after the slice, sample or task */
+  gsize n_pins;
 };
 
 G_DEFINE_FINAL_TYPE (StalInspector, stal_inspector, ADW_TYPE_BIN)
@@ -36,23 +38,40 @@ set_open (StalInspector *self, GVariant *open)
 }
 
 static void
+show_pane (StalInspector *self, const char *name, GtkWidget *(*create) (StalDocument *document),
+           StalDocument *document)
+{
+  if (!gtk_stack_get_child_by_name (self->panes, name))
+    gtk_stack_add_named (self->panes, create (document), name);
+  gtk_stack_set_visible_child_name (self->panes, name);
+}
+
+static void
 on_changed (StalInspector *self, StalChange change, StalDocument *document)
 {
   const StalViewState *state = stal_document_get_state (document);
-gboolean pinned_task = state->pinned_tracks.len > self->n_pins && state->task != STAL_NONE &&
-  stal_array_last (&state->pinned_tracks) == stal_track_layout_get_task_pin (stal_document_get_trace (document), state->task);
+  gboolean pinned_task =
+      state->pinned_tracks.len > self->n_pins && state->task != STAL_NONE &&
+      stal_array_last (&state->pinned_tracks) ==
+          stal_track_layout_get_task_pin (stal_document_get_trace (document), state->task);
 
-self->n_pins = state->pinned_tracks.len;
-for (gsize i = 0; i < G_N_ELEMENTS (kinds); i++) if (kinds[i].applies (state))
+  self->n_pins = state->pinned_tracks.len;
+  if (change & STAL_CHANGE_INSPECTED || pinned_task)
+    self->prefers_function = FALSE;
+  else if (change & STAL_CHANGE_CALL_PATH)
+    self->prefers_function = state->function != STAL_NONE;
+  for (gsize i = 0; !self->prefers_function && i < G_N_ELEMENTS (kinds); i++)
+    if (kinds[i].applies (state))
       {
-        if (!gtk_stack_get_child_by_name (self->panes, kinds[i].name))
-          gtk_stack_add_named (self->panes, kinds[i].create (document), kinds[i].name);
-        gtk_stack_set_visible_child_name (self->panes, kinds[i].name);
+        show_pane (self, kinds[i].name, kinds[i].create, document);
         if (!self->was_toggled || pinned_task)
           g_action_change_state (G_ACTION (self->toggle), g_variant_new_boolean (TRUE));
         return;
       }
-  gtk_stack_set_visible_child_name (self->panes, "empty");
+  if (stal_document_get_trace (document)->measures.len > 0)
+    show_pane (self, "function", stal_function_pane_new, document);
+  else
+    gtk_stack_set_visible_child_name (self->panes, "empty");
 }
 
 static void
@@ -89,5 +108,6 @@ stal_inspector_new (StalDocument *document, GActionMap *actions)
 
   g_action_map_add_action (actions, G_ACTION (self->toggle));
   stal_document_observe (document, self, G_CALLBACK (on_changed));
+  on_changed (self, STAL_CHANGE_INSPECTED, document);
   return GTK_WIDGET (self);
 }
