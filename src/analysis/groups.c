@@ -47,6 +47,7 @@ add (Grouper *self, StalStackId group, StalStackId original, gint64 weight, guin
       self->memos[stack] = (Memo){ group, copy };
     }
   stal_array_resize (&self->tallies, self->stacks->nodes.len);
+  g_assert (self->tallies.data);
   self->tallies.data[copy].weight += weight;
   self->tallies.data[copy].count += count;
 }

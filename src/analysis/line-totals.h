@@ -18,7 +18,9 @@ typedef struct
 
 /* The lines of @function, or of all for STAL_NONE. A sample that the operations charge to another
  * function has no line, since its line is not that function's. NULL if cancelled. */
-StalLineTotals *stal_line_totals_new (const StalTrace *trace, const StalSelection *selection, const StalOperations *operations, StalFunctionId function, GCancellable *cancellable);
+StalLineTotals *stal_line_totals_new (const StalTrace *trace, const StalSelection *selection,
+                                      const StalOperations *operations, StalFunctionId function,
+                                      GCancellable *cancellable);
 void stal_line_totals_free (StalLineTotals *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (StalLineTotals, stal_line_totals_free)

@@ -14,8 +14,8 @@ static const StalForestNode unlinked = { .parent = STAL_NONE,
 static void
 add_tasks (StalTaskForest *self, const StalSelection *selection)
 {
- g_autofree guint8 *processes = stal_task_summary_dup_process_mask (self->trace, selection);
- StalRange range = selection->range;
+  g_autofree guint8 *processes = stal_task_summary_dup_process_mask (self->trace, selection);
+  StalRange range = selection->range;
   const StalTask *tasks = self->trace->tasks.data;
 
   stal_array_resize (&self->nodes, self->trace->tasks.len);
@@ -200,9 +200,10 @@ chart_if_large (StalTaskForest *self, guint32 fold)
 }
 
 StalTaskForest *
-stal_task_forest_new (const StalTrace *trace, const StalSelection *selection, GCancellable *cancellable)
+stal_task_forest_new (const StalTrace *trace, const StalSelection *selection,
+                      GCancellable *cancellable)
 {
- StalRange range = selection->range;
+  StalRange range = selection->range;
   g_autoptr (StalTaskForest) self = g_atomic_rc_box_new0 (StalTaskForest);
 
   self->trace = stal_trace_ref (trace);

@@ -35,7 +35,8 @@ typedef struct
 } StalTaskForest;
 
 /* Returns NULL only if cancelled. */
-StalTaskForest *stal_task_forest_new (const StalTrace *trace, const StalSelection *selection, GCancellable *cancellable);
+StalTaskForest *stal_task_forest_new (const StalTrace *trace, const StalSelection *selection,
+                                      GCancellable *cancellable);
 StalTaskForest *stal_task_forest_ref (StalTaskForest *self);
 void stal_task_forest_unref (StalTaskForest *self);
 

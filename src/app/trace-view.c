@@ -63,15 +63,21 @@ show_page (StalTraceView *self, GVariant *name)
 /* GTK's own search for the next focus passes over a page that has not been laid out yet.
  * An entry is no place to start, since it takes the plain keys. */
 static GtkWidget *
-find_focusable (GtkWidget *widget)
+find_focusable (GtkWidget *top)
 {
-  GtkWidget *found = widget && gtk_widget_get_focusable (widget) ? widget : NULL;
+  GtkWidget *widget = top;
 
-  for (GtkWidget *child = widget ? gtk_widget_get_first_child (widget) : NULL; child && !found;
-       child = gtk_widget_get_next_sibling (child))
-    found =
-        gtk_widget_get_visible (child) && !GTK_IS_EDITABLE (child) ? find_focusable (child) : NULL;
-  return found;
+  while (widget)
+    {
+      gboolean is_candidate = gtk_widget_get_visible (widget) && !GTK_IS_EDITABLE (widget);
+      if (is_candidate && gtk_widget_get_focusable (widget))
+        return widget;
+      GtkWidget *next = is_candidate ? gtk_widget_get_first_child (widget) : NULL;
+      for (; !next && widget != top; widget = gtk_widget_get_parent (widget))
+        next = gtk_widget_get_next_sibling (widget);
+      widget = next;
+    }
+  return NULL;
 }
 
 static gboolean

@@ -102,7 +102,7 @@ static StalTaskId *
 drop_unseen_tasks (StalBuilder *self)
 {
   StalTrace *trace = self->trace;
-  StalTaskId *new_ids = g_new (StalTaskId, trace->tasks.len);
+  StalTaskId *new_ids = g_new0 (StalTaskId, trace->tasks.len);
   gsize n_kept = 0;
 
   for (StalTaskId id = 0; id < trace->tasks.len; id++)

@@ -7,13 +7,14 @@
 StalTrackId
 stal_builder_add_draft (StalBuilder *self, StalTrack track)
 {
-  const StalTrack *parent =
-      track.parent == STAL_NONE ? NULL : &self->drafts.data[track.parent].track;
-
   track.counter.unit = STAL_UNIT_COUNT;
-  track.depth = parent ? parent->depth + 1 : 0;
-  if (parent && track.process == STAL_NONE)
-    track.process = parent->process;
+  if (track.parent != STAL_NONE)
+    {
+      const StalTrack *parent = &self->drafts.data[track.parent].track;
+      track.depth = parent->depth + 1;
+      track.process = track.process == STAL_NONE ? parent->process : track.process;
+    }
+  g_assert (self->drafts.data || self->drafts.capacity == 0);
   stal_array_push (&self->drafts, (StalTrackDraft){ .track = track, .id = STAL_NONE });
   return self->drafts.len - 1;
 }

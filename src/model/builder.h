@@ -135,7 +135,7 @@ void stal_builder_add_sample_weight (StalBuilder *self, const StalSample *sample
  * leaves out those that got no events. */
 
 StalTrackId stal_builder_get_process_track (StalBuilder *self, StalProcessId process);
-StalTrackId stal_builder_get_thread_track (StalBuilder *self, StalThreadId thread);
+StalTrackId stal_builder_get_thread_track (StalBuilder *self, StalThreadId id);
 /* A group, events or counter track under @parent, which may be STAL_NONE. */
 StalTrackId stal_builder_intern_track (StalBuilder *self, StalTrackId parent, StalTrackKind kind,
                                        StalStringId name);

@@ -232,7 +232,7 @@ static void
 paint_header (const StalForestScene *self, StalCanvas *canvas)
 {
   const StalTrace *trace = self->rows->forest->trace;
- g_auto (StalIds) states = stal_task_summary_list_states (trace);
+  g_auto (StalIds) states = stal_task_summary_list_states (trace);
   const StalPalette *palette = canvas->palette;
   StalRect legend = { MARGIN + 4, 0, self->width - 2 * MARGIN, STAL_LEGEND_HEIGHT };
   StalRect note = { legend.x + 25, STAL_LEGEND_HEIGHT, get_names_width (self) - 50, RULER_HEIGHT };
@@ -240,7 +240,9 @@ paint_header (const StalForestScene *self, StalCanvas *canvas)
   stal_canvas_fill (canvas, (StalRect){ 0, 0, self->width, HEADER_HEIGHT }, palette->panel);
   stal_canvas_fill (canvas, (StalRect){ 0, HEADER_HEIGHT - 1, self->width, 1 }, palette->line);
   STAL_ARRAY_FOREACH (state, &states)
- stal_legend_paint_entry (canvas, &legend, palette->phases[trace->task_states.data[*state].phase], trace->task_states.data[*state].name);
+    stal_legend_paint_entry (canvas, &legend,
+                             palette->phases[trace->task_states.data[*state].phase],
+                             trace->task_states.data[*state].name);
   if (self->rows->has_inferred)
     {
       paint_line (canvas, (StalRect){ MARGIN + 4, note.y + RULER_HEIGHT / 2.0, 19, 1 }, TRUE);
@@ -257,10 +259,11 @@ stal_forest_paint (const StalForestScene *self, StalCanvas *canvas)
 
   if (self->rows->rows.len == 0)
     {
-      stal_canvas_draw_text (canvas,
-                             _ ("No task is alive in this range and these tracks. Widen or clear the selection."),
-                             (StalRect){ 0, 0, self->width, canvas->height }, 0.5,
-                             STAL_FONT_REGULAR, canvas->palette->quiet_text);
+      stal_canvas_draw_text (
+          canvas,
+          _ ("No task is alive in this range and these tracks. Widen or clear the selection."),
+          (StalRect){ 0, 0, self->width, canvas->height }, 0.5, STAL_FONT_REGULAR,
+          canvas->palette->quiet_text);
       return;
     }
   paint_header (self, canvas);

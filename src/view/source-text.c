@@ -11,68 +11,99 @@
 
 #define TAB_WIDTH 8
 
-static gboolean fail_to_read (const char *path, GError **error) {
+static gboolean
+fail_to_read (const char *path, GError **error)
+{
   const char *reason = g_strerror (errno);
   g_autofree char *tried = g_canonicalize_filename (path, NULL);
 
-  g_set_error (error, STAL_ERROR, STAL_ERROR_BAD_REQUEST, _ ("The source could not be read from “%s”: %s. Put the file there to see it."), tried, reason);
+  g_set_error (error, STAL_ERROR, STAL_ERROR_BAD_REQUEST,
+               _ ("The source could not be read from “%s”: %s. Put the file there to see it."),
+               tried, reason);
   return FALSE;
 }
 
-static gboolean check_file (const char *path, struct stat *status, GError **error) {
-  if (stat (path, status) != 0) return fail_to_read (path, error);
-  if (S_ISREG (status->st_mode) && status->st_size <= (off_t) STAL_SOURCE_MAX_MEGABYTES * 1000 * 1000) return TRUE;
-  g_set_error (error, STAL_ERROR, STAL_ERROR_BAD_REQUEST, _ ("“%s” is not shown, because it is not a regular file of at most %d MB."), path, STAL_SOURCE_MAX_MEGABYTES);
+static gboolean
+check_file (const char *path, struct stat *status, GError **error)
+{
+  if (stat (path, status) != 0)
+    return fail_to_read (path, error);
+  if (S_ISREG (status->st_mode) &&
+      status->st_size <= (off_t) STAL_SOURCE_MAX_MEGABYTES * 1000 * 1000)
+    return TRUE;
+  g_set_error (error, STAL_ERROR, STAL_ERROR_BAD_REQUEST,
+               _ ("“%s” is not shown, because it is not a regular file of at most %d MB."), path,
+               STAL_SOURCE_MAX_MEGABYTES);
   return FALSE;
 }
 
 /* Never waits for a writer or reads past @size, even if the file was swapped since the check. */
-static gssize read_bytes (const char *path, char *bytes, gsize size, GError **error) {
+static gssize
+read_bytes (const char *path, char *bytes, gsize size, GError **error)
+{
   int file = open (path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
   gssize count = file < 0 ? -1 : 1;
   gsize length = 0;
 
-  while (count > 0 && length < size) {
-    count = read (file, bytes + length, size - length);
-    length += MAX (count, 0);
-  }
-  if (count < 0) fail_to_read (path, error);
-  if (file >= 0) close (file);
+  while (count > 0 && length < size)
+    {
+      count = read (file, bytes + length, size - length);
+      length += MAX (count, 0);
+    }
+  if (count < 0)
+    fail_to_read (path, error);
+  if (file >= 0)
+    close (file);
   return count < 0 ? -1 : (gssize) length;
 }
 
-StalSourceText *stal_source_text_read (const char *path, GError **error) {
+StalSourceText *
+stal_source_text_read (const char *path, GError **error)
+{
   g_autoptr (StalSourceText) self = g_new0 (StalSourceText, 1);
   struct stat status;
 
-  if (!check_file (path, &status, error)) return NULL;
+  if (!check_file (path, &status, error))
+    return NULL;
   self->bytes = g_malloc0 (status.st_size + 1);
   gssize length = read_bytes (path, self->bytes, status.st_size, error);
   for (gssize i = 0; i < length; i++)
-    if (self->bytes[i] == '\n' || i == length - 1) stal_array_push (&self->ends, i + 1);
+    if (self->bytes[i] == '\n' || i == length - 1)
+      stal_array_push (&self->ends, i + 1);
   return length < 0 ? NULL : g_steal_pointer (&self);
 }
 
-void stal_source_text_free (StalSourceText *self) {
+void
+stal_source_text_free (StalSourceText *self)
+{
   g_free (self->bytes);
   stal_ids_clear (&self->ends);
   g_free (self);
 }
 
-char *stal_source_text_dup_line (const StalSourceText *self, gsize index) {
+char *
+stal_source_text_dup_line (const StalSourceText *self, gsize index)
+{
   gsize start = index ? self->ends.data[index - 1] : 0;
   gsize length = self->ends.data[index] - start;
-  g_autofree char *valid = stal_text_to_utf8 (self->bytes + start, MIN (length, STAL_SOURCE_MAX_LINE_BYTES));
+  g_autofree char *valid =
+      stal_text_to_utf8 (self->bytes + start, MIN (length, STAL_SOURCE_MAX_LINE_BYTES));
   g_autoptr (GString) line = g_string_new (NULL);
   gsize column = 0;
 
   for (const char *at = valid; *at; at = g_utf8_next_char (at))
-    if (*at == '\t') {
-      do g_string_append_c (line, ' '); while (++column % TAB_WIDTH);
-    } else {
-      g_string_append_unichar (line, g_utf8_get_char (at));
-      column++;
-    }
-  if (length > STAL_SOURCE_MAX_LINE_BYTES) g_string_append (line, "…");
+    if (*at == '\t')
+      {
+        do
+          g_string_append_c (line, ' ');
+        while (++column % TAB_WIDTH);
+      }
+    else
+      {
+        g_string_append_unichar (line, g_utf8_get_char (at));
+        column++;
+      }
+  if (length > STAL_SOURCE_MAX_LINE_BYTES)
+    g_string_append (line, "…");
   return g_strchomp (stal_text_dup_printable (line->str));
 }

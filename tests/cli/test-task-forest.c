@@ -28,9 +28,9 @@ STAL_TEST (the_forest_as_text_adds_up_a_fold)
   write_fan_out ();
   g_autofree char *out = stal_test_cli_output ("tasks --forest in.json");
 
-  ck_assert_msg (
-      g_regex_match_simple ("\nTimeout +2 +10.00 µs.*\n 4 × GETADDRINFOREQWRAP +40.00 µs.*\n$", out, 0, 0),
-      "%s", out);
+  ck_assert_msg (g_regex_match_simple (
+                     "\nTimeout +2 +10.00 µs.*\n 4 × GETADDRINFOREQWRAP +40.00 µs.*\n$", out, 0, 0),
+                 "%s", out);
 }
 
 STAL_TEST (the_forest_as_json_lists_every_task)

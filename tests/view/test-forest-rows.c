@@ -14,7 +14,8 @@ static StalForestRows *
 build_rows (const char *text, StalRange range, StalExpansion *expansion, StalTaskId reveal)
 {
   g_autoptr (StalTraceRef) trace = stal_test_build_tasks (text);
-  g_autoptr (StalTaskForest) forest = stal_task_forest_new (trace, &(StalSelection){ .range = range }, NULL);
+  g_autoptr (StalTaskForest) forest =
+      stal_task_forest_new (trace, &(StalSelection){ .range = range }, NULL);
 
   return stal_forest_rows_new (forest, expansion, reveal);
 }
@@ -26,11 +27,13 @@ outline (const char *text, StalRange range, StalExpansion *expansion, StalTaskId
   g_autoptr (StalForestRows) rows = build_rows (text, range, expansion, reveal);
   GString *out = g_string_new (NULL);
 
-  for (guint32 row = 0; row < rows->rows.len; row++) {
-    const StalForestNode *node = stal_forest_rows_get_node (rows, row);
-    g_autofree char *label = stal_task_forest_dup_label (rows->forest, rows->rows.data[row].node);
-    g_string_append_printf (out, "%.*s%s%.*s|", (int) node->depth, "......", label, (int) node->n_inferred, "????");
-  }
+  for (guint32 row = 0; row < rows->rows.len; row++)
+    {
+      const StalForestNode *node = stal_forest_rows_get_node (rows, row);
+      g_autofree char *label = stal_task_forest_dup_label (rows->forest, rows->rows.data[row].node);
+      g_string_append_printf (out, "%.*s%s%.*s|", (int) node->depth, "......", label,
+                              (int) node->n_inferred, "????");
+    }
   return g_string_free (out, FALSE);
 }
 
@@ -43,10 +46,13 @@ STAL_TEST (like_siblings_fold_and_the_largest_tree_is_first)
 STAL_TEST (a_revealed_task_stays_open_in_the_next_forest)
 {
   g_auto (StalExpansion) expansion = { 0 };
-  const char *open = "main (2)|.4 × parse?|..parse (4)|..parse (3)|..parse (6)|..parse (7)?|.log (5)?|idle (1)|";
+  const char *open =
+      "main (2)|.4 × parse?|..parse (4)|..parse (3)|..parse (6)|..parse (7)?|.log (5)?|idle (1)|";
   g_autoptr (StalTraceRef) trace = stal_test_build_tasks (fan_out);
-  g_autoptr (StalTaskForest) whole = stal_task_forest_new (trace, &(StalSelection){ .range = STAL_RANGE_ALL }, NULL);
-  g_autoptr (StalTaskForest) part = stal_task_forest_new (trace, &(StalSelection){ .range = { 26, 28 } }, NULL);
+  g_autoptr (StalTaskForest) whole =
+      stal_task_forest_new (trace, &(StalSelection){ .range = STAL_RANGE_ALL }, NULL);
+  g_autoptr (StalTaskForest) part =
+      stal_task_forest_new (trace, &(StalSelection){ .range = { 26, 28 } }, NULL);
 
   stal_forest_rows_free (stal_forest_rows_new (whole, &expansion, 5));
   g_autoptr (StalForestRows) rows = stal_forest_rows_new (part, &expansion, STAL_NONE);
@@ -56,31 +62,40 @@ STAL_TEST (a_revealed_task_stays_open_in_the_next_forest)
 
 STAL_TEST (a_range_keeps_the_living_and_their_ancestors)
 {
-  const char *text = "1 a Running:0-10\n2 b parent=1 Running:5-20\n3 c parent=2 Running:15-40\n"
-                     "4 d parent=1 Running:5-30\n5 e parent=3 Running:35-50\n6 f parent=3 Running:30-30\n";
+  const char *text =
+      "1 a Running:0-10\n2 b parent=1 Running:5-20\n3 c parent=2 Running:15-40\n"
+      "4 d parent=1 Running:5-30\n5 e parent=3 Running:35-50\n6 f parent=3 Running:30-30\n";
 
-  stal_assert_taken_str (outline (text, (StalRange){ 30, 35 }, &(StalExpansion){ 0 }, 3), "a (1)|.b (2)|..c (3)|...f (6)|");
-  stal_assert_taken_str (outline (text, (StalRange){ 60, 70 }, &(StalExpansion){ 0 }, STAL_NONE), "");
+  stal_assert_taken_str (outline (text, (StalRange){ 30, 35 }, &(StalExpansion){ 0 }, 3),
+                         "a (1)|.b (2)|..c (3)|...f (6)|");
+  stal_assert_taken_str (outline (text, (StalRange){ 60, 70 }, &(StalExpansion){ 0 }, STAL_NONE),
+                         "");
 }
 
 STAL_TEST (tasks_with_names_of_their_own_fold_by_function)
 {
-  stal_assert_taken_str (outline ("1 f name=a Running:0-1\n2 f name=b Running:0-1\n3 f name=c Running:0-1\n4 f name=c Running:0-1\n"
-                                  "5 g name=x Running:0-1\n6 h name=x Running:0-1\n7 f name=x Running:0-1\n8 f name=x Running:0-1\n",
-                                  STAL_RANGE_ALL, &(StalExpansion){ 0 }, STAL_NONE), "4 × f|4 × x|");
+  stal_assert_taken_str (outline ("1 f name=a Running:0-1\n2 f name=b Running:0-1\n3 f name=c "
+                                  "Running:0-1\n4 f name=c Running:0-1\n"
+                                  "5 g name=x Running:0-1\n6 h name=x Running:0-1\n7 f name=x "
+                                  "Running:0-1\n8 f name=x Running:0-1\n",
+                                  STAL_RANGE_ALL, &(StalExpansion){ 0 }, STAL_NONE),
+                         "4 × f|4 × x|");
 }
 
 STAL_TEST (a_line_is_solid_as_far_as_the_last_recorded_link)
 {
-  g_autoptr (StalForestRows) rows = build_rows ("1 a Running:0-9\n2 b awaiter=1 Running:1-9\n3 c parent=1 Running:2-9\n"
-                                                "4 d parent=3 Running:3-9\n5 e awaiter=1 Running:4-9\n", STAL_RANGE_ALL, &(StalExpansion){ 0 }, STAL_NONE);
+  g_autoptr (StalForestRows) rows =
+      build_rows ("1 a Running:0-9\n2 b awaiter=1 Running:1-9\n3 c parent=1 Running:2-9\n"
+                  "4 d parent=3 Running:3-9\n5 e awaiter=1 Running:4-9\n",
+                  STAL_RANGE_ALL, &(StalExpansion){ 0 }, STAL_NONE);
   const guint16 lines[] = { 0, 2, 2, 2, 0 };
   const guint16 solid_lines[] = { 0, 2, 0, 0, 0 };
 
-  for (guint i = 0; i < G_N_ELEMENTS (lines); i++) {
-    ck_assert_uint_eq (rows->rows.data[i].lines, lines[i]);
-    ck_assert_uint_eq (rows->rows.data[i].solid_lines, solid_lines[i]);
-  }
+  for (guint i = 0; i < G_N_ELEMENTS (lines); i++)
+    {
+      ck_assert_uint_eq (rows->rows.data[i].lines, lines[i]);
+      ck_assert_uint_eq (rows->rows.data[i].solid_lines, solid_lines[i]);
+    }
 }
 
 STAL_TEST (a_chain_can_be_of_any_depth)

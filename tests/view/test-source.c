@@ -9,55 +9,76 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static char *join_cells (const StalTable *table, guint column) {
+static char *
+join_cells (const StalTable *table, guint column)
+{
   GString *text = g_string_new (NULL);
 
-  for (gsize row = 0; row < table->n_rows; row++) {
-    g_autoptr (GString) scratch = g_string_new (NULL);
-    StalValue value = stal_table_get_value (table, row, column, scratch);
-    g_string_append (text, row ? ";" : "");
-    stal_value_append (&value, text);
-  }
+  for (gsize row = 0; row < table->n_rows; row++)
+    {
+      g_autoptr (GString) scratch = g_string_new (NULL);
+      StalValue value = stal_table_get_value (table, row, column, scratch);
+      g_string_append (text, row ? ";" : "");
+      stal_value_append (&value, text);
+    }
   return g_string_free (text, FALSE);
 }
 
-static char *dup_heaviest (const char *name, gboolean inverted) {
-  g_autoptr (StalTraceRef) trace = stal_test_build_trace ("m;a;f;x 3\nm;b;f;x 3\nm;c;f;y 4\nm;z 9\nm;d 9\n");
+static char *
+dup_heaviest (const char *name, gboolean inverted)
+{
+  g_autoptr (StalTraceRef) trace =
+      stal_test_build_trace ("m;a;f;x 3\nm;b;f;x 3\nm;c;f;y 4\nm;z 9\nm;d 9\n");
   StalOperations operations = { &(StalOperation){ .kind = STAL_OPERATION_INVERT }, inverted, 1 };
   g_autoptr (StalProfileRef) profile = stal_test_select_profile (trace, NULL, &operations);
   StalCallTree *tree = stal_call_tree_new (profile);
-  StalNodeId node = stal_heaviest_stack_find_node (tree, &(StalIds){ 0 }, name ? stal_test_find_function (trace, name) : STAL_NONE);
+  StalNodeId node = stal_heaviest_stack_find_node (
+      tree, &(StalIds){ 0 }, name ? stal_test_find_function (trace, name) : STAL_NONE);
   g_autoptr (StalTable) table = stal_heaviest_table_new (tree, node, NULL);
 
   return join_cells (table, 1);
 }
 
-STAL_TEST (the_heaviest_stack_passes_through_the_heaviest_node) {
+STAL_TEST (the_heaviest_stack_passes_through_the_heaviest_node)
+{
   stal_assert_taken_str (dup_heaviest (NULL, FALSE), "m;d");
   stal_assert_taken_str (dup_heaviest ("f", FALSE), "m;c;f;y");
   stal_assert_taken_str (dup_heaviest ("f", TRUE), "x;f;a;m");
 }
 
-STAL_TEST (the_heaviest_stack_may_be_very_deep) {
+STAL_TEST (the_heaviest_stack_may_be_very_deep)
+{
   g_autoptr (GString) text = g_string_new (NULL);
 
-  for (int i = 1; i < 100000; i++) g_string_append (text, "f;");
-  g_autoptr (StalTable) table = stal_heaviest_table_new (stal_test_build_tree (g_string_append (text, "g 1\n")->str), STAL_NODE_ROOT, NULL);
+  for (int i = 1; i < 100000; i++)
+    g_string_append (text, "f;");
+  g_autoptr (StalTable) table = stal_heaviest_table_new (
+      stal_test_build_tree (g_string_append (text, "g 1\n")->str), STAL_NODE_ROOT, NULL);
   g_auto (StalIds) path = stal_heaviest_table_dup_path (table, 99999);
   ck_assert_uint_eq (path.len, 100000);
 }
 
-#define SAMPLE(time, line) "p 1 " time ": 10 cycles:\n\t10 f+0x1 (/p)\n  /s/a.c:" line "\n\t20 main+0x1 (/p)\n  /s/a.c:9\n\n"
+#define SAMPLE(time, line)                                                                         \
+  "p 1 " time ": 10 cycles:\n\t10 f+0x1 (/p)\n  /s/a.c:" line "\n\t20 main+0x1 (/p)\n  "           \
+                                                              "/s/a.c:9\n\n"
 
-static char *dup_lines (const char *name, StalRange range, StalOperations operations) {
-  g_autoptr (StalTraceRef) trace = stal_test_load_text (SAMPLE ("1.000000", "2") SAMPLE ("2.000000", "3") SAMPLE ("3.000000", "3"));
-  g_autoptr (StalTable) table = stal_line_table_new (trace, 0, stal_line_totals_new (trace, &(StalSelection){ .range = range }, &operations, stal_test_find_function (trace, name), NULL));
+static char *
+dup_lines (const char *name, StalRange range, StalOperations operations)
+{
+  g_autoptr (StalTraceRef) trace = stal_test_load_text (
+      SAMPLE ("1.000000", "2") SAMPLE ("2.000000", "3") SAMPLE ("3.000000", "3"));
+  g_autoptr (StalTable) table = stal_line_table_new (
+      trace, 0,
+      stal_line_totals_new (trace, &(StalSelection){ .range = range }, &operations,
+                            stal_test_find_function (trace, name), NULL));
 
   return join_cells (table, 2);
 }
 
-STAL_TEST (lines_follow_the_range_and_stay_with_their_function) {
-  StalOperation charge = { .kind = STAL_OPERATION_CHARGE, .arguments = (char *[]){ (char[]){ "f" }, NULL } };
+STAL_TEST (lines_follow_the_range_and_stay_with_their_function)
+{
+  StalOperation charge = { .kind = STAL_OPERATION_CHARGE,
+                           .arguments = (char *[]){ (char[]){ "f" }, NULL } };
 
   stal_assert_taken_str (dup_lines ("f", STAL_RANGE_ALL, (StalOperations){ 0 }), "a.c:3;a.c:2");
   stal_assert_taken_str (dup_lines ("f", (StalRange){ 0, 1000 }, (StalOperations){ 0 }), "a.c:2");
@@ -65,9 +86,11 @@ STAL_TEST (lines_follow_the_range_and_stay_with_their_function) {
   stal_assert_taken_str (dup_lines ("main", STAL_RANGE_ALL, (StalOperations){ &charge, 1, 1 }), "");
 }
 
-STAL_TEST (source_is_made_printable) {
+STAL_TEST (source_is_made_printable)
+{
   static const char bytes[] = "a\tb\r\n\n\xe9\x1b\0z";
-  g_autoptr (StalSourceText) text = stal_source_text_read (stal_scratch_write ("a.c", bytes, sizeof bytes - 1), NULL);
+  g_autoptr (StalSourceText) text =
+      stal_source_text_read (stal_scratch_write ("a.c", bytes, sizeof bytes - 1), NULL);
 
   ck_assert_uint_eq (text->ends.len, 3);
   stal_assert_taken_str (stal_source_text_dup_line (text, 0), "a       b");
@@ -75,14 +98,17 @@ STAL_TEST (source_is_made_printable) {
   stal_assert_taken_str (stal_source_text_dup_line (text, 2), "é\uFFFD\uFFFDz");
 }
 
-STAL_TEST (only_small_regular_files_are_read) {
-  const char *paths[] = { stal_scratch_path ("pipe"), stal_scratch_write ("large", "", 0), stal_scratch_path ("missing") };
+STAL_TEST (only_small_regular_files_are_read)
+{
+  const char *paths[] = { stal_scratch_path ("pipe"), stal_scratch_write ("large", "", 0),
+                          stal_scratch_path ("missing") };
 
   ck_assert_int_eq (mkfifo (paths[0], 0600), 0);
   ck_assert_int_eq (truncate (paths[1], STAL_SOURCE_MAX_MEGABYTES * 1000000L + 1), 0);
-  for (gsize i = 0; i < G_N_ELEMENTS (paths); i++) {
-    g_autoptr (GError) error = NULL;
-    ck_assert_ptr_null (stal_source_text_read (paths[i], &error));
-    ck_assert_ptr_nonnull (strstr (error->message, paths[i]));
-  }
+  for (gsize i = 0; i < G_N_ELEMENTS (paths); i++)
+    {
+      g_autoptr (GError) error = NULL;
+      ck_assert_ptr_null (stal_source_text_read (paths[i], &error));
+      ck_assert_ptr_nonnull (strstr (error->message, paths[i]));
+    }
 }

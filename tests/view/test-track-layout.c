@@ -4,39 +4,44 @@
 
 /* Tracks 0 and 3 are the processes, each followed by its threads. */
 static const char two_processes[] =
-  "shop 1/1 1.0: 1 cycles: 10 f (/a)\nshop 1/1 1.1: 1 cycles: 10 f (/a)\n"
-  "courier 1/2 1.2: 1 cycles: 10 f (/a)\nmiller 5/6 1.3: 1 cycles: 10 f (/a)\n";
+    "shop 1/1 1.0: 1 cycles: 10 f (/a)\nshop 1/1 1.1: 1 cycles: 10 f (/a)\n"
+    "courier 1/2 1.2: 1 cycles: 10 f (/a)\nmiller 5/6 1.3: 1 cycles: 10 f (/a)\n";
 
-static char *list_shown(const StalTrace *trace, const StalViewState *state) {
-  g_autofree guint8 *flags = stal_track_layout_dup_flags(trace, state);
-  GString *text = g_string_new(NULL);
+static char *
+list_shown (const StalTrace *trace, const StalViewState *state)
+{
+  g_autofree guint8 *flags = stal_track_layout_dup_flags (trace, state);
+  GString *text = g_string_new (NULL);
 
   for (StalTrackId id = 0; id < trace->tracks.len; id++)
-    if (flags[id] & STAL_TRACK_SHOWN) g_string_append_printf(text, "%u", id);
-  return g_string_free(text, FALSE);
+    if (flags[id] & STAL_TRACK_SHOWN)
+      g_string_append_printf (text, "%u", id);
+  return g_string_free (text, FALSE);
 }
 
-STAL_TEST(collapsing_and_hiding_take_the_descendants_too) {
-  g_autoptr(StalTraceRef) trace = stal_test_load_text(two_processes);
-  g_autoptr(StalViewState) state = stal_view_state_new(trace);
+STAL_TEST (collapsing_and_hiding_take_the_descendants_too)
+{
+  g_autoptr (StalTraceRef) trace = stal_test_load_text (two_processes);
+  g_autoptr (StalViewState) state = stal_view_state_new (trace);
 
-  stal_assert_taken_str(list_shown(trace, state), "01234");
-  stal_array_push(&state->toggled_tracks, 0);
-  stal_array_push(&state->hidden_tracks, 3);
-  stal_assert_taken_str(list_shown(trace, state), "0");
-  stal_track_layout_reveal(trace, state, 4);
-  stal_assert_taken_str(list_shown(trace, state), "034");
+  stal_assert_taken_str (list_shown (trace, state), "01234");
+  stal_array_push (&state->toggled_tracks, 0);
+  stal_array_push (&state->hidden_tracks, 3);
+  stal_assert_taken_str (list_shown (trace, state), "0");
+  stal_track_layout_reveal (trace, state, 4);
+  stal_assert_taken_str (list_shown (trace, state), "034");
 }
 
-STAL_TEST(a_filter_opens_the_way_to_its_matches) {
-  g_autoptr(StalTraceRef) trace = stal_test_load_text(two_processes);
-  g_autoptr(StalViewState) state = stal_view_state_new(trace);
+STAL_TEST (a_filter_opens_the_way_to_its_matches)
+{
+  g_autoptr (StalTraceRef) trace = stal_test_load_text (two_processes);
+  g_autoptr (StalViewState) state = stal_view_state_new (trace);
 
-  stal_array_push(&state->toggled_tracks, 0);
-  state->track_filter = g_strdup("COUR");
-  stal_assert_taken_str(list_shown(trace, state), "02");
-  stal_track_layout_reveal(trace, state, 2);
-  ck_assert_ptr_nonnull(state->track_filter);
-  stal_track_layout_reveal(trace, state, 4);
-  ck_assert_ptr_null(state->track_filter);
+  stal_array_push (&state->toggled_tracks, 0);
+  state->track_filter = g_strdup ("COUR");
+  stal_assert_taken_str (list_shown (trace, state), "02");
+  stal_track_layout_reveal (trace, state, 2);
+  ck_assert_ptr_nonnull (state->track_filter);
+  stal_track_layout_reveal (trace, state, 4);
+  ck_assert_ptr_null (state->track_filter);
 }

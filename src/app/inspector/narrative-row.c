@@ -125,8 +125,9 @@ stal_narrative_menu_new (const StalNarrative *narrative, gsize row)
       stal_menu_append_about (section, _ ("Select “%s”"), name, actions[link->kind].select,
                               g_variant_new_uint32 (target));
       if (actions[link->kind].pin)
-        stal_menu_append_about (section, link->kind == STAL_LINK_TASK ? _ ("Pin “%s”") : _ ("Pin or Unpin “%s”"), name, actions[link->kind].pin,
-                                g_variant_new_uint32 (target));
+        stal_menu_append_about (
+            section, link->kind == STAL_LINK_TASK ? _ ("Pin “%s”") : _ ("Pin or Unpin “%s”"), name,
+            actions[link->kind].pin, g_variant_new_uint32 (target));
     }
   return menu;
 }

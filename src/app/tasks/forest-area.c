@@ -11,8 +11,8 @@ struct _StalForestArea
   StalCanvasArea parent_instance;
   StalQuery *query;     /* NULL once the widget is destroyed */
   StalForestRows *rows; /* NULL until the first job is done */
-  guint n_selections; /* how often the range or the tracks have changed */
- guint rows_selection; /* that count when the rows were asked for */
+  guint n_selections;   /* how often the range or the tracks have changed */
+  guint rows_selection; /* that count when the rows were asked for */
   StalExpansion *expansion;
   guint64 cursor;  /* the key of the selected task or fold, or STAL_NONE */
   StalTaskId task; /* as the state last had it */
@@ -26,14 +26,14 @@ typedef struct
   StalTaskForest *forest; /* to use again, or NULL */
   StalExpansion *expansion;
   gboolean reveal;
- guint selection;
+  guint selection;
 } Request;
 
 typedef struct
 {
   StalForestRows *rows;
   guint selection;
- StalExpansion *expansion; /* with the way to the task opened, or NULL if none was asked for */
+  StalExpansion *expansion; /* with the way to the task opened, or NULL if none was asked for */
 } Result;
 
 static StalForestScene
@@ -195,10 +195,10 @@ changed (StalCanvasArea *area, StalChange change)
   const StalViewState *state = stal_document_get_state (stal_canvas_area_get_document (self));
   gboolean is_other_task = state->task != self->task;
   gboolean is_other_selection = (change & (STAL_CHANGE_RANGE | STAL_CHANGE_TRACKS)) != 0;
-gboolean shows_task = self->task != STAL_NONE && get_selected (self) != STAL_NONE;
+  gboolean shows_task = self->task != STAL_NONE && get_selected (self) != STAL_NONE;
 
   self->n_selections += is_other_selection;
-if (is_other_task && (state->task != STAL_NONE || self->cursor == self->task))
+  if (is_other_task && (state->task != STAL_NONE || self->cursor == self->task))
     self->cursor = state->task;
   self->task = state->task;
   if (is_other_task)

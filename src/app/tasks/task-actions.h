@@ -5,4 +5,4 @@
 #include "app/document.h"
 
 void stal_task_actions_install (GActionMap *map, StalDocument *document);
-GMenu *stal_task_menu_new (StalDocument *document, StalTaskId task);
+GMenu *stal_task_menu_new (StalDocument *document, StalTaskId id);

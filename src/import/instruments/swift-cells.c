@@ -22,9 +22,10 @@ stal_swift_init (StalSwift *self, StalRecording *recording)
                        .recording = recording,
                        .values = &recording->values };
   for (StalLibraryId id = 0; id < trace->libraries.len; id++)
-    stal_int_map_set (
-        &self->binaries_by_name,
-        stal_string_pool_add (self->import->strings, trace->libraries.data[id].name, -1), id);
+    if (!trace->libraries.data[id].is_module)
+      stal_int_map_set (
+          &self->binaries_by_name,
+          stal_string_pool_add (self->import->strings, trace->libraries.data[id].name, -1), id);
 }
 
 void

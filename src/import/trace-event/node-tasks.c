@@ -29,7 +29,7 @@ typedef struct
   gint64 since; /* the end of its spans so far */
   gint64 destroyed_at;
   StalTaskId trigger; /* STAL_NONE unless that is another than its creator */
-  guint32 n_open; /* callbacks */
+  guint32 n_open;     /* callbacks */
   guint8 is_seen;
   guint8 is_promise;
   guint8 has_run;
@@ -55,8 +55,8 @@ struct StalNodeTasks
   StalNumbers times;
   STAL_ARRAY (Record) records;
   STAL_ARRAY (Resource) resources; /* by task */
-  STAL_ARRAY (Thread) threads; /* by id */
-  StalIds thread_counts; /* by process */
+  STAL_ARRAY (Thread) threads;     /* by id */
+  StalIds thread_counts;           /* by process */
   StalStringId track_name;
   guint32 waiting;
   guint32 running;
@@ -96,7 +96,8 @@ read_id (const StalJsonValue *value)
     return 0;
   memcpy (text, value->text, value->length);
   gboolean is_hex = g_str_has_prefix (text, "0x");
-  g_ascii_string_to_unsigned (is_hex ? text + 2 : text, is_hex ? 16 : 10, 0, IDS_PER_THREAD - 1, &id, NULL);
+  g_ascii_string_to_unsigned (is_hex ? text + 2 : text, is_hex ? 16 : 10, 0, IDS_PER_THREAD - 1,
+                              &id, NULL);
   return (gint64) id;
 }
 
@@ -109,7 +110,8 @@ read_name (StalNodeTasks *self, const StalJsonValue *name, Record *record)
   record->is_callback = g_str_has_suffix (type->str, CALLBACK_SUFFIX);
   if (record->is_callback)
     g_string_truncate (type, type->len - strlen (CALLBACK_SUFFIX));
-  record->type = stal_string_pool_add (self->reader->import->strings, type->str, (gssize) type->len);
+  record->type =
+      stal_string_pool_add (self->reader->import->strings, type->str, (gssize) type->len);
 }
 
 gboolean
@@ -125,7 +127,8 @@ stal_node_tasks_add (StalNodeTasks *self, const StalEvent *event)
   Record record = { .id = read_id (&members[STAL_MEMBER_ID]), .is_begin = event->phase == 'b' };
   if (record.id < FIRST_ID)
     return FALSE;
-  const StalEventThread *thread = stal_event_owners_get_thread (self->reader->owners, event->pid, event->tid);
+  const StalEventThread *thread =
+      stal_event_owners_get_thread (self->reader->owners, event->pid, event->tid);
   record.process = thread->process;
   record.thread = thread->thread;
   read_name (self, &members[STAL_MEMBER_NAME], &record);
@@ -152,7 +155,8 @@ static void
 add_thread (StalNodeTasks *self, const Record *record)
 {
   stal_array_resize (&self->threads, MAX (self->threads.len, (gsize) record->thread + 1));
-  stal_array_resize (&self->thread_counts, MAX (self->thread_counts.len, (gsize) record->process + 1));
+  stal_array_resize (&self->thread_counts,
+                     MAX (self->thread_counts.len, (gsize) record->process + 1));
   if (self->threads.data[record->thread].place == 0)
     self->threads.data[record->thread].place = ++self->thread_counts.data[record->process];
 }
@@ -164,7 +168,8 @@ intern_task (StalNodeTasks *self, const Record *record, gint64 id)
   if (id < FIRST_ID)
     return STAL_NONE;
   guint64 range = self->threads.data[record->thread].place - 1;
-  StalTaskId task = stal_builder_intern_task (self->builder, record->process, (gint64) (range * IDS_PER_THREAD + id));
+  StalTaskId task = stal_builder_intern_task (self->builder, record->process,
+                                              (gint64) (range * IDS_PER_THREAD + id));
   if (task >= self->resources.len)
     stal_array_resize (&self->resources, (gsize) task + 1);
   return task;
@@ -189,8 +194,10 @@ begin_task (StalNodeTasks *self, StalTaskId id, const Record *record, gint64 tim
   task->parent_source = STAL_PARENT_RECORDED;
   task->predates = record->is_callback;
   task->creation_thread = task->predates ? STAL_NONE : record->thread;
-  self->resources.data[id] = (Resource){ .since = time, .trigger = trigger == parent ? STAL_NONE : trigger,
-                                         .is_seen = TRUE, .is_promise = g_str_equal (task->name, "PROMISE") };
+  self->resources.data[id] = (Resource){ .since = time,
+                                         .trigger = trigger == parent ? STAL_NONE : trigger,
+                                         .is_seen = TRUE,
+                                         .is_promise = g_str_equal (task->name, "PROMISE") };
 }
 
 /* @thread is STAL_NONE for a wait, and @cause is what ended a wait, if that is known. */
@@ -198,7 +205,8 @@ static void
 add_span (StalNodeTasks *self, StalTaskId task, gint64 end, StalThreadId thread, StalTaskId cause)
 {
   Resource *resource = &self->resources.data[task];
-  StalTaskSpan span = stal_task_span (task, thread == STAL_NONE ? self->waiting : self->running, resource->since, end);
+  StalTaskSpan span = stal_task_span (task, thread == STAL_NONE ? self->waiting : self->running,
+                                      resource->since, end);
 
   span.thread = thread;
   span.awaited = span.waker = cause;
@@ -210,7 +218,8 @@ add_span (StalNodeTasks *self, StalTaskId task, gint64 end, StalThreadId thread,
 static StalTaskId
 find_waker (const StalNodeTasks *self, const Resource *resource)
 {
-  gboolean is_chained = resource->is_promise && !resource->has_run && resource->trigger != STAL_NONE &&
+  gboolean is_chained = resource->is_promise && !resource->has_run &&
+                        resource->trigger != STAL_NONE &&
                         self->resources.data[resource->trigger].is_promise;
 
   return is_chained ? resource->trigger : STAL_NONE;
@@ -247,10 +256,14 @@ end_callback (StalNodeTasks *self, Thread *thread, gint64 time, gboolean unfinis
   self->resources.data[callback.task].n_open--;
   if (outer != STAL_NONE && self->resources.data[outer].since < time)
     add_span (self, outer, time, STAL_NONE, callback.task);
-  stal_builder_add_slice (self->builder,
+  stal_builder_add_slice (
+      self->builder,
       stal_event_owners_get_track (self->reader->owners, pid, STAL_TRACK_EVENTS, self->track_name),
-      &(StalSlice){ .start = self->times.data[callback.record], .end = time, .function = begin->name,
-                    .unfinished = unfinished, .arguments = begin->arguments });
+      &(StalSlice){ .start = self->times.data[callback.record],
+                    .end = time,
+                    .function = begin->name,
+                    .unfinished = unfinished,
+                    .arguments = begin->arguments });
   return callback.task;
 }
 
@@ -293,8 +306,9 @@ end_tasks (StalNodeTasks *self, gint64 last_time)
       gint64 end = resource->is_destroyed ? resource->destroyed_at : last_time;
       if (!resource->is_seen)
         continue;
-      stal_builder_edit_task (self->builder, task)->ended = resource->n_open == 0 &&
-        (resource->is_destroyed || (resource->is_promise && resource->has_run));
+      stal_builder_edit_task (self->builder, task)->ended =
+          resource->n_open == 0 &&
+          (resource->is_destroyed || (resource->is_promise && resource->has_run));
       if (!resource->has_run)
         add_span (self, task, resource->is_promise ? resource->since : end, STAL_NONE, STAL_NONE);
     }
@@ -309,7 +323,8 @@ stal_node_tasks_finish (StalNodeTasks *self)
   if (self->records.len == 0)
     return;
   g_autofree guint32 *order = stal_sort_order (self->times.data, self->times.len, NULL);
-  self->track_name = stal_string_pool_add (self->reader->import->strings, _ ("Async callbacks"), -1);
+  self->track_name =
+      stal_string_pool_add (self->reader->import->strings, _ ("Async callbacks"), -1);
   self->running = stal_builder_intern_task_state (self->builder, "Running", STAL_PHASE_RUNNING);
   self->waiting = stal_builder_intern_task_state (self->builder, "Waiting", STAL_PHASE_WAITING);
   for (gsize i = 0; i < self->records.len; i++)

@@ -21,10 +21,14 @@ paint (gconstpointer subject, StalCanvas *canvas)
   double top = STAL_RULER_HEIGHT;
 
   stal_ruler_paint (&self->scene, canvas, 0);
-  for (gsize i = 0; i < G_N_ELEMENTS (self->parts); top += self->parts[i++]->height)
-    if (self->parts[i]->height > 0)
-      stal_tracks_paint (self->parts[i], &self->scene, canvas,
-                         (StalRect){ 0, top, canvas->width, self->parts[i]->height }, top);
+  for (gsize i = 0; i < G_N_ELEMENTS (self->parts); i++)
+    {
+      double height = self->parts[i]->height;
+      if (height > 0)
+        stal_tracks_paint (self->parts[i], &self->scene, canvas,
+                           (StalRect){ 0, top, canvas->width, height }, top);
+      top += height;
+    }
 }
 
 gboolean

@@ -5,4 +5,5 @@
 #include "view/table.h"
 
 /* Takes @totals. */
-StalTable *stal_line_table_new (const StalTrace *trace, StalMeasureId measure, StalLineTotals *totals);
+StalTable *stal_line_table_new (const StalTrace *trace, StalMeasureId measure,
+                                StalLineTotals *totals);
