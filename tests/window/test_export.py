@@ -9,6 +9,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from driver import launch
+from test_tables import table
 
 NAMES = ["<script>", "a&b", "=cmd()"]
 SVG = "{http://www.w3.org/2000/svg}"
@@ -20,12 +21,15 @@ def perf_script():
 
 
 class ExportTest(unittest.TestCase):
-    def open(self, as_folder=False):
+    def setUp(self):
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
-        self.trace = self.folder / "bundle" / "profile.txt"
-        self.trace.parent.mkdir()
+        self.bundle = self.folder / "bundle"
+        self.bundle.mkdir()
+
+    def open(self):
+        self.trace = self.bundle / "profile.txt"
         self.trace.write_text(perf_script())
-        self.app = self.enterContext(launch([self.trace.parent if as_folder else self.trace]))
+        self.app = self.enterContext(launch([self.trace]))
         self.tree = self.app.find("Call Tree", role="tree table")
         self.tree.row("=cmd()")
 
@@ -78,18 +82,23 @@ class ExportTest(unittest.TestCase):
 
     def test_the_trace_is_never_written_to(self):
         self.open()
-        (self.folder / "link").symlink_to(self.trace.parent)
+        (self.folder / "link").symlink_to(self.bundle)
         self.app.action("export-table-to", f"'{self.folder}/link/profile.txt'")
         self.expect_toast("would replace the open trace")
         self.assertEqual(perf_script(), self.trace.read_text())
         self.app.action("export-table-to", f"'{self.folder}/missing/tree.csv'")
         self.expect_toast("Cannot export “tree.csv”")
 
-    def test_nor_is_its_folder(self):
-        self.open(as_folder=True)
-        self.app.action("export-folded-to", f"'{self.trace.parent}/new.folded'")
+    def test_a_long_table_from_a_folder_is_saved_only_outside_it(self):
+        names = [f"row{number}" for number in range(100000)]
+        rows = table("devices", ["string"], [[name] for name in names])
+        (self.bundle / "export.xml").write_text(f"<trace-query-result>{rows}</trace-query-result>")
+        self.app = self.enterContext(launch([self.bundle]))
+        self.app.find("Rows", role="tree table").row("row1").click()
+        self.app.action("export-table-to", f"'{self.bundle}/rows.csv'")
         self.expect_toast("part of the open trace")
-        self.assertEqual([self.trace], list(self.trace.parent.iterdir()))
+        self.assertEqual(names, self.export("table", "rows.csv").read_text().split()[1:])
+        self.assertFalse((self.bundle / "rows.csv").exists())
 
     @unittest.skipUnless(shutil.which("xclip"), "needs xclip")
     def test_copy(self):

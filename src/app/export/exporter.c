@@ -15,6 +15,7 @@ struct _StalExporter
   GObject parent_instance;
   GtkWidget *view;  /* weak */
   GtkWidget *focus; /* weak; the last inside the view, since an open menu takes the real one */
+  AdwToast *toast;  /* the last, until it is dismissed */
   StalDocument *document;
   GListModel *inputs;
 };
@@ -83,6 +84,13 @@ get_window (StalExporter *self)
 }
 
 static void
+forget_toast (StalExporter *self, AdwToast *toast)
+{
+  if (self->toast == toast)
+    g_clear_object (&self->toast);
+}
+
+static void
 tell (StalExporter *self, const char *message)
 {
   if (!get_window (self))
@@ -92,6 +100,12 @@ tell (StalExporter *self, const char *message)
   AdwToast *toast = g_object_new (ADW_TYPE_TOAST, "custom-title", label, "priority",
                                   ADW_TOAST_PRIORITY_HIGH, NULL);
 
+  /* Or the one before would come back when this one ends. */
+  g_autoptr (AdwToast) before = g_steal_pointer (&self->toast);
+  if (before)
+    adw_toast_dismiss (before);
+  self->toast = g_object_ref (toast);
+  g_signal_connect_object (toast, "dismissed", G_CALLBACK (forget_toast), self, G_CONNECT_SWAPPED);
   adw_toast_overlay_add_toast (
       ADW_TOAST_OVERLAY (gtk_widget_get_ancestor (self->view, ADW_TYPE_TOAST_OVERLAY)), toast);
 }
@@ -333,6 +347,7 @@ finalize (GObject *object)
 
   g_clear_weak_pointer (&self->view);
   g_clear_weak_pointer (&self->focus);
+  g_clear_object (&self->toast);
   g_object_unref (self->document);
   g_object_unref (self->inputs);
   G_OBJECT_CLASS (stal_exporter_parent_class)->finalize (object);

@@ -24,19 +24,26 @@ is_timeline (GtkWidget *widget)
   return STAL_IS_TIMELINE (widget);
 }
 
-static gpointer
-find_first (GtkWidget *widget, gboolean (*is_wanted) (GtkWidget *))
+/* The widget after @widget within @top, passing over the inside of tables and of what is hidden. */
+static GtkWidget *
+step (GtkWidget *widget, GtkWidget *top)
 {
-  if (!widget || !gtk_widget_get_mapped (widget))
-    return NULL;
-  GtkWidget *found = is_wanted (widget) ? widget : NULL;
+  if (gtk_widget_get_mapped (widget) && !STAL_IS_TABLE_VIEW (widget) &&
+      gtk_widget_get_first_child (widget))
+    return gtk_widget_get_first_child (widget);
+  while (widget != top && !gtk_widget_get_next_sibling (widget))
+    widget = gtk_widget_get_parent (widget);
+  return widget == top ? NULL : gtk_widget_get_next_sibling (widget);
+}
 
-  if (STAL_IS_TABLE_VIEW (widget))
-    return found;
-  for (GtkWidget *child = gtk_widget_get_first_child (widget); child && !found;
-       child = gtk_widget_get_next_sibling (child))
-    found = find_first (child, is_wanted);
-  return found;
+static gpointer
+find_first (GtkWidget *top, gboolean (*is_wanted) (GtkWidget *))
+{
+  GtkWidget *widget = top;
+
+  while (widget && !(gtk_widget_get_mapped (widget) && is_wanted (widget)))
+    widget = step (widget, top);
+  return widget;
 }
 
 static gpointer
