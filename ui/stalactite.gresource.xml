@@ -7,6 +7,7 @@
     <file>source-view.ui</file>
     <file>filter-bar.ui</file>
     <file>inspector.ui</file>
+    <file>libraries-page.ui</file>
     <file>narrative-pane.ui</file>
     <file>narrative-row.ui</file>
     <file>search-bar.ui</file>
@@ -17,6 +18,7 @@
     <file>tables-page.ui</file>
     <file>tasks-page.ui</file>
     <file>timeline.ui</file>
+    <file>top-functions-page.ui</file>
     <file>trace-view.ui</file>
     <file>window.ui</file>
   </gresource>

@@ -2,6 +2,8 @@ analysis_dep = declare_dependency(
   link_with: static_library('stal-analysis',
     'actor-summary.c',
     'call-totals.c',
+    'library-totals.c',
+    'neighbours.c',
     'call-tree.c',
     'call-weights.c',
     'flame-layout.c',

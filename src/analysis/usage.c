@@ -117,14 +117,15 @@ series_set_clear (gpointer data)
 }
 
 static guint8 *
-classify_stacks (const StalTrace *trace, StalFunctionId marked)
+classify_stacks (const StalTrace *trace, const StalOperations *operations, StalFunctionId marked)
 {
+  g_autofree guint8 *categories = stal_operations_dup_categories (operations, trace);
   guint8 *classes = g_malloc0 (trace->stacks.nodes.len);
 
   for (StalStackId id = 1; id < trace->stacks.nodes.len; id++)
     {
       StalStack stack = trace->stacks.nodes.data[id];
-      classes[id] = trace->functions.data[stack.function].category |
+      classes[id] = categories[stack.function] |
                     (stack.function == marked ? MARKED_BIT : classes[stack.parent] & MARKED_BIT);
     }
   return classes;
@@ -154,11 +155,11 @@ sum_track (const StalUsageSeries *series, const guint8 *stack_classes)
 }
 
 StalUsage *
-stal_usage_new (const StalTrace *trace, StalMeasureId measure, StalFunctionId marked,
-                const StalUsage *previous)
+stal_usage_new (const StalTrace *trace, StalMeasureId measure, const StalOperations *operations,
+                StalFunctionId marked, const StalUsage *previous)
 {
   StalUsage *self = g_atomic_rc_box_new (StalUsage);
-  g_autofree guint8 *stack_classes = classify_stacks (trace, marked);
+  g_autofree guint8 *stack_classes = classify_stacks (trace, operations, marked);
 
   self->series = previous && previous->series->measure == measure
                      ? g_atomic_rc_box_acquire (previous->series)

@@ -4,7 +4,7 @@
  * graph costs the same at any zoom. Immutable; built on a worker. */
 #pragma once
 
-#include "model/trace.h"
+#include "analysis/operation.h"
 
 /* After the categories comes the weight of the samples that hold the marked function. */
 #define STAL_USAGE_MARKED STAL_N_CATEGORIES
@@ -26,8 +26,10 @@ typedef struct
 
 typedef struct StalUsage StalUsage;
 
-/* @marked may be STAL_NONE. @previous, if given, lends the part that does not depend on it. */
-StalUsage *stal_usage_new (const StalTrace *trace, StalMeasureId measure, StalFunctionId marked,
+/* Of @operations, only those that set a category count. @marked may be STAL_NONE. @previous, if
+ * given, lends the part that depends on neither. */
+StalUsage *stal_usage_new (const StalTrace *trace, StalMeasureId measure,
+                           const StalOperations *operations, StalFunctionId marked,
                            const StalUsage *previous);
 StalUsage *stal_usage_ref (StalUsage *self);
 void stal_usage_unref (StalUsage *self);

@@ -35,6 +35,9 @@ app_sources = files(
 
   'pages/call-tree-page.c',
   'pages/calls-page.c',
+  'pages/libraries-page.c',
+  'pages/top-functions-page.c',
+  'widgets/page-switcher.c',
   'pages/flame-area.c',
   'pages/function-menu.c',
   'pages/pages.c',

@@ -6,6 +6,7 @@
 #include "app/resources.h"
 #include "app/search-bar.h"
 #include "app/timeline/timeline.h"
+#include "app/widgets/page-switcher.h"
 #include "base/i18n.h"
 
 /* The most that the timeline takes at first, and the least, as shares of the height. */
@@ -19,6 +20,7 @@ struct _StalTraceView
   GtkPaned *paned;
   GtkPaned *lower;
   GtkBox *details;
+  GtkBox *page_bar;
   GtkStack *pages;
   GtkWidget *timeless_note;
   StalDocument *document;
@@ -172,6 +174,7 @@ stal_trace_view_class_init (StalTraceViewClass *class)
   gtk_widget_class_bind_template_child (widget_class, StalTraceView, paned);
   gtk_widget_class_bind_template_child (widget_class, StalTraceView, lower);
   gtk_widget_class_bind_template_child (widget_class, StalTraceView, details);
+  gtk_widget_class_bind_template_child (widget_class, StalTraceView, page_bar);
   gtk_widget_class_bind_template_child (widget_class, StalTraceView, pages);
   gtk_widget_class_bind_template_child (widget_class, StalTraceView, timeless_note);
 }
@@ -219,6 +222,7 @@ stal_trace_view_new (StalDocument *document, GActionMap *actions)
   g_signal_connect_swapped (self->pages, "notify::visible-child", G_CALLBACK (build_visible_page),
                             self);
   build_visible_page (self);
+  gtk_box_prepend (self->page_bar, stal_page_switcher_new (self->pages));
   gtk_box_append (self->details, stal_filter_bar_new (document));
   add_inspector (self, actions);
   gtk_box_prepend (self->content, stal_search_bar_new (document, actions, self->pages));

@@ -9,6 +9,7 @@
 #include "view/summary.h"
 #include "view/tables/call-outline.h"
 #include "view/tables/function-table.h"
+#include "view/tables/library-table.h"
 
 static const StalProfile *
 load_profile (const StalOptions *options, GError **error)
@@ -64,6 +65,18 @@ stal_command_top (const StalOptions *options, GError **error)
     return FALSE;
   g_autoptr (StalTable) functions = stal_function_table_new (profile);
   print_table (options, profile, "functions", functions);
+  return TRUE;
+}
+
+gboolean
+stal_command_libraries (const StalOptions *options, GError **error)
+{
+  g_autoptr (StalProfileRef) profile = load_profile (options, error);
+
+  if (!profile)
+    return FALSE;
+  g_autoptr (StalTable) libraries = stal_library_table_new (profile, &options->operations);
+  print_table (options, profile, "libraries", libraries);
   return TRUE;
 }
 

@@ -6,6 +6,7 @@
 gboolean stal_command_info (const StalOptions *options, GError **error);
 gboolean stal_command_tree (const StalOptions *options, GError **error);
 gboolean stal_command_top (const StalOptions *options, GError **error);
+gboolean stal_command_libraries (const StalOptions *options, GError **error);
 gboolean stal_command_calls (const StalOptions *options, GError **error);
 gboolean stal_command_tasks (const StalOptions *options, GError **error);
 gboolean stal_command_flame (const StalOptions *options, GError **error);

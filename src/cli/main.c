@@ -31,6 +31,8 @@ static const Command commands[] = {
     stal_command_tree },
   { "top", N_ ("Print self and total weight by function"), PROFILE | STAL_TAKES_FORMAT,
     stal_command_top },
+  { "libraries", N_ ("Print self and total weight by binary and module"),
+    PROFILE | STAL_TAKES_FORMAT, stal_command_libraries },
   { "calls", N_ ("Print the number and length of calls by function"),
     STAL_TAKES_SELECTION | STAL_TAKES_FORMAT, stal_command_calls },
   { "tasks", N_ ("Print the time that async tasks spent in each state"),

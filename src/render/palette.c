@@ -48,12 +48,26 @@ stal_palette_get_bar (const StalPalette *self, StalColor color, guint32 variant)
                          (self->dark ? 0.30 : 0.36) + 0.085 * (variant % N_SHADES));
 }
 
-StalColor
-stal_palette_get_frame (const StalPalette *self, const StalTrace *trace, StalFunctionId function)
+static StalColor
+get_category_color (const StalPalette *self, const StalTrace *trace, const guint8 *categories,
+                    StalFunctionId function)
 {
-  const StalFunction *entry = stal_trace_get_function (trace, function);
+  return self
+      ->categories[categories ? categories[function] : trace->functions.data[function].category];
+}
 
-  return stal_palette_get_bar (self, self->categories[entry->category], entry->binary);
+static StalLibraryId
+get_home (const StalFunction *function)
+{
+  return function->module == STAL_NONE ? function->binary : function->module;
+}
+
+StalColor
+stal_palette_get_frame (const StalPalette *self, const StalTrace *trace, const guint8 *categories,
+                        StalFunctionId function)
+{
+  return stal_palette_get_bar (self, get_category_color (self, trace, categories, function),
+                               get_home (stal_trace_get_function (trace, function)));
 }
 
 /* The colour that other trace viewers have taught people to expect, or STAL_NO_COLOR. */
@@ -86,8 +100,8 @@ find_state_color (const char *name)
 }
 
 StalColor
-stal_palette_get_slice (const StalPalette *self, const StalTrace *trace, StalLaneRole role,
-                        StalFunctionId function)
+stal_palette_get_slice (const StalPalette *self, const StalTrace *trace, const guint8 *categories,
+                        StalLaneRole role, StalFunctionId function)
 {
   static const StalColor hues[16] = {
     0xff3584e4, 0xff2a9fd0, 0xff2190a4, 0xff1fa391, 0xff2fa565, 0xff5ea83c, 0xff8fa02a, 0xffc29a12,
@@ -97,10 +111,10 @@ stal_palette_get_slice (const StalPalette *self, const StalTrace *trace, StalLan
   StalColor color = role == STAL_LANE_STATES ? find_state_color (entry->name) : STAL_NO_COLOR;
   guint32 variant = 0;
 
-  if (color == STAL_NO_COLOR && entry->binary != STAL_NONE)
+  if (color == STAL_NO_COLOR && get_home (entry) != STAL_NONE)
     {
-      color = self->categories[entry->category];
-      variant = entry->binary;
+      color = get_category_color (self, trace, categories, function);
+      variant = get_home (entry);
     }
   else if (color == STAL_NO_COLOR)
     {

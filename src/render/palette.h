@@ -44,12 +44,14 @@ stal_color_fade (StalColor color, double opacity)
 
 /* @color toned so that the palette's text is readable on it. Each @variant gives another shade. */
 StalColor stal_palette_get_bar (const StalPalette *self, StalColor color, guint32 variant);
-/* The bar of a frame: its category's colour, in the shade of its library. */
+/* The bar of a frame: its category's colour, in the shade of its module or else its binary.
+ * @categories has one for each function; NULL stands for the trace's own. */
 StalColor stal_palette_get_frame (const StalPalette *self, const StalTrace *trace,
-                                  StalFunctionId function);
+                                  const guint8 *categories, StalFunctionId function);
 /* A slice named @function in a lane of @role: a state's conventional colour, a frame's if it has a
  * binary, and otherwise a hue that depends only on the name. */
 StalColor stal_palette_get_slice (const StalPalette *self, const StalTrace *trace,
-                                  StalLaneRole role, StalFunctionId function);
+                                  const guint8 *categories, StalLaneRole role,
+                                  StalFunctionId function);
 /* @color for something that the search did not find. */
 StalColor stal_palette_get_faded (const StalPalette *self, StalColor color);

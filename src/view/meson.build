@@ -18,6 +18,7 @@ view_dep = declare_dependency(
     'tables/call-outline.c',
     'tables/calls-table.c',
     'tables/function-table.c',
+    'tables/library-table.c',
     'tables/raw-table.c',
     'tables/stack-table.c',
     'tables/heaviest-table.c',

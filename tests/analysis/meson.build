@@ -3,6 +3,7 @@ analysis_tests = files(
   'test-calls.c',
   'test-flame-layout.c',
   'test-near-names.c',
+  'test-neighbours.c',
   'test-profile.c',
   'test-search.c',
   'test-task-focus.c',

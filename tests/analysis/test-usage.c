@@ -66,9 +66,11 @@ STAL_TEST (sums_equal_those_of_a_plain_loop)
   g_autoptr (GRand) random = g_rand_new_with_seed (1);
   Sample samples[N_SAMPLES];
   g_autoptr (StalTraceRef) trace = build_random_trace (random, samples);
-  g_autoptr (StalUsage) unmarked = stal_usage_new (trace, trace->default_measure, STAL_NONE, NULL);
-  g_autoptr (StalUsage) usage = stal_usage_new (trace, trace->default_measure,
-                                                stal_test_find_function (trace, "mark"), unmarked);
+  g_autoptr (StalUsage) unmarked =
+      stal_usage_new (trace, trace->default_measure, &(StalOperations){ 0 }, STAL_NONE, NULL);
+  g_autoptr (StalUsage) usage =
+      stal_usage_new (trace, trace->default_measure, &(StalOperations){ 0 },
+                      stal_test_find_function (trace, "mark"), unmarked);
 
   ck_assert_uint_eq (trace->tracks.len, 6);
   for (guint round = 0; round < 1200; round++)
@@ -94,9 +96,10 @@ STAL_TEST (another_measure_gets_series_of_its_own)
                                                           "a 1 time=20 measure=faults\n"
                                                           "a 1 time=30 measure=faults\n");
   StalTrackId process = trace->processes.data[0].track;
-  g_autoptr (StalUsage) time = stal_usage_new (trace, trace->default_measure, STAL_NONE, NULL);
-  g_autoptr (StalUsage) faults =
-      stal_usage_new (trace, stal_trace_find_measure (trace, "faults"), STAL_NONE, time);
+  g_autoptr (StalUsage) time =
+      stal_usage_new (trace, trace->default_measure, &(StalOperations){ 0 }, STAL_NONE, NULL);
+  g_autoptr (StalUsage) faults = stal_usage_new (trace, stal_trace_find_measure (trace, "faults"),
+                                                 &(StalOperations){ 0 }, STAL_NONE, time);
   StalUsageSum sum = stal_usage_sum (faults, process, 0, 3);
 
   ck_assert_int_eq (stal_usage_get_series (time, process)->period_ns, 5);
@@ -104,4 +107,17 @@ STAL_TEST (another_measure_gets_series_of_its_own)
   ck_assert_uint_eq (stal_usage_get_series (faults, trace->threads.data[0].track)->len, 0);
   ck_assert_int_eq (stal_usage_sum_get_total (&sum), 3);
   ck_assert (!stal_usage_has_mark (faults));
+}
+
+STAL_TEST (a_category_that_the_user_set_counts)
+{
+  g_autoptr (StalTraceRef) trace = stal_test_build_trace ("main;L`read 5\n");
+  g_auto (StalOperations) operations = { 0 };
+
+  stal_operations_append (
+      &operations, &(StalOperation){ STAL_OPERATION_AS_RUNTIME, (char *[]){ (char *) "L", NULL } });
+  g_autoptr (StalUsage) usage =
+      stal_usage_new (trace, trace->default_measure, &operations, STAL_NONE, NULL);
+  ck_assert_int_eq (
+      stal_usage_sum (usage, trace->processes.data[0].track, 0, 1).parts[STAL_CATEGORY_RUNTIME], 5);
 }

@@ -37,7 +37,7 @@ STAL_TEST (frames_are_painted_where_they_are_picked)
           ck_assert_uint_eq (stal_flame_graph_pick (graph, rect.x + 1, rect.y + 1), node);
           ck_assert_uint_eq (image_get_pixel (&image, (int) rect.x + 1, (int) rect.y + 1),
                              stal_palette_get_frame (image.canvas->palette,
-                                                     graph->tree->profile->trace,
+                                                     graph->tree->profile->trace, NULL,
                                                      graph->tree->nodes.data[node].function));
         }
     }

@@ -2,6 +2,7 @@ window_tests = [
   'calls',
   'export',
   'profile',
+  'functions',
   'timeline',
   'tables',
   'tasks',

@@ -25,7 +25,7 @@ class CallsTest(unittest.TestCase):
         path.write_text(synthetic_calls())
         self.app = self.enterContext(launch([path]))
         self.app.find(re.compile("exact, 301 calls"))
-        self.app.key("alt+3")
+        self.app.action("page", "'calls'")
         self.functions = self.app.find("Called Functions")
 
     def expect_counts(self, counts):

@@ -4,7 +4,9 @@
 #include "app/pages/call-tree-page.h"
 #include "app/pages/calls-page.h"
 #include "app/pages/flame-area.h"
+#include "app/pages/libraries-page.h"
 #include "app/pages/tables-page.h"
+#include "app/pages/top-functions-page.h"
 #include "app/tasks/tasks-page.h"
 #include "base/i18n.h"
 
@@ -12,6 +14,12 @@ static gboolean
 has_stacks (const StalTrace *trace)
 {
   return trace->measures.len > 0;
+}
+
+static gboolean
+has_libraries (const StalTrace *trace)
+{
+  return has_stacks (trace) && trace->libraries.len > 0;
 }
 
 static gboolean
@@ -37,6 +45,8 @@ const StalPageInfo stal_pages[] = {
   { "tasks", N_ ("Tasks"), has_tasks_without_samples, stal_tasks_page_new },
   { "call-tree", N_ ("Call Tree"), has_stacks, stal_call_tree_page_new },
   { "flame-graph", N_ ("Flame Graph"), has_stacks, stal_flame_page_new },
+  { "top-functions", N_ ("Top Functions"), has_stacks, stal_top_functions_page_new },
+  { "libraries", N_ ("Libraries"), has_libraries, stal_libraries_page_new },
   { "calls", N_ ("Calls"), stal_call_totals_are_available, stal_calls_page_new },
   { "tasks", N_ ("Tasks"), has_tasks_and_samples, stal_tasks_page_new },
   { "tables", N_ ("Tables"), has_tables, stal_tables_page_new },

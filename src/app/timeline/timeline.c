@@ -19,6 +19,7 @@ typedef struct
 {
   guint8 *matches;
   StalIds flows;
+  guint8 *categories;
 } Highlights;
 
 struct _StalTimeline
@@ -59,7 +60,7 @@ static gpointer
 build_usage (const StalJob *job)
 {
   return stal_usage_new (job->trace, stal_track_layout_get_measure (job->trace, job->state),
-                         job->state->function, job->input);
+                         &job->state->operations, job->state->function, job->input);
 }
 
 static void
@@ -77,7 +78,8 @@ find_highlights (const StalJob *job)
 {
   Highlights found = { stal_search_dup_matches (job->trace, job->state->search,
                                                 job->state->search_is_regex),
-                       stal_flow_arrows_find (job->trace, job->state->slice) };
+                       stal_flow_arrows_find (job->trace, job->state->slice),
+                       stal_operations_dup_categories (&job->state->operations, job->trace) };
 
   return g_memdup2 (&found, sizeof found);
 }
@@ -87,6 +89,7 @@ free_highlights (gpointer highlights)
 {
   g_free (((Highlights *) highlights)->matches);
   stal_array_clear (&((Highlights *) highlights)->flows);
+  g_free (((Highlights *) highlights)->categories);
   g_free (highlights);
 }
 
@@ -108,6 +111,7 @@ stal_timeline_complete_scene (StalTimeline *self, StalScene *scene)
     {
       scene->matches = self->highlights->matches;
       scene->flows = self->highlights->flows;
+      scene->categories = self->highlights->categories;
     }
 }
 
@@ -201,14 +205,15 @@ GtkWidget *
 stal_timeline_new (StalDocument *document)
 {
   static const StalQuerySpec usage = {
-    STAL_CHANGE_MEASURE | STAL_CHANGE_CALL_PATH,
+    STAL_CHANGE_MEASURE | STAL_CHANGE_CALL_PATH | STAL_CHANGE_OPERATIONS,
     build_usage,
     (GDestroyNotify) stal_usage_unref,
     show_usage,
     capture_usage,
     (GDestroyNotify) stal_usage_unref,
   };
-  static const StalQuerySpec highlights = { STAL_CHANGE_SEARCH | STAL_CHANGE_INSPECTED,
+  static const StalQuerySpec highlights = { STAL_CHANGE_SEARCH | STAL_CHANGE_INSPECTED |
+                                                STAL_CHANGE_OPERATIONS,
                                             find_highlights, free_highlights, show_highlights };
   StalTimeline *self = g_object_new (STAL_TYPE_TIMELINE, NULL);
 

@@ -61,8 +61,8 @@ get_function (const Strip *self, const StalMark *mark)
 static inline StalColor
 get_color (const Strip *self, const StalPalette *palette, StalFunctionId function)
 {
-  StalColor color =
-      stal_palette_get_slice (palette, self->scene->trace, self->lane->role, function);
+  StalColor color = stal_palette_get_slice (palette, self->scene->trace, self->scene->categories,
+                                            self->lane->role, function);
 
   return stal_scene_is_faded (self->scene, function) ? stal_palette_get_faded (palette, color)
                                                      : color;
@@ -177,9 +177,9 @@ add_instants (const Strip *self, StalCanvas *canvas, StalScanline *line, StalRec
           paint_diamond (canvas, x, plot.y + floor ((plot.height - 1) / 2), color);
           if (plot.height >= LEAST_HEIGHT_FOR_NAMES && box.width > 30 &&
               mark->end - mark->first == 1)
-            stal_canvas_draw_text (canvas,
-                                   stal_trace_get_function (self->scene->trace, function)->name,
-                                   box, 0, STAL_FONT_SMALL, palette->quiet_text);
+            stal_canvas_draw_text (
+                canvas, stal_trace_get_function (self->scene->trace, function)->short_name, box, 0,
+                STAL_FONT_SMALL, palette->quiet_text);
         }
       previous = span.left;
     }

@@ -52,7 +52,10 @@ stal_timeline_picture_write_with_flows (const StalTrace *trace, const StalViewSt
     }
   StalMeasureId measure = stal_track_layout_get_measure (trace, state);
   g_autoptr (StalUsage) usage =
-      measure == STAL_NONE ? NULL : stal_usage_new (trace, measure, state->function, NULL);
+      measure == STAL_NONE
+          ? NULL
+          : stal_usage_new (trace, measure, &state->operations, state->function, NULL);
+  g_autofree guint8 *categories = stal_operations_dup_categories (&state->operations, trace);
   g_autofree guint8 *matches =
       stal_search_dup_matches (trace, state->search, state->search_is_regex);
   g_auto (StalTrackRows) pinned = { .pinned = TRUE };
@@ -60,7 +63,8 @@ stal_timeline_picture_write_with_flows (const StalTrace *trace, const StalViewSt
 
   stal_track_rows_update (&pinned, trace, state);
   stal_track_rows_update (&tracks, trace, state);
-  Timeline timeline = { { trace, state, usage, matches, *flows, width }, { &pinned, &tracks } };
+  Timeline timeline = { { trace, state, usage, matches, *flows, width, categories },
+                        { &pinned, &tracks } };
   return stal_picture_write (&(StalPicture){ width,
                                              STAL_RULER_HEIGHT + pinned.height + tracks.height,
                                              dark, paint, &timeline },

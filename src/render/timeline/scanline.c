@@ -24,8 +24,8 @@ stal_scanline_add_bar (StalScanline *self, const StalScene *scene, int left, int
   right = MIN (right, columns->count);
   if (right - left >= LEAST_WIDTH_FOR_LABEL * columns->scale)
     stal_array_push (&self->labels,
-                     (StalBarLabel){ stal_trace_get_function (scene->trace, function)->name, left,
-                                     right, stal_scene_is_faded (scene, function) });
+                     (StalBarLabel){ stal_trace_get_function (scene->trace, function)->short_name,
+                                     left, right, stal_scene_is_faded (scene, function) });
 }
 
 void

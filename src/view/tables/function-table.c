@@ -11,19 +11,21 @@ enum
   TOTAL,
   TOTAL_PERCENT,
   FUNCTION,
+  NAME,
   LIBRARY,
   SAMPLES,
   N_COLUMNS
 };
 
 static const StalColumn columns[N_COLUMNS] = {
-  [SELF] = { "self", N_ ("Self"), 110, STAL_COLUMN_NUMERIC },
+  [SELF] = { "self", N_ ("Self"), 96, STAL_COLUMN_NUMERIC },
   /* xgettext:no-c-format */
-  [SELF_PERCENT] = { "self_percent", N_ ("Self %"), 76, STAL_COLUMN_NUMERIC },
-  [TOTAL] = { "total", N_ ("Total"), 110, STAL_COLUMN_NUMERIC },
+  [SELF_PERCENT] = { "self_percent", N_ ("Self %"), 68, STAL_COLUMN_NUMERIC },
+  [TOTAL] = { "total", N_ ("Total"), 96, STAL_COLUMN_NUMERIC },
   /* xgettext:no-c-format */
-  [TOTAL_PERCENT] = { "total_percent", N_ ("Total %"), 76, STAL_COLUMN_NUMERIC },
-  [FUNCTION] = { "name", N_ ("Function"), 200, STAL_COLUMN_MAIN },
+  [TOTAL_PERCENT] = { "total_percent", N_ ("Total %"), 68, STAL_COLUMN_NUMERIC },
+  [FUNCTION] = { NULL, N_ ("Function"), 200, STAL_COLUMN_MAIN },
+  [NAME] = { "name" },
   [LIBRARY] = { "library", N_ ("Library"), 140, STAL_COLUMN_QUIET },
   [SAMPLES] = { "samples" },
 };
@@ -55,6 +57,8 @@ get_value (const StalTable *table, gsize item, guint column, GString *scratch)
     case TOTAL_PERCENT:
       return stal_value_percent (weight->total, self->whole);
     case FUNCTION:
+      return stal_value_text (stal_trace_get_function (table->trace, function)->short_name);
+    case NAME:
       return stal_value_text (stal_trace_get_function (table->trace, function)->name);
     case LIBRARY:
       return stal_value_text (stal_trace_get_binary_name (table->trace, function));

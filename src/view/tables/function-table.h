@@ -4,4 +4,6 @@
 #include "analysis/profile.h"
 #include "view/table.h"
 
+#define STAL_FUNCTION_TABLE_SORT ((StalSort){ 0, TRUE })
+
 StalTable *stal_function_table_new (const StalProfile *profile);
