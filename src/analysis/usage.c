@@ -24,7 +24,7 @@ typedef struct
 struct StalUsage
 {
   SeriesSet *series;
-  StalFunctionId marked;
+  gboolean has_mark;
   TrackSums *tracks;
 };
 
@@ -117,7 +117,8 @@ series_set_clear (gpointer data)
 }
 
 static guint8 *
-classify_stacks (const StalTrace *trace, const StalOperations *operations, StalFunctionId marked)
+classify_stacks (const StalTrace *trace, const StalOperations *operations, StalFunctionId marked,
+                 const guint8 *matches)
 {
   g_autofree guint8 *categories = stal_operations_dup_categories (operations, trace);
   guint8 *classes = g_malloc0 (trace->stacks.nodes.len);
@@ -125,8 +126,9 @@ classify_stacks (const StalTrace *trace, const StalOperations *operations, StalF
   for (StalStackId id = 1; id < trace->stacks.nodes.len; id++)
     {
       StalStack stack = trace->stacks.nodes.data[id];
+      gboolean is_marked = matches ? matches[stack.function] : stack.function == marked;
       classes[id] = categories[stack.function] |
-                    (stack.function == marked ? MARKED_BIT : classes[stack.parent] & MARKED_BIT);
+                    (is_marked ? MARKED_BIT : classes[stack.parent] & MARKED_BIT);
     }
   return classes;
 }
@@ -156,15 +158,15 @@ sum_track (const StalUsageSeries *series, const guint8 *stack_classes)
 
 StalUsage *
 stal_usage_new (const StalTrace *trace, StalMeasureId measure, const StalOperations *operations,
-                StalFunctionId marked, const StalUsage *previous)
+                StalFunctionId marked, const guint8 *matches, const StalUsage *previous)
 {
   StalUsage *self = g_atomic_rc_box_new (StalUsage);
-  g_autofree guint8 *stack_classes = classify_stacks (trace, operations, marked);
+  g_autofree guint8 *stack_classes = classify_stacks (trace, operations, marked, matches);
 
   self->series = previous && previous->series->measure == measure
                      ? g_atomic_rc_box_acquire (previous->series)
                      : series_set_new (trace, measure);
-  self->marked = marked;
+  self->has_mark = matches || marked != STAL_NONE;
   self->tracks = g_new (TrackSums, trace->tracks.len + 1);
   for (StalTrackId track = 0; track < trace->tracks.len; track++)
     self->tracks[track] = sum_track (&self->series->tracks[track], stack_classes);
@@ -206,7 +208,7 @@ stal_usage_get_measure (const StalUsage *self)
 gboolean
 stal_usage_has_mark (const StalUsage *self)
 {
-  return self->marked != STAL_NONE;
+  return self->has_mark;
 }
 
 const StalUsageSeries *

@@ -27,10 +27,11 @@ typedef struct
 typedef struct StalUsage StalUsage;
 
 /* Of @operations, only those that set a category count. @marked may be STAL_NONE. @previous, if
- * given, lends the part that depends on neither. */
+ * given, lends the part that depends on neither.
+ * @matches, if given, are the functions that a search found, and are marked instead. */
 StalUsage *stal_usage_new (const StalTrace *trace, StalMeasureId measure,
                            const StalOperations *operations, StalFunctionId marked,
-                           const StalUsage *previous);
+                           const guint8 *matches, const StalUsage *previous);
 StalUsage *stal_usage_ref (StalUsage *self);
 void stal_usage_unref (StalUsage *self);
 

@@ -67,10 +67,10 @@ STAL_TEST (sums_equal_those_of_a_plain_loop)
   Sample samples[N_SAMPLES];
   g_autoptr (StalTraceRef) trace = build_random_trace (random, samples);
   g_autoptr (StalUsage) unmarked =
-      stal_usage_new (trace, trace->default_measure, &(StalOperations){ 0 }, STAL_NONE, NULL);
+      stal_usage_new (trace, trace->default_measure, &(StalOperations){ 0 }, STAL_NONE, NULL, NULL);
   g_autoptr (StalUsage) usage =
       stal_usage_new (trace, trace->default_measure, &(StalOperations){ 0 },
-                      stal_test_find_function (trace, "mark"), unmarked);
+                      stal_test_find_function (trace, "mark"), NULL, unmarked);
 
   ck_assert_uint_eq (trace->tracks.len, 6);
   for (guint round = 0; round < 1200; round++)
@@ -97,9 +97,9 @@ STAL_TEST (another_measure_gets_series_of_its_own)
                                                           "a 1 time=30 measure=faults\n");
   StalTrackId process = trace->processes.data[0].track;
   g_autoptr (StalUsage) time =
-      stal_usage_new (trace, trace->default_measure, &(StalOperations){ 0 }, STAL_NONE, NULL);
+      stal_usage_new (trace, trace->default_measure, &(StalOperations){ 0 }, STAL_NONE, NULL, NULL);
   g_autoptr (StalUsage) faults = stal_usage_new (trace, stal_trace_find_measure (trace, "faults"),
-                                                 &(StalOperations){ 0 }, STAL_NONE, time);
+                                                 &(StalOperations){ 0 }, STAL_NONE, NULL, time);
   StalUsageSum sum = stal_usage_sum (faults, process, 0, 3);
 
   ck_assert_int_eq (stal_usage_get_series (time, process)->period_ns, 5);
@@ -117,7 +117,20 @@ STAL_TEST (a_category_that_the_user_set_counts)
   stal_operations_append (
       &operations, &(StalOperation){ STAL_OPERATION_AS_RUNTIME, (char *[]){ (char *) "L", NULL } });
   g_autoptr (StalUsage) usage =
-      stal_usage_new (trace, trace->default_measure, &operations, STAL_NONE, NULL);
+      stal_usage_new (trace, trace->default_measure, &operations, STAL_NONE, NULL, NULL);
   ck_assert_int_eq (
       stal_usage_sum (usage, trace->processes.data[0].track, 0, 1).parts[STAL_CATEGORY_RUNTIME], 5);
+}
+
+STAL_TEST (marks_the_matches_of_a_search_in_place_of_the_function)
+{
+  g_autoptr (StalTraceRef) trace = stal_test_build_trace ("main;hit;hit 4\nmain;other 9\n");
+  g_autofree guint8 *matches = g_malloc0 (trace->functions.len);
+
+  matches[stal_test_find_function (trace, "hit")] = TRUE;
+  g_autoptr (StalUsage) usage =
+      stal_usage_new (trace, trace->default_measure, &(StalOperations){ 0 },
+                      stal_test_find_function (trace, "other"), matches, NULL);
+  ck_assert_int_eq (
+      stal_usage_sum (usage, trace->threads.data[0].track, 0, 2).parts[STAL_USAGE_MARKED], 4);
 }

@@ -4,7 +4,7 @@
 #include "app/pages/function-menu.h"
 #include "app/query.h"
 #include "app/resources.h"
-#include "app/widgets/table-view.h"
+#include "app/widgets/table-marks.h"
 #include "base/i18n.h"
 #include "view/tables/stack-table.h"
 
@@ -148,6 +148,7 @@ stal_event_pane_new (StalDocument *document)
   StalEventPane *self = g_object_new (STAL_TYPE_EVENT_PANE, NULL);
 
   self->document = g_object_ref (document);
+  stal_table_view_follow_marks (self->stack_view, document);
   self->query = stal_query_attach (GTK_WIDGET (self), document, &query);
   return GTK_WIDGET (self);
 }

@@ -59,8 +59,11 @@ capture_usage (GtkWidget *owner)
 static gpointer
 build_usage (const StalJob *job)
 {
+  g_autofree guint8 *matches =
+      stal_search_dup_matches (job->trace, job->state->search, job->state->search_is_regex);
+
   return stal_usage_new (job->trace, stal_track_layout_get_measure (job->trace, job->state),
-                         &job->state->operations, job->state->function, job->input);
+                         &job->state->operations, job->state->function, matches, job->input);
 }
 
 static void
@@ -205,7 +208,7 @@ GtkWidget *
 stal_timeline_new (StalDocument *document)
 {
   static const StalQuerySpec usage = {
-    STAL_CHANGE_MEASURE | STAL_CHANGE_CALL_PATH | STAL_CHANGE_OPERATIONS,
+    STAL_CHANGE_MEASURE | STAL_CHANGE_CALL_PATH | STAL_CHANGE_OPERATIONS | STAL_CHANGE_SEARCH,
     build_usage,
     (GDestroyNotify) stal_usage_unref,
     show_usage,

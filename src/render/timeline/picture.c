@@ -51,13 +51,13 @@ stal_timeline_picture_write_with_flows (const StalTrace *trace, const StalViewSt
       return FALSE;
     }
   StalMeasureId measure = stal_track_layout_get_measure (trace, state);
+  g_autofree guint8 *matches =
+      stal_search_dup_matches (trace, state->search, state->search_is_regex);
   g_autoptr (StalUsage) usage =
       measure == STAL_NONE
           ? NULL
-          : stal_usage_new (trace, measure, &state->operations, state->function, NULL);
+          : stal_usage_new (trace, measure, &state->operations, state->function, matches, NULL);
   g_autofree guint8 *categories = stal_operations_dup_categories (&state->operations, trace);
-  g_autofree guint8 *matches =
-      stal_search_dup_matches (trace, state->search, state->search_is_regex);
   g_auto (StalTrackRows) pinned = { .pinned = TRUE };
   g_auto (StalTrackRows) tracks = { 0 };
 
