@@ -15,6 +15,7 @@ typedef struct
   STAL_ARRAY (StalTally) tallies;
   Memo *memos;
   StalIds pending;
+  gboolean has_dropped;
 } Grouper;
 
 static StalStackId
@@ -35,6 +36,7 @@ add (Grouper *self, StalStackId group, StalStackId original, gint64 weight, guin
   const StalStack *nodes = self->transform->stacks->nodes.data;
   StalStackId stack = self->transform->map ? self->transform->map[original] : original;
 
+  self->has_dropped |= stack == STAL_NONE;
   if (stack == STAL_NONE)
     return;
   for (; stack != STAL_STACK_ROOT && self->memos[stack].group != group; stack = nodes[stack].parent)
@@ -52,6 +54,28 @@ add (Grouper *self, StalStackId group, StalStackId original, gint64 weight, guin
   self->tallies.data[copy].count += count;
 }
 
+/* One state at a time: a memo holds one group, and states that alternate would each copy the whole
+ * stack again. */
+static void
+add_run (Grouper *self, const StalSamples *samples, gsize first, gsize end)
+{
+  const guint8 *states =
+      self->transform->by_state && samples->state.len ? samples->state.data : NULL;
+  gboolean occurs[G_MAXUINT8 + 1] = { [STAL_STATE_UNKNOWN] = !states };
+
+  for (gsize i = first; states && i < end; i++)
+    occurs[states[i]] = TRUE;
+  for (guint state = 0; state <= G_MAXUINT8; state++)
+    {
+      if (!occurs[state])
+        continue;
+      StalStackId group = find_group (self, samples->thread, state);
+      for (gsize i = first; i < end; i++)
+        if (!states || states[i] == state)
+          add (self, group, samples->stack.data[i], samples->weight.data[i], 1);
+    }
+}
+
 static void
 add_samples (Grouper *self, const StalSamples *samples, const StalSelection *selection)
 {
@@ -61,11 +85,7 @@ add_samples (Grouper *self, const StalSamples *samples, const StalSelection *sel
     {
       gsize first;
       gsize end = stal_samples_find_range (samples, *range, &first);
-      for (gsize i = first; i < end; i++)
-        add (self,
-             find_group (self, samples->thread,
-                         samples->state.len ? samples->state.data[i] : STAL_STATE_UNKNOWN),
-             samples->stack.data[i], samples->weight.data[i], 1);
+      add_run (self, samples, first, end);
     }
 }
 
@@ -86,7 +106,8 @@ add_calls (Grouper *self, StalTrackId track, const StalSelection *selection,
 
 StalTally *
 stal_groups_tally (const StalTrace *trace, const StalSelection *selection,
-                   const StalTransform *transform, StalStacks *stacks, GCancellable *cancellable)
+                   const StalTransform *transform, StalStacks *stacks, gboolean *has_dropped,
+                   GCancellable *cancellable)
 {
   g_autofree guint8 *selected = stal_selection_dup_track_mask (selection, trace);
   Grouper self = { trace, transform, stacks, .memos = g_new0 (Memo, transform->stacks->nodes.len) };
@@ -104,5 +125,6 @@ stal_groups_tally (const StalTrace *trace, const StalSelection *selection,
   stal_array_resize (&self.tallies, stacks->nodes.len);
   stal_array_clear (&self.pending);
   g_free (self.memos);
+  *has_dropped = self.has_dropped;
   return self.tallies.data;
 }

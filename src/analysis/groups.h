@@ -8,4 +8,4 @@
 /* Fills the new @stacks, and returns a tally for each. Free it with g_free(). */
 StalTally *stal_groups_tally (const StalTrace *trace, const StalSelection *selection,
                               const StalTransform *transform, StalStacks *stacks,
-                              GCancellable *cancellable);
+                              gboolean *has_dropped, GCancellable *cancellable);

@@ -13,6 +13,7 @@ analysis_dep = declare_dependency(
     'heaviest-stack.c',
     'line-totals.c',
     'groups.c',
+    'nearest-path.c',
     'operation-kinds.c',
     'operation.c',
     'profile-cache.c',

@@ -61,6 +61,19 @@ check_function (const StalTrace *trace, const char *name, GError **error)
   return stal_near_names_fail (&near, problem, error);
 }
 
+static gboolean
+check_path (const StalTrace *trace, GStrv path, GError **error)
+{
+  g_autoptr (GHashTable) names = g_hash_table_new (g_str_hash, g_str_equal);
+
+  STAL_ARRAY_FOREACH (function, &trace->functions)
+    g_hash_table_add (names, (gpointer) function->name);
+  for (; *path; path++)
+    if (!g_hash_table_contains (names, *path) && !check_function (trace, *path, error))
+      return FALSE;
+  return TRUE;
+}
+
 gboolean
 stal_operation_check (const StalOperation *self, const StalTrace *trace, GError **error)
 {
@@ -78,6 +91,8 @@ stal_operation_check (const StalOperation *self, const StalTrace *trace, GError 
     }
   if (kind == STAL_SUBJECT_TEXT)
     return self->kind != STAL_OPERATION_SEARCH_REGEX || stal_search_check_pattern (subject, error);
+  if (kind == STAL_SUBJECT_PATH)
+    return check_path (trace, self->arguments, error);
   return kind == STAL_SUBJECT_LIBRARY ? check_library (trace, subject, error)
                                       : check_function (trace, subject, error);
 }
@@ -146,6 +161,26 @@ stal_operations_remove (StalOperations *self, gsize index)
   g_strfreev (self->data[index].arguments);
   self->len--;
   memmove (self->data + index, self->data + index + 1, (self->len - index) * sizeof *self->data);
+}
+
+void
+stal_operations_add (StalOperations *self, const StalOperation *operation)
+{
+  gboolean is_colour = operation->kind >= STAL_OPERATION_AS_USER;
+
+  STAL_ARRAY_FOREACH (old, self)
+    if ((old->kind == operation->kind || (is_colour && old->kind >= STAL_OPERATION_AS_USER)) &&
+        (get_subject_kind (old) == STAL_SUBJECT_NONE ||
+         g_strv_equal ((const char *const *) old->arguments,
+                       (const char *const *) operation->arguments)))
+      {
+        old->disabled = FALSE;
+        if (old->kind == operation->kind)
+          return;
+        stal_operations_remove (self, old - self->data);
+        break;
+      }
+  stal_operations_append (self, operation);
 }
 
 gssize

@@ -80,6 +80,9 @@ guint8 *stal_operation_dup_function_mask (const StalOperation *self, const StalT
 
 /* Copies @operation. */
 void stal_operations_append (StalOperations *self, const StalOperation *operation);
+/* The same as a user's command: one that is in the list already is only switched on, and a
+ * library's colour replaces its earlier one. */
+void stal_operations_add (StalOperations *self, const StalOperation *operation);
 void stal_operations_remove (StalOperations *self, gsize index);
 /* The position of the first of @kind, switched on or not, or -1. */
 gssize stal_operations_find (const StalOperations *self, StalOperationKind kind);

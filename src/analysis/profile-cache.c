@@ -6,6 +6,7 @@ struct StalProfileCache
   GMutex lock;
   StalOperations operations;
   StalTransform *transform;
+  gboolean is_current; /* whether the transform is that of the operations */
   StalSelection selection;
   const StalProfile *profile;
 };
@@ -34,19 +35,13 @@ forget_profile (StalProfileCache *self)
 }
 
 static void
-forget_transform (StalProfileCache *self)
-{
-  forget_profile (self);
-  g_clear_pointer (&self->transform, stal_transform_free);
-  stal_operations_clear (&self->operations);
-}
-
-static void
 clear (gpointer data)
 {
   StalProfileCache *self = data;
 
-  forget_transform (self);
+  forget_profile (self);
+  g_clear_pointer (&self->transform, stal_transform_free);
+  stal_operations_clear (&self->operations);
   g_mutex_clear (&self->lock);
   stal_trace_unref (self->trace);
 }
@@ -65,13 +60,17 @@ stal_profile_cache_dup (StalProfileCache *self, const StalSelection *selection,
 
   if (g_cancellable_is_cancelled (cancellable))
     return NULL;
-  if (!self->transform || !stal_operations_equal (&self->operations, operations))
+  if (!self->is_current || !stal_operations_equal (&self->operations, operations))
     {
-      forget_transform (self);
+      forget_profile (self);
+      stal_operations_clear (&self->operations);
       self->operations = stal_operations_copy (operations);
-      self->transform = stal_transform_new (self->trace, operations, cancellable);
+      if (!self->transform)
+        self->transform = stal_transform_new (self->trace, &(StalOperations){ 0 }, NULL);
+      self->is_current =
+          stal_transform_update (self->transform, self->trace, operations, cancellable);
     }
-  if (self->transform && (!self->profile || !stal_selection_equal (&self->selection, selection)))
+  if (self->is_current && (!self->profile || !stal_selection_equal (&self->selection, selection)))
     {
       forget_profile (self);
       self->selection = stal_selection_copy (selection);

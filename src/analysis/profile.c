@@ -42,12 +42,15 @@ tally_selection (const StalTrace *trace, const StalSelection *selection, GCancel
 }
 
 static StalTally *
-map_tallies (const StalTally *old, gsize n_old, const StalTransform *transform)
+map_tallies (const StalTally *old, gsize n_old, const StalTransform *transform,
+             gboolean *has_dropped)
 {
   StalTally *tallies = g_new0 (StalTally, transform->stacks->nodes.len);
 
   for (StalStackId id = 0; id < n_old; id++)
-    if (old[id].count && transform->map[id] != STAL_NONE)
+    if (old[id].count && transform->map[id] == STAL_NONE)
+      *has_dropped = TRUE;
+    else if (old[id].count)
       {
         tallies[transform->map[id]].weight += old[id].weight;
         tallies[transform->map[id]].count += old[id].count;
@@ -116,12 +119,14 @@ stal_profile_new (const StalTrace *trace, const StalSelection *selection,
 {
   guint32 n_group_levels = transform->by_thread + transform->by_state;
   g_auto (StalStacks) grouped = { 0 };
+  gboolean has_dropped = FALSE;
 
   if (n_group_levels > 0)
     stal_stacks_init (&grouped);
   g_autofree StalTally *tallies =
-      n_group_levels > 0 ? stal_groups_tally (trace, selection, transform, &grouped, cancellable)
-                         : tally_selection (trace, selection, cancellable);
+      n_group_levels > 0
+          ? stal_groups_tally (trace, selection, transform, &grouped, &has_dropped, cancellable)
+          : tally_selection (trace, selection, cancellable);
 
   if (g_cancellable_is_cancelled (cancellable))
     return NULL;
@@ -135,8 +140,9 @@ stal_profile_new (const StalTrace *trace, const StalSelection *selection,
   if (transform->map && n_group_levels == 0)
     {
       g_autofree StalTally *unmapped = tallies;
-      tallies = map_tallies (unmapped, trace->stacks.nodes.len, transform);
+      tallies = map_tallies (unmapped, trace->stacks.nodes.len, transform, &has_dropped);
     }
+  self->has_dropped = has_dropped;
   add_nodes (self, n_group_levels > 0 ? &grouped : transform->stacks, g_steal_pointer (&tallies));
   total_and_link (self);
   return self;

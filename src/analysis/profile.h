@@ -34,6 +34,7 @@ typedef struct
   gboolean inverted;      /* how call-tree.h shows it; the nodes here are never inverted */
   guint32 n_group_levels; /* of threads and states, between the root and the frames */
   gboolean has_range;
+  gboolean has_dropped; /* whether the operations dropped any of what is selected */
   STAL_ARRAY (StalProfileNode) nodes;
 } StalProfile;
 

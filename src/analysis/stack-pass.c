@@ -147,15 +147,23 @@ focus_on_subtree (const Pass *pass)
   GStrv path = pass->operation->arguments;
   guint32 length = g_strv_length (path);
   g_autofree guint32 *n_followed = g_new0 (guint32, pass->n_old); /* STAL_NONE off the path */
+  g_autoptr (GHashTable) shortened = g_hash_table_new (g_str_hash, g_str_equal);
 
+  /* As for one function, a name stands for those it shortens only if it is nobody's whole name. */
+  for (guint32 i = 0; i < length; i++)
+    g_hash_table_add (shortened, path[i]);
+  STAL_ARRAY_FOREACH (function, &pass->trace->functions)
+    g_hash_table_remove (shortened, function->name);
   for (StalStackId id = 1; id < pass->n_old; id++)
     {
+      const StalFunction *function = &pass->trace->functions.data[pass->old[id].function];
       guint32 before = n_followed[pass->old[id].parent];
-      n_followed[id] =
-          before < length && g_str_equal (pass->trace->functions.data[pass->old[id].function].name,
-                                          path[before])
-              ? before + 1
-              : STAL_NONE;
+      gboolean follows =
+          before < length &&
+          g_str_equal (g_hash_table_contains (shortened, path[before]) ? function->short_name
+                                                                       : function->name,
+                       path[before]);
+      n_followed[id] = follows ? before + 1 : STAL_NONE;
       reroot (pass, id, n_followed[id] == length);
     }
 }

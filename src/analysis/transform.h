@@ -1,7 +1,7 @@
 /* What a list of operations does to a trace's stacks: the first step of the call-tree pipeline.
  *
- * Each operation is one pass over the stacks, whatever the number of samples. The result is
- * immutable and does not depend on the selection, so dragging a range reuses it. */
+ * Each operation is one pass over the stacks, whatever the number of samples. The result does not
+ * depend on the selection, so dragging a range reuses it. */
 #pragma once
 
 #include "analysis/operation.h"
@@ -15,6 +15,7 @@ typedef struct
    */
   StalStackId *map;
   StalStacks own_stacks;
+  StalOperations passes; /* those that made the stacks, in order */
 
   /* What the later steps carry out. */
   guint8 *categories;
@@ -26,6 +27,10 @@ typedef struct
 /* NULL if cancelled. It must not outlive @trace. */
 StalTransform *stal_transform_new (const StalTrace *trace, const StalOperations *operations,
                                    GCancellable *cancellable);
+/* Makes it that of @operations, running only the further passes if they begin with those already
+ * run. If cancelled it returns FALSE, and must be updated again before use. */
+gboolean stal_transform_update (StalTransform *self, const StalTrace *trace,
+                                const StalOperations *operations, GCancellable *cancellable);
 void stal_transform_free (StalTransform *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (StalTransform, stal_transform_free)

@@ -129,28 +129,6 @@ set_range_and_zoom (StalViewState *state, GVariant *parameter, StalDocument *doc
 }
 
 static void
-add_operation (StalViewState *state, GVariant *parameter, StalDocument *document)
-{
-  StalOperation operation = { 0 };
-  const char *kind;
-
-  g_auto (GStrv) arguments = NULL;
-
-  g_variant_get (parameter, "(&s^as)", &kind, &arguments);
-  operation.arguments = arguments;
-  if (stal_operation_kind_parse (kind, &operation.kind) &&
-      stal_operation_check (&operation, stal_document_get_trace (document), NULL))
-    stal_operations_append (&state->operations, &operation);
-}
-
-static void
-remove_operation (StalViewState *state, GVariant *parameter, StalDocument *document)
-{
-  if (g_variant_get_uint32 (parameter) < state->operations.len)
-    stal_operations_remove (&state->operations, g_variant_get_uint32 (parameter));
-}
-
-static void
 select_function (StalViewState *state, GVariant *parameter, StalDocument *document)
 {
   StalFunctionId function = g_variant_get_uint32 (parameter);
@@ -187,9 +165,7 @@ static const StalEditAction edits[] = {
   { "pan-left", NULL, pan_left },
   { "pan-right", NULL, pan_right },
   { "range-and-zoom", "(xx)", set_range_and_zoom },
-  { "add-operation", "(sas)", add_operation },
   { "select-function", "u", select_function },
-  { "remove-operation", "u", remove_operation },
   { "measure", "s", set_measure },
 };
 

@@ -1,5 +1,6 @@
 #include "app/filter-bar.h"
 
+#include "app/operation-actions.h"
 #include "app/query.h"
 #include "app/resources.h"
 #include "app/widgets/context-menu.h"
@@ -8,11 +9,18 @@
 #include "view/summary.h"
 
 #define MAX_CHIP_CHARACTERS 48
+#define SCROLL_SHARE 0.7
 
 struct _StalFilterBar
 {
   GtkBox parent_instance;
   GtkMenuButton *measure_button;
+  GtkMenuButton *options_button;
+  GtkWidget *earlier_button;
+  GtkWidget *later_button;
+  GtkAdjustment *scroll;
+  gsize n_operations;
+  gboolean wants_last_chip;
   GtkBox *chips;
   GtkLabel *summary;
   GtkLabel *range_label; /* in its chip, while there is one */
@@ -20,26 +28,118 @@ struct _StalFilterBar
 
 G_DEFINE_FINAL_TYPE (StalFilterBar, stal_filter_bar, GTK_TYPE_BOX)
 
-static GtkLabel *
-add_chip (StalFilterBar *self, const char *text, const char *remove_action, GVariant *target)
+static void
+on_switched (GtkWidget *check, gpointer position)
+{
+  gtk_widget_activate_action (check, "win.switch-operation", "u", GPOINTER_TO_UINT (position));
+}
+
+/* Returns what shows the text, which is of @type and has a "label". */
+static GtkWidget *
+add_chip_of_type (StalFilterBar *self, GType type, const char *text, const char *remove_action,
+                  GVariant *target)
 {
   g_autofree char *printable = stal_text_dup_printable (text);
   g_autofree char *shortened = stal_text_dup_shortened (printable, MAX_CHIP_CHARACTERS);
   g_autofree char *button_name = g_strdup_printf (_ ("Remove “%s”"), shortened);
   GtkWidget *chip = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 2);
-  GtkWidget *label = gtk_label_new (shortened);
+  GtkWidget *label = g_object_new (type, "label", shortened, NULL);
   GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "icon-name", "window-close-symbolic",
                                     "has-frame", FALSE, "tooltip-text", _ ("Remove"),
                                     "action-target", target, "action-name", remove_action, NULL);
 
   gtk_accessible_update_property (GTK_ACCESSIBLE (button), GTK_ACCESSIBLE_PROPERTY_LABEL,
                                   button_name, -1);
+  if (!g_str_equal (shortened, printable))
+    gtk_widget_set_tooltip_text (label, printable);
   gtk_widget_add_css_class (chip, "chip");
   gtk_widget_add_css_class (label, "numeric");
   gtk_box_append (GTK_BOX (chip), label);
   gtk_box_append (GTK_BOX (chip), button);
   gtk_box_append (self->chips, chip);
-  return GTK_LABEL (label);
+  return label;
+}
+
+static GtkLabel *
+add_chip (StalFilterBar *self, const char *text, const char *remove_action)
+{
+  return GTK_LABEL (add_chip_of_type (self, GTK_TYPE_LABEL, text, remove_action, NULL));
+}
+
+static void
+add_operation_chip (StalFilterBar *self, const StalOperation *operation, guint position)
+{
+  g_autofree char *text = g_strdup_printf (_ (stal_operation_kind_get_info (operation->kind)->chip),
+                                           stal_operation_get_subject (operation));
+  GtkWidget *check = add_chip_of_type (self, GTK_TYPE_CHECK_BUTTON, text, "win.remove-operation",
+                                       g_variant_new_uint32 (position));
+
+  gtk_widget_add_css_class (gtk_widget_get_parent (check), operation->disabled ? "off" : "on");
+  gtk_check_button_set_active (GTK_CHECK_BUTTON (check), !operation->disabled);
+  g_signal_connect (check, "toggled", G_CALLBACK (on_switched), GUINT_TO_POINTER (position));
+}
+
+/* Returns the position of the chip that had the focus, or -1. */
+static int
+remove_chips (StalFilterBar *self)
+{
+  GtkWidget *focus = gtk_widget_get_focus_child (GTK_WIDGET (self->chips));
+  GtkWidget *chip;
+  int focused = -1;
+
+  for (int position = 0; (chip = gtk_widget_get_first_child (GTK_WIDGET (self->chips))); position++)
+    {
+      if (chip == focus)
+        {
+          focused = position;
+          gtk_root_set_focus (gtk_widget_get_root (chip), NULL);
+        }
+      gtk_box_remove (self->chips, chip);
+    }
+  return focused;
+}
+
+static void
+focus_chip (StalFilterBar *self, int position)
+{
+  GtkWidget *chip = gtk_widget_get_first_child (GTK_WIDGET (self->chips));
+
+  for (; chip && position > 0 && gtk_widget_get_next_sibling (chip); position--)
+    chip = gtk_widget_get_next_sibling (chip);
+  gtk_widget_child_focus (chip ? chip : GTK_WIDGET (self), GTK_DIR_TAB_FORWARD);
+}
+
+static gboolean
+update_scrolling (GtkWidget *widget, GdkFrameClock *clock, gpointer data)
+{
+  StalFilterBar *self = STAL_FILTER_BAR (widget);
+  double hidden =
+      gtk_adjustment_get_upper (self->scroll) - gtk_adjustment_get_page_size (self->scroll);
+
+  if (self->wants_last_chip)
+    gtk_adjustment_set_value (self->scroll, hidden);
+  /* Showing the buttons takes room, and brings another call. */
+  if (gtk_widget_get_visible (self->later_button) == (hidden >= 1))
+    self->wants_last_chip = FALSE;
+  gtk_widget_set_visible (self->earlier_button, hidden >= 1);
+  gtk_widget_set_visible (self->later_button, hidden >= 1);
+  return G_SOURCE_REMOVE;
+}
+
+/* This comes during layout, when no widget may appear. */
+static void
+on_chips_resized (GtkWidget *self)
+{
+  gtk_widget_add_tick_callback (self, update_scrolling, NULL, NULL);
+}
+
+static void
+on_scroll_clicked (StalFilterBar *self, GtkWidget *button)
+{
+  double step = gtk_adjustment_get_page_size (self->scroll) *
+                (button == self->later_button ? SCROLL_SHARE : -SCROLL_SHARE);
+
+  gtk_adjustment_set_value (self->scroll, gtk_adjustment_get_value (self->scroll) + step);
 }
 
 static char *
@@ -55,12 +155,11 @@ static void
 rebuild_chips (StalFilterBar *self, const StalTrace *trace, const StalViewState *state)
 {
   const StalIds *tracks = &state->selection.tracks;
+  int focused = remove_chips (self);
 
-  while (gtk_widget_get_first_child (GTK_WIDGET (self->chips)))
-    gtk_box_remove (self->chips, gtk_widget_get_first_child (GTK_WIDGET (self->chips)));
   self->range_label = stal_range_is_all (state->selection.range)
                           ? NULL
-                          : add_chip (self, _ ("Range"), "win.clear-range", NULL);
+                          : add_chip (self, _ ("Range"), "win.clear-range");
   if (tracks->len > 0)
     {
       g_autofree char *text =
@@ -69,22 +168,20 @@ rebuild_chips (StalFilterBar *self, const StalTrace *trace, const StalViewState 
               : g_strdup_printf (
                     g_dngettext (GETTEXT_PACKAGE, "%u track", "%u tracks", tracks->len),
                     (guint) tracks->len);
-      add_chip (self, text, "win.clear-tracks", NULL);
+      add_chip (self, text, "win.clear-tracks");
     }
   if (state->selection.has_task)
     {
       g_autofree char *label = stal_trace_dup_task_label (trace, state->selection.task);
       g_autofree char *text = g_strdup_printf (_ ("Task: %s"), label);
-      add_chip (self, text, "win.unfocus-task", NULL);
+      add_chip (self, text, "win.unfocus-task");
     }
   for (guint i = 0; i < state->operations.len; i++)
-    {
-      const StalOperation *operation = &state->operations.data[i];
-      g_autofree char *text =
-          g_strdup_printf (_ (stal_operation_kind_get_info (operation->kind)->chip),
-                           stal_operation_get_subject (operation));
-      add_chip (self, text, "win.remove-operation", g_variant_new_uint32 (i));
-    }
+    add_operation_chip (self, &state->operations.data[i], i);
+  self->wants_last_chip = state->operations.len > self->n_operations;
+  self->n_operations = state->operations.len;
+  if (focused >= 0)
+    focus_chip (self, focused);
 }
 
 static void
@@ -133,6 +230,11 @@ stal_filter_bar_class_init (StalFilterBarClass *class)
   gtk_widget_class_set_template_from_resource (widget_class, STAL_RESOURCE ("filter-bar.ui"));
   gtk_widget_class_bind_template_child (widget_class, StalFilterBar, measure_button);
   gtk_widget_class_bind_template_child (widget_class, StalFilterBar, chips);
+  gtk_widget_class_bind_template_child (widget_class, StalFilterBar, options_button);
+  gtk_widget_class_bind_template_child (widget_class, StalFilterBar, earlier_button);
+  gtk_widget_class_bind_template_child (widget_class, StalFilterBar, later_button);
+  gtk_widget_class_bind_template_child (widget_class, StalFilterBar, scroll);
+  gtk_widget_class_bind_template_callback (widget_class, on_scroll_clicked);
   gtk_widget_class_bind_template_child (widget_class, StalFilterBar, summary);
 }
 
@@ -140,10 +242,35 @@ static void
 stal_filter_bar_init (StalFilterBar *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  g_signal_connect_object (self->scroll, "changed", G_CALLBACK (on_chips_resized), self,
+                           G_CONNECT_SWAPPED);
+}
+
+static void
+add_options (StalFilterBar *self, GActionGroup *actions)
+{
+  static const StalOperationKind kinds[] = { STAL_OPERATION_INVERT, STAL_OPERATION_HIDE_SYSTEM,
+                                             STAL_OPERATION_FLATTEN_RECURSION,
+                                             STAL_OPERATION_BY_THREAD, STAL_OPERATION_BY_STATE };
+  g_autoptr (GMenu) menu = g_menu_new ();
+  GMenu *options = stal_menu_add_section (menu);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (kinds); i++)
+    {
+      const StalOperationInfo *info = stal_operation_kind_get_info (kinds[i]);
+      g_autofree char *action = g_strconcat ("win.", info->name, NULL);
+      if (g_action_group_get_action_enabled (actions, info->name))
+        stal_menu_append (options, _ (info->menu), action, NULL);
+    }
+  stal_menu_append (stal_menu_add_section (menu), _ ("_Remove All Operations"),
+                    "win.clear-operations", NULL);
+  gtk_menu_button_set_menu_model (self->options_button, G_MENU_MODEL (menu));
+  gtk_widget_set_visible (GTK_WIDGET (self->options_button),
+                          g_menu_model_get_n_items (G_MENU_MODEL (options)) > 0);
 }
 
 GtkWidget *
-stal_filter_bar_new (StalDocument *document)
+stal_filter_bar_new (StalDocument *document, GActionMap *actions)
 {
   static const StalQuerySpec query = { STAL_CHANGE_PROFILE, summarise, g_free, show_summary };
   StalFilterBar *self = g_object_new (STAL_TYPE_FILTER_BAR, NULL);
@@ -155,6 +282,8 @@ stal_filter_bar_new (StalDocument *document)
                             g_variant_new_string (measure->name));
   gtk_menu_button_set_menu_model (self->measure_button, G_MENU_MODEL (measures));
   gtk_widget_set_visible (GTK_WIDGET (self->measure_button), trace->measures.len > 0);
+  stal_operation_actions_install (actions, document, GTK_WIDGET (self));
+  add_options (self, G_ACTION_GROUP (actions));
   stal_document_observe (document, self, G_CALLBACK (on_changed));
   on_changed (self, STAL_CHANGE_ALL, document);
   if (trace->measures.len > 0)

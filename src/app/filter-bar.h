@@ -7,4 +7,4 @@
 #define STAL_TYPE_FILTER_BAR (stal_filter_bar_get_type ())
 G_DECLARE_FINAL_TYPE (StalFilterBar, stal_filter_bar, STAL, FILTER_BAR, GtkBox)
 
-GtkWidget *stal_filter_bar_new (StalDocument *document);
+GtkWidget *stal_filter_bar_new (StalDocument *document, GActionMap *actions);

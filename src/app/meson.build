@@ -13,6 +13,7 @@ app_sources = files(
   'filter-bar.c',
   'load-job.c',
   'main.c',
+  'operation-actions.c',
   'query.c',
   'search-bar.c',
   'search-job.c',

@@ -223,7 +223,7 @@ stal_trace_view_new (StalDocument *document, GActionMap *actions)
                             self);
   build_visible_page (self);
   gtk_box_prepend (self->page_bar, stal_page_switcher_new (self->pages));
-  gtk_box_append (self->details, stal_filter_bar_new (document));
+  gtk_box_append (self->details, stal_filter_bar_new (document, actions));
   add_inspector (self, actions);
   gtk_box_prepend (self->content, stal_search_bar_new (document, actions, self->pages));
 

@@ -17,6 +17,8 @@ stal_summary_describe_profile (const StalProfile *profile)
                 stal_measure_format (measure, measure->total).text,
                 stal_format_percent ((double) weight->total, (double) measure->total).text);
 
+  if (stal_profile_is_empty (profile) && profile->has_dropped)
+    return g_strdup_printf (_ ("%s · the operations dropped everything"), amount);
   if (measure->source != STAL_SOURCE_SAMPLES && measure->source != STAL_SOURCE_SLICE_TIME &&
       profile->has_range)
     return g_strdup_printf (_ ("%s · exact, but estimated for calls that the range cuts"), amount);

@@ -4,6 +4,7 @@ analysis_tests = files(
   'test-flame-layout.c',
   'test-near-names.c',
   'test-neighbours.c',
+  'test-operations.c',
   'test-profile.c',
   'test-search.c',
   'test-task-focus.c',

@@ -11,3 +11,4 @@ endif
 benchmark('paint', executable('paint', 'paint.c', dependencies: render_dep), timeout: 600, verbose: true)
 benchmark('tasks', executable('tasks', 'tasks.c', dependencies: [support_dep, view_dep]), timeout: 600, verbose: true)
 benchmark('forest', executable('forest', 'forest.c', dependencies: [render_dep, support_dep]), timeout: 600, verbose: true)
+benchmark('profile', executable('profile', 'profile.c', dependencies: render_dep), timeout: 600, verbose: true)

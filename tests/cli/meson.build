@@ -2,6 +2,7 @@ cli_tests = files(
   'test-calls.c',
   'test-commands.c',
   'test-libraries.c',
+  'test-operations.c',
   'test-table.c',
   'test-task-forest.c',
   'test-tasks.c',

@@ -1,6 +1,7 @@
 window_tests = [
   'calls',
   'export',
+  'operations',
   'profile',
   'functions',
   'timeline',

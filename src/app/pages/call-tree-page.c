@@ -1,5 +1,6 @@
 #include "app/pages/call-tree-page.h"
 
+#include "analysis/nearest-path.h"
 #include "app/pages/function-menu.h"
 #include "app/pages/pages.h"
 #include "app/query.h"
@@ -17,6 +18,7 @@ struct _StalCallTreePage
   StalExpansion expansion;
   gboolean wants_heaviest_path; /* the tree has a new shape, so its answer must be opened again */
   gboolean wants_selection; /* the selection was made elsewhere, and may be inside closed rows */
+  gboolean wants_nearest;   /* the operations changed since the selection was made */
   gboolean is_picking;
 };
 
@@ -27,6 +29,12 @@ typedef struct
   StalExpansion *expansion;
   StalSort sort;
 } Input;
+
+typedef struct
+{
+  StalTable *outline;
+  StalIds nearest; /* to the selected path, which an operation may have taken away */
+} Result;
 
 static gpointer
 capture (GtkWidget *owner)
@@ -45,15 +53,30 @@ free_input (gpointer input)
   g_free (input);
 }
 
+static void
+free_result (gpointer data)
+{
+  Result *result = data;
+
+  stal_table_free (result->outline);
+  stal_array_clear (&result->nearest);
+  g_free (result);
+}
+
 static gpointer
 build_outline (const StalJob *job)
 {
   g_autoptr (StalProfileRef) profile = stal_job_dup_profile (job);
   const Input *input = job->input;
 
-  return profile
-             ? stal_call_outline_new (stal_call_tree_new (profile), input->expansion, input->sort)
-             : NULL;
+  if (!profile)
+    return NULL;
+  Result *result = g_new (Result, 1);
+  result->outline =
+      stal_call_outline_new (stal_call_tree_new (profile), input->expansion, input->sort);
+  result->nearest =
+      stal_nearest_path_find (stal_call_outline_get_tree (result->outline), &job->state->call_path);
+  return result;
 }
 
 static void
@@ -67,9 +90,19 @@ open_callers (StalCallTreePage *self, const StalCallTree *tree, StalNodeId node)
 }
 
 static void
-show_outline (GtkWidget *owner, gpointer outline)
+select_path (StalCallTreePage *self, const StalIds *path)
 {
-  StalCallTreePage *self = STAL_CALL_TREE_PAGE (owner);
+  StalViewState *state = stal_document_edit (self->document);
+
+  stal_view_state_select_path (state, path);
+  self->is_picking = TRUE;
+  stal_document_commit (self->document, state);
+  self->is_picking = FALSE;
+}
+
+static void
+show_outline (StalCallTreePage *self, StalTable *outline)
+{
   StalCallTree *tree = stal_call_outline_get_tree (outline);
   const StalIds *path = &stal_document_get_state (self->document)->call_path;
   StalNodeId selected =
@@ -80,6 +113,8 @@ show_outline (GtkWidget *owner, gpointer outline)
   open_callers (self, tree, selected);
   if (self->wants_heaviest_path || selected != STAL_NONE)
     stal_call_outline_set_expansion (outline, &self->expansion);
+  stal_table_view_describe (self->view, _ ("Call Tree"),
+                            stal_pages_explain_empty_profile (tree->profile));
   stal_table_view_set_table (self->view, outline);
   if (selected != STAL_NONE)
     stal_table_view_select (self->view, tree->nodes.data[selected].key);
@@ -89,8 +124,26 @@ show_outline (GtkWidget *owner, gpointer outline)
 }
 
 static void
+show_result (GtkWidget *owner, gpointer data)
+{
+  StalCallTreePage *self = STAL_CALL_TREE_PAGE (owner);
+  g_autofree Result *result = data;
+  g_auto (StalIds) nearest = result->nearest;
+
+  if (self->wants_nearest && nearest.len > 0)
+    {
+      select_path (self, &nearest);
+      self->wants_selection = TRUE;
+    }
+  self->wants_nearest = FALSE;
+  show_outline (self, result->outline);
+}
+
+static void
 on_changed (StalCallTreePage *self, StalChange change)
 {
+  if (change & (STAL_CHANGE_OPERATIONS | STAL_CHANGE_CALL_PATH))
+    self->wants_nearest = !(change & STAL_CHANGE_CALL_PATH);
   self->wants_heaviest_path |= (change & (STAL_CHANGE_PROFILE & ~STAL_CHANGE_RANGE)) != 0;
   if (change & STAL_CHANGE_CALL_PATH && !self->is_picking)
     {
@@ -103,15 +156,10 @@ static void
 on_picked (StalCallTreePage *self, guint row)
 {
   const StalTable *outline = stal_table_view_get_table (self->view);
-  StalViewState *state = stal_document_edit (self->document);
-
   g_auto (StalIds) path = stal_call_tree_dup_path (stal_call_outline_get_tree (outline),
                                                    stal_call_outline_get_node (outline, row));
 
-  stal_view_state_select_path (state, &path);
-  self->is_picking = TRUE;
-  stal_document_commit (self->document, state);
-  self->is_picking = FALSE;
+  select_path (self, &path);
 }
 
 static void
@@ -148,8 +196,11 @@ on_sorted (StalCallTreePage *self)
 static GMenuModel *
 on_menu (StalCallTreePage *self, guint row)
 {
-  StalRowInfo info = stal_table_get_info (stal_table_view_get_table (self->view), row);
-  GMenu *menu = stal_function_menu_new (self->document, info.function);
+  const StalTable *outline = stal_table_view_get_table (self->view);
+  StalRowInfo info = stal_table_get_info (outline, row);
+  GMenu *menu =
+      stal_function_menu_new_for_node (self->document, stal_call_outline_get_tree (outline),
+                                       stal_call_outline_get_node (outline, row));
 
   if (info.expander != STAL_EXPANDER_NONE)
     {
@@ -194,10 +245,8 @@ stal_call_tree_page_init (StalCallTreePage *self)
 GtkWidget *
 stal_call_tree_page_new (StalDocument *document)
 {
-  static const StalQuerySpec query = {
-    STAL_CHANGE_PROFILE, build_outline, (GDestroyNotify) stal_table_free,
-    show_outline,        capture,       free_input
-  };
+  static const StalQuerySpec query = { STAL_CHANGE_PROFILE, build_outline, free_result,
+                                       show_result,         capture,       free_input };
   StalCallTreePage *self = g_object_new (STAL_TYPE_CALL_TREE_PAGE, NULL);
 
   self->document = g_object_ref (document);

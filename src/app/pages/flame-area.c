@@ -88,7 +88,8 @@ paint (StalCanvasArea *area, StalCanvas *canvas)
   graph->scroll_y = stal_canvas_area_get_scroll (area);
   if (stal_profile_is_empty (graph->tree->profile))
     stal_canvas_draw_text (canvas,
-                           empty_text ? _ (empty_text) : stal_pages_get_empty_profile_text (),
+                           empty_text ? _ (empty_text)
+                                      : stal_pages_explain_empty_profile (graph->tree->profile),
                            (StalRect){ 0, 0, canvas->width, canvas->height }, 0.5,
                            STAL_FONT_REGULAR, canvas->palette->quiet_text);
   else
@@ -194,6 +195,9 @@ get_menu (GtkWidget *widget, graphene_point_t *point)
   if (from_keyboard)
     *point = GRAPHENE_POINT_INIT ((float) rect.x, (float) (rect.y + rect.height));
   gtk_widget_grab_focus (widget);
+  if (self->spec->shares_selection)
+    return G_MENU_MODEL (stal_function_menu_new_for_node (
+        stal_canvas_area_get_document (self), self->graph->tree, self->graph->selected));
   return G_MENU_MODEL (
       stal_function_menu_new (stal_canvas_area_get_document (self),
                               self->graph->tree->nodes.data[self->graph->selected].function));

@@ -1,6 +1,10 @@
 /* The context menu of a function, the same in every tree, graph and list. */
 #pragma once
 
+#include "analysis/call-tree.h"
 #include "app/document.h"
 
 GMenu *stal_function_menu_new (StalDocument *document, StalFunctionId function);
+/* For a node of the call tree of the document's own profile, which also has a subtree. */
+GMenu *stal_function_menu_new_for_node (StalDocument *document, const StalCallTree *tree,
+                                        StalNodeId node);

@@ -59,3 +59,11 @@ stal_pages_get_empty_profile_text (void)
   return _ (
       "Nothing was recorded in this range on these tracks. Press Esc to widen the selection.");
 }
+
+const char *
+stal_pages_explain_empty_profile (const StalProfile *profile)
+{
+  return profile->has_dropped
+             ? _ ("The operations dropped everything. Switch one off below, or press Ctrl+Z.")
+             : stal_pages_get_empty_profile_text ();
+}

@@ -16,3 +16,5 @@ extern const StalPageInfo stal_pages[];
 
 /* Why a view of the profile may be empty. */
 const char *stal_pages_get_empty_profile_text (void);
+/* The same, unless it is the operations that left nothing of @profile. */
+const char *stal_pages_explain_empty_profile (const StalProfile *profile);

@@ -1,0 +1,161 @@
+/* The call-tree pipeline on 10 million samples over 1 million nodes. Prints Markdown. */
+#include "analysis/profile-cache.h"
+#include "cpu-time.h"
+#include "model/builder.h"
+#include "render/flame-graph.h"
+#include "view/tables/call-outline.h"
+
+#include <stdio.h>
+
+#define WIDTH 1600
+#define HEIGHT 900
+#define N_SAMPLES 10000000
+#define N_NODES 1000000
+#define N_FUNCTIONS 20000
+#define N_THREADS 8
+#define N_RUNS 5
+#define RANGE_TARGET_MS 100
+#define OPERATION_TARGET_MS 300
+#define PAINT_TARGET_MS 8
+
+static const char *const libraries[] = { "app", "libwork.so", "libsystem.so" };
+
+static StalFunctionId
+intern_function (StalBuilder *builder, guint32 number)
+{
+  StalStringPool *strings = stal_builder_get_strings (builder);
+  g_autofree char *name = g_strdup_printf ("synthetic_%u", number);
+  guint32 library = number % G_N_ELEMENTS (libraries);
+  StalLibraryId binary = stal_builder_intern_binary (
+      builder, stal_string_pool_add (strings, libraries[library], -1), STAL_STRING_EMPTY);
+  StalFunctionId function =
+      stal_builder_intern_function (builder, stal_string_pool_add (strings, name, -1), binary, 0);
+
+  stal_builder_set_function_category (builder, function, library);
+  return function;
+}
+
+/* Each node hangs from a random earlier one. Samples hit the nodes evenly, which is the worst case
+ * for the processor's caches. */
+static const StalTrace *
+build_trace (void)
+{
+  g_autoptr (StalBuilder) builder = stal_builder_new ();
+  g_autoptr (StalProgress) progress = stal_progress_new ();
+  g_autoptr (GRand) random = g_rand_new_with_seed (1);
+  g_autofree StalFunctionId *functions = g_new (StalFunctionId, N_FUNCTIONS);
+  StalStacks *stacks = stal_builder_get_stacks (builder);
+  StalProcessId process = stal_builder_intern_process (builder, 1);
+  StalMeasureId measure =
+      stal_builder_intern_measure (builder, "time", STAL_UNIT_NANOSECONDS, STAL_MEASURE_CPU_TIME);
+
+  for (guint32 i = 0; i < N_FUNCTIONS; i++)
+    functions[i] = intern_function (builder, i);
+  stal_stacks_intern (stacks, stal_stacks_intern (stacks, STAL_STACK_ROOT, functions[0]),
+                      functions[1]);
+  while (stacks->nodes.len <= N_NODES)
+    {
+      StalStackId parent = g_rand_int_range (random, 1, (gint32) stacks->nodes.len);
+      stal_stacks_intern (stacks, parent, functions[g_rand_int_range (random, 0, N_FUNCTIONS)]);
+    }
+  for (gint64 i = 0; i < N_SAMPLES; i++)
+    stal_builder_add_sample (
+        builder,
+        &(StalSample){ .thread = stal_builder_intern_thread (builder, process, 1 + i % N_THREADS),
+                       .time = i * 1000,
+                       .stack = g_rand_int_range (random, 1, N_NODES + 1),
+                       .line = STAL_NONE },
+        measure, 1000);
+  return stal_builder_finish (builder, progress, NULL);
+}
+
+/* Does what the window's workers do for a change, and returns the time it took. */
+static double
+show (StalProfileCache *cache, const StalSelection *selection, const StalOperations *operations)
+{
+  double start = get_cpu_ms ();
+  g_autoptr (StalProfileRef) profile = stal_profile_cache_dup (cache, selection, operations, NULL);
+  g_auto (StalExpansion) expansion = { 0 };
+  StalCallTree *tree = stal_call_tree_new (profile);
+
+  for (StalNodeId node = stal_call_tree_find_heaviest (tree, STAL_NODE_ROOT); node != STAL_NONE;
+       node = tree->nodes.data[node].parent)
+    stal_expansion_set (&expansion, tree->nodes.data[node].key, TRUE, FALSE);
+  stal_table_free (stal_call_outline_new (tree, &expansion, STAL_CALL_OUTLINE_SORT));
+  stal_flame_graph_free (stal_flame_graph_new (stal_call_tree_new (profile), WIDTH));
+  return get_cpu_ms () - start;
+}
+
+static void
+report (const char *title, double *times, int target_ms)
+{
+  qsort (times, N_RUNS, sizeof *times, compare_times);
+  printf ("| %s | %.1f ms | %d ms, %s |\n", title, times[N_RUNS / 2], target_ms,
+          times[N_RUNS / 2] < target_ms ? "met" : "missed");
+}
+
+static void
+measure_operation (const StalTrace *trace, StalOperationKind kind)
+{
+  static const char *const arguments[][3] = {
+    [STAL_SUBJECT_LIBRARY] = { "libwork.so" },
+    [STAL_SUBJECT_FUNCTION] = { "synthetic_1" },
+    [STAL_SUBJECT_PATH] = { "synthetic_0", "synthetic_1" },
+    [STAL_SUBJECT_TEXT] = { "synthetic_1" },
+  };
+  const StalOperationInfo *info = stal_operation_kind_get_info (kind);
+  StalSelection everything = stal_selection_everything (trace);
+  g_auto (StalOperations) operations = { 0 };
+  double times[N_RUNS];
+
+  stal_operations_append (&operations, &(StalOperation){ kind, (GStrv) arguments[info->subject] });
+  for (int run = 0; run < N_RUNS; run++)
+    {
+      g_autoptr (StalProfileCache) cache = stal_profile_cache_new (trace);
+      times[run] = show (cache, &everything, &operations);
+    }
+  report (info->name, times, OPERATION_TARGET_MS);
+}
+
+static void
+measure_paint (const StalProfile *profile)
+{
+  g_autoptr (StalFlameGraph) graph = stal_flame_graph_new (stal_call_tree_new (profile), WIDTH);
+  g_autoptr (StalCanvas) canvas = stal_canvas_new ("Sans", 1);
+  cairo_surface_t *surface = cairo_image_surface_create (CAIRO_FORMAT_RGB24, WIDTH, HEIGHT);
+  double times[N_RUNS];
+
+  for (int run = 0; run < N_RUNS; run++)
+    {
+      double start = get_cpu_ms ();
+      stal_canvas_begin (canvas, surface, WIDTH, HEIGHT, stal_palette_get (FALSE));
+      stal_flame_graph_paint (graph, canvas);
+      stal_canvas_end (canvas);
+      times[run] = get_cpu_ms () - start;
+    }
+  report ("Painting the flame graph", times, PAINT_TARGET_MS);
+  cairo_surface_destroy (surface);
+}
+
+int
+main (void)
+{
+  g_autoptr (StalTraceRef) trace = build_trace ();
+  g_autoptr (StalProfileCache) cache = stal_profile_cache_new (trace);
+  StalSelection selection = stal_selection_everything (trace);
+  StalOperations none = { 0 };
+  double times[N_RUNS];
+
+  printf ("| Change | Median | Target |\n|---|---|---|\n");
+  for (int run = 0; run < N_RUNS; run++)
+    {
+      selection.range = (StalRange){ trace->duration_ns * (run + 1) / 100, trace->duration_ns };
+      times[run] = show (cache, &selection, &none);
+    }
+  report ("A range of nearly everything", times, RANGE_TARGET_MS);
+  for (StalOperationKind kind = 0; kind <= STAL_OPERATION_AS_USER; kind++)
+    measure_operation (trace, kind);
+  g_autoptr (StalProfileRef) profile = stal_profile_cache_dup (cache, &selection, &none, NULL);
+  measure_paint (profile);
+  return 0;
+}

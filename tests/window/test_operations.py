@@ -1,0 +1,61 @@
+"""Call-tree operations in the real window: menus, chips, history and options."""
+
+import re
+import tempfile
+import unittest
+from pathlib import Path
+
+from driver import launch
+from test_profile import EARLY, perf_script
+
+
+class OperationsTest(unittest.TestCase):
+    def setUp(self):
+        path = Path(self.enterContext(tempfile.TemporaryDirectory())) / "profile.txt"
+        path.write_text(perf_script())
+        self.app = self.enterContext(launch([path]))
+        self.tree = self.app.find("Call Tree", role="tree table")
+        self.expect_names(EARLY + ["finish"])
+
+    def expect_names(self, names):
+        self.app.poll(lambda: [row[3] for row in self.tree.rows()] == names, str(names))
+
+    def test_chain_switch_off_undo_and_invert(self):
+        self.tree.row("lib_middle").right_click()
+        self.app.choose("Collapse “libwork.so”")
+        self.expect_names(["main", "[libwork.so]", "callback", "finish"])
+        self.tree.row("finish").right_click()
+        self.app.choose("Prune “finish”")
+        both = ["main", "[libwork.so]", "callback"]
+        self.expect_names(both)
+        self.app.find(re.compile("30.00 ms of 40.00 ms shown"))
+        self.app.find("Collapse: libwork.so").click()
+        self.expect_names(EARLY)
+        self.app.key("ctrl+z")
+        self.expect_names(both)
+        self.app.key("ctrl+shift+z")
+        self.expect_names(EARLY)
+
+        self.app.key("alt+2", "ctrl+i")
+        graph = self.app.find("Flame Graph", role="image")
+        self.app.find("Inverted")
+
+        def top_frame_is_the_leaf():
+            graph.click(0.5, 55)
+            return graph.description.startswith("callback")
+
+        self.app.poll(top_frame_is_the_leaf, "the leaf at the top")
+
+    def test_options_refusal_and_an_empty_result(self):
+        self.app.action("add-operation", "('prune', ['finnish'])")
+        self.app.find(re.compile("There is no function named “finnish”"))
+        self.app.key("alt+p")
+        self.app.choose("Separate by Thread")
+        self.app.find("Remove “By thread”")
+        self.assertFalse(self.app.describe_action("by-state")[0])
+        self.app.action("add-operation", "('prune', ['main'])")
+        self.app.find(re.compile("The operations dropped everything"))
+
+
+if __name__ == "__main__":
+    unittest.main()
