@@ -50,7 +50,7 @@ class FunctionsTest(unittest.TestCase):
         self.open("libraries", "Binaries and Modules", size=(640, 600))
         self.app.action("inspector")
         self.app.find(role="combo box").click()
-        self.app.key("Up", "Return")
+        self.app.key("Down", "Down", "Return")
         self.app.find("Callers of the Function")
 
 

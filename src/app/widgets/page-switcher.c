@@ -92,6 +92,8 @@ stal_page_switcher_init (StalPageSwitcher *self)
   self->tabs = g_object_new (GTK_TYPE_STACK_SWITCHER, "halign", GTK_ALIGN_START, NULL);
   self->drop_down = g_object_new (GTK_TYPE_DROP_DOWN, "halign", GTK_ALIGN_START, "tooltip-text",
                                   _ ("Page"), NULL);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (self->drop_down), GTK_ACCESSIBLE_PROPERTY_LABEL,
+                                  _ ("Page"), -1);
   gtk_widget_set_parent (self->tabs, GTK_WIDGET (self));
   gtk_widget_set_parent (self->drop_down, GTK_WIDGET (self));
 }
