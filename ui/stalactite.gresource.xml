@@ -2,6 +2,7 @@
 <gresources>
   <gresource prefix="/io/github/stalactite/Stalactite">
     <file>calls-page.ui</file>
+    <file>compare-page.ui</file>
     <file>event-pane.ui</file>
     <file>function-pane.ui</file>
     <file>source-view.ui</file>

@@ -6,6 +6,8 @@ analysis_dep = declare_dependency(
     'neighbours.c',
     'call-tree.c',
     'call-weights.c',
+    'compared-paths.c',
+    'comparison.c',
     'flame-layout.c',
     'fold-chart.c',
     'folded.c',

@@ -6,6 +6,7 @@ struct _StalDocument
 {
   GObject parent_instance;
   const StalTrace *trace;
+  GListModel *files;
   StalProfileCache *profiles;
   StalViewState *state;
   StalHistory *history;
@@ -32,6 +33,7 @@ finalize (GObject *object)
 
   stal_view_state_free (self->state);
   stal_history_free (self->history);
+  g_object_unref (self->files);
   /* The cache holds the trace, and freeing gigabytes would stall the window. */
   g_task_set_task_data (task, self->profiles, NULL);
   g_task_run_in_thread (task, release_profiles);
@@ -53,15 +55,22 @@ stal_document_init (StalDocument *self)
 }
 
 StalDocument *
-stal_document_new (const StalTrace *trace)
+stal_document_new (const StalTrace *trace, GListModel *files)
 {
   StalDocument *self = g_object_new (STAL_TYPE_DOCUMENT, NULL);
 
   self->trace = trace;
+  self->files = g_object_ref (files);
   self->profiles = stal_profile_cache_new (trace);
   self->state = stal_view_state_new (trace);
   self->history = stal_history_new (self->state);
   return self;
+}
+
+GListModel *
+stal_document_get_files (StalDocument *self)
+{
+  return self->files;
 }
 
 const StalTrace *

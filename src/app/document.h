@@ -11,7 +11,10 @@
 #define STAL_TYPE_DOCUMENT (stal_document_get_type ())
 G_DECLARE_FINAL_TYPE (StalDocument, stal_document, STAL, DOCUMENT, GObject)
 
-StalDocument *stal_document_new (const StalTrace *trace);
+/* @files holds the GFiles that @trace was read from. */
+StalDocument *stal_document_new (const StalTrace *trace, GListModel *files);
+
+GListModel *stal_document_get_files (StalDocument *self);
 
 const StalTrace *stal_document_get_trace (StalDocument *self);
 const StalViewState *stal_document_get_state (StalDocument *self);

@@ -2,12 +2,15 @@
 
 #include "base/error.h"
 #include "base/i18n.h"
+#include "base/plain-text.h"
 #include "import/load.h"
 
 typedef struct
 {
   GPtrArray *paths;
   StalProgress *progress;
+  GListModel *files;
+  guint32 run;
 } Load;
 
 static void
@@ -17,6 +20,7 @@ free_load (gpointer data)
 
   g_ptr_array_unref (load->paths);
   stal_progress_unref (load->progress);
+  g_object_unref (load->files);
   g_free (load);
 }
 
@@ -25,8 +29,8 @@ work (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
 {
   Load *load = data;
   GError *error = NULL;
-  const StalTrace *trace = stal_import_load ((const char *const *) load->paths->pdata,
-                                             STAL_RUN_DEFAULT, load->progress, &error);
+  const StalTrace *trace = stal_import_load ((const char *const *) load->paths->pdata, load->run,
+                                             load->progress, &error);
 
   if (trace)
     g_task_return_pointer (task, (gpointer) trace, (GDestroyNotify) stal_trace_unref);
@@ -35,12 +39,14 @@ work (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
 }
 
 void
-stal_load_async (GListModel *files, StalProgress *progress, GAsyncReadyCallback done, gpointer data)
+stal_load_async (GListModel *files, guint32 run, StalProgress *progress, GAsyncReadyCallback done,
+                 gpointer data)
 {
   g_autoptr (GTask) task = g_task_new (NULL, stal_progress_get_cancellable (progress), done, data);
   Load *load = g_new (Load, 1);
 
-  *load = (Load){ g_ptr_array_new_null_terminated (1, g_free, TRUE), stal_progress_ref (progress) };
+  *load = (Load){ g_ptr_array_new_null_terminated (1, g_free, TRUE), stal_progress_ref (progress),
+                  g_object_ref (files), run };
   g_task_set_task_data (task, load, free_load);
   for (guint i = 0; i < g_list_model_get_n_items (files); i++)
     {
@@ -61,4 +67,29 @@ const StalTrace *
 stal_load_finish (GAsyncResult *result, GError **error)
 {
   return g_task_propagate_pointer (G_TASK (result), error);
+}
+
+GListModel *
+stal_load_get_files (GAsyncResult *result)
+{
+  return ((Load *) g_task_get_task_data (G_TASK (result)))->files;
+}
+
+GListModel *
+stal_load_list_file (const char *place)
+{
+  GListStore *files = g_list_store_new (G_TYPE_FILE);
+  g_autoptr (GFile) file = g_file_new_for_commandline_arg (place);
+
+  g_list_store_append (files, file);
+  return G_LIST_MODEL (files);
+}
+
+char *
+stal_load_dup_name (GListModel *files)
+{
+  g_autoptr (GFile) first = g_list_model_get_item (files, 0);
+  g_autofree char *name = g_file_get_basename (first);
+
+  return stal_text_dup_printable (name ? name : "");
 }

@@ -5,6 +5,12 @@
 #include "model/trace.h"
 
 /* Cancel through @progress. @files holds GFiles. */
-void stal_load_async (GListModel *files, StalProgress *progress, GAsyncReadyCallback done,
-                      gpointer data);
+void stal_load_async (GListModel *files, guint32 run, StalProgress *progress,
+                      GAsyncReadyCallback done, gpointer data);
 const StalTrace *stal_load_finish (GAsyncResult *result, GError **error);
+GListModel *stal_load_get_files (GAsyncResult *result);
+
+/* A list of the one file at @place, a path or a URI. */
+GListModel *stal_load_list_file (const char *place);
+/* What to call the trace in @files, of which there is at least one. */
+char *stal_load_dup_name (GListModel *files);

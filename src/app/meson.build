@@ -20,6 +20,9 @@ app_sources = files(
   'start-page.c',
   'trace-view.c',
   'window.c',
+  'compare/baseline-loader.c',
+  'compare/compare-actions.c',
+  'compare/compare-page.c',
 
   'export/exporter.c',
   'export/save.c',

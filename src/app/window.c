@@ -1,6 +1,7 @@
 #include "app/window.h"
 
 #include "app/actions.h"
+#include "app/compare/compare-actions.h"
 #include "app/compat.h"
 #include "app/export/exporter.h"
 #include "app/load-job.h"
@@ -9,6 +10,7 @@
 #include "app/trace-view.h"
 #include "base/i18n.h"
 #include "base/plain-text.h"
+#include "import/load.h"
 
 #define PROGRESS_INTERVAL_MS 80
 #define MAX_LISTED_WARNINGS 200
@@ -73,14 +75,15 @@ show_warnings (StalWindow *self, const StalTrace *trace)
 }
 
 static void
-show_trace (StalWindow *self, const StalTrace *trace)
+show_trace (StalWindow *self, const StalTrace *trace, GListModel *files)
 {
   g_autofree char *subtitle = trace->has_time
                                   ? g_strdup_printf ("%s · %s", trace->format,
                                                      stal_format_duration (trace->duration_ns).text)
                                   : g_strdup (trace->format);
 
-  self->document = stal_document_new (trace);
+  self->document = stal_document_new (trace, files);
+  stal_compare_actions_install (GTK_WINDOW (self), self->document);
   stal_actions_install (G_ACTION_MAP (self), self->document);
   adw_window_title_set_subtitle (self->window_title, subtitle);
   show_warnings (self, trace);
@@ -115,7 +118,7 @@ on_loaded (GObject *source, GAsyncResult *result, gpointer data)
     return;
   stop_loading (data);
   if (trace)
-    show_trace (data, trace);
+    show_trace (data, trace, stal_load_get_files (result));
   else
     show_error (data, error);
 }
@@ -139,24 +142,21 @@ show_progress (gpointer data)
 void
 stal_window_open (StalWindow *self, GListModel *files)
 {
-  g_autoptr (GFile) first = g_list_model_get_item (files, 0);
-
-  if (!first)
+  if (g_list_model_get_n_items (files) == 0)
     return;
   if (self->document || self->progress)
     {
       self = stal_window_new (gtk_window_get_application (GTK_WINDOW (self)));
       gtk_window_present (GTK_WINDOW (self));
     }
-  g_autofree char *name = g_file_get_basename (first);
-  g_autofree char *title = stal_text_dup_printable (name ? name : "");
+  g_autofree char *title = stal_load_dup_name (files);
   set_title (self, title, "");
   gtk_stack_set_visible_child_name (self->stack, "loading");
   g_set_object (&self->files, files);
   self->progress = stal_progress_new ();
   self->progress_timer = g_timeout_add (PROGRESS_INTERVAL_MS, show_progress, self);
   show_progress (self);
-  stal_load_async (files, self->progress, on_loaded, self);
+  stal_load_async (files, STAL_RUN_DEFAULT, self->progress, on_loaded, self);
 }
 
 static void
@@ -181,11 +181,9 @@ choose_folder (GSimpleAction *action, GVariant *parameter, gpointer self)
 static void
 open_uri (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
-  g_autoptr (GListStore) files = g_list_store_new (G_TYPE_FILE);
-  g_autoptr (GFile) file = g_file_new_for_commandline_arg (g_variant_get_string (parameter, NULL));
+  g_autoptr (GListModel) files = stal_load_list_file (g_variant_get_string (parameter, NULL));
 
-  g_list_store_append (files, file);
-  stal_window_open (self, G_LIST_MODEL (files));
+  stal_window_open (self, files);
 }
 
 static void

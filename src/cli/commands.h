@@ -3,6 +3,10 @@
 
 #include "cli/options.h"
 
+/* The command did its work, and found a total that grew beyond its limit. */
+#define STAL_REGRESSION_ERROR (g_quark_from_static_string ("stal-regression-error"))
+
+gboolean stal_command_compare (const StalOptions *options, GError **error);
 gboolean stal_command_info (const StalOptions *options, GError **error);
 gboolean stal_command_tree (const StalOptions *options, GError **error);
 gboolean stal_command_top (const StalOptions *options, GError **error);

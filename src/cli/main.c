@@ -12,7 +12,8 @@ enum
 {
   EXIT_DONE,
   EXIT_BAD_INPUT,
-  EXIT_WRONG_CALL
+  EXIT_WRONG_CALL,
+  EXIT_REGRESSION
 };
 
 typedef struct
@@ -33,6 +34,8 @@ static const Command commands[] = {
     stal_command_top },
   { "libraries", N_ ("Print self and total weight by binary and module"),
     PROFILE | STAL_TAKES_FORMAT, stal_command_libraries },
+  { "compare", N_ ("Print what changed from a baseline, the first file, to the second"),
+    PROFILE | STAL_TAKES_FORMAT | STAL_TAKES_PICTURE | STAL_TAKES_BASELINE, stal_command_compare },
   { "calls", N_ ("Print the number and length of calls by function"),
     STAL_TAKES_SELECTION | STAL_TAKES_FORMAT, stal_command_calls },
   { "tasks", N_ ("Print the time that async tasks spent in each state"),
@@ -109,6 +112,8 @@ main (int argc, char **argv)
   else if (!run (argv + 1, &error))
     {
       stal_print_message ("stalactite-cli: ", error->message);
+      if (error->domain == STAL_REGRESSION_ERROR)
+        return EXIT_REGRESSION;
       return error->domain == G_OPTION_ERROR ||
                      g_error_matches (error, STAL_ERROR, STAL_ERROR_BAD_REQUEST)
                  ? EXIT_WRONG_CALL

@@ -1,5 +1,6 @@
 cli_program = executable('stalactite-cli',
   'command-calls.c',
+  'command-compare.c',
   'command-info.c',
   'command-narrative.c',
   'command-profile.c',

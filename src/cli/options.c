@@ -7,6 +7,7 @@
 #define DEFAULT_WIDTH 1600
 #define LEAST_WIDTH 300
 #define MAX_WIDTH 32000
+#define GROWTH_DECIMALS 9 /* of a percent, as in STAL_GROWTH_WHOLE */
 
 static G_GNUC_PRINTF (2, 3) gboolean fail (GError **error, const char *format, ...)
 {
@@ -37,8 +38,10 @@ parse_time (const char *option, const char *value, gpointer data, GError **error
 {
   StalOptions *self = data;
 
-  return stal_parse_duration (value, g_str_equal (option, "--from") ? &self->range.start
-                                                                    : &self->range.end) ||
+  StalRange *range = g_str_has_prefix (option, "--base-") ? &self->base_range : &self->range;
+
+  return stal_parse_duration (value,
+                              g_str_has_suffix (option, "-from") ? &range->start : &range->end) ||
          fail (error, _ ("%s takes a time with its unit, such as 1.5s or 200ms, not “%s”."), option,
                value);
 }
@@ -49,9 +52,50 @@ parse_run (const char *option, const char *value, gpointer data, GError **error)
   guint64 run;
 
   if (!g_ascii_string_to_unsigned (value, 10, 1, G_MAXINT, &run, NULL))
-    return fail (error, _ ("--run takes a run’s number, not “%s”."), value);
-  ((StalOptions *) data)->run = (int) run;
+    return fail (error, _ ("%s takes a run’s number, not “%s”."), option, value);
+  StalOptions *self = data;
+  *(g_str_has_prefix (option, "--base-") ? &self->base_run : &self->run) = (int) run;
   return TRUE;
+}
+
+static gboolean
+parse_growth_limit (const char *option, const char *value, gpointer data, GError **error)
+{
+  StalOptions *self = data;
+  const char *end =
+      stal_parse_fixed (value, value + strlen (value), GROWTH_DECIMALS, &self->growth_limit);
+
+  return (end && g_str_equal (end, "%") && self->growth_limit >= 0) ||
+         fail (error, _ ("--fail-above takes a percentage, such as 5%%, not “%s”."), value);
+}
+
+static void
+add_baseline_entries (GOptionGroup *group)
+{
+  g_option_group_add_entries (
+      group,
+      (GOptionEntry[]){
+          { "base-run", 0, 0, G_OPTION_ARG_CALLBACK, parse_run, N_ ("The baseline’s run"), "N" },
+          { "base-from", 0, 0, G_OPTION_ARG_CALLBACK, parse_time,
+            N_ ("Start of the baseline’s range"), N_ ("TIME") },
+          { "base-to", 0, 0, G_OPTION_ARG_CALLBACK, parse_time, N_ ("End of the baseline’s range"),
+            N_ ("TIME") },
+          { "fail-above", 0, 0, G_OPTION_ARG_CALLBACK, parse_growth_limit,
+            N_ ("Exit with 3 if the total grew by more than this"), "N%" },
+          { NULL },
+      });
+}
+
+static gboolean
+check_baseline (const StalOptions *self, GError **error)
+{
+  guint n_files = g_strv_length (self->files);
+
+  if (n_files > 2 || (n_files == 1 && !self->base_run && stal_range_is_all (self->base_range)))
+    return fail (error, _ ("Name two files, the baseline first; or one, with --base-run, "
+                           "--base-from or --base-to."));
+  return self->base_range.start < self->base_range.end ||
+         fail (error, _ ("--base-to must be later than --base-from."));
 }
 
 static gboolean
@@ -184,6 +228,8 @@ add_entries (StalOptions *self, GOptionGroup *group)
                                N_ ("Only this process; can be repeated"), N_ ("NAME|PID") });
   if (self->takes & STAL_TAKES_TASKS)
     add_task_entries (self, group);
+  if (self->takes & STAL_TAKES_BASELINE)
+    add_baseline_entries (group);
   if (self->takes & STAL_TAKES_OPERATIONS)
     add_operation_entries (group);
 }
@@ -195,7 +241,10 @@ check (const StalOptions *self, GError **error)
     return fail (error, _ ("Name a file, or “-” for standard input."));
   if (self->range.start >= self->range.end)
     return fail (error, _ ("--to must be later than --from."));
-  if (self->takes & STAL_TAKES_PICTURE && (!self->output || !stal_picture_can_write (self->output)))
+  if (self->takes & STAL_TAKES_BASELINE && !check_baseline (self, error))
+    return FALSE;
+  if (self->takes & STAL_TAKES_PICTURE && (self->output ? !stal_picture_can_write (self->output)
+                                                        : !(self->takes & STAL_TAKES_BASELINE)))
     return fail (error, _ ("Name the picture with -o FILE.svg, FILE.png or FILE.pdf."));
   if (self->actors + self->forest + self->narrative +
           (self->grouping != STAL_GROUP_NOTHING || self->task_name || self->task_state) >
@@ -214,7 +263,11 @@ stal_options_parse (StalOptions *self, StalTakes takes, const char *summary, GSt
   g_autoptr (GOptionContext) context = g_option_context_new (NULL);
   GOptionGroup *group = g_option_group_new ("main", "", "", self, NULL);
 
-  *self = (StalOptions){ .takes = takes, .range = STAL_RANGE_ALL, .width = DEFAULT_WIDTH };
+  *self = (StalOptions){ .takes = takes,
+                         .range = STAL_RANGE_ALL,
+                         .width = DEFAULT_WIDTH,
+                         .base_range = STAL_RANGE_ALL,
+                         .growth_limit = -1 };
   g_option_group_set_translation_domain (group, GETTEXT_PACKAGE);
   add_entries (self, group);
   g_option_context_set_main_group (context, group);

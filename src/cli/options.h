@@ -22,7 +22,11 @@ typedef enum
   STAL_TAKES_PICTURE = 1 << 4,
   STAL_TAKES_RANGE = 1 << 8, /* the part of a selection that is --from and --to */
   STAL_TAKES_TASKS = 1 << 9,
+  STAL_TAKES_BASELINE = 1 << 12, /* also makes the picture optional */
 } StalTakes;
+
+/* 100 percent, in the steps of `growth_limit`. */
+#define STAL_GROWTH_WHOLE G_GINT64_CONSTANT (100000000000)
 
 typedef struct
 {
@@ -38,6 +42,9 @@ typedef struct
   char *output;
   int width;
   gboolean dark;
+  int base_run;
+  StalRange base_range;
+  gint64 growth_limit; /* negative without one */
   StalTaskGrouping grouping;
   char *task_name;
   char *task_state;

@@ -197,14 +197,20 @@ stal_session_open (const StalOptions *options, GError **error)
                    _ ("The output would replace the trace. Choose another name."));
       return NULL;
     }
-  const StalTrace *trace = load (options, error);
+  g_autoptr (StalTraceRef) trace = load (options, error);
   if (!trace)
     return NULL;
-
-  g_autoptr (StalSession) self =
-      g_memdup2 (&(StalSession){ trace, stal_view_state_new (trace) }, sizeof (StalSession));
   STAL_ARRAY_FOREACH (warning, &trace->warnings)
     stal_print_message (_ ("warning: "), *warning);
+  return stal_session_new (trace, options, error);
+}
+
+StalSession *
+stal_session_new (const StalTrace *trace, const StalOptions *options, GError **error)
+{
+  g_autoptr (StalSession) self = g_memdup2 (
+      &(StalSession){ stal_trace_ref (trace), stal_view_state_new (trace) }, sizeof (StalSession));
+
   return apply_options (self, options, error) ? g_steal_pointer (&self) : NULL;
 }
 

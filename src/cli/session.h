@@ -13,6 +13,8 @@ typedef struct
 
 /* Loads the files, showing progress on a terminal, and prints the warnings. */
 StalSession *stal_session_open (const StalOptions *options, GError **error);
+/* Another view of a @trace that is already loaded. */
+StalSession *stal_session_new (const StalTrace *trace, const StalOptions *options, GError **error);
 void stal_session_free (StalSession *self);
 
 const StalProfile *stal_session_dup_profile (const StalSession *self, GError **error);

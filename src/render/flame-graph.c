@@ -2,6 +2,7 @@
 
 #include "base/i18n.h"
 #include "base/plain-text.h"
+#include "render/flame-changes.h"
 #include "render/legend.h"
 
 #define ROW_HEIGHT 20
@@ -20,9 +21,43 @@ stal_flame_graph_new (StalCallTree *tree, double width)
   return self;
 }
 
+/* Weighing may move the nodes, so it is done before painting holds any. */
+static void
+weigh_frames (StalFlameGraph *self)
+{
+  STAL_ARRAY_FOREACH (frame, &self->layout.frames)
+    stal_compared_paths_weigh (self->paths, frame->node);
+}
+
+StalFlameGraph *
+stal_flame_graph_new_differential (const StalComparison *comparison, double width)
+{
+  StalFlameGraph *self =
+      stal_flame_graph_new (stal_call_tree_new (comparison->profiles[STAL_SIDE_CANDIDATE]), width);
+
+  self->comparison = comparison;
+  self->paths = stal_compared_paths_new (comparison, self->tree);
+  weigh_frames (self);
+  return self;
+}
+
+StalFunctionId
+stal_flame_graph_get_function (const StalFlameGraph *self, StalNodeId node, const StalTrace *trace)
+{
+  const StalComparison *comparison = self->comparison;
+  StalFunctionId id = self->tree->nodes.data[node].function;
+
+  if (id == STAL_NONE || trace == self->tree->profile->trace)
+    return id;
+  return stal_comparison_get_id (
+      comparison, &comparison->functions.data[comparison->matches[STAL_SIDE_CANDIDATE][id]], trace);
+}
+
 void
 stal_flame_graph_free (StalFlameGraph *self)
 {
+  g_clear_pointer (&self->paths, stal_compared_paths_free);
+  g_clear_pointer (&self->comparison, stal_comparison_unref);
   stal_flame_layout_clear (&self->layout);
   g_free (self->matches);
   stal_call_tree_free (self->tree);
@@ -34,6 +69,8 @@ stal_flame_graph_lay_out (StalFlameGraph *self, StalNodeId zoom, double width)
 {
   self->width = MAX (width, 4 * MARGIN);
   stal_flame_layout_update (&self->layout, self->tree, zoom, self->width - 2 * MARGIN);
+  if (self->paths)
+    weigh_frames (self);
 }
 
 double
@@ -65,21 +102,55 @@ get_name (const StalFlameGraph *self, const StalNode *node, gboolean whole)
   return whole ? function->name : function->short_name;
 }
 
+static StalPathWeights
+weigh (const StalFlameGraph *self, const StalNode *node)
+{
+  return stal_compared_paths_weigh (self->paths, (StalNodeId) (node - self->tree->nodes.data));
+}
+
 static StalColor
-get_color (const StalFlameGraph *self, const StalPalette *palette, const StalNode *node)
+get_plain_color (const StalFlameGraph *self, const StalPalette *palette, const StalNode *node)
 {
   const StalProfile *profile = self->tree->profile;
 
+  if (self->paths)
+    {
+      StalPathWeights weights = weigh (self, node);
+      return stal_flame_changes_get_color (palette, &weights);
+    }
   if (node->function == STAL_NONE)
     return palette->line;
   const StalFunction *function = stal_trace_get_function (profile->trace, node->function);
-  StalColor color =
-      stal_palette_get_bar (palette, palette->categories[profile->categories[node->function]],
-                            function->module == STAL_NONE ? function->binary : function->module);
-  if (!self->matches)
+  return stal_palette_get_bar (palette, palette->categories[profile->categories[node->function]],
+                               function->module == STAL_NONE ? function->binary : function->module);
+}
+
+static StalColor
+get_color (const StalFlameGraph *self, const StalPalette *palette, const StalNode *node)
+{
+  StalColor color = get_plain_color (self, palette, node);
+
+  if (!self->matches || node->function == STAL_NONE)
     return color;
   return self->matches[node->function] ? stal_palette_get_bar (palette, palette->mark, 0)
                                        : stal_palette_get_faded (palette, color);
+}
+
+/* Takes the right end of @box: for the change, or where room is short for its sign alone. */
+static void
+paint_change (const StalFlameGraph *self, StalCanvas *canvas, const StalNode *node, StalRect *box,
+              StalColor color)
+{
+  StalPathWeights weights = weigh (self, node);
+  gint64 change = stal_comparison_get_change (weights.total);
+  StalFigure figure = stal_comparison_format_change (self->comparison, weights.total);
+  const char *text = figure.text;
+
+  if (change == 0)
+    return;
+  if (stal_canvas_measure_text (canvas, text, STAL_FONT_SMALL) > box->width / 2)
+    text = change > 0 ? "+" : "−";
+  box->width -= stal_canvas_draw_text (canvas, text, *box, 1, STAL_FONT_SMALL, color) + 4;
 }
 
 static void
@@ -87,10 +158,13 @@ paint_label (const StalFlameGraph *self, StalCanvas *canvas, const StalNode *nod
              StalColor color)
 {
   StalRect box = stal_rect_inset (rect, 4, 0);
+
+  if (self->paths)
+    paint_change (self, canvas, node, &box, color);
   double used = stal_canvas_draw_text (canvas, get_name (self, node, FALSE), box, 0,
                                        STAL_FONT_REGULAR, color);
 
-  if (box.width - used < 80)
+  if (self->paths || box.width - used < 80)
     return;
   StalFigure weight = stal_measure_format (self->tree->profile->measure, node->weight.total);
   if (stal_canvas_measure_text (canvas, weight.text, STAL_FONT_SMALL) + 16 < box.width - used)
@@ -122,7 +196,10 @@ stal_flame_graph_paint (const StalFlameGraph *self, StalCanvas *canvas)
   StalRect legend = { MARGIN, 0, self->width - 2 * MARGIN, STAL_LEGEND_HEIGHT };
   StalRect selection;
 
-  stal_legend_paint_categories (canvas, &legend);
+  if (self->paths)
+    stal_flame_changes_paint_legend (canvas, &legend);
+  else
+    stal_legend_paint_categories (canvas, &legend);
   if (layout->zoom != STAL_NODE_ROOT)
     stal_canvas_draw_text (canvas, _ ("Zoomed in. Press Esc to go back."), legend, 1,
                            STAL_FONT_SMALL, canvas->palette->quiet_text);
@@ -185,6 +262,8 @@ stal_flame_graph_step (const StalFlameGraph *self, StalNodeId node, int dx, int 
 char *
 stal_flame_graph_describe (const StalFlameGraph *self, StalNodeId id)
 {
+  StalPathWeights weights =
+      self->paths ? stal_compared_paths_weigh (self->paths, id) : (StalPathWeights){ 0 };
   const StalProfile *profile = self->tree->profile;
   const StalNode *node = &self->tree->nodes.data[id];
   double whole = (double) stal_profile_get_total (profile);
@@ -202,10 +281,13 @@ stal_flame_graph_describe (const StalFlameGraph *self, StalNodeId id)
                               stal_category_get_title (profile->categories[node->function]));
     }
   g_string_append_c (text, '\n');
-  g_string_append_printf (text, _ ("Total %s (%s), self %s (%s)"),
-                          stal_measure_format (profile->measure, node->weight.total).text,
-                          stal_format_percent ((double) node->weight.total, whole).text,
-                          stal_measure_format (profile->measure, node->weight.self).text,
-                          stal_format_percent ((double) node->weight.self, whole).text);
+  if (self->paths)
+    stal_flame_changes_describe (self->comparison, &weights, text);
+  else
+    g_string_append_printf (text, _ ("Total %s (%s), self %s (%s)"),
+                            stal_measure_format (profile->measure, node->weight.total).text,
+                            stal_format_percent ((double) node->weight.total, whole).text,
+                            stal_measure_format (profile->measure, node->weight.self).text,
+                            stal_format_percent ((double) node->weight.self, whole).text);
   return g_string_free (text, FALSE);
 }

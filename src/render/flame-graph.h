@@ -2,6 +2,7 @@
  */
 #pragma once
 
+#include "analysis/compared-paths.h"
 #include "analysis/flame-layout.h"
 #include "render/canvas.h"
 
@@ -14,11 +15,20 @@ typedef struct
       *matches; /* for each function, whether the search finds it; owned; NULL without a search */
   double width;
   double scroll_y;
+  /* Only in a differential graph. */
+  const StalComparison *comparison;
+  StalComparedPaths *paths;
 } StalFlameGraph;
 
 /* Takes @tree. */
 StalFlameGraph *stal_flame_graph_new (StalCallTree *tree, double width);
+/* Takes @comparison. It has the candidate's shape, and the colours and labels of the changes. */
+StalFlameGraph *stal_flame_graph_new_differential (const StalComparison *comparison, double width);
 void stal_flame_graph_free (StalFlameGraph *self);
+
+/* The function of @node as @trace knows it, or STAL_NONE: a differential graph may show another. */
+StalFunctionId stal_flame_graph_get_function (const StalFlameGraph *self, StalNodeId node,
+                                              const StalTrace *trace);
 
 /* Makes @zoom fill @width. */
 void stal_flame_graph_lay_out (StalFlameGraph *self, StalNodeId zoom, double width);

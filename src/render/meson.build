@@ -2,6 +2,7 @@ render_deps = [view_dep, pangocairo_dep]
 render_dep = declare_dependency(
   link_with: static_library('stal-render',
     'canvas.c',
+    'flame-changes.c',
     'flame-graph.c',
     'glyphs.c',
     'legend.c',

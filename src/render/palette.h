@@ -19,6 +19,8 @@ typedef struct
   StalColor accent;
   StalColor mark; /* the selected function's samples, and search matches */
   StalColor counter;
+  StalColor worse; /* bars of a comparison at their strongest */
+  StalColor better;
   StalColor categories[STAL_N_CATEGORIES];
   StalColor phases[STAL_N_PHASES]; /* of a task's states, after Instruments' */
 } StalPalette;

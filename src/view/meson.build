@@ -2,6 +2,7 @@ view_deps = [analysis_dep, json_dep]
 view_dep = declare_dependency(
   link_with: static_library('stal-view',
     'expansion.c',
+    'baseline.c',
     'forest-rows.c',
     'history.c',
     'inspection.c',
@@ -17,6 +18,7 @@ view_dep = declare_dependency(
     'track-layout.c',
     'tables/call-outline.c',
     'tables/calls-table.c',
+    'tables/comparison-table.c',
     'tables/function-table.c',
     'tables/library-table.c',
     'tables/raw-table.c',

@@ -62,8 +62,23 @@ text_clear (gpointer field)
   g_free (*(char **) field);
 }
 
+static void
+baseline_copy (gpointer to, gconstpointer from)
+{
+  const StalBaseline *baseline = *(const StalBaseline *const *) from;
+
+  *(const StalBaseline **) to = baseline ? stal_baseline_ref (baseline) : NULL;
+}
+
+static void
+baseline_clear (gpointer field)
+{
+  g_clear_pointer ((const StalBaseline **) field, stal_baseline_unref);
+}
+
 /* A plain field is compared byte by byte, so its type must have no padding. */
 static const FieldType plain = { 0 };
+static const FieldType shared_baseline = { NULL, baseline_copy, baseline_clear };
 static const FieldType ids = { ids_equal, ids_copy, ids_clear };
 static const FieldType text = { text_equal, text_copy, text_clear };
 static const FieldType operations = { operations_equal, operations_copy, operations_clear };
@@ -89,6 +104,8 @@ static const Field fields[] = {
   FIELD (selection.task, plain, STAL_CHANGE_TRACKS),
   FIELD (selection.measure, plain, STAL_CHANGE_MEASURE),
   FIELD (operations, operations, STAL_CHANGE_OPERATIONS),
+  FIELD (baseline, shared_baseline, STAL_CHANGE_BASELINE), /* NOLINT(bugprone-sizeof-expression) */
+  FIELD (sides_swapped, plain, STAL_CHANGE_BASELINE),
   FIELD (toggled_tracks, ids, STAL_CHANGE_LAYOUT),
   FIELD (call_path, ids, STAL_CHANGE_CALL_PATH),
   FIELD (function, plain, STAL_CHANGE_CALL_PATH),
@@ -166,6 +183,14 @@ stal_view_state_adopt (StalViewState *self, const StalViewState *other, StalChan
       else
         memcpy (to, from, field->size);
     }
+}
+
+void
+stal_view_state_take_baseline (StalViewState *self, const StalBaseline *baseline)
+{
+  baseline_clear (&self->baseline);
+  self->baseline = baseline;
+  self->sides_swapped = FALSE;
 }
 
 gboolean

@@ -4,6 +4,7 @@
 
 #include "analysis/operation.h"
 #include "analysis/selection.h"
+#include "view/baseline.h"
 #include "view/viewport.h"
 
 typedef struct
@@ -11,8 +12,10 @@ typedef struct
   StalViewport viewport;
   StalSelection selection;
   StalOperations operations;
-  StalIds toggled_tracks;  /* expanded or collapsed, whichever is not their default */
-  StalIds call_path;       /* the functions down to the selected node of the call tree */
+  const StalBaseline *baseline; /* or NULL */
+  gboolean sides_swapped;       /* the baseline then stands as the candidate */
+  StalIds toggled_tracks;       /* expanded or collapsed, whichever is not their default */
+  StalIds call_path;            /* the functions down to the selected node of the call tree */
   StalFunctionId function; /* the selected one: the end of that path, or one picked in a list */
   gboolean search_is_regex;
   StalIds pinned_tracks; /* top to bottom; tasks too, see stal_track_layout_get_task_pin() */
@@ -37,11 +40,12 @@ typedef enum
   STAL_CHANGE_CALL_PATH = 1 << 6,
   STAL_CHANGE_SEARCH = 1 << 7,
   STAL_CHANGE_INSPECTED = 1 << 8,
+  STAL_CHANGE_BASELINE = 1 << 12,
 
   STAL_CHANGE_SELECTION = STAL_CHANGE_RANGE | STAL_CHANGE_TRACKS | STAL_CHANGE_MEASURE,
   STAL_CHANGE_PROFILE = STAL_CHANGE_SELECTION | STAL_CHANGE_OPERATIONS,
   /* Undo takes back what changes the figures, and leaves alone where the user is looking. */
-  STAL_CHANGE_UNDOABLE = STAL_CHANGE_PROFILE,
+  STAL_CHANGE_UNDOABLE = STAL_CHANGE_PROFILE | STAL_CHANGE_BASELINE,
   STAL_CHANGE_ALL = G_MAXINT,
 } StalChange;
 
@@ -52,6 +56,9 @@ void stal_view_state_free (StalViewState *self);
 StalChange stal_view_state_compare (const StalViewState *a, const StalViewState *b);
 /* Copies the @parts of @other. */
 void stal_view_state_adopt (StalViewState *self, const StalViewState *other, StalChange parts);
+
+/* Takes @baseline, which may be NULL, and puts the sides in their usual order. */
+void stal_view_state_take_baseline (StalViewState *self, const StalBaseline *baseline);
 
 /* Leaves nothing for the inspector to show. Returns whether there was something. */
 gboolean stal_view_state_unselect (StalViewState *self);

@@ -1,6 +1,7 @@
 analysis_tests = files(
   'test-call-tree.c',
   'test-calls.c',
+  'test-comparison.c',
   'test-flame-layout.c',
   'test-near-names.c',
   'test-neighbours.c',

@@ -3,6 +3,7 @@ cli_tests = files(
   'test-commands.c',
   'test-libraries.c',
   'test-operations.c',
+  'test-compare.c',
   'test-table.c',
   'test-task-forest.c',
   'test-tasks.c',

@@ -2,6 +2,7 @@ window_tests = [
   'calls',
   'export',
   'operations',
+  'compare',
   'profile',
   'functions',
   'timeline',

@@ -198,9 +198,10 @@ get_menu (GtkWidget *widget, graphene_point_t *point)
   if (self->spec->shares_selection)
     return G_MENU_MODEL (stal_function_menu_new_for_node (
         stal_canvas_area_get_document (self), self->graph->tree, self->graph->selected));
-  return G_MENU_MODEL (
-      stal_function_menu_new (stal_canvas_area_get_document (self),
-                              self->graph->tree->nodes.data[self->graph->selected].function));
+  StalDocument *document = stal_canvas_area_get_document (self);
+  StalFunctionId function = stal_flame_graph_get_function (self->graph, self->graph->selected,
+                                                           stal_document_get_trace (document));
+  return function == STAL_NONE ? NULL : G_MENU_MODEL (stal_function_menu_new (document, function));
 }
 
 static void

@@ -1,6 +1,7 @@
 #include "app/pages/pages.h"
 
 #include "analysis/call-totals.h"
+#include "app/compare/compare-page.h"
 #include "app/pages/call-tree-page.h"
 #include "app/pages/calls-page.h"
 #include "app/pages/flame-area.h"
@@ -50,6 +51,7 @@ const StalPageInfo stal_pages[] = {
   { "calls", N_ ("Calls"), stal_call_totals_are_available, stal_calls_page_new },
   { "tasks", N_ ("Tasks"), has_tasks_and_samples, stal_tasks_page_new },
   { "tables", N_ ("Tables"), has_tables, stal_tables_page_new },
+  { "compare", N_ ("Compare"), has_stacks, stal_compare_page_new },
   { NULL },
 };
 

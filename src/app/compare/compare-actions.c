@@ -1,0 +1,128 @@
+#include "app/compare/compare-actions.h"
+
+#include "app/compare/baseline-loader.h"
+#include "app/compat.h"
+#include "app/load-job.h"
+#include "base/i18n.h"
+#include "import/load.h"
+
+#define DOCUMENT "stal-compared-document"
+
+static StalDocument *
+get_document (gpointer window)
+{
+  return g_object_get_data (window, DOCUMENT);
+}
+
+static void
+show_page (gpointer window)
+{
+  g_action_group_activate_action (window, "page", g_variant_new_string ("compare"));
+}
+
+static void
+load (gpointer window, GListModel *files, guint32 run)
+{
+  stal_baseline_loader_start (stal_baseline_loader_get (get_document (window)), files, run);
+  show_page (window);
+}
+
+static void
+on_chosen (GtkWindow *window, GListModel *files)
+{
+  if (get_document (window) && g_list_model_get_n_items (files) > 0)
+    load (window, files, STAL_RUN_DEFAULT);
+}
+
+static void
+choose_file (GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  stal_compat_choose_files (window, _ ("Choose the Baseline"), GTK_FILE_CHOOSER_ACTION_OPEN,
+                            on_chosen);
+}
+
+static void
+use_file (GSimpleAction *action, GVariant *place, gpointer window)
+{
+  g_autoptr (GListModel) files = stal_load_list_file (g_variant_get_string (place, NULL));
+
+  load (window, files, STAL_RUN_DEFAULT);
+}
+
+static void
+use_run (GSimpleAction *action, GVariant *run, gpointer window)
+{
+  StalDocument *document = get_document (window);
+
+  if (stal_ids_find (&stal_document_get_trace (document)->runs, g_variant_get_uint32 (run)) >= 0)
+    load (window, stal_document_get_files (document), g_variant_get_uint32 (run));
+}
+
+static void
+cancel (GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  stal_baseline_loader_reset (stal_baseline_loader_get (get_document (window)));
+}
+
+static void
+set_baseline (StalDocument *document, const StalBaseline *baseline)
+{
+  StalViewState *state = stal_document_edit (document);
+
+  stal_baseline_loader_reset (stal_baseline_loader_get (document));
+  stal_view_state_take_baseline (state, baseline);
+  stal_document_commit (document, state);
+}
+
+static void
+use_range (GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  StalDocument *document = get_document (window);
+  g_autofree char *name = stal_load_dup_name (stal_document_get_files (document));
+
+  set_baseline (document, stal_baseline_new (stal_document_get_trace (document), name,
+                                             stal_document_get_state (document)->selection.range));
+  show_page (window);
+}
+
+static void
+clear (GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  set_baseline (get_document (window), NULL);
+}
+
+static void
+swap (GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  StalViewState *state = stal_document_edit (get_document (window));
+
+  state->sides_swapped = state->baseline && !state->sides_swapped;
+  stal_document_commit (get_document (window), state);
+}
+
+static void
+update_range_action (GSimpleAction *action, StalChange change, StalDocument *document)
+{
+  g_simple_action_set_enabled (
+      action, !stal_range_is_all (stal_document_get_state (document)->selection.range));
+}
+
+void
+stal_compare_actions_install (GtkWindow *window, StalDocument *document)
+{
+  static const GActionEntry actions[] = {
+    { "compare-choose", choose_file }, { "compare-file", use_file, "s" },
+    { "compare-run", use_run, "u" },   { "compare-range", use_range },
+    { "compare-cancel", cancel },      { "compare-swap", swap },
+    { "compare-clear", clear },
+  };
+  GActionMap *map = G_ACTION_MAP (window);
+
+  if (stal_document_get_trace (document)->measures.len == 0)
+    return;
+  g_object_set_data_full (G_OBJECT (window), DOCUMENT, g_object_ref (document), g_object_unref);
+  g_action_map_add_action_entries (map, actions, G_N_ELEMENTS (actions), window);
+  GSimpleAction *range = G_SIMPLE_ACTION (g_action_map_lookup_action (map, "compare-range"));
+  stal_document_observe (document, range, G_CALLBACK (update_range_action));
+  update_range_action (range, 0, document);
+}

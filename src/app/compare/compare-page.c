@@ -1,0 +1,278 @@
+#include "app/compare/compare-page.h"
+
+#include "app/compare/baseline-loader.h"
+#include "app/load-job.h"
+#include "app/pages/flame-area.h"
+#include "app/pages/function-menu.h"
+#include "app/pages/pages.h"
+#include "app/resources.h"
+#include "app/widgets/context-menu.h"
+#include "app/widgets/table-follow.h"
+#include "base/i18n.h"
+#include "base/plain-text.h"
+#include "view/tables/comparison-table.h"
+
+#define DEPENDS_ON (STAL_CHANGE_PROFILE | STAL_CHANGE_BASELINE)
+
+struct _StalComparePage
+{
+  AdwBin parent_instance;
+  GtkStack *stack;
+  GtkMenuButton *run_button;
+  GtkWidget *range_button;
+  GtkProgressBar *progress_bar;
+  GtkLabel *problem;
+  GtkLabel *title;
+  GtkLabel *notes;
+  GtkLabel *sides;
+  GtkWidget *results;
+  StalTableView *functions;
+  AdwBin *graph;
+  StalDocument *document;
+};
+
+G_DEFINE_FINAL_TYPE (StalComparePage, stal_compare_page, ADW_TYPE_BIN)
+
+/* NULL without an error if cancelled, or if there is no baseline. */
+static const StalComparison *
+compare (const StalJob *job, GError **error)
+{
+  const StalViewState *state = job->state;
+
+  if (!state->baseline)
+    return NULL;
+  g_autoptr (StalProfileRef) own = stal_job_dup_profile (job);
+  g_autoptr (StalProfileRef) other = stal_baseline_dup_profile (
+      state->baseline, job->trace, &state->selection, &state->operations, job->cancellable);
+  if (!own || !other)
+    return NULL;
+  return state->sides_swapped ? stal_comparison_new (own, other, error)
+                              : stal_comparison_new (other, own, error);
+}
+
+static StalTable *
+build_table (const StalJob *job, guint64 subject)
+{
+  const StalComparison *comparison = compare (job, NULL);
+
+  return comparison ? stal_comparison_table_new (comparison, job->trace) : NULL;
+}
+
+static StalFlameGraph *
+build_graph (const StalJob *job)
+{
+  const StalComparison *comparison = compare (job, NULL);
+
+  return comparison ? stal_flame_graph_new_differential (comparison, STAL_FLAME_PREPARED_WIDTH)
+                    : NULL;
+}
+
+typedef struct
+{
+  gboolean refused;
+  char *title;
+  char *sides;
+  GString *notes;
+} Header;
+
+static void
+free_header (gpointer data)
+{
+  Header *header = data;
+
+  g_free (header->title);
+  g_free (header->sides);
+  g_string_free (header->notes, TRUE);
+  g_free (header);
+}
+
+static void
+add_note (GString *notes, const char *note)
+{
+  g_string_append (notes, notes->len ? " " : "");
+  stal_text_append_printable (notes, note);
+}
+
+static void
+describe (Header *header, const StalJob *job, const StalComparison *comparison)
+{
+  const StalBaseline *baseline = job->state->baseline;
+  StalSideSource sources[STAL_N_SIDES];
+
+  sources[job->state->sides_swapped] = (StalSideSource){ baseline->name, baseline->range };
+  sources[!job->state->sides_swapped] = (StalSideSource){ job->input, job->state->selection.range };
+  g_autofree char *text = stal_comparison_describe (comparison, sources);
+  g_auto (GStrv) lines = g_strsplit (text, "\n", -1);
+  header->title = g_strdup (lines[0]);
+  header->sides = g_strjoin ("\n", lines[1], lines[2], NULL);
+  if (baseline->trace != job->trace)
+    add_note (header->notes,
+              _ ("The other recording counts whole; range and tracks narrow only this one."));
+  else if (stal_range_equal (baseline->range, job->state->selection.range))
+    add_note (header->notes, _ ("Drag another range to compare."));
+  if (lines[3])
+    add_note (header->notes, lines[3]);
+  if (baseline->trace != job->trace && baseline->trace->warnings.len > 0)
+    {
+      add_note (header->notes, _ ("It was read with warnings:"));
+      add_note (header->notes, baseline->trace->warnings.data[0]);
+    }
+}
+
+static gpointer
+build_header (const StalJob *job)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (StalComparisonRef) comparison = compare (job, &error);
+
+  if (!comparison && !error)
+    return NULL;
+  Header *header = g_new (Header, 1);
+  *header = (Header){ .refused = !comparison, .notes = g_string_new (NULL) };
+  if (comparison)
+    describe (header, job, comparison);
+  else
+    {
+      header->title = g_strdup (_ ("Cannot Compare"));
+      add_note (header->notes, error->message);
+    }
+  return header;
+}
+
+static void
+show_header (GtkWidget *owner, gpointer data)
+{
+  StalComparePage *self = STAL_COMPARE_PAGE (owner);
+  Header *header = data;
+
+  gtk_label_set_text (self->title, header->title);
+  gtk_label_set_text (self->sides, header->refused ? "" : header->sides);
+  gtk_label_set_text (self->notes, header->notes->str);
+  gtk_widget_set_tooltip_text (GTK_WIDGET (self->notes), header->notes->str);
+  gtk_widget_set_visible (GTK_WIDGET (self->notes), header->notes->len > 0);
+  gtk_widget_set_visible (self->results, !header->refused);
+  free_header (header);
+}
+
+static gpointer
+capture_name (GtkWidget *owner)
+{
+  return stal_load_dup_name (stal_document_get_files (STAL_COMPARE_PAGE (owner)->document));
+}
+
+static void
+update_stack (StalComparePage *self)
+{
+  StalBaselineLoader *loader = stal_baseline_loader_get (self->document);
+  StalProgress *progress = stal_baseline_loader_get_progress (loader);
+  const char *problem = stal_baseline_loader_get_problem (loader);
+  const char *idle = stal_document_get_state (self->document)->baseline ? "comparison" : "choice";
+
+  if (progress && stal_progress_get_fraction (progress) < 0)
+    gtk_progress_bar_pulse (self->progress_bar);
+  else if (progress)
+    gtk_progress_bar_set_fraction (self->progress_bar, stal_progress_get_fraction (progress));
+  gtk_label_set_text (self->problem, problem ? problem : "");
+  gtk_stack_set_visible_child_name (self->stack, progress ? "loading" : problem ? "problem" : idle);
+}
+
+static void
+on_changed (StalComparePage *self, StalChange change)
+{
+  static const StalFlameSpec spec = { N_ ("Differential Flame Graph"), DEPENDS_ON, build_graph,
+                                      .empty_text =
+                                          N_ ("The candidate is empty. Swap the sides.") };
+
+  if (!(change & STAL_CHANGE_BASELINE))
+    return;
+  /* A graph remembers its zoom and selection as functions of one trace, so each gets a new one. */
+  adw_bin_set_child (self->graph,
+                     stal_canvas_area_wrap (stal_flame_area_new (self->document, &spec)));
+  update_stack (self);
+}
+
+static GMenuModel *
+on_function_menu (StalComparePage *self, guint row)
+{
+  const StalTable *table = stal_table_view_get_table (self->functions);
+  StalFunctionId function = stal_table_get_info (table, row).function;
+
+  if (function != STAL_NONE)
+    return G_MENU_MODEL (stal_function_menu_new (self->document, function));
+  GMenu *menu = g_menu_new ();
+  stal_menu_append (menu, _ ("_Copy Name"), "win.copy-text",
+                    g_variant_new_string (stal_comparison_table_get_name (table, row)));
+  return G_MENU_MODEL (menu);
+}
+
+static void
+offer_runs (StalComparePage *self, const StalTrace *trace)
+{
+  g_autoptr (GMenu) menu = g_menu_new ();
+
+  STAL_ARRAY_FOREACH (run, &trace->runs)
+    if (*run != trace->run)
+      {
+        g_autofree char *label = g_strdup_printf (_ ("Run %u"), *run);
+        stal_menu_append (menu, label, "win.compare-run", g_variant_new_uint32 (*run));
+      }
+  gtk_menu_button_set_menu_model (self->run_button, G_MENU_MODEL (menu));
+  gtk_widget_set_visible (GTK_WIDGET (self->run_button), trace->runs.len > 1);
+}
+
+static void
+finalize (GObject *object)
+{
+  g_clear_object (&STAL_COMPARE_PAGE (object)->document);
+  G_OBJECT_CLASS (stal_compare_page_parent_class)->finalize (object);
+}
+
+static void
+stal_compare_page_class_init (StalComparePageClass *class)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
+
+  G_OBJECT_CLASS (class)->finalize = finalize;
+  g_type_ensure (STAL_TYPE_TABLE_VIEW);
+  gtk_widget_class_set_template_from_resource (widget_class, STAL_RESOURCE ("compare-page.ui"));
+  gtk_widget_class_bind_template_child (widget_class, StalComparePage, stack);
+  gtk_widget_class_bind_template_child (widget_class, StalComparePage, run_button);
+  gtk_widget_class_bind_template_child (widget_class, StalComparePage, range_button);
+  gtk_widget_class_bind_template_child (widget_class, StalComparePage, progress_bar);
+  gtk_widget_class_bind_template_child (widget_class, StalComparePage, problem);
+  gtk_widget_class_bind_template_child (widget_class, StalComparePage, title);
+  gtk_widget_class_bind_template_child (widget_class, StalComparePage, notes);
+  gtk_widget_class_bind_template_child (widget_class, StalComparePage, sides);
+  gtk_widget_class_bind_template_child (widget_class, StalComparePage, results);
+  gtk_widget_class_bind_template_child (widget_class, StalComparePage, functions);
+  gtk_widget_class_bind_template_child (widget_class, StalComparePage, graph);
+  gtk_widget_class_bind_template_callback (widget_class, on_function_menu);
+}
+
+static void
+stal_compare_page_init (StalComparePage *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+  stal_table_view_describe (self->functions, _ ("Changes by Function"),
+                            stal_pages_get_empty_profile_text ());
+  stal_table_view_set_sort (self->functions, STAL_COMPARISON_TABLE_SORT);
+}
+
+GtkWidget *
+stal_compare_page_new (StalDocument *document)
+{
+  static const StalQuerySpec header = { DEPENDS_ON,  build_header, free_header,
+                                        show_header, capture_name, g_free };
+  StalComparePage *self = g_object_new (STAL_TYPE_COMPARE_PAGE, NULL);
+
+  self->document = g_object_ref (document);
+  offer_runs (self, stal_document_get_trace (document));
+  gtk_widget_set_visible (self->range_button, stal_document_get_trace (document)->has_time);
+  stal_query_attach (GTK_WIDGET (self), document, &header);
+  stal_table_view_follow (self->functions, document, DEPENDS_ON, build_table);
+  stal_document_observe (document, self, G_CALLBACK (on_changed));
+  g_signal_connect_object (stal_baseline_loader_get (document), "changed",
+                           G_CALLBACK (update_stack), self, G_CONNECT_SWAPPED);
+  on_changed (self, STAL_CHANGE_BASELINE);
+  return GTK_WIDGET (self);
+}

@@ -1,0 +1,192 @@
+#include "view/tables/comparison-table.h"
+
+#include "base/i18n.h"
+#include "base/plain-text.h"
+#include "base/sort.h"
+
+enum
+{
+  CHANGE,
+  SHARE,
+  BASELINE,
+  CANDIDATE,
+  FUNCTION,
+  COUNTS,
+  LIBRARY,
+  BASELINE_COUNT,
+  CANDIDATE_COUNT,
+  N_COLUMNS
+};
+
+static const StalColumn columns[N_COLUMNS] = {
+  [CHANGE] = { "change", N_ ("Self Change"), 116, STAL_COLUMN_NUMERIC },
+  /* xgettext:no-c-format */
+  [SHARE] = { "change_percent", N_ ("Change %"), 88, STAL_COLUMN_NUMERIC },
+  [BASELINE] = { "baseline", N_ ("Baseline"), 96, STAL_COLUMN_NUMERIC },
+  [CANDIDATE] = { "candidate", N_ ("Candidate"), 96, STAL_COLUMN_NUMERIC },
+  [FUNCTION] = { "name", N_ ("Function"), 112, STAL_COLUMN_MAIN },
+  [COUNTS] = { NULL, N_ ("Samples"), 104, STAL_COLUMN_NUMERIC | STAL_COLUMN_QUIET },
+  [LIBRARY] = { "library", N_ ("Library"), 100, STAL_COLUMN_QUIET },
+  [BASELINE_COUNT] = { "baseline_samples" },
+  [CANDIDATE_COUNT] = { "candidate_samples" },
+};
+
+typedef struct
+{
+  StalTable table;
+  const StalComparison *comparison;
+  StalIds functions;
+} ComparisonTable;
+
+static const StalComparedFunction *
+get_function (const StalTable *table, gsize item)
+{
+  const ComparisonTable *self = (const ComparisonTable *) table;
+
+  return &self->comparison->functions.data[self->functions.data[item]];
+}
+
+static StalValue
+with_label (StalValue value, StalFigure label, GString *scratch)
+{
+  value.label = g_string_append (scratch, label.text)->str;
+  return value;
+}
+
+static StalValue
+get_value (const StalTable *table, gsize item, guint column, GString *scratch)
+{
+  const StalComparison *comparison = ((const ComparisonTable *) table)->comparison;
+  const StalComparedFunction *function = get_function (table, item);
+  const guint32 *counts = function->self_count;
+  gint64 change = stal_comparison_get_change (function->self);
+  StalValue value = stal_value_weight (change, comparison->measure);
+
+  switch (column)
+    {
+    case CHANGE:
+      return change ? with_label (value, stal_comparison_format_change (comparison, function->self),
+                                  scratch)
+                    : value;
+    case SHARE:
+      return with_label (stal_value_percent (change, function->self[STAL_SIDE_BASELINE]),
+                         stal_comparison_format_share (function->self), scratch);
+    case BASELINE:
+    case CANDIDATE:
+      return stal_value_weight (function->self[column - BASELINE], comparison->measure);
+    case FUNCTION:
+      return stal_value_text (function->name);
+    case LIBRARY:
+      return stal_value_text (function->library);
+    case COUNTS:
+      g_string_printf (scratch, "%s → %s", stal_format_count (counts[0]).text,
+                       stal_format_count (counts[1]).text);
+      return (StalValue){ STAL_VALUE_COUNT, .number = (gint64) counts[0] + counts[1],
+                          .label = scratch->str };
+    default:
+      return stal_value_of (STAL_VALUE_COUNT, counts[column - BASELINE_COUNT]);
+    }
+}
+
+static StalRowInfo
+get_info (const StalTable *table, gsize item)
+{
+  const ComparisonTable *self = (const ComparisonTable *) table;
+  StalFunctionId id =
+      stal_comparison_get_id (self->comparison, get_function (table, item), table->trace);
+
+  return (StalRowInfo){ .key = id == STAL_NONE ? stal_pair (1, self->functions.data[item]) : id,
+                        .function = id };
+}
+
+static void
+clear (StalTable *table)
+{
+  stal_comparison_unref (((ComparisonTable *) table)->comparison);
+  stal_array_clear (&((ComparisonTable *) table)->functions);
+}
+
+static int
+compare_changes (gconstpointer a, gconstpointer b, gpointer data)
+{
+  const StalComparedFunction *left = (const StalComparedFunction *) data + *(const guint32 *) a;
+  const StalComparedFunction *right = (const StalComparedFunction *) data + *(const guint32 *) b;
+  int order = STAL_COMPARE (stal_comparison_get_change (right->self),
+                            stal_comparison_get_change (left->self));
+
+  return order ? order : strcmp (left->name, right->name);
+}
+
+StalTable *
+stal_comparison_table_new (const StalComparison *comparison, const StalTrace *trace)
+{
+  static const StalTableClass class = { get_value, get_info, NULL, clear };
+  ComparisonTable *self =
+      stal_table_alloc (sizeof (ComparisonTable), &class, trace, columns, N_COLUMNS);
+
+  self->comparison = comparison;
+  for (guint32 i = 0; i < comparison->functions.len; i++)
+    if (comparison->functions.data[i].is_shown)
+      stal_array_push (&self->functions, i);
+  g_qsort_with_data (self->functions.data, (int) self->functions.len, sizeof (guint32),
+                     compare_changes, comparison->functions.data);
+  self->table.n_rows = self->functions.len;
+  return &self->table;
+}
+
+const char *
+stal_comparison_table_get_name (const StalTable *table, gsize row)
+{
+  return get_function (table, stal_table_get_item (table, row))->name;
+}
+
+static void
+describe_side (GString *text, const StalProfile *profile, const StalSideSource *source)
+{
+  guint32 count = profile->nodes.data[0].weight.total_count;
+  StalRange range = source->range;
+
+  stal_text_append_printable (text, source->name);
+  if (profile->trace->runs.len > 1)
+    g_string_append_printf (text, _ (", run %u"), profile->trace->run);
+  if (profile->has_range)
+    g_string_append_printf (
+        text, _ (", %s to %s"),
+        stal_format_duration (CLAMP (range.start, 0, profile->trace->duration_ns)).text,
+        stal_format_duration (CLAMP (range.end, 0, profile->trace->duration_ns)).text);
+  g_string_append_printf (
+      text, " · %s", stal_measure_format (profile->measure, stal_profile_get_total (profile)).text);
+  if (profile->measure->source == STAL_SOURCE_SAMPLES &&
+      profile->measure->unit != STAL_UNIT_SAMPLES)
+    g_string_append_printf (text, " · %s", stal_format_value (count, STAL_UNIT_SAMPLES).text);
+}
+
+char *
+stal_comparison_describe (const StalComparison *comparison, const StalSideSource *sources)
+{
+  const StalProfile *const *profiles = comparison->profiles;
+  GString *text = g_string_new (NULL);
+  gint64 lengths[STAL_N_SIDES];
+
+  stal_text_append_printable (text, comparison->measure->name);
+  g_string_append_printf (text, ": %s (%s)",
+                          stal_comparison_format_change (comparison, comparison->totals).text,
+                          stal_comparison_format_share (comparison->totals).text);
+  for (StalSide side = 0; side < STAL_N_SIDES; side++)
+    {
+      g_string_append_printf (text, "\n%s ",
+                              side == STAL_SIDE_BASELINE ? _ ("Baseline:") : _ ("Candidate:"));
+      describe_side (text, profiles[side], &sources[side]);
+      lengths[side] =
+          stal_range_overlap (sources[side].range, 0, profiles[side]->trace->duration_ns);
+    }
+  if ((profiles[0]->has_range || profiles[1]->has_range) && profiles[0]->trace->has_time &&
+      profiles[1]->trace->has_time && lengths[0] != lengths[1])
+    {
+      g_string_append_c (text, '\n');
+      g_string_append_printf (
+          text, _ ("The ranges differ in length (%s and %s); the figures are not scaled."),
+          stal_format_duration (lengths[0]).text, stal_format_duration (lengths[1]).text);
+    }
+  return g_string_free (text, FALSE);
+}

@@ -1,0 +1,61 @@
+"""Comparing in the real window: with a file and with a range, under an operation, and undoing."""
+
+import re
+import tempfile
+import unittest
+from pathlib import Path
+
+from driver import launch
+from test_profile import perf_script
+
+
+class CompareTest(unittest.TestCase):
+    def setUp(self):
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        (self.folder / "new.txt").write_text(perf_script())
+        (self.folder / "old.txt").write_text(perf_script().replace("finish", "vanished"))
+        self.app = self.enterContext(launch([self.folder / "new.txt"]))
+        self.app.find("Call Tree", role="tree table")
+        self.app.action("page", "'compare'")
+        self.app.find("Choose a Baseline")
+
+    def expect_first(self, change, name):
+        table = self.app.find("Changes by Function")
+        self.app.poll(lambda: [(r[0], r[4]) for r in table.rows(1)] == [(change, name)], name)
+        return table
+
+    def test_a_file_with_an_operation_and_undo(self):
+        self.app.action("compare-file", repr(str(self.folder / "old.txt")))
+        table = self.expect_first("+10.00 ms", "finish")
+        table.row("lib_middle").right_click()
+        self.app.choose("Flatten “libwork.so” to Boundary Frames")
+        self.app.poll(lambda: "lib_middle" not in [r[4] for r in table.rows()], "both flattened")
+        self.app.find("Swap", role="push button").click()
+        self.expect_first("+10.00 ms", "vanished")
+        self.app.key("ctrl+z")
+        self.expect_first("+10.00 ms", "finish")
+        self.app.key("ctrl+z")
+        table.row("lib_middle")
+        self.app.key("ctrl+z")
+        self.app.find("Choose a Baseline")
+
+    def test_two_ranges(self):
+        timeline = self.app.find("Timeline")
+        timeline.drag((0.6, 20), (0.999, 20))
+        self.app.find("Current Range", role="push button").click()
+        self.app.find(re.compile("Drag another range"))
+        self.app.action("range", "(int64 0, int64 20000000)")
+        self.expect_first("+20.00 ms", "callback")
+        self.app.find(re.compile("differ in length"))
+        self.app.find("Clear", role="push button").click()
+        self.app.find("Choose a Baseline")
+
+    def test_a_missing_file_is_explained(self):
+        self.app.action("compare-file", repr(str(self.folder / "missing")))
+        self.app.find(re.compile("Cannot compare with “missing”"))
+        self.app.find("Back", role="push button").click()
+        self.app.find("Choose a Baseline")
+
+
+if __name__ == "__main__":
+    unittest.main()
