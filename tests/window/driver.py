@@ -69,10 +69,18 @@ class App(Widget):
 
         self._application = self.poll(find_application, "the application")
         self._accessible = self.poll(self.windows, "the window")[0]._accessible
-        self._window_id = self.poll(self._x_windows, "the window to show")[0]
+        self._window_id = self.poll(self._managed_windows, "the window to show")[0]
         run("xdotool", "windowactivate", "--sync", self._window_id)
         if size:
             self.resize(*size)
+
+    def _managed_windows(self):
+        """Not a tooltip, which opens at once if the pointer is where the window appears."""
+        def has_desktop(window):
+            return subprocess.run(["xdotool", "get_desktop_for_window", window],
+                                  capture_output=True).returncode == 0
+
+        return [window for window in self._x_windows() if has_desktop(window)]
 
     def _x_windows(self):
         search = ["xdotool", "search", "--onlyvisible", "--pid", str(self.process.pid)]
