@@ -19,6 +19,10 @@ class CompareTest(unittest.TestCase):
         self.app.action("page", "'compare'")
         self.app.find("Choose a Baseline")
 
+    def press(self, label):
+        # Some versions of GTK put the label with its mnemonic mark before the plain one.
+        self.app.find(re.compile(f"(^| ){label}$"), role="push button").click()
+
     def expect_first(self, change, name):
         table = self.app.find("Changes by Function")
         self.app.poll(lambda: [(r[0], r[4]) for r in table.rows(1)] == [(change, name)], name)
@@ -30,7 +34,7 @@ class CompareTest(unittest.TestCase):
         table.row("lib_middle").right_click()
         self.app.choose("Flatten “libwork.so” to Boundary Frames")
         self.app.poll(lambda: "lib_middle" not in [r[4] for r in table.rows()], "both flattened")
-        self.app.find("Swap", role="push button").click()
+        self.press("Swap")
         self.expect_first("+10.00 ms", "vanished")
         self.app.key("ctrl+z")
         self.expect_first("+10.00 ms", "finish")
@@ -42,18 +46,18 @@ class CompareTest(unittest.TestCase):
     def test_two_ranges(self):
         timeline = self.app.find("Timeline")
         timeline.drag((0.6, 20), (0.999, 20))
-        self.app.find("Current Range", role="push button").click()
+        self.press("Current Range")
         self.app.find(re.compile("Drag another range"))
         self.app.action("range", "(int64 0, int64 20000000)")
         self.expect_first("+20.00 ms", "callback")
         self.app.find(re.compile("differ in length"))
-        self.app.find("Clear", role="push button").click()
+        self.press("Clear")
         self.app.find("Choose a Baseline")
 
     def test_a_missing_file_is_explained(self):
         self.app.action("compare-file", repr(str(self.folder / "missing")))
         self.app.find(re.compile("Cannot compare with “missing”"))
-        self.app.find("Back", role="push button").click()
+        self.press("Back")
         self.app.find("Choose a Baseline")
 
 
