@@ -31,11 +31,13 @@ add_project_arguments(
   language: 'c',
 )
 
+archive_dep = dependency('libarchive', include_type: 'system')
 gio_dep = dependency('gio-2.0', version: '>= 2.74', include_type: 'system')
 iberty_dep = cc.find_library('iberty', has_headers: 'libiberty/demangle.h')
 json_dep = dependency('json-c', version: '>= 0.16', include_type: 'system')
 math_dep = cc.find_library('m')
 pangocairo_dep = dependency('pangocairo', include_type: 'system')
+plist_dep = dependency('libplist-2.0', include_type: 'system')
 zlib_dep = dependency('zlib')
 zstd_dep = dependency('libzstd')
 

@@ -1,12 +1,13 @@
 import_sources = files('functions.c', 'load.c')
 import_sources += files('modules.c')
+subdir('bundle')
 subdir('go')
 subdir('instruments')
 subdir('perf')
 subdir('trace-event')
 subdir('v8')
 
-import_deps = [model_dep, io_dep, symbols_dep, json_dep]
+import_deps = [plist_dep, model_dep, io_dep, symbols_dep, json_dep]
 import_dep = declare_dependency(
   link_with: static_library('stal-import', import_sources, dependencies: import_deps),
   dependencies: import_deps,

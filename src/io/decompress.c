@@ -7,7 +7,7 @@
 #include <zstd.h>
 
 #define INPUT_SIZE (1 << 16)
-#define GZIP_ONLY_WINDOW_BITS (15 + 16)
+#define GZIP_OR_ZLIB_WINDOW_BITS (15 + 32)
 #define ZSTD_LONG_WINDOW_LOG 30
 
 typedef struct
@@ -37,6 +37,12 @@ stal_decompress_recognises (const guint8 *head, gsize length)
   gboolean is_skippable_frame =
       (head[0] & 0xf0) == 0x50 && memcmp (head + 1, "\x2a\x4d\x18", 3) == 0;
   return is_gzip (head) || memcmp (head, "\x28\xb5\x2f\xfd", 4) == 0 || is_skippable_frame;
+}
+
+gboolean
+stal_decompress_is_zlib (const guint8 *head, gsize length)
+{
+  return length >= 2 && head[0] == 0x78 && (head[0] << 8 | head[1]) % 31 == 0;
 }
 
 static void
@@ -131,9 +137,9 @@ stal_decompress_new (StalStream *compressed, const guint8 *head)
   self->stream = (StalStream){ read_decompressed, free_decompressor };
   self->compressed = compressed;
   self->drained = TRUE;
-  if (is_gzip (head))
+  if (is_gzip (head) || stal_decompress_is_zlib (head, 2))
     {
-      int result = inflateInit2 (&self->gzip, GZIP_ONLY_WINDOW_BITS);
+      int result = inflateInit2 (&self->gzip, GZIP_OR_ZLIB_WINDOW_BITS);
       if (result != Z_OK)
         self->fault = zError (result);
     }

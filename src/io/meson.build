@@ -1,6 +1,7 @@
-io_deps = [base_dep, zlib_dep, zstd_dep]
+io_deps = [base_dep, archive_dep, zlib_dep, zstd_dep]
 io_dep = declare_dependency(
   link_with: static_library('stal-io',
+    'container.c',
     'decompress.c',
     'json-scanner.c',
     'json-value.c',

@@ -1,3 +1,4 @@
+subdir('bundle')
 subdir('go')
 subdir('instruments')
 subdir('perf')

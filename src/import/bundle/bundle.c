@@ -1,0 +1,131 @@
+#include "import/bundle/bundle.h"
+
+#include "base/error.h"
+#include "base/i18n.h"
+
+#define TEMPLATE "form.template"
+
+static gboolean
+has_child (const char *folder, const char *name)
+{
+  g_autofree char *path = g_build_filename (folder, name, NULL);
+
+  return g_file_test (path, G_FILE_TEST_EXISTS);
+}
+
+static gboolean
+is_template (const char *path)
+{
+  g_autofree char *name = g_path_get_basename (path);
+
+  return g_str_equal (name, TEMPLATE) && g_file_test (path, G_FILE_TEST_IS_REGULAR);
+}
+
+gboolean
+stal_bundle_recognises (const char *path)
+{
+  return !g_str_equal (path, "-") && (has_child (path, "corespace") || has_child (path, TEMPLATE) ||
+                                      is_template (path) || stal_container_is_zip (path));
+}
+
+/* What precedes @marker in @name, if that is a folder; else NULL. */
+static char *
+dup_root (const char *name, const char *marker)
+{
+  const char *at = strstr (name, marker);
+
+  return at && (at == name || at[-1] == '/') ? g_strndup (name, at - name) : NULL;
+}
+
+static gboolean
+find_root (StalBundle *self, GError **error)
+{
+  const GPtrArray *names = stal_container_get_names (self->container);
+
+  for (guint i = 0; i < names->len; i++)
+    {
+      g_autofree char *root = dup_root (
+          names->pdata[i], g_str_has_suffix (names->pdata[i], TEMPLATE) ? TEMPLATE : "corespace/");
+      if (!root || (self->root && g_str_has_prefix (root, self->root)))
+        continue;
+      if (self->root && !g_str_has_prefix (self->root, root))
+        {
+          g_set_error (error, STAL_ERROR, STAL_ERROR_UNSUPPORTED,
+                       _ ("The zip file holds several Instruments recordings. Unpack it, and open "
+                          "one of them."));
+          return FALSE;
+        }
+      g_free (self->root);
+      self->root = g_steal_pointer (&root);
+    }
+  if (!self->root)
+    g_set_error (error, STAL_ERROR, STAL_ERROR_UNKNOWN_FORMAT,
+                 _ ("There is no Instruments recording in it. If it is a zip of other files, "
+                    "unpack it first."));
+  return self->root != NULL;
+}
+
+StalBundle *
+stal_bundle_open (const char *path, StalProgress *progress, GError **error)
+{
+  g_autoptr (StalBundle) self = g_atomic_rc_box_new0 (StalBundle);
+  g_autofree char *container = is_template (path) ? g_path_get_dirname (path) : g_strdup (path);
+
+  self->names = g_ptr_array_new ();
+  self->container = stal_container_open (container, progress, error);
+  if (!self->container || !find_root (self, error))
+    return NULL;
+  const GPtrArray *names = stal_container_get_names (self->container);
+  for (guint i = 0; i < names->len; i++)
+    if (g_str_has_prefix (names->pdata[i], self->root))
+      g_ptr_array_add (self->names, (char *) names->pdata[i] + strlen (self->root));
+  return g_steal_pointer (&self);
+}
+
+StalBundle *
+stal_bundle_ref (StalBundle *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
+
+static void
+clear (gpointer data)
+{
+  StalBundle *self = data;
+
+  g_ptr_array_unref (self->names);
+  g_free (self->root);
+  g_clear_pointer (&self->container, stal_container_free);
+}
+
+void
+stal_bundle_unref (StalBundle *self)
+{
+  g_atomic_rc_box_release_full (self, clear);
+}
+
+gboolean
+stal_bundle_has (const StalBundle *self, const char *name)
+{
+  g_autofree char *path = g_strconcat (self->root, name, NULL);
+
+  return stal_container_has (self->container, path);
+}
+
+GBytes *
+stal_bundle_read (const StalBundle *self, const char *name, gsize wanted, StalProgress *progress,
+                  GError **error)
+{
+  g_autofree char *path = g_strconcat (self->root, name, NULL);
+
+  return stal_container_read (self->container, path, wanted, progress, error);
+}
+
+StalKeyedArchive *
+stal_bundle_read_archive (const StalBundle *self, const char *name, StalProgress *progress,
+                          GError **error)
+{
+  g_autoptr (GBytes) bytes = stal_bundle_read (self, name, G_MAXSIZE, progress, error);
+
+  return bytes ? stal_keyed_archive_new (bytes, error) : NULL;
+}

@@ -1,0 +1,27 @@
+/* The files of an Instruments bundle, wherever in a folder or zip it lies. */
+#pragma once
+
+#include "import/bundle/keyed-archive.h"
+#include "io/container.h"
+
+typedef struct
+{
+  StalContainer *container;
+  char *root;       /* what precedes the bundle's own paths in the container's names */
+  GPtrArray *names; /* its own paths, such as "form.template", in the order quickest to read */
+} StalBundle;
+
+/* Whether @path should be opened as a bundle: a bundle's folder, its form.template, or any zip. */
+gboolean stal_bundle_recognises (const char *path);
+StalBundle *stal_bundle_open (const char *path, StalProgress *progress, GError **error);
+StalBundle *stal_bundle_ref (StalBundle *self);
+void stal_bundle_unref (StalBundle *self);
+
+gboolean stal_bundle_has (const StalBundle *self, const char *name);
+/* As stal_container_read(). */
+GBytes *stal_bundle_read (const StalBundle *self, const char *name, gsize wanted,
+                          StalProgress *progress, GError **error);
+StalKeyedArchive *stal_bundle_read_archive (const StalBundle *self, const char *name,
+                                            StalProgress *progress, GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (StalBundle, stal_bundle_unref)

@@ -1,0 +1,39 @@
+/* Apple's NSKeyedArchiver files, over libplist.
+ *
+ * An object is a plist node with any UID already followed, or NULL for nil. Every getter takes NULL
+ * and objects of the wrong kind, and then returns nothing, so a chain of them needs one check at
+ * its end. None recurses, so cycles do no harm. */
+#pragma once
+
+#include <glib.h>
+#include <plist/plist.h>
+
+typedef struct StalKeyedArchive StalKeyedArchive;
+
+StalKeyedArchive *stal_keyed_archive_new (GBytes *bytes, GError **error);
+void stal_keyed_archive_free (StalKeyedArchive *self);
+
+/* An entry point. */
+plist_t stal_keyed_get_top (const StalKeyedArchive *self, const char *key);
+/* A field of an object; and the positional field `$N`. */
+plist_t stal_keyed_get_field (const StalKeyedArchive *self, plist_t object, const char *key);
+plist_t stal_keyed_get_nth (const StalKeyedArchive *self, plist_t object, guint64 n);
+/* Or "". */
+const char *stal_keyed_get_class (const StalKeyedArchive *self, plist_t object);
+
+/* The elements of an array or set, or the values of a dictionary. Never NULL. */
+GPtrArray *stal_keyed_dup_values (const StalKeyedArchive *self, plist_t object);
+/* The keys of an NSDictionary or XRIntKeyedDictionary: one for each value, in the same order. */
+GPtrArray *stal_keyed_dup_keys (const StalKeyedArchive *self, plist_t object);
+/* A dictionary's value for a string key, or for a number. Linear. */
+plist_t stal_keyed_look_up (const StalKeyedArchive *self, plist_t dictionary, const char *key);
+plist_t stal_keyed_look_up_number (const StalKeyedArchive *self, plist_t dictionary, guint64 key);
+
+/* These also unwrap NS.string, NS.data and NS.uuidbytes. Results last as long as the archive. */
+const char *stal_keyed_get_string (const StalKeyedArchive *self, plist_t object);
+const guint8 *stal_keyed_get_data (const StalKeyedArchive *self, plist_t object, gsize *size);
+gboolean stal_keyed_get_number (plist_t object, guint64 *number);
+/* An integer or a real. */
+gboolean stal_keyed_get_real (plist_t object, double *real);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (StalKeyedArchive, stal_keyed_archive_free)

@@ -1,0 +1,4 @@
+import_sources += files(
+  'bundle.c',
+  'keyed-archive.c',
+)

@@ -1,0 +1,254 @@
+#include "io/container.h"
+
+#include "base/array.h"
+#include "base/error.h"
+#include "base/i18n.h"
+#include "io/decompress.h"
+
+#include <archive.h>
+#include <archive_entry.h>
+#include <fts.h>
+#include <glib/gstdio.h>
+#include <stdio.h>
+
+#define BLOCK_SIZE (1 << 16)
+
+struct StalContainer
+{
+  char *path;
+  gboolean is_zip;
+  GPtrArray *names;
+  GHashTable *positions; /* name to the position of its zip entry, from 1 */
+
+  /* libarchive only goes forward, so the reader is kept and restarted when a member lies behind it.
+   */
+  GMutex lock;
+  struct archive *zip;
+  gsize zip_position;
+};
+
+gboolean
+stal_container_is_zip (const char *path)
+{
+  FILE *file = g_file_test (path, G_FILE_TEST_IS_REGULAR) ? fopen (path, "rbe") : NULL;
+  char magic[4] = "";
+  gboolean is_zip = file && fread (magic, 1, sizeof magic, file) == sizeof magic &&
+                    memcmp (magic, "PK\3\4", sizeof magic) == 0;
+
+  if (file)
+    fclose (file);
+  return is_zip;
+}
+
+static gboolean
+fail_zip (StalContainer *self, GError **error)
+{
+  const char *cause = archive_error_string (self->zip);
+
+  g_set_error (error, STAL_ERROR, STAL_ERROR_DAMAGED,
+               _ ("The zip file is damaged, cut off or encrypted (%s)."),
+               cause ? cause : _ ("it ends early"));
+  self->zip_position = G_MAXSIZE;
+  return FALSE;
+}
+
+static gboolean
+restart_zip (StalContainer *self, GError **error)
+{
+  archive_read_free (self->zip);
+  self->zip = archive_read_new ();
+  self->zip_position = 0;
+  archive_read_support_format_zip (self->zip);
+  return archive_read_open_filename (self->zip, self->path, BLOCK_SIZE) == ARCHIVE_OK ||
+         fail_zip (self, error);
+}
+
+static gboolean
+add_name (StalContainer *self, const char *name, gsize position, StalProgress *progress,
+          GError **error)
+{
+  if (self->names->len == STAL_CONTAINER_MAX_MEMBERS)
+    {
+      g_set_error (error, STAL_ERROR, STAL_ERROR_LIMIT,
+                   _ ("It holds more files than the limit of %d."), STAL_CONTAINER_MAX_MEMBERS);
+      return FALSE;
+    }
+  /* What macOS adds when it zips or copies. */
+  if (!g_str_has_prefix (name, "__MACOSX/") && !g_str_has_prefix (name, "._") &&
+      !strstr (name, "/._") && !stal_container_has (self, name))
+    {
+      g_ptr_array_add (self->names, g_strdup (name));
+      g_hash_table_insert (self->positions, self->names->pdata[self->names->len - 1],
+                           GSIZE_TO_POINTER (position));
+    }
+  return stal_progress_check (progress, error);
+}
+
+/* Of a zip that is cut off, the members before the cut are listed. */
+static gboolean
+list_zip (StalContainer *self, StalProgress *progress, GError **error)
+{
+  struct archive_entry *entry;
+  int status;
+
+  if (!restart_zip (self, error))
+    return FALSE;
+  while ((status = archive_read_next_header (self->zip, &entry)) == ARCHIVE_OK ||
+         status == ARCHIVE_WARN)
+    {
+      self->zip_position++;
+      if (archive_entry_filetype (entry) == AE_IFREG && archive_entry_pathname (entry) &&
+          !add_name (self, archive_entry_pathname (entry), self->zip_position, progress, error))
+        return FALSE;
+    }
+  return status == ARCHIVE_EOF || self->names->len > 0 || fail_zip (self, error);
+}
+
+static gboolean
+list_folder (StalContainer *self, StalProgress *progress, GError **error)
+{
+  g_autofree char *root = g_build_filename (self->path, ".", NULL);
+  FTS *walk = fts_open ((char *[]){ root, NULL }, FTS_PHYSICAL | FTS_NOCHDIR, NULL);
+  gboolean listed = TRUE;
+
+  for (const FTSENT *entry; walk && listed && (entry = fts_read (walk));)
+    if (entry->fts_info == FTS_F)
+      listed = add_name (self, entry->fts_path + strlen (root) + 1, 1, progress, error);
+  if (walk)
+    fts_close (walk);
+  return listed;
+}
+
+StalContainer *
+stal_container_open (const char *path, StalProgress *progress, GError **error)
+{
+  g_autoptr (StalContainer) self = g_new0 (StalContainer, 1);
+
+  self->path = g_canonicalize_filename (path, NULL);
+  self->is_zip = !g_file_test (path, G_FILE_TEST_IS_DIR);
+  self->names = g_ptr_array_new_with_free_func (g_free);
+  self->positions = g_hash_table_new (g_str_hash, g_str_equal);
+  g_mutex_init (&self->lock);
+  return (self->is_zip ? list_zip : list_folder) (self, progress, error) ? g_steal_pointer (&self)
+                                                                         : NULL;
+}
+
+void
+stal_container_free (StalContainer *self)
+{
+  archive_read_free (self->zip);
+  g_mutex_clear (&self->lock);
+  g_hash_table_unref (self->positions);
+  g_ptr_array_unref (self->names);
+  g_free (self->path);
+  g_free (self);
+}
+
+const GPtrArray *
+stal_container_get_names (const StalContainer *self)
+{
+  return self->names;
+}
+
+gboolean
+stal_container_has (const StalContainer *self, const char *name)
+{
+  return g_hash_table_contains (self->positions, name);
+}
+
+typedef struct
+{
+  StalStream stream;
+  StalContainer *container;
+} ZipStream;
+
+static gssize
+read_zip (StalStream *stream, guint8 *buffer, gsize size, GError **error)
+{
+  StalContainer *self = ((ZipStream *) stream)->container;
+  gssize count = archive_read_data (self->zip, buffer, size);
+
+  return count >= 0 || fail_zip (self, error) ? count : -1;
+}
+
+static void
+free_zip (StalStream *stream)
+{
+  g_free (stream);
+}
+
+static StalStream *
+open_zip_member (StalContainer *self, const char *name, GError **error)
+{
+  gsize position = GPOINTER_TO_SIZE (g_hash_table_lookup (self->positions, name));
+  struct archive_entry *entry = NULL;
+
+  if (position <= self->zip_position && !restart_zip (self, error))
+    return NULL;
+  for (; self->zip_position < position; self->zip_position++)
+    {
+      int status = archive_read_next_header (self->zip, &entry);
+      if (status != ARCHIVE_OK && status != ARCHIVE_WARN)
+        {
+          fail_zip (self, error);
+          return NULL;
+        }
+    }
+  if (g_strcmp0 (archive_entry_pathname (entry), name) == 0)
+    return g_memdup2 (&(ZipStream){ { read_zip, free_zip }, self }, sizeof (ZipStream));
+  g_set_error (error, STAL_ERROR, STAL_ERROR_UNREADABLE,
+               _ ("The file has changed since it was opened. Open it again."));
+  return NULL;
+}
+
+static GBytes *
+read_stream (StalStream *stream, gsize wanted, StalProgress *progress, GError **error)
+{
+  g_auto (StalBytes) bytes = { 0 };
+
+  while (bytes.len < wanted)
+    {
+      if (bytes.len > STAL_CONTAINER_MAX_MEMBER_SIZE)
+        {
+          g_set_error (error, STAL_ERROR, STAL_ERROR_LIMIT,
+                       _ ("A part inflates to more than the limit of %d GiB."),
+                       (int) (STAL_CONTAINER_MAX_MEMBER_SIZE >> 30));
+          return NULL;
+        }
+      gsize size = MIN (BLOCK_SIZE, wanted - bytes.len);
+      stal_array_reserve (&bytes, bytes.len + size);
+      gssize count = progress && !stal_progress_check (progress, error)
+                         ? -1
+                         : stream->read (stream, bytes.data + bytes.len, size, error);
+      if (count < 0)
+        return NULL;
+      if (count == 0)
+        break;
+      bytes.len += count;
+    }
+  return g_bytes_new_take (g_realloc (g_steal_pointer (&bytes.data), bytes.len), bytes.len);
+}
+
+GBytes *
+stal_container_read (StalContainer *self, const char *name, gsize wanted, StalProgress *progress,
+                     GError **error)
+{
+  if (!stal_container_has (self, name))
+    {
+      g_set_error (error, STAL_ERROR, STAL_ERROR_DAMAGED, _ ("“%s” is missing."), name);
+      return NULL;
+    }
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+  g_autoptr (StalProgress) uncounted = stal_progress_new ();
+  g_autofree char *path = g_build_filename (self->path, name, NULL);
+  g_autoptr (StalStream) stream = self->is_zip ? open_zip_member (self, name, error)
+                                               : stal_stream_open_file (path, uncounted, error);
+  g_autoptr (GBytes) head = stream ? read_stream (stream, 2, progress, error) : NULL;
+
+  if (!head)
+    return NULL;
+  stream = stal_stream_new_prefixed (head, stream);
+  if (stal_decompress_is_zlib (g_bytes_get_data (head, NULL), g_bytes_get_size (head)))
+    stream = stal_decompress_new (stream, g_bytes_get_data (head, NULL));
+  return read_stream (stream, wanted, progress, error);
+}
