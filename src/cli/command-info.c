@@ -100,6 +100,10 @@ stal_command_info (const StalOptions *options, GError **error)
 
   add_fact (&facts, "format", _ ("Format"), stal_value_text (trace->format));
   add_runs (&facts, trace);
+  for (StalFact fact = 0; fact < STAL_N_FACTS; fact++)
+    if (trace->facts[fact])
+      add_fact (&facts, stal_fact_get_key (fact), stal_fact_get_title (fact),
+                stal_value_text (trace->facts[fact]));
   add_fact (&facts, "duration_ns", _ ("Duration"),
             stal_value_of (STAL_VALUE_DURATION, trace->duration_ns));
   add_fact (&facts, "processes", _ ("Processes"),

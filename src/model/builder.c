@@ -1,5 +1,7 @@
 #include "model/builder-private.h"
 
+#include "base/plain-text.h"
+
 #include "base/i18n.h"
 
 StalBuilder *
@@ -99,6 +101,19 @@ stal_builder_set_format (StalBuilder *self, const char *format)
 }
 
 void
+stal_builder_set_fact (StalBuilder *self, StalFact fact, const char *text)
+{
+  const glong max_chars = 200;
+
+  if (!text || !*text)
+    return;
+  g_autofree char *valid = stal_text_to_utf8 (text, strlen (text));
+  g_autofree char *shortened = stal_text_dup_shortened (valid, max_chars);
+  g_autofree char *line = stal_text_dup_printable (shortened);
+  self->trace->facts[fact] = stal_builder_keep (self, line);
+}
+
+void
 stal_builder_set_argument_source (StalBuilder *self, StalArgumentSource *source)
 {
   g_assert (!self->trace->arguments);
@@ -146,6 +161,12 @@ stal_builder_cover_time (StalBuilder *self, gint64 time)
   stal_builder_accept_time (self, time);
 }
 
+gboolean
+stal_builder_has_covered_time (const StalBuilder *self)
+{
+  return self->covered.start <= self->covered.end;
+}
+
 const StalTrace *
 stal_builder_finish (StalBuilder *self, StalProgress *progress, GError **error)
 {
@@ -154,7 +175,7 @@ stal_builder_finish (StalBuilder *self, StalProgress *progress, GError **error)
   GCancellable *cancellable = stal_progress_get_cancellable (progress);
 
   stal_builder_add_run (self, trace->run);
-  trace->has_time = !self->timeless && self->covered.start <= self->covered.end;
+  trace->has_time = !self->timeless && stal_builder_has_covered_time (self);
   trace->duration_ns = trace->has_time ? self->covered.end - self->covered.start : 0;
 
   stal_diagnostics_set_file (self->diagnostics, NULL);

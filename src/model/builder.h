@@ -70,12 +70,15 @@ StalStacks *stal_builder_get_stacks (StalBuilder *self);
 /* The recording as a whole */
 
 void stal_builder_set_format (StalBuilder *self, const char *format);
+/* @text is any bytes. NULL or an empty one changes nothing. */
+void stal_builder_set_fact (StalBuilder *self, StalFact fact, const char *text);
 /* Without these calls a file has the single run 1. */
 void stal_builder_add_run (StalBuilder *self, guint32 number);
 void stal_builder_set_run (StalBuilder *self, guint32 number);
 /* Says that the recording covers @time. The trace runs from the earliest to the latest time that it
  * was told of, here or with an event, and the earliest becomes time zero. */
 void stal_builder_cover_time (StalBuilder *self, gint64 time);
+gboolean stal_builder_has_covered_time (const StalBuilder *self);
 /* Takes @tables, which may be NULL. Once at most. */
 void stal_builder_set_raw_tables (StalBuilder *self, StalRawTables *tables);
 

@@ -13,6 +13,7 @@ model_dep = declare_dependency(
     'builder.c',
     'diagnostics.c',
     'extremes.c',
+    'facts.c',
     'nesting.c',
     'pyramid.c',
     'samples.c',

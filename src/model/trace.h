@@ -6,6 +6,7 @@
 
 #include "base/string-pool.h"
 #include "model/arguments.h"
+#include "model/facts.h"
 #include "model/raw-tables.h"
 #include "model/samples.h"
 #include "model/stacks.h"
@@ -21,6 +22,7 @@ typedef struct
   StalIds runs;       /* the numbers of all runs in the file, ascending */
   guint32 run;        /* which of them this is */
   StalTexts warnings;
+  const char *facts[STAL_N_FACTS]; /* each one short line, or NULL if the file does not say */
 
   gboolean has_time;
   gint64 duration_ns;

@@ -1,4 +1,5 @@
 import_sources += files(
   'bundle.c',
+  'form.c',
   'keyed-archive.c',
 )

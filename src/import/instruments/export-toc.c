@@ -2,6 +2,7 @@
 
 #include "base/i18n.h"
 #include "base/plain-text.h"
+#include "import/instruments/run-facts.h"
 
 static gint64
 get_number (const StalXmlScanner *scanner, const char *name, gint64 fallback)
@@ -38,15 +39,93 @@ read_process (StalRecording *recording, const StalXmlScanner *scanner)
                                                      (gssize) path.length) });
 }
 
-static void
-read_duration (StalTocRun *run, StalXmlText text)
+static char *
+dup_attribute (const StalXmlScanner *scanner, const char *name)
 {
-  g_autofree char *seconds = g_strstrip (g_strndup (text.data, text.length));
+  StalXmlText text = stal_xml_scanner_get (scanner, name);
+
+  return text.data ? g_strndup (text.data, text.length) : NULL;
+}
+
+/* Takes @text. The first stays: a paired or host device comes after the target. */
+static void
+keep_fact (StalTocRun *run, StalFact fact, char *text)
+{
+  if (run->facts[fact])
+    g_free (text);
+  else
+    run->facts[fact] = text;
+}
+
+static void
+read_device (StalTocRun *run, const StalXmlScanner *scanner)
+{
+  g_autofree char *platform = dup_attribute (scanner, "platform");
+  g_autofree char *version = dup_attribute (scanner, "os-version");
+
+  keep_fact (run, STAL_FACT_DEVICE, dup_attribute (scanner, "model"));
+  keep_fact (run, STAL_FACT_SYSTEM, stal_run_dup_system (platform, version));
+}
+
+static void
+read_target (StalTocRun *run, const StalXmlScanner *scanner)
+{
+  g_autofree char *name = dup_attribute (scanner, "name");
+  g_autofree char *pid = dup_attribute (scanner, "pid");
+
+  keep_fact (run, STAL_FACT_TARGET, stal_run_dup_target (name, pid));
+}
+
+static void
+read_duration (StalTocRun *run, const char *seconds)
+{
   const char *end = seconds + strlen (seconds);
   gint64 ns;
 
   if (stal_parse_fixed (seconds, end, 9, &ns) == end && ns > 0)
     run->duration_ns = ns;
+}
+
+static void
+read_start_date (StalTocRun *run, const char *text)
+{
+  g_autoptr (GDateTime) date = g_date_time_new_from_iso8601 (text, NULL);
+
+  keep_fact (run, STAL_FACT_START_DATE, stal_run_dup_date (date));
+}
+
+static void
+read_text (StalTocRun *run, const char *element, StalXmlText content)
+{
+  g_autofree char *text = g_strstrip (stal_text_to_utf8 (content.data, content.length));
+
+  if (g_str_equal (element, "duration"))
+    read_duration (run, text);
+  else if (g_str_equal (element, "start-date"))
+    read_start_date (run, text);
+  else if (g_str_equal (element, "template-name"))
+    keep_fact (run, STAL_FACT_TEMPLATE, g_steal_pointer (&text));
+  else if (g_str_equal (element, "instruments-version"))
+    keep_fact (run, STAL_FACT_INSTRUMENTS_VERSION, g_steal_pointer (&text));
+  else if (g_str_equal (element, "end-reason"))
+    keep_fact (run, STAL_FACT_END_REASON, g_steal_pointer (&text));
+}
+
+static void
+read_element (StalRecording *recording, const StalXmlScanner *scanner, gboolean in_target)
+{
+  StalTocRun *run = &stal_array_last (&recording->toc);
+
+  if (stal_xml_text_is (scanner->name, "table"))
+    read_table (&recording->toc, scanner);
+  else if (stal_xml_text_is (scanner->name, "device"))
+    read_device (run, scanner);
+  else if (stal_xml_text_is (scanner->name, "process"))
+    {
+      read_process (recording, scanner);
+      if (in_target)
+        read_target (run, scanner);
+    }
 }
 
 /* FALSE if the run is to be passed over. */
@@ -80,13 +159,19 @@ stal_export_read_toc (StalRecording *recording, StalXmlScanner *scanner)
 {
   gboolean in_run = FALSE;
 
-  for (gboolean in_duration = FALSE;;)
+  gboolean in_target = FALSE;
+  g_autoptr (GString) element = g_string_new (NULL); /* of a run, if it has just started */
+
+  for (;;)
     {
       StalXmlToken token = stal_xml_scanner_next (scanner);
 
-      if (token == STAL_XML_TEXT && in_duration)
-        read_duration (&stal_array_last (&recording->toc), scanner->text);
-      in_duration = FALSE;
+      if (token == STAL_XML_TEXT && element->len > 0)
+        read_text (&stal_array_last (&recording->toc), element->str, scanner->text);
+      g_string_truncate (element, 0);
+      if ((token == STAL_XML_START || token == STAL_XML_END) &&
+          stal_xml_text_is (scanner->name, "target"))
+        in_target = token == STAL_XML_START && !scanner->is_empty;
       if (token == STAL_XML_TEXT ||
           (token == STAL_XML_END && !stal_xml_text_is (scanner->name, "trace-toc")))
         continue;
@@ -96,11 +181,11 @@ stal_export_read_toc (StalRecording *recording, StalXmlScanner *scanner)
 
       if (stal_xml_text_is (scanner->name, "run"))
         in_run = begin_run (recording, scanner);
-      else if (in_run && stal_xml_text_is (scanner->name, "table"))
-        read_table (&recording->toc, scanner);
-      else if (in_run && stal_xml_text_is (scanner->name, "process"))
-        read_process (recording, scanner);
-      else
-        in_duration = in_run && stal_xml_text_is (scanner->name, "duration");
+      else if (in_run)
+        {
+          read_element (recording, scanner, in_target);
+          if (!scanner->is_empty)
+            g_string_append_len (element, scanner->name.data, (gssize) scanner->name.length);
+        }
     }
 }

@@ -24,3 +24,4 @@ import_sources += files(
   'values-text.c',
   'values.c',
 )
+import_sources += files('run-facts.c')

@@ -191,7 +191,10 @@ apply_toc (StalRecording *self)
 
   if (!run)
     return;
-  stal_builder_cover_time (import->builder, run->duration_ns);
+  for (StalFact fact = 0; fact < STAL_N_FACTS; fact++)
+    stal_builder_set_fact (import->builder, fact, run->facts[fact]);
+  if (stal_builder_has_covered_time (import->builder))
+    stal_builder_cover_time (import->builder, run->duration_ns);
   STAL_ARRAY_FOREACH (process, &run->processes)
     stal_int_map_set (&paths, process->pid, process->path);
   STAL_ARRAY_FOREACH (process, &stal_builder_peek (import->builder)->processes)
@@ -279,9 +282,9 @@ stal_recording_finish (StalRecording *self, GError **error)
   if (!stal_builder_is_empty (builder))
     {
       stal_builder_cover_time (builder, 0);
-      apply_toc (self);
       stal_builder_set_argument_source (builder, stal_row_arguments_new (self));
     }
+  apply_toc (self);
   stal_builder_set_raw_tables (builder, stal_recording_dup_raw_tables (self));
   if (!stal_builder_is_empty (builder))
     return TRUE;

@@ -5,6 +5,8 @@ stal_toc_clear (StalToc *self)
 {
   STAL_ARRAY_FOREACH (run, self)
     {
+      for (StalFact fact = 0; fact < STAL_N_FACTS; fact++)
+        g_free (run->facts[fact]);
       stal_array_clear (&run->processes);
       g_ptr_array_unref (run->tables);
     }

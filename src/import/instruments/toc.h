@@ -13,6 +13,7 @@ typedef struct
 {
   guint32 number;
   gint64 duration_ns;
+  char *facts[STAL_N_FACTS];
   STAL_ARRAY (StalTocProcess) processes;
   GPtrArray
       *tables; /* for each, a GHashTable from the name of a setting, or "schema", to its text */
