@@ -81,7 +81,7 @@ add_name (StalContainer *self, const char *name, gsize position, StalProgress *p
       g_hash_table_insert (self->positions, self->names->pdata[self->names->len - 1],
                            GSIZE_TO_POINTER (position));
     }
-  return stal_progress_check (progress, error);
+  return !progress || stal_progress_check (progress, error);
 }
 
 /* Of a zip that is cut off, the members before the cut are listed. */

@@ -129,3 +129,17 @@ stal_bundle_read_archive (const StalBundle *self, const char *name, StalProgress
 
   return bytes ? stal_keyed_archive_new (bytes, error) : NULL;
 }
+
+StalSource *
+stal_bundle_open_xml (GBytes *bytes, const char *start)
+{
+  gsize size;
+  const char *text = g_bytes_get_data (bytes, &size);
+  const char *at = size > 0 ? g_strstr_len (text, (gssize) size, start) : NULL;
+
+  if (!at)
+    return NULL;
+  g_autoptr (GBytes) rest = g_bytes_new_from_bytes (bytes, at - text, size - (at - text));
+  g_autoptr (StalProgress) uncounted = stal_progress_new ();
+  return stal_source_new (stal_stream_new_prefixed (rest, NULL), uncounted);
+}

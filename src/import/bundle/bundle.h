@@ -3,6 +3,7 @@
 
 #include "import/bundle/keyed-archive.h"
 #include "io/container.h"
+#include "io/source.h"
 
 typedef struct
 {
@@ -23,5 +24,8 @@ GBytes *stal_bundle_read (const StalBundle *self, const char *name, gsize wanted
                           StalProgress *progress, GError **error);
 StalKeyedArchive *stal_bundle_read_archive (const StalBundle *self, const char *name,
                                             StalProgress *progress, GError **error);
+
+/* A source for the XML in @bytes from the first @start on, or NULL if that does not occur. */
+StalSource *stal_bundle_open_xml (GBytes *bytes, const char *start);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (StalBundle, stal_bundle_unref)

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/i18n.h"
+#include "import/bundle/plist-bounds.h"
 
 struct StalKeyedArchive
 {
@@ -38,7 +39,7 @@ stal_keyed_archive_new (GBytes *bytes, GError **error)
 {
   g_autoptr (StalKeyedArchive) self = g_new0 (StalKeyedArchive, 1);
 
-  if (g_bytes_get_size (bytes) > 0 && g_bytes_get_size (bytes) <= G_MAXUINT32)
+  if (stal_plist_is_bounded (bytes))
     plist_from_bin (g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes), &self->root);
   self->objects = list_elements (get_member (self->root, "$objects"));
   if (self->objects->len > 0)

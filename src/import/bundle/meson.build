@@ -2,4 +2,8 @@ import_sources += files(
   'bundle.c',
   'form.c',
   'keyed-archive.c',
+  'plist-bounds.c',
+  'pools.c',
+  'store.c',
+  'store-layout.c',
 )
