@@ -7,3 +7,5 @@ import_sources += files(
   'store.c',
   'store-layout.c',
 )
+import_sources += files('address-spaces.c', 'archive-shelf.c', 'image-list.c')
+import_sources += files('symbol-archive.c', 'symbolizer.c', 'template-symbols.c')

@@ -1,0 +1,17 @@
+/* The symbol archives of a bundle by UUID, each read once. */
+#pragma once
+
+#include "import/bundle/symbol-archive.h"
+
+typedef struct StalArchiveShelf StalArchiveShelf;
+
+/* References @bundle. */
+StalArchiveShelf *stal_archive_shelf_new (StalBundle *bundle);
+void stal_archive_shelf_free (StalArchiveShelf *self);
+
+/* NULL if there is none, or it is damaged. */
+StalSymbolArchive *stal_archive_shelf_get (StalArchiveShelf *self,
+                                           const guint8 uuid[STAL_UUID_SIZE]);
+/* The format version of the first sound archive, or 0. */
+guint32 stal_archive_shelf_get_version (StalArchiveShelf *self);
+void stal_archive_shelf_report (const StalArchiveShelf *self, StalDiagnostics *diagnostics);

@@ -1,0 +1,161 @@
+#include "import/bundle/template-symbols.h"
+
+#include "base/int-map.h"
+#include "base/sort.h"
+
+/* Positional fields. The list of functions, and a function's list of addresses, both start with a
+ * count. */
+enum
+{
+  NAME,
+  SOURCE_PATH,
+  OWNER,
+  COUNT = 4,
+  FIRST_ITEM
+};
+enum
+{
+  OWNER_NAME,
+  OWNER_PATH
+};
+
+typedef struct
+{
+  guint64 size;
+  StalSymbol symbol;
+} Function;
+
+struct StalTemplateSymbols
+{
+  STAL_ARRAY (Function) functions;
+  StalNumbers starts; /* of the functions. Signed order does as well, as none spans the middle. */
+  StalSymbols listed;
+  StalIntMap listed_by_address;
+};
+
+static const char *
+copy_string (const StalKeyedArchive *form, plist_t object, guint n, GStringChunk *strings)
+{
+  const char *text = stal_keyed_get_string (form, stal_keyed_get_nth (form, object, n));
+
+  return text && *text ? g_string_chunk_insert_const (strings, text) : NULL;
+}
+
+static gboolean
+get_number (const StalKeyedArchive *form, plist_t object, guint64 n, guint64 *number)
+{
+  return stal_keyed_get_number (stal_keyed_get_nth (form, object, n), number);
+}
+
+static gboolean
+take_count (const StalKeyedArchive *form, plist_t object, gsize *budget, guint64 *count)
+{
+  if (!get_number (form, object, COUNT, count) || *count > plist_dict_get_size (object) ||
+      *count > *budget)
+    return FALSE;
+  *budget -= *count;
+  return TRUE;
+}
+
+static gboolean
+read_function (StalTemplateSymbols *self, const StalKeyedArchive *form, plist_t object,
+               GStringChunk *strings, gsize *budget)
+{
+  plist_t owner = stal_keyed_get_nth (form, object, OWNER);
+  StalSymbol symbol = {
+    .name = copy_string (form, object, NAME, strings),
+    .source_path = copy_string (form, object, SOURCE_PATH, strings),
+    .image_path = copy_string (form, owner, OWNER_PATH, strings),
+  };
+  guint64 count;
+  guint64 start;
+  guint64 size;
+
+  if (!take_count (form, object, budget, &count) ||
+      !get_number (form, object, FIRST_ITEM + 2 * count, &start) ||
+      !get_number (form, object, FIRST_ITEM + 2 * count + 1, &size))
+    return FALSE;
+  if (!symbol.image_path)
+    symbol.image_path = copy_string (form, owner, OWNER_NAME, strings);
+  if (size > 0)
+    {
+      stal_array_push (&self->functions, (Function){ size, symbol });
+      stal_array_push (&self->starts, (gint64) start);
+    }
+  for (guint64 i = 0; i < count; i++)
+    {
+      guint64 address;
+      guint64 line;
+      if (!get_number (form, object, FIRST_ITEM + 2 * i, &address) ||
+          !get_number (form, object, FIRST_ITEM + 2 * i + 1, &line))
+        return FALSE;
+      symbol.line = line <= G_MAXINT32 ? line : 0;
+      stal_int_map_set (&self->listed_by_address, address, self->listed.len);
+      stal_array_push (&self->listed, symbol);
+    }
+  return TRUE;
+}
+
+StalTemplateSymbols *
+stal_template_symbols_new (const StalKeyedArchive *form, plist_t object, GStringChunk *strings,
+                           gsize *budget, gboolean *damaged)
+{
+  StalTemplateSymbols *self = g_new0 (StalTemplateSymbols, 1);
+  guint64 count;
+
+  if (!take_count (form, object, budget, &count))
+    {
+      *damaged = TRUE;
+      return self;
+    }
+  for (guint64 i = 0; i < count; i++)
+    {
+      plist_t function = stal_keyed_get_nth (form, object, FIRST_ITEM + i);
+      if (function && !read_function (self, form, function, strings, budget))
+        *damaged = TRUE;
+    }
+  g_autofree guint32 *order = stal_sort_order (self->starts.data, self->starts.len, NULL);
+  stal_permute (self->starts.data, sizeof (gint64), order, self->starts.len);
+  stal_permute (self->functions.data, sizeof (Function), order, self->starts.len);
+  return self;
+}
+
+void
+stal_template_symbols_free (StalTemplateSymbols *self)
+{
+  stal_array_clear (&self->functions);
+  stal_array_clear (&self->starts);
+  stal_array_clear (&self->listed);
+  stal_int_map_clear (&self->listed_by_address);
+  g_free (self);
+}
+
+static const StalSymbol *
+find_in_ranges (const StalTemplateSymbols *self, guint64 address)
+{
+  gsize end = address == G_MAXINT64
+                  ? 0
+                  : stal_lower_bound (self->starts.data, 0, self->starts.len, (gint64) address + 1);
+
+  return end > 0 &&
+                 address - (guint64) self->starts.data[end - 1] < self->functions.data[end - 1].size
+             ? &self->functions.data[end - 1].symbol
+             : NULL;
+}
+
+void
+stal_template_symbols_look_up (const StalTemplateSymbols *self, guint64 address, StalSymbol *frame)
+{
+  guint32 listed = stal_int_map_get (&self->listed_by_address, address);
+  const StalSymbol *symbol = listed == STAL_NONE ? NULL : &self->listed.data[listed];
+
+  if (!symbol || !symbol->name)
+    symbol = find_in_ranges (self, address);
+  if (!symbol || !symbol->name)
+    return;
+  frame->name = symbol->name;
+  frame->source_path = symbol->source_path;
+  frame->line = symbol->line;
+  if (!frame->image_path)
+    frame->image_path = symbol->image_path;
+}
