@@ -5,3 +5,4 @@ io_tests = files(
   'test-xml-scanner.c',
 )
 suites += {'io': {'sources': io_tests, 'dependencies': [dependency('expat', include_type: 'system')]}}
+suites += {'container': {'sources': files('test-container.c'), 'dependencies': [bundles_dep]}}

@@ -24,3 +24,7 @@ cli_suite = {
   'depends': [cli_program],
   'env': fonts_env + {'STALACTITE_CLI': cli_program.full_path()},
 }
+
+bundles_dep = declare_dependency(
+  link_with: static_library('test-bundles', 'bundle-files.c', 'bundles.c', 'keyed-archives.c', dependencies: support_dep),
+)
