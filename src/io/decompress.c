@@ -42,7 +42,10 @@ stal_decompress_recognises (const guint8 *head, gsize length)
 gboolean
 stal_decompress_is_zlib (const guint8 *head, gsize length)
 {
-  return length >= 2 && head[0] == 0x78 && (head[0] << 8 | head[1]) % 31 == 0;
+  const guint8 needs_dictionary = 0x20;
+
+  return length >= 2 && head[0] == 0x78 && (head[0] << 8 | head[1]) % 31 == 0 &&
+         !(head[1] & needs_dictionary);
 }
 
 static void

@@ -98,6 +98,28 @@ stal_keyed_get_class (const StalKeyedArchive *self, plist_t object)
   return name ? name : "";
 }
 
+/* Every second positional field from @first. One pass, since libplist searches a dictionary
+ * linearly and this one may have a field for each of thousands of threads. */
+static void
+set_positional (const StalKeyedArchive *self, plist_t object, guint first, GPtrArray *members)
+{
+  plist_dict_iter iter = NULL;
+
+  plist_dict_new_iter (object, &iter);
+  for (guint left = plist_dict_get_size (object); left > 0; left--)
+    {
+      g_autofree char *key = NULL;
+      plist_t value = NULL;
+      guint64 n;
+      plist_dict_next_item (object, iter, &key, &value);
+      if (key && key[0] == '$' &&
+          g_ascii_string_to_unsigned (key + 1, 10, first, G_MAXUINT32, &n, NULL) &&
+          (n - first) % 2 == 0 && (n - first) / 2 < members->len)
+        members->pdata[(n - first) / 2] = resolve (self, value);
+    }
+  free (iter);
+}
+
 /* @field of an NS collection, or every second positional field from @first of an
  * XRIntKeyedDictionary. */
 static GPtrArray *
@@ -110,8 +132,10 @@ list_members (const StalKeyedArchive *self, plist_t object, const char *field, g
     members->pdata[i] = resolve (self, members->pdata[i]);
   if (g_str_equal (stal_keyed_get_class (self, object), "XRIntKeyedDictionary") &&
       stal_keyed_get_number (stal_keyed_get_nth (self, object, 0), &count))
-    for (guint64 i = 0; i < MIN (count, plist_dict_get_size (object)); i++)
-      g_ptr_array_add (members, stal_keyed_get_nth (self, object, first + 2 * i));
+    {
+      g_ptr_array_set_size (members, (int) MIN (count, plist_dict_get_size (object)));
+      set_positional (self, object, first, members);
+    }
   return members;
 }
 
