@@ -20,6 +20,7 @@
     <file>tasks-page.ui</file>
     <file>timeline.ui</file>
     <file>top-functions-page.ui</file>
+    <file>trace-info.ui</file>
     <file>trace-view.ui</file>
     <file>window.ui</file>
   </gresource>

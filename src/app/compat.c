@@ -101,6 +101,16 @@ stal_compat_show_about (GtkWindow *window)
                          _ ("View traces and profiles"), "license-type", GTK_LICENSE_MIT_X11, NULL);
 }
 
+void
+stal_compat_show_message (GtkWindow *window, const char *heading, const char *body)
+{
+  GtkWidget *dialog = adw_message_dialog_new (window, heading, body);
+
+  adw_message_dialog_add_response (ADW_MESSAGE_DIALOG (dialog), "close", _ ("_Close"));
+  adw_message_dialog_set_default_response (ADW_MESSAGE_DIALOG (dialog), "close");
+  gtk_window_present (GTK_WINDOW (dialog));
+}
+
 /* Before GTK 4.10 the chosen column cannot be read. But the view's sorter asks that column's sorter
  * first, so comparing two objects reveals the column, and the answer's sign the direction. */
 static int asked_column;

@@ -17,6 +17,8 @@ void stal_compat_choose_target (GtkWindow *window, const char *title, const char
                                 const char *const *extensions, StalTargetChosen chosen,
                                 gpointer data);
 void stal_compat_show_about (GtkWindow *window);
+/* Both texts are plain. */
+void stal_compat_show_message (GtkWindow *window, const char *heading, const char *body);
 
 /* Makes a click on @column's header choose it, though GTK sorts nothing. */
 void stal_compat_make_sortable (GtkColumnViewColumn *column, guint index);

@@ -9,9 +9,22 @@ typedef struct
 {
   GPtrArray *paths;
   StalProgress *progress;
-  GListModel *files;
+  GListStore *files;
   guint32 run;
 } Load;
+
+/* A dialog for files can choose an Instruments bundle only by this file inside it. */
+static GFile *
+dup_whole (GListModel *files, guint position)
+{
+  g_autoptr (GFile) file = g_list_model_get_item (files, position);
+  const char *path = g_file_peek_path (file);
+
+  if (path && g_str_has_suffix (path, "/form.template") &&
+      g_file_test (path, G_FILE_TEST_IS_REGULAR))
+    return g_file_get_parent (file);
+  return g_steal_pointer (&file);
+}
 
 static void
 free_load (gpointer data)
@@ -46,12 +59,13 @@ stal_load_async (GListModel *files, guint32 run, StalProgress *progress, GAsyncR
   Load *load = g_new (Load, 1);
 
   *load = (Load){ g_ptr_array_new_null_terminated (1, g_free, TRUE), stal_progress_ref (progress),
-                  g_object_ref (files), run };
+                  g_list_store_new (G_TYPE_FILE), run };
   g_task_set_task_data (task, load, free_load);
   for (guint i = 0; i < g_list_model_get_n_items (files); i++)
     {
-      g_autoptr (GFile) file = g_list_model_get_item (files, i);
+      g_autoptr (GFile) file = dup_whole (files, i);
       char *path = g_file_get_path (file);
+      g_list_store_append (load->files, file);
       if (!path)
         {
           g_task_return_new_error (task, STAL_ERROR, STAL_ERROR_UNREADABLE,
@@ -72,7 +86,7 @@ stal_load_finish (GAsyncResult *result, GError **error)
 GListModel *
 stal_load_get_files (GAsyncResult *result)
 {
-  return ((Load *) g_task_get_task_data (G_TASK (result)))->files;
+  return G_LIST_MODEL (((Load *) g_task_get_task_data (G_TASK (result)))->files);
 }
 
 GListModel *
@@ -88,7 +102,7 @@ stal_load_list_file (const char *place)
 char *
 stal_load_dup_name (GListModel *files)
 {
-  g_autoptr (GFile) first = g_list_model_get_item (files, 0);
+  g_autoptr (GFile) first = dup_whole (files, 0);
   g_autofree char *name = g_file_get_basename (first);
 
   return stal_text_dup_printable (name ? name : "");

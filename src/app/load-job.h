@@ -8,6 +8,7 @@
 void stal_load_async (GListModel *files, guint32 run, StalProgress *progress,
                       GAsyncReadyCallback done, gpointer data);
 const StalTrace *stal_load_finish (GAsyncResult *result, GError **error);
+/* The files that were asked for, except that a bundle's folder stands for its form.template. */
 GListModel *stal_load_get_files (GAsyncResult *result);
 
 /* A list of the one file at @place, a path or a URI. */

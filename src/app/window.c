@@ -6,7 +6,9 @@
 #include "app/export/exporter.h"
 #include "app/load-job.h"
 #include "app/resources.h"
+#include "app/run-chooser.h"
 #include "app/start-page.h"
+#include "app/trace-info.h"
 #include "app/trace-view.h"
 #include "base/i18n.h"
 #include "base/plain-text.h"
@@ -19,7 +21,9 @@ struct _StalWindow
 {
   AdwApplicationWindow parent_instance;
   AdwWindowTitle *window_title;
+  GtkMenuButton *run_button;
   GtkStack *stack;
+  GtkWidget *cancel_button;
   GtkProgressBar *progress_bar;
   AdwStatusPage *error_page;
   GtkLabel *error_text;
@@ -31,8 +35,9 @@ struct _StalWindow
 
   StalProgress *progress; /* of the running load */
   guint progress_timer;
-  GListModel *files;
+  guint32 wanted_run;
   StalDocument *document;
+  GStrv own_actions; /* those that were there before the document */
 };
 
 G_DEFINE_FINAL_TYPE (StalWindow, stal_window, ADW_TYPE_APPLICATION_WINDOW)
@@ -75,23 +80,57 @@ show_warnings (StalWindow *self, const StalTrace *trace)
 }
 
 static void
+return_to_trace (StalWindow *self)
+{
+  gtk_stack_set_visible_child_name (self->stack, "trace");
+  gtk_widget_grab_focus (adw_bin_get_child (self->trace_bin));
+}
+
+/* The next run may lack what some actions work on, so replacing them is not enough. */
+static void
+close_document (StalWindow *self)
+{
+  gtk_window_set_focus (GTK_WINDOW (self), NULL);
+  adw_bin_set_child (self->trace_bin, NULL);
+  g_auto (GStrv) actions = g_action_group_list_actions (G_ACTION_GROUP (self));
+  for (char **name = actions; *name; name++)
+    if (!g_strv_contains ((const char *const *) self->own_actions, *name))
+      g_action_map_remove_action (G_ACTION_MAP (self), *name);
+  g_clear_object (&self->document);
+}
+
+static void
+show_info (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  stal_trace_info_show (self, stal_document_get_trace (STAL_WINDOW (self)->document));
+}
+
+static void on_run_chosen (GtkWindow *window, guint32 run);
+
+static void
 show_trace (StalWindow *self, const StalTrace *trace, GListModel *files)
 {
+  static const GActionEntry actions[] = { { "trace-info", show_info } };
   g_autofree char *subtitle = trace->has_time
                                   ? g_strdup_printf ("%s · %s", trace->format,
                                                      stal_format_duration (trace->duration_ns).text)
                                   : g_strdup (trace->format);
 
+  if (self->document)
+    close_document (self);
+  else
+    self->own_actions = g_action_group_list_actions (G_ACTION_GROUP (self));
   self->document = stal_document_new (trace, files);
+  g_action_map_add_action_entries (G_ACTION_MAP (self), actions, G_N_ELEMENTS (actions), self);
+  stal_run_chooser_install (self->run_button, trace, on_run_chosen);
   stal_compare_actions_install (GTK_WINDOW (self), self->document);
   stal_actions_install (G_ACTION_MAP (self), self->document);
   adw_window_title_set_subtitle (self->window_title, subtitle);
   show_warnings (self, trace);
   adw_bin_set_child (self->trace_bin, stal_trace_view_new (self->document, G_ACTION_MAP (self)));
-  stal_exporter_attach (adw_bin_get_child (self->trace_bin), self->document, self->files);
+  stal_exporter_attach (adw_bin_get_child (self->trace_bin), self->document, files);
   gtk_widget_set_visible (GTK_WIDGET (self->trace_bin), TRUE);
-  gtk_stack_set_visible_child_name (self->stack, "trace");
-  gtk_widget_grab_focus (adw_bin_get_child (self->trace_bin));
+  return_to_trace (self);
 }
 
 static void
@@ -108,6 +147,16 @@ show_error (StalWindow *self, const GError *error)
 }
 
 static void
+show_run_error (StalWindow *self, const GError *error)
+{
+  g_autofree char *heading = g_strdup_printf (_ ("Cannot Show Run %u"), self->wanted_run);
+  g_autofree char *message = stal_text_to_utf8 (error->message, strlen (error->message));
+
+  return_to_trace (self);
+  stal_compat_show_message (GTK_WINDOW (self), heading, message);
+}
+
+static void
 on_loaded (GObject *source, GAsyncResult *result, gpointer data)
 {
   g_autoptr (GError) error = NULL;
@@ -119,6 +168,8 @@ on_loaded (GObject *source, GAsyncResult *result, gpointer data)
   stop_loading (data);
   if (trace)
     show_trace (data, trace, stal_load_get_files (result));
+  else if (STAL_WINDOW (data)->document)
+    show_run_error (data, error);
   else
     show_error (data, error);
 }
@@ -139,6 +190,34 @@ show_progress (gpointer data)
   return G_SOURCE_CONTINUE;
 }
 
+static void
+start_loading (StalWindow *self, GListModel *files, guint32 run)
+{
+  gtk_stack_set_visible_child_name (self->stack, "loading");
+  gtk_widget_grab_focus (self->cancel_button);
+  self->wanted_run = run;
+  self->progress = stal_progress_new ();
+  self->progress_timer = g_timeout_add (PROGRESS_INTERVAL_MS, show_progress, self);
+  show_progress (self);
+  stal_load_async (files, run, self->progress, on_loaded, self);
+}
+
+/* The open run stays until the other has been read. */
+static void
+on_run_chosen (GtkWindow *window, guint32 run)
+{
+  StalWindow *self = STAL_WINDOW (window);
+  const StalTrace *trace = stal_document_get_trace (self->document);
+
+  if (stal_ids_find (&trace->runs, run) < 0)
+    return;
+  stop_loading (self);
+  if (run == trace->run)
+    return_to_trace (self);
+  else
+    start_loading (self, stal_document_get_files (self->document), run);
+}
+
 void
 stal_window_open (StalWindow *self, GListModel *files)
 {
@@ -151,12 +230,7 @@ stal_window_open (StalWindow *self, GListModel *files)
     }
   g_autofree char *title = stal_load_dup_name (files);
   set_title (self, title, "");
-  gtk_stack_set_visible_child_name (self->stack, "loading");
-  g_set_object (&self->files, files);
-  self->progress = stal_progress_new ();
-  self->progress_timer = g_timeout_add (PROGRESS_INTERVAL_MS, show_progress, self);
-  show_progress (self);
-  stal_load_async (files, STAL_RUN_DEFAULT, self->progress, on_loaded, self);
+  start_loading (self, files, STAL_RUN_DEFAULT);
 }
 
 static void
@@ -174,7 +248,7 @@ choose_files (GSimpleAction *action, GVariant *parameter, gpointer self)
 static void
 choose_folder (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
-  stal_compat_choose_files (self, _ ("Open a Folder as One Trace"),
+  stal_compat_choose_files (self, _ ("Open a Bundle or Folder"),
                             GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER, on_chosen);
 }
 
@@ -194,6 +268,11 @@ cancel (GSimpleAction *action, GVariant *parameter, gpointer data)
   if (!self->progress)
     return;
   stop_loading (self);
+  if (self->document)
+    {
+      return_to_trace (self);
+      return;
+    }
   set_title (self, "Stalactite", "");
   gtk_stack_set_visible_child_name (self->stack, "start");
 }
@@ -223,7 +302,7 @@ dispose (GObject *object)
   stop_loading (self);
   G_OBJECT_CLASS (stal_window_parent_class)->dispose (object);
   g_clear_object (&self->document);
-  g_clear_object (&self->files);
+  g_clear_pointer (&self->own_actions, g_strfreev);
 }
 
 static void
@@ -235,7 +314,9 @@ stal_window_class_init (StalWindowClass *class)
   g_type_ensure (STAL_TYPE_START_PAGE);
   gtk_widget_class_set_template_from_resource (widget_class, STAL_RESOURCE ("window.ui"));
   gtk_widget_class_bind_template_child (widget_class, StalWindow, window_title);
+  gtk_widget_class_bind_template_child (widget_class, StalWindow, run_button);
   gtk_widget_class_bind_template_child (widget_class, StalWindow, stack);
+  gtk_widget_class_bind_template_child (widget_class, StalWindow, cancel_button);
   gtk_widget_class_bind_template_child (widget_class, StalWindow, progress_bar);
   gtk_widget_class_bind_template_child (widget_class, StalWindow, error_page);
   gtk_widget_class_bind_template_child (widget_class, StalWindow, error_text);

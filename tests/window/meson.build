@@ -8,6 +8,7 @@ window_tests = [
   'timeline',
   'tables',
   'tasks',
+  'runs',
   'search',
   'source',
 ]

@@ -1,0 +1,94 @@
+"""A synthetic recording with three runs in the real window: switching, Trace Info, comparing."""
+
+import tempfile
+import unittest
+from pathlib import Path
+
+from driver import launch
+
+PRIVATE = ["SECRET_TOKEN", "hunter2", "Private Mac", "bystander"]
+COLUMNS = [("time", "sample-time"), ("thread", "thread"), ("weight", "weight"),
+           ("stack", "backtrace")]
+
+
+def toc_run(number):
+    return f"""<run number='{number}'><info><target>
+        <device platform='macOS' model='Mac mini' name='Private Mac' os-version='15.1'/>
+        <process name='app' pid='7'/>
+        <environment><item key='SECRET_TOKEN' value='hunter2'/></environment></target>
+        <summary><duration>{number}</duration><template-name>&lt;b&gt;Template {number}
+        </template-name></summary></info>
+        <processes><process name='bystander' pid='9' path='/bin/bystander'/></processes></run>"""
+
+
+def profile(number, function):
+    columns = "".join(f"<col><mnemonic>{name}</mnemonic><engineering-type>{kind}"
+                      "</engineering-type></col>" for name, kind in COLUMNS)
+    return (f"<trace-query-result><node xpath='//trace-toc[1]/run[{number}]/data[1]/table[1]'>"
+            f"<schema name='time-profile'>{columns}</schema><row><sample-time>5</sample-time>"
+            f"<sentinel/><weight>{number}000000</weight><backtrace><frame name='{function}'/>"
+            "</backtrace></row></node></trace-query-result>")
+
+
+class RunsTest(unittest.TestCase):
+    def setUp(self):
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        (self.folder / "toc.xml").write_text(
+            f"<trace-toc>{toc_run(1)}{toc_run(2)}{toc_run(3)}</trace-toc>")
+        (self.folder / "1.xml").write_text(profile(1, "earlier"))
+        (self.folder / "2.xml").write_text(profile(2, "later"))
+        self.app = self.enterContext(launch([self.folder]))
+        self.expect_run(2, "later")
+
+    def expect_run(self, number, function):
+        self.app.poll(lambda: self.app.describe_action("run") == (True, number), f"run {number}")
+        self.app.find("Call Tree", role="tree table").row(function)
+
+    def find_dialog(self, text):
+        """All the text of the dialog that has this heading."""
+        return self.app.poll(lambda: next(
+            ("\n".join(w.labels()) for w in self.app.windows() if text in w.labels()), None), text)
+
+    def test_another_run_gets_a_fresh_view(self):
+        self.app.action("invert")
+        self.app.poll(lambda: self.app.describe_action("undo")[0], "something to undo")
+        self.app.find("Run 2", role="label").click()
+        self.app.choose("Run 1")
+        self.expect_run(1, "earlier")
+        self.assertFalse(self.app.describe_action("undo")[0])
+        target = self.folder.parent / f"{self.folder.name}.folded"
+        self.addCleanup(target.unlink, missing_ok=True)
+        self.app.action("export-folded-to", repr(str(target)))
+        self.app.poll(target.exists, "the export")
+        self.assertEqual(target.read_text(), "earlier 1000000\n")
+        self.app.action("run", "uint32 2")
+        self.expect_run(2, "later")
+
+    def test_an_empty_run_leaves_the_open_one(self):
+        self.app.action("run", "uint32 99")
+        self.app.action("run", "uint32 3")
+        self.assertIn("No table of run 3", self.find_dialog("Cannot Show Run 3"))
+        self.expect_run(2, "later")
+
+    def test_trace_info_leaves_out_what_is_private(self):
+        self.app.key("alt+Return")
+        shown = self.find_dialog("Trace Info")
+        for text in ["<b>Template 2", "app (7)", "Mac mini", "macOS 15.1", "2.00 s",
+                     "1, 2, 3 (showing run 2)"]:
+            self.assertIn(text, shown)
+        for text in PRIVATE:
+            self.assertNotIn(text, shown)
+        self.app.key("Escape")
+        self.app.poll(lambda: len(self.app.windows()) == 1, "the dialog to close")
+
+    def test_compare_with_another_run(self):
+        self.app.action("run", "uint32 1")
+        self.expect_run(1, "earlier")
+        self.app.action("compare-run", "uint32 2")
+        table = self.app.find("Changes by Function")
+        self.app.poll(lambda: {r[4]: r[0].replace("−", "-") for r in table.rows()}
+                      == {"earlier": "+1.00 ms", "later": "-2.00 ms"}, "both runs")
+
+
+if __name__ == "__main__":
+    unittest.main()
