@@ -72,9 +72,19 @@ add_callees (StalCallTree *self, StalNodeId id)
 static gboolean
 is_frame (const StalProfile *profile, guint32 source)
 {
-  return source != 0 &&
-         !(profile->trace->functions.data[profile->nodes.data[source].function].flags &
+  if (source == 0 || profile->n_group_levels == 0)
+    return source != 0;
+  return !(profile->trace->functions.data[profile->nodes.data[source].function].flags &
            STAL_FUNCTION_GROUP);
+}
+
+static inline void
+start_cursor (StalCallTree *self, guint32 source)
+{
+  const StalWeight *weight = &self->profile->nodes.data[source].weight;
+
+  if (weight->self_count > 0 || weight->self != 0)
+    stal_array_push (&self->cursors, (StalCursor){ source, source });
 }
 
 /* Gives the node, the root or an innermost group, a cursor for every stack below it. */
@@ -85,10 +95,13 @@ start_cursors (StalCallTree *self, StalNodeId id)
   guint32 top = self->nodes.data[id].source;
   gsize first = self->cursors.len;
 
-  for (StalProfileWalk walk = { top }; stal_profile_walk (profile, &walk) && walk.node != top;)
-    if (!walk.leaving && (profile->nodes.data[walk.node].weight.self_count > 0 ||
-                          profile->nodes.data[walk.node].weight.self != 0))
-      stal_array_push (&self->cursors, (StalCursor){ walk.node, walk.node });
+  /* In the order of memory where that is possible: a walk misses the cache at every node. */
+  for (guint32 source = 1; top == 0 && source < profile->nodes.len; source++)
+    start_cursor (self, source);
+  for (StalProfileWalk walk = { top };
+       top != 0 && stal_profile_walk (profile, &walk) && walk.node != top;)
+    if (!walk.leaving)
+      start_cursor (self, walk.node);
   self->nodes.data[id].source = first;
   self->nodes.data[id].n_cursors = self->cursors.len - first;
 }

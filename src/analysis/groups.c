@@ -1,107 +1,209 @@
+/* One group at a time is added up in a scratch tally for each stack, and then copied out. A group
+ * that touches few of the stacks is copied from its list of them, so that thousands of threads do
+ * not each cost a pass over all. */
 #include "analysis/groups.h"
 
-/* The latest copy of a transformed stack. */
-typedef struct
-{
-  StalStackId group;
-  StalStackId copy;
-} Memo;
+#include "base/huge-pages.h"
+
+#define PREFETCH_DISTANCE 16
+#define SPARSE_SHARE 32
+#define ANY_STATE G_MAXUINT
 
 typedef struct
 {
   const StalTrace *trace;
+  const StalSelection *selection;
   const StalTransform *transform;
   StalStacks *stacks;
   STAL_ARRAY (StalTally) tallies;
-  Memo *memos;
-  StalIds pending;
+  StalTally *scratch; /* for each transformed stack; zero between groups */
+  StalIds touched;
   gboolean has_dropped;
 } Grouper;
 
-static StalStackId
-find_group (Grouper *self, StalThreadId thread, guint8 state)
+static inline StalStackId
+map_stack (const Grouper *self, StalStackId original)
 {
-  StalStackId group = STAL_STACK_ROOT;
-
-  if (self->transform->by_thread)
-    group = stal_stacks_intern (self->stacks, group, self->trace->threads.data[thread].row);
-  if (self->transform->by_state)
-    group = stal_stacks_intern (self->stacks, group, self->trace->first_state_row + state);
-  return group;
+  return self->transform->map ? self->transform->map[original] : original;
 }
 
-static void
-add (Grouper *self, StalStackId group, StalStackId original, gint64 weight, guint32 count)
+static inline void
+add (Grouper *self, StalStackId stack, gint64 weight, guint32 count)
 {
-  const StalStack *nodes = self->transform->stacks->nodes.data;
-  StalStackId stack = self->transform->map ? self->transform->map[original] : original;
-
-  self->has_dropped |= stack == STAL_NONE;
   if (stack == STAL_NONE)
-    return;
-  for (; stack != STAL_STACK_ROOT && self->memos[stack].group != group; stack = nodes[stack].parent)
-    stal_array_push (&self->pending, stack);
-  StalStackId copy = stack == STAL_STACK_ROOT ? group : self->memos[stack].copy;
-  while (self->pending.len > 0)
     {
-      stack = self->pending.data[--self->pending.len];
-      copy = stal_stacks_intern (self->stacks, copy, nodes[stack].function);
-      self->memos[stack] = (Memo){ group, copy };
+      self->has_dropped = TRUE;
+      return;
     }
-  stal_array_resize (&self->tallies, self->stacks->nodes.len);
-  g_assert (self->tallies.data);
-  self->tallies.data[copy].weight += weight;
-  self->tallies.data[copy].count += count;
-}
-
-/* One state at a time: a memo holds one group, and states that alternate would each copy the whole
- * stack again. */
-static void
-add_run (Grouper *self, const StalSamples *samples, gsize first, gsize end)
-{
-  const guint8 *states =
-      self->transform->by_state && samples->state.len ? samples->state.data : NULL;
-  gboolean occurs[G_MAXUINT8 + 1] = { [STAL_STATE_UNKNOWN] = !states };
-
-  for (gsize i = first; states && i < end; i++)
-    occurs[states[i]] = TRUE;
-  for (guint state = 0; state <= G_MAXUINT8; state++)
-    {
-      if (!occurs[state])
-        continue;
-      StalStackId group = find_group (self, samples->thread, state);
-      for (gsize i = first; i < end; i++)
-        if (!states || states[i] == state)
-          add (self, group, samples->stack.data[i], samples->weight.data[i], 1);
-    }
+  if (self->scratch[stack].count == 0)
+    stal_array_push (&self->touched, stack);
+  self->scratch[stack].weight += weight;
+  self->scratch[stack].count += count;
 }
 
 static void
-add_samples (Grouper *self, const StalSamples *samples, const StalSelection *selection)
+add_samples (Grouper *self, const StalSamples *samples, guint state)
 {
-  g_auto (StalRanges) times = stal_selection_find_times (selection, self->trace, samples->thread);
+  g_auto (StalRanges) times =
+      stal_selection_find_times (self->selection, self->trace, samples->thread);
 
   STAL_ARRAY_FOREACH (range, &times)
     {
       gsize first;
       gsize end = stal_samples_find_range (samples, *range, &first);
-      add_run (self, samples, first, end);
+      for (gsize i = first; i < end; i++)
+        {
+          StalStackId later = i + PREFETCH_DISTANCE < end
+                                  ? map_stack (self, samples->stack.data[i + PREFETCH_DISTANCE])
+                                  : STAL_NONE;
+          if (later != STAL_NONE)
+            __builtin_prefetch (&self->scratch[later], 1);
+          if (state == ANY_STATE ||
+              state == (samples->state.len ? samples->state.data[i] : STAL_STATE_UNKNOWN))
+            add (self, map_stack (self, samples->stack.data[i]), samples->weight.data[i], 1);
+        }
     }
 }
 
 static void
-add_calls (Grouper *self, StalTrackId track, const StalSelection *selection,
-           GCancellable *cancellable)
+add_calls (Grouper *self, const StalSelection *selection, GCancellable *cancellable)
 {
   g_autofree StalTally *tallies = g_new0 (StalTally, self->trace->stacks.nodes.len);
-  StalStackId group = find_group (self, self->trace->tracks.data[track].thread, STAL_STATE_UNKNOWN);
-  StalSelection one_thread = *selection;
 
-  one_thread.tracks = (StalIds){ &track, 1 };
-  stal_weigh_calls (self->trace, &one_thread, tallies, cancellable);
+  stal_weigh_calls (self->trace, selection, tallies, cancellable);
   for (StalStackId id = 1; id < self->trace->stacks.nodes.len; id++)
     if (tallies[id].count > 0)
-      add (self, group, id, tallies[id].weight, tallies[id].count);
+      add (self, map_stack (self, id), tallies[id].weight, tallies[id].count);
+}
+
+static StalStackId
+append (Grouper *self, StalStackId parent, StalFunctionId function, StalTally tally)
+{
+  stal_array_push (&self->stacks->nodes, (StalStack){ parent, function });
+  stal_array_push (&self->tallies, (StalTally){ tally.weight, tally.count });
+  return self->stacks->nodes.len - 1;
+}
+
+static int
+compare_ids (const void *a, const void *b)
+{
+  return STAL_COMPARE (*(const guint32 *) a, *(const guint32 *) b);
+}
+
+/* Makes `touched` the touched stacks and their callers, ascending. */
+static void
+add_callers (Grouper *self)
+{
+  const StalStacks *stacks = self->transform->stacks;
+
+  if (self->touched.len < stacks->nodes.len / SPARSE_SHARE)
+    {
+      for (gsize i = 0; i < self->touched.len; i++)
+        {
+          StalStackId parent = stacks->nodes.data[self->touched.data[i]].parent;
+          if (parent != STAL_STACK_ROOT && !self->scratch[parent].count &&
+              !self->scratch[parent].node)
+            stal_array_push (&self->touched, parent);
+          self->scratch[parent].node = TRUE;
+        }
+      qsort (self->touched.data, self->touched.len, sizeof (StalStackId), compare_ids);
+      return;
+    }
+  for (StalStackId id = stacks->nodes.len - 1; id > STAL_STACK_ROOT; id--)
+    if (self->scratch[id].count || self->scratch[id].node)
+      self->scratch[stacks->nodes.data[id].parent].node = TRUE;
+  self->touched.len = 0;
+  for (StalStackId id = 1; id < stacks->nodes.len; id++)
+    if (self->scratch[id].count || self->scratch[id].node)
+      stal_array_push (&self->touched, id);
+}
+
+/* Moves the scratch tallies under @group. */
+static void
+copy_out (Grouper *self, StalStackId group)
+{
+  const StalStack *nodes = self->transform->stacks->nodes.data;
+
+  if (self->touched.len == 0)
+    return;
+  add_callers (self);
+  self->scratch[STAL_STACK_ROOT].node = group;
+  STAL_ARRAY_FOREACH (id, &self->touched)
+    self->scratch[*id].node = append (self, self->scratch[nodes[*id].parent].node,
+                                      nodes[*id].function, self->scratch[*id]);
+  STAL_ARRAY_FOREACH (id, &self->touched)
+    self->scratch[*id] = (StalTally){ 0 };
+  self->touched.len = 0;
+}
+
+/* A row that gets no weight is left out of the profile, so rows can be added before that is known.
+ */
+static StalStackId
+add_row (Grouper *self, gboolean is_wanted, StalStackId parent, StalFunctionId row)
+{
+  return is_wanted ? append (self, parent, row, (StalTally){ 0 }) : parent;
+}
+
+/* @series are positions in the trace's samples. */
+static void
+group_samples (Grouper *self, const StalIds *series, StalStackId parent)
+{
+  gboolean by_state = self->transform->by_state;
+
+  for (guint state = 0; state < (by_state ? self->trace->state_names.len : 1); state++)
+    {
+      STAL_ARRAY_FOREACH (position, series)
+        add_samples (self, &self->trace->samples.data[*position], by_state ? state : ANY_STATE);
+      copy_out (self, add_row (self, by_state, parent, self->trace->first_state_row + state));
+    }
+}
+
+static void
+group_all_samples (Grouper *self, const guint8 *selected, GCancellable *cancellable)
+{
+  g_auto (StalIds) series = { 0 };
+
+  for (guint32 i = 0; i < self->trace->samples.len && !g_cancellable_is_cancelled (cancellable);
+       i++)
+    {
+      const StalSamples *samples = &self->trace->samples.data[i];
+      const StalThread *thread = &self->trace->threads.data[samples->thread];
+      if (samples->measure != self->selection->measure || !selected[thread->track])
+        continue;
+      if (self->transform->by_thread)
+        group_samples (self, &(StalIds){ &i, 1 },
+                       add_row (self, TRUE, STAL_STACK_ROOT, thread->row));
+      else
+        stal_array_push (&series, i);
+    }
+  if (series.len > 0)
+    group_samples (self, &series, STAL_STACK_ROOT);
+}
+
+/* Calls have no state. */
+static void
+group_calls (Grouper *self, const StalSelection *selection, StalStackId parent,
+             GCancellable *cancellable)
+{
+  add_calls (self, selection, cancellable);
+  copy_out (self, add_row (self, self->transform->by_state, parent,
+                           self->trace->first_state_row + STAL_STATE_UNKNOWN));
+}
+
+static void
+group_calls_by_thread (Grouper *self, const guint8 *selected, GCancellable *cancellable)
+{
+  StalSelection one_thread = *self->selection;
+
+  STAL_ARRAY_FOREACH (thread, &self->trace->threads)
+    {
+      if (thread->track == STAL_NONE || !selected[thread->track] ||
+          g_cancellable_is_cancelled (cancellable))
+        continue;
+      one_thread.tracks = (StalIds){ &thread->track, 1 };
+      group_calls (self, &one_thread, add_row (self, TRUE, STAL_STACK_ROOT, thread->row),
+                   cancellable);
+    }
 }
 
 StalTally *
@@ -110,21 +212,19 @@ stal_groups_tally (const StalTrace *trace, const StalSelection *selection,
                    GCancellable *cancellable)
 {
   g_autofree guint8 *selected = stal_selection_dup_track_mask (selection, trace);
-  Grouper self = { trace, transform, stacks, .memos = g_new0 (Memo, transform->stacks->nodes.len) };
-  gboolean is_exact = trace->measures.data[selection->measure].source != STAL_SOURCE_SAMPLES;
+  Grouper self = { trace, selection, transform, stacks,
+                   .scratch =
+                       stal_prefer_huge_pages (g_new0 (StalTally, transform->stacks->nodes.len)) };
 
-  for (StalTrackId id = 0;
-       is_exact && id < trace->tracks.len && !g_cancellable_is_cancelled (cancellable); id++)
-    if (selected[id] && trace->tracks.data[id].kind == STAL_TRACK_THREAD)
-      add_calls (&self, id, selection, cancellable);
-  STAL_ARRAY_FOREACH (samples, &trace->samples)
-    if (samples->measure == selection->measure &&
-        selected[trace->threads.data[samples->thread].track] &&
-        !g_cancellable_is_cancelled (cancellable))
-      add_samples (&self, samples, selection);
-  stal_array_resize (&self.tallies, stacks->nodes.len);
-  stal_array_clear (&self.pending);
-  g_free (self.memos);
+  stal_array_resize (&self.tallies, 1);
+  if (trace->measures.data[selection->measure].source == STAL_SOURCE_SAMPLES)
+    group_all_samples (&self, selected, cancellable);
+  else if (transform->by_thread)
+    group_calls_by_thread (&self, selected, cancellable);
+  else
+    group_calls (&self, selection, STAL_STACK_ROOT, cancellable);
   *has_dropped = self.has_dropped;
+  stal_array_clear (&self.touched);
+  g_free (self.scratch);
   return self.tallies.data;
 }

@@ -1,8 +1,9 @@
 #include "analysis/profile.h"
 
 #include "analysis/groups.h"
+#include "base/huge-pages.h"
 
-#define PREFETCH_DISTANCE 16
+#define PREFETCH_DISTANCE 48
 #define RELEASE_STEP 65536
 
 static void
@@ -25,7 +26,7 @@ static StalTally *
 tally_selection (const StalTrace *trace, const StalSelection *selection, GCancellable *cancellable)
 {
   g_autofree guint8 *selected = stal_selection_dup_track_mask (selection, trace);
-  StalTally *tallies = g_new0 (StalTally, trace->stacks.nodes.len);
+  StalTally *tallies = stal_prefer_huge_pages (g_new0 (StalTally, trace->stacks.nodes.len));
 
   if (trace->measures.data[selection->measure].source != STAL_SOURCE_SAMPLES)
     stal_weigh_calls (trace, selection, tallies, cancellable);
@@ -45,7 +46,7 @@ static StalTally *
 map_tallies (const StalTally *old, gsize n_old, const StalTransform *transform,
              gboolean *has_dropped)
 {
-  StalTally *tallies = g_new0 (StalTally, transform->stacks->nodes.len);
+  StalTally *tallies = stal_prefer_huge_pages (g_new0 (StalTally, transform->stacks->nodes.len));
 
   for (StalStackId id = 0; id < n_old; id++)
     if (old[id].count && transform->map[id] == STAL_NONE)
@@ -106,6 +107,8 @@ total_and_link (StalProfile *self)
     {
       StalProfileNode *node = &self->nodes.data[id];
       StalProfileNode *parent = &self->nodes.data[node->parent];
+      if (id > PREFETCH_DISTANCE)
+        __builtin_prefetch (&self->nodes.data[node[-PREFETCH_DISTANCE].parent].first_child, 1);
       parent->weight.total += node->weight.total;
       parent->weight.total_count += node->weight.total_count;
       node->next_sibling = parent->first_child;

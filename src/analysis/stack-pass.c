@@ -1,5 +1,7 @@
 #include "analysis/stack-pass.h"
 
+#include "base/huge-pages.h"
+
 typedef struct
 {
   const StalTrace *trace;
@@ -260,7 +262,7 @@ stal_stack_pass_run (const StalTrace *trace, const StalOperation *operation,
   gboolean hides_system = operation->kind == STAL_OPERATION_HIDE_SYSTEM;
   g_autofree guint8 *matches = hides_system ? mark_system (trace, categories)
                                             : stal_operation_dup_function_mask (operation, trace);
-  StalStackId *map = g_new0 (StalStackId, old->nodes.len);
+  StalStackId *map = stal_prefer_huge_pages (g_new0 (StalStackId, old->nodes.len));
 
   passes[operation->kind](
       &(Pass){ trace, operation, old->nodes.data, old->nodes.len, matches, stacks, map });

@@ -8,6 +8,7 @@ apply (StalTransform *self, const StalTrace *trace, const StalOperation *operati
   StalStacks stacks;
 
   stal_stacks_init (&stacks);
+  stal_stacks_reserve (&stacks, self->stacks->nodes.len);
   g_autofree StalStackId *map =
       stal_stack_pass_run (trace, operation, self->categories, self->stacks, &stacks);
   stal_stacks_seal (&stacks);

@@ -10,6 +10,7 @@ struct _StalDocument
   StalProfileCache *profiles;
   StalViewState *state;
   StalHistory *history;
+  GListStore *compared_files;
   gboolean dragging;
   double zoom_anchor;
 };
@@ -32,6 +33,7 @@ finalize (GObject *object)
   g_autoptr (GTask) task = g_task_new (NULL, NULL, NULL, NULL);
 
   stal_view_state_free (self->state);
+  g_object_unref (self->compared_files);
   stal_history_free (self->history);
   g_object_unref (self->files);
   /* The cache holds the trace, and freeing gigabytes would stall the window. */
@@ -52,6 +54,7 @@ static void
 stal_document_init (StalDocument *self)
 {
   self->zoom_anchor = 0.5;
+  self->compared_files = g_list_store_new (G_TYPE_FILE);
 }
 
 StalDocument *
@@ -159,4 +162,10 @@ void
 stal_document_observe (StalDocument *self, gpointer observer, GCallback changed)
 {
   g_signal_connect_object (self, "changed", changed, observer, G_CONNECT_SWAPPED);
+}
+
+GListStore *
+stal_document_get_compared_files (StalDocument *self)
+{
+  return self->compared_files;
 }

@@ -20,6 +20,10 @@ const StalTrace *stal_document_get_trace (StalDocument *self);
 const StalViewState *stal_document_get_state (StalDocument *self);
 StalProfileCache *stal_document_get_profiles (StalDocument *self);
 
+/* The GFiles of every trace that it has been compared with, which exports must not replace either.
+ */
+GListStore *stal_document_get_compared_files (StalDocument *self);
+
 /* A copy of the state, to change and then commit. */
 StalViewState *stal_document_edit (StalDocument *self);
 /* Takes @state, and tells the observers what differs. */

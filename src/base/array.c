@@ -1,31 +1,16 @@
 #include "base/array.h"
 
-#include <malloc.h>
-#include <sys/mman.h>
-#include <unistd.h>
+#include "base/huge-pages.h"
 
-/* From here on malloc gives a block a mapping of its own, and a part-filled huge page hardly
- * counts. */
+/* A growing array leaves its last huge page part-filled, which from this size on hardly counts. */
 #define HUGE_ARRAY_SIZE ((gsize) 32 << 20)
-
-/* Page faults are much of the time it takes to fill a large column. The advice covers the whole
- * mapping, since one that is split could no longer be remapped. */
-static void
-ask_for_huge_pages (char *block)
-{
-  gsize offset = (guintptr) block % sysconf (_SC_PAGESIZE);
-
-  madvise (block - offset, offset + malloc_usable_size (block), MADV_HUGEPAGE);
-}
 
 gpointer
 stal_array_grow (gpointer data, gsize *capacity, gsize wanted, gsize element_size)
 {
   *capacity = MAX (wanted, MAX (*capacity * 2, 4));
   data = g_realloc_n (data, *capacity, element_size);
-  if (*capacity * element_size >= HUGE_ARRAY_SIZE)
-    ask_for_huge_pages (data);
-  return data;
+  return *capacity * element_size >= HUGE_ARRAY_SIZE ? stal_prefer_huge_pages (data) : data;
 }
 
 gssize

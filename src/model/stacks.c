@@ -3,6 +3,8 @@
  * spares most lookups a cache miss and keeps the index small. */
 #include "model/stacks.h"
 
+#include "base/huge-pages.h"
+
 void
 stal_stacks_init (StalStacks *self)
 {
@@ -40,16 +42,27 @@ find_slot (const StalStacks *self, StalStack wanted)
 }
 
 static void
-grow_index (StalStacks *self)
+grow_index (StalStacks *self, gsize n_slots)
 {
   g_autofree guint32 *old = self->slots;
   gsize n_old = self->n_slots;
 
-  self->n_slots *= 2;
-  self->slots = g_new0 (guint32, self->n_slots);
+  self->n_slots = n_slots;
+  self->slots = stal_prefer_huge_pages (g_new0 (guint32, self->n_slots));
   for (gsize i = 0; i < n_old; i++)
     if (old[i] != STAL_STACK_ROOT)
       *find_slot (self, self->nodes.data[old[i]]) = old[i];
+}
+
+void
+stal_stacks_reserve (StalStacks *self, gsize count)
+{
+  stal_array_reserve (&self->nodes, count);
+  stal_array_reserve (&self->first_child, count);
+  stal_prefer_huge_pages (self->nodes.data);
+  stal_prefer_huge_pages (self->first_child.data);
+  if (count > self->n_slots)
+    grow_index (self, (gsize) 2 << g_bit_storage (count));
 }
 
 static inline StalStackId
@@ -80,7 +93,7 @@ stal_stacks_intern (StalStacks *self, StalStackId parent, StalFunctionId functio
     return *slot;
   id = *slot = append (self, wanted);
   if (++self->n_indexed * 2 > self->n_slots)
-    grow_index (self);
+    grow_index (self, self->n_slots * 2);
   return id;
 }
 

@@ -28,6 +28,8 @@ typedef struct
 
 void stal_stacks_init (StalStacks *self);
 void stal_stacks_clear (StalStacks *self);
+/* Makes room for about @count stacks, which spares growing the index step by step. */
+void stal_stacks_reserve (StalStacks *self, gsize count);
 
 /* The id of @parent with @function called from it. */
 StalStackId stal_stacks_intern (StalStacks *self, StalStackId parent, StalFunctionId function);

@@ -201,8 +201,8 @@ stal_flame_graph_paint (const StalFlameGraph *self, StalCanvas *canvas)
   else
     stal_legend_paint_categories (canvas, &legend);
   if (layout->zoom != STAL_NODE_ROOT)
-    stal_canvas_draw_text (canvas, _ ("Zoomed in. Press Esc to go back."), legend, 1,
-                           STAL_FONT_SMALL, canvas->palette->quiet_text);
+    stal_canvas_draw_text (canvas, _ ("Zoomed in"), legend, 1, STAL_FONT_SMALL,
+                           canvas->palette->quiet_text);
 
   StalRect old_clip = stal_canvas_set_clip (
       canvas, (StalRect){ 0, STAL_LEGEND_HEIGHT - 1, canvas->width, canvas->height });

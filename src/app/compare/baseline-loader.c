@@ -49,6 +49,11 @@ on_loaded (GObject *source, GAsyncResult *result, gpointer data)
     return;
   stop (self);
   g_autofree char *name = stal_load_dup_name (stal_load_get_files (result));
+  for (guint i = 0; i < g_list_model_get_n_items (stal_load_get_files (result)); i++)
+    {
+      g_autoptr (GFile) file = g_list_model_get_item (stal_load_get_files (result), i);
+      g_list_store_append (stal_document_get_compared_files (self->document), file);
+    }
   if (trace && trace->measures.len > 0)
     {
       StalViewState *state = stal_document_edit (self->document);

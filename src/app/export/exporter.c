@@ -165,7 +165,9 @@ export_to (StalExporter *self, Kind kind, const char *path)
 
   if (!applies (self, &subjects, kind))
     report (self, path, _ ("Nothing of that kind is on screen. Choose another page."));
-  else if (!stal_save_check_target (path, self->inputs, &error))
+  else if (!stal_save_check_target (path, self->inputs, &error) ||
+           !stal_save_check_target (
+               path, G_LIST_MODEL (stal_document_get_compared_files (self->document)), &error))
     report (self, path, error->message);
   else if (kinds[kind].extensions == picture_formats && !stal_picture_can_write (path))
     report (self, path, _ ("The name does not give the format. End it in .svg, .png or .pdf."));

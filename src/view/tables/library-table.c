@@ -22,10 +22,10 @@ enum
 static const StalColumn columns[N_COLUMNS] = {
   [SELF] = { "self", N_ ("Self"), 96, STAL_COLUMN_NUMERIC },
   /* xgettext:no-c-format */
-  [SELF_PERCENT] = { "self_percent", N_ ("Self %"), 68, STAL_COLUMN_NUMERIC },
+  [SELF_PERCENT] = { "self_percent", N_ ("Self %"), 78, STAL_COLUMN_NUMERIC },
   [TOTAL] = { "total", N_ ("Total"), 96, STAL_COLUMN_NUMERIC },
   /* xgettext:no-c-format */
-  [TOTAL_PERCENT] = { "total_percent", N_ ("Total %"), 68, STAL_COLUMN_NUMERIC },
+  [TOTAL_PERCENT] = { "total_percent", N_ ("Total %"), 78, STAL_COLUMN_NUMERIC },
   [NAME] = { "name", N_ ("Library"), 180, STAL_COLUMN_MAIN },
   [CATEGORY_TITLE] = { NULL, N_ ("Category"), 140 },
   [CATEGORY] = { "category" },
