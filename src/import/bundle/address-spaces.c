@@ -1,7 +1,7 @@
 #include "import/bundle/address-spaces.h"
 
 #define STORE "com.apple.xray.symbolstore"
-#define MAX_TEMPLATE_SYMBOLS ((gsize) 8 << 20)
+#define MAX_TEMPLATE_FIELDS ((gsize) 16 << 20)
 
 /* Positional fields of PFTPersistentSymbols. */
 enum
@@ -137,7 +137,7 @@ read_old_symbols (StalAddressSpaces *self, const StalKeyedArchive *form, guint32
       stal_keyed_look_up (form, stal_keyed_look_up_number (form, runs, run), "symbolsByPid");
   g_autoptr (GPtrArray) keys = stal_keyed_dup_keys (form, by_pid);
   g_autoptr (GPtrArray) values = stal_keyed_dup_values (form, by_pid);
-  gsize budget = MAX_TEMPLATE_SYMBOLS;
+  gsize budget = MAX_TEMPLATE_FIELDS;
 
   for (guint i = 0; i < keys->len; i++)
     {

@@ -33,50 +33,89 @@ struct StalTemplateSymbols
   StalIntMap listed_by_address;
 };
 
+typedef struct
+{
+  const StalKeyedArchive *form;
+  GStringChunk *strings;
+  gsize *budget;
+} Reader;
+
+/* The positional fields of @object, in one pass: libplist finds each key by walking to it, and an
+ * object can have thousands. Empty once the budget is spent. */
+static GPtrArray *
+list_fields (const Reader *reader, plist_t object)
+{
+  GPtrArray *fields = g_ptr_array_new ();
+  guint size = plist_get_node_type (object) == PLIST_DICT ? plist_dict_get_size (object) : 0;
+  plist_dict_iter iter = NULL;
+
+  if (size == 0 || size > *reader->budget)
+    return fields;
+  *reader->budget -= size;
+  g_ptr_array_set_size (fields, (int) size);
+  /* The archive follows a reference only as a field, so each becomes that of a small object. */
+  plist_t holder = plist_new_dict ();
+  plist_dict_new_iter (object, &iter);
+  for (guint i = 0; i < size; i++)
+    {
+      char *key = NULL;
+      plist_t value = NULL;
+      guint64 position;
+      plist_dict_next_item (object, iter, &key, &value);
+      if (plist_get_node_type (value) == PLIST_UID)
+        {
+          plist_dict_set_item (holder, "field", plist_copy (value));
+          value = stal_keyed_get_field (reader->form, holder, "field");
+        }
+      if (key && key[0] == '$' &&
+          g_ascii_string_to_unsigned (key + 1, 10, 0, size - 1, &position, NULL))
+        fields->pdata[position] = value;
+      free (key);
+    }
+  free (iter);
+  plist_free (holder);
+  return fields;
+}
+
+static gboolean
+get_number (const GPtrArray *fields, guint64 position, guint64 *number)
+{
+  return position < fields->len && stal_keyed_get_number (fields->pdata[position], number);
+}
+
+static gboolean
+get_count (const GPtrArray *fields, guint64 *count)
+{
+  return get_number (fields, COUNT, count) && *count <= fields->len - FIRST_ITEM;
+}
+
 static const char *
-copy_string (const StalKeyedArchive *form, plist_t object, guint n, GStringChunk *strings)
+copy_string (const Reader *reader, plist_t object)
 {
-  const char *text = stal_keyed_get_string (form, stal_keyed_get_nth (form, object, n));
+  const char *text = stal_keyed_get_string (reader->form, object);
 
-  return text && *text ? g_string_chunk_insert_const (strings, text) : NULL;
+  return text && *text ? g_string_chunk_insert_const (reader->strings, text) : NULL;
 }
 
 static gboolean
-get_number (const StalKeyedArchive *form, plist_t object, guint64 n, guint64 *number)
+read_function (StalTemplateSymbols *self, const Reader *reader, plist_t object)
 {
-  return stal_keyed_get_number (stal_keyed_get_nth (form, object, n), number);
-}
-
-static gboolean
-take_count (const StalKeyedArchive *form, plist_t object, gsize *budget, guint64 *count)
-{
-  if (!get_number (form, object, COUNT, count) || *count > plist_dict_get_size (object) ||
-      *count > *budget)
-    return FALSE;
-  *budget -= *count;
-  return TRUE;
-}
-
-static gboolean
-read_function (StalTemplateSymbols *self, const StalKeyedArchive *form, plist_t object,
-               GStringChunk *strings, gsize *budget)
-{
-  plist_t owner = stal_keyed_get_nth (form, object, OWNER);
-  StalSymbol symbol = {
-    .name = copy_string (form, object, NAME, strings),
-    .source_path = copy_string (form, object, SOURCE_PATH, strings),
-    .image_path = copy_string (form, owner, OWNER_PATH, strings),
-  };
+  g_autoptr (GPtrArray) fields = list_fields (reader, object);
   guint64 count;
   guint64 start;
   guint64 size;
 
-  if (!take_count (form, object, budget, &count) ||
-      !get_number (form, object, FIRST_ITEM + 2 * count, &start) ||
-      !get_number (form, object, FIRST_ITEM + 2 * count + 1, &size))
+  if (!get_count (fields, &count) || !get_number (fields, FIRST_ITEM + 2 * count, &start) ||
+      !get_number (fields, FIRST_ITEM + 2 * count + 1, &size))
     return FALSE;
+  plist_t owner = fields->pdata[OWNER];
+  StalSymbol symbol = {
+    .name = copy_string (reader, fields->pdata[NAME]),
+    .source_path = copy_string (reader, fields->pdata[SOURCE_PATH]),
+    .image_path = copy_string (reader, stal_keyed_get_nth (reader->form, owner, OWNER_PATH)),
+  };
   if (!symbol.image_path)
-    symbol.image_path = copy_string (form, owner, OWNER_NAME, strings);
+    symbol.image_path = copy_string (reader, stal_keyed_get_nth (reader->form, owner, OWNER_NAME));
   if (size > 0)
     {
       stal_array_push (&self->functions, (Function){ size, symbol });
@@ -86,8 +125,8 @@ read_function (StalTemplateSymbols *self, const StalKeyedArchive *form, plist_t 
     {
       guint64 address;
       guint64 line;
-      if (!get_number (form, object, FIRST_ITEM + 2 * i, &address) ||
-          !get_number (form, object, FIRST_ITEM + 2 * i + 1, &line))
+      if (!get_number (fields, FIRST_ITEM + 2 * i, &address) ||
+          !get_number (fields, FIRST_ITEM + 2 * i + 1, &line))
         return FALSE;
       symbol.line = line <= G_MAXINT32 ? line : 0;
       stal_int_map_set (&self->listed_by_address, address, self->listed.len);
@@ -101,19 +140,19 @@ stal_template_symbols_new (const StalKeyedArchive *form, plist_t object, GString
                            gsize *budget, gboolean *damaged)
 {
   StalTemplateSymbols *self = g_new0 (StalTemplateSymbols, 1);
+  Reader reader = { .form = form, .strings = strings };
   guint64 count;
 
-  if (!take_count (form, object, budget, &count))
+  reader.budget = budget;
+  g_autoptr (GPtrArray) fields = list_fields (&reader, object);
+  if (!get_count (fields, &count))
     {
       *damaged = TRUE;
       return self;
     }
-  for (guint64 i = 0; i < count; i++)
-    {
-      plist_t function = stal_keyed_get_nth (form, object, FIRST_ITEM + i);
-      if (function && !read_function (self, form, function, strings, budget))
-        *damaged = TRUE;
-    }
+  for (guint64 i = FIRST_ITEM; i < FIRST_ITEM + count; i++)
+    if (fields->pdata[i] && !read_function (self, &reader, fields->pdata[i]))
+      *damaged = TRUE;
   g_autofree guint32 *order = stal_sort_order (self->starts.data, self->starts.len, NULL);
   stal_permute (self->starts.data, sizeof (gint64), order, self->starts.len);
   stal_permute (self->functions.data, sizeof (Function), order, self->starts.len);

@@ -6,7 +6,7 @@
 typedef struct StalTemplateSymbols StalTemplateSymbols;
 
 /* Reads a PFTPersistentSymbols, with its strings in @strings. Sets @damaged if it has to skip some.
- * Objects can be shared, so that a small file lists many: each function and address uses up one of
+ * Objects can be shared, so that a small file lists many: each field that is read uses up one of
  * @budget. */
 StalTemplateSymbols *stal_template_symbols_new (const StalKeyedArchive *form, plist_t object,
                                                 GStringChunk *strings, gsize *budget,

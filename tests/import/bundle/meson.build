@@ -1,1 +1,6 @@
 suites += {'bundle-store': {'sources': files('test-keyed-archive.c', 'test-store.c'), 'dependencies': [bundles_dep]}}
+suites += {
+  'bundle-symbols': {
+    'sources': files('symbol-files.c', 'test-symbol-archive.c', 'test-symbolizer.c'),
+  },
+}
