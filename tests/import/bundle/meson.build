@@ -4,3 +4,4 @@ suites += {
     'sources': files('symbol-files.c', 'test-symbol-archive.c', 'test-symbolizer.c'),
   },
 }
+suites += {'bundle-form': {'sources': files('test-form.c'), 'dependencies': [bundles_dep]}}
