@@ -2,6 +2,8 @@
 
 #include "base/error.h"
 #include "base/i18n.h"
+#include "import/bundle/bundle.h"
+#include "import/bundle/importer.h"
 #include "import/functions.h"
 #include "import/go/importer.h"
 #include "import/instruments/export.h"
@@ -47,10 +49,10 @@ detect (const StalSource *source, GError **error)
   else if (length == 0)
     g_set_error (error, STAL_ERROR, STAL_ERROR_EMPTY, _ ("The file is empty."));
   else
-    g_set_error (
-        error, STAL_ERROR, STAL_ERROR_UNKNOWN_FORMAT,
-        _ ("The format is not one that Stalactite reads. It opens the XML of “xctrace export”, the "
-           "text of “perf script”, Trace Event JSON and Go execution traces."));
+    g_set_error (error, STAL_ERROR, STAL_ERROR_UNKNOWN_FORMAT,
+                 _ ("The format is not one that Stalactite reads. It opens Instruments recordings, "
+                    "the XML of “xctrace export”, the "
+                    "text of “perf script”, Trace Event JSON and Go execution traces."));
   return NULL;
 }
 
@@ -202,8 +204,8 @@ list_inputs (StalImport *import, const char *const *paths, GPtrArray *inputs, GE
   g_ptr_array_sort (inputs, compare_inputs);
   if (inputs->len == 0)
     g_set_error (error, STAL_ERROR, STAL_ERROR_UNKNOWN_FORMAT,
-                 _ ("The folder holds no XML from “xctrace export”. If it is an Instruments "
-                    "recording, export its tables on the Mac; otherwise open one of its files."));
+                 _ ("The folder is not an Instruments recording and holds no XML from “xctrace "
+                    "export”. Open one of its files."));
   return inputs->len > 0;
 }
 
@@ -236,10 +238,24 @@ read_input (StalImport *import, Input *input, GError **error)
 }
 
 static gboolean
+read_bundle (StalImport *import, const char *const *paths, GError **error)
+{
+  if (!paths[1])
+    return stal_bundle_import (import, paths[0], error);
+  g_set_error (error, STAL_ERROR, STAL_ERROR_UNSUPPORTED,
+               _ ("An Instruments recording or a zip file does not open together with other files. "
+                  "Open it alone."));
+  return FALSE;
+}
+
+static gboolean
 read_all (StalImport *import, const char *const *paths, GError **error)
 {
   g_autoptr (GPtrArray) inputs = g_ptr_array_new_with_free_func ((GDestroyNotify) input_free);
 
+  for (const char *const *path = paths; *path; path++)
+    if (stal_bundle_recognises (*path))
+      return read_bundle (import, paths, error);
   if (!list_inputs (import, paths, inputs, error))
     return FALSE;
   const StalImporter *importer = ((Input *) inputs->pdata[0])->importer;

@@ -7,8 +7,8 @@
 /* Asks for the last run that has data. */
 #define STAL_RUN_DEFAULT 0
 
-/* Reads @paths as one trace: a file, "-" for standard input, a folder, or several files that belong
- * together. Blocks, so the window calls it on a worker. The error's message does not repeat the
- * path. */
+/* Reads @paths as one trace: a file, "-" for standard input, a folder, a zip, or several files that
+ * belong together. Blocks, so the window calls it on a worker. The error's message does not repeat
+ * the path. */
 const StalTrace *stal_import_load (const char *const *paths, guint32 run, StalProgress *progress,
                                    GError **error);

@@ -49,6 +49,14 @@ is_bookkeeping (const char *schema)
   return FALSE;
 }
 
+gboolean
+stal_table_gets_generic_track (const StalRecording *recording, const StalStoredTable *table)
+{
+  return *table->schema && !stal_schema_is_claimed (table->schema) &&
+         !is_bookkeeping (table->schema) &&
+         stal_recording_find_time_column (recording, table) != STAL_NONE;
+}
+
 static void
 add_column (StalIds *columns, const StalStoredTable *table, const char *mnemonic)
 {
@@ -155,9 +163,7 @@ consume (StalRecording *recording, GError **error)
   for (guint i = 0; going && i < recording->tables->len; i++)
     {
       const StalStoredTable *table = recording->tables->pdata[i];
-      if (table->run == recording->run && *table->schema &&
-          !stal_schema_is_claimed (table->schema) && !is_bookkeeping (table->schema) &&
-          stal_recording_find_time_column (recording, table) != STAL_NONE &&
+      if (table->run == recording->run && stal_table_gets_generic_track (recording, table) &&
           g_hash_table_add (done, (gpointer) table->schema))
         going = stal_recording_visit_rows (recording, table->schema, add_row, &self, error);
     }

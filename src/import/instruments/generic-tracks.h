@@ -3,4 +3,7 @@
 
 #include "import/instruments/recording.h"
 
+gboolean stal_table_gets_generic_track (const StalRecording *recording,
+                                        const StalStoredTable *table);
+
 extern const StalConsumer stal_generic_tracks_consumer;

@@ -10,14 +10,15 @@ typedef struct
   StalRawTables parent;
   StalRecording *recording;
   GPtrArray *stored; /* the StalStoredTable of each in the list */
-  StalBytes kinds;   /* for each StalType, the StalRawKind of its whole numbers */
 } Tables;
 
 typedef struct
 {
   StalRawRows parent;
-  const Tables *tables;
+  StalRecording *recording;
   const StalStoredTable *table;
+  StalBytes kinds;      /* for each StalType, the StalRawKind of its whole numbers */
+  StalBuilder *builder; /* holds the stacks of a deferred table, since the trace cannot; or NULL */
 } Rows;
 
 static StalRawKind
@@ -75,7 +76,7 @@ static StalRawCell
 get_cell (const StalRawRows *rows, gsize row, guint column, GString *text)
 {
   const Rows *self = (const Rows *) rows;
-  const StalValues *values = &self->tables->recording->values;
+  const StalValues *values = &self->recording->values;
   StalValue value = stal_stored_table_get_cell (self->table, row, column);
 
   if (value == STAL_NONE)
@@ -84,7 +85,7 @@ get_cell (const StalRawRows *rows, gsize row, guint column, GString *text)
     stal_values_append_text (values, value, text);
 
   const StalValueRecord *record = &values->records.data[value];
-  StalRawKind kind = self->tables->kinds.data[record->type];
+  StalRawKind kind = self->kinds.data[record->type];
   if (kind != STAL_RAW_TEXT && record->kind == STAL_VALUE_NUMBER)
     return make_whole (record->content, kind);
   if (kind != STAL_RAW_TEXT && record->kind == STAL_VALUE_TEXT)
@@ -95,7 +96,25 @@ get_cell (const StalRawRows *rows, gsize row, guint column, GString *text)
 static void
 free_rows (StalRawRows *rows)
 {
-  g_free (rows);
+  Rows *self = (Rows *) rows;
+
+  stal_array_clear (&self->kinds);
+  stal_recording_unref (self->recording);
+  g_clear_pointer (&self->builder, stal_builder_free);
+  g_free (self);
+}
+
+static void
+read_deferred (Rows *self, const StalTableSource *source, GError **error)
+{
+  g_autoptr (StalProgress) progress = stal_progress_new ();
+
+  self->builder = stal_builder_new ();
+  StalImport import = { self->builder, stal_builder_get_strings (self->builder),
+                        stal_builder_get_diagnostics (self->builder), progress };
+  self->recording = stal_recording_new (&import);
+  self->table = source->read (source, self->table->deferred, self->recording, error);
+  self->recording->import = self->recording->values.import = NULL;
 }
 
 static StalRawRows *
@@ -104,7 +123,20 @@ open_rows (const StalRawTables *tables, gsize index, GError **error)
   const Tables *self = (const Tables *) tables;
   Rows *rows = g_new (Rows, 1);
 
-  *rows = (Rows){ { get_cell, free_rows }, self, self->stored->pdata[index] };
+  *rows = (Rows){ { get_cell, free_rows }, .table = self->stored->pdata[index] };
+  if (rows->table->deferred)
+    read_deferred (rows, self->recording->source, error);
+  else
+    rows->recording = stal_recording_ref (self->recording);
+  if (!rows->table)
+    {
+      free_rows (&rows->parent);
+      return NULL;
+    }
+
+  const StalStringPool *types = rows->recording->values.type_names;
+  for (StalType type = 0; type < stal_string_pool_get_count (types); type++)
+    stal_array_push (&rows->kinds, classify_type (stal_string_pool_get (types, type)));
   return &rows->parent;
 }
 
@@ -116,7 +148,6 @@ free_tables (StalRawTables *tables)
   STAL_ARRAY_FOREACH (table, &tables->list)
     stal_array_clear (&table->columns);
   stal_array_clear (&tables->list);
-  stal_array_clear (&self->kinds);
   g_ptr_array_unref (self->stored);
   stal_recording_unref (self->recording);
   g_free (self);
@@ -189,13 +220,10 @@ stal_recording_dup_raw_tables (StalRecording *recording)
   g_ptr_array_sort (stored, compare_tables);
 
   g_autoptr (GHashTable) uses = g_hash_table_new (g_str_hash, g_str_equal);
-  const StalStringPool *types = recording->values.type_names;
   Tables *self = g_new (Tables, 1);
   *self = (Tables){ { .open = open_rows, .free = free_tables },
                     stal_recording_ref (recording),
                     g_ptr_array_ref (stored) };
-  for (StalType type = 0; type < stal_string_pool_get_count (types); type++)
-    stal_array_push (&self->kinds, classify_type (stal_string_pool_get (types, type)));
   for (guint i = 0; i < stored->len; i++)
     {
       const StalStoredTable *table = stored->pdata[i];

@@ -40,6 +40,8 @@ clear (gpointer data)
   stal_values_clear (&self->values);
   stal_toc_clear (&self->toc);
   g_ptr_array_unref (self->tables);
+  if (self->source)
+    self->source->free (self->source);
 }
 
 StalRecording *
@@ -111,7 +113,8 @@ is_start_of (const StalValues *values, const StalStoredTable *part, const StalSt
 static gboolean
 is_candidate (const StalRecording *self, const StalStoredTable *table, const char *schema)
 {
-  return table->run == self->run && table->n_rows > 0 && g_str_equal (table->schema, schema);
+  return table->run == self->run && table->n_rows > 0 && !table->deferred &&
+         g_str_equal (table->schema, schema);
 }
 
 const StalStoredTable *

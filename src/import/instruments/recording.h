@@ -14,14 +14,27 @@
 #define STAL_RECORDING_MAX_RUNS 1000
 #define STAL_RECORDING_MAX_TABLES 20000
 
-typedef struct
+typedef struct StalRecording StalRecording;
+
+/* Reads the tables that a producer has deferred. */
+typedef struct StalTableSource StalTableSource;
+struct StalTableSource
+{
+  /* Adds the table to @into, a recording of its own. Called on workers, several at a time. */
+  const StalStoredTable *(*read) (const StalTableSource *self, gconstpointer deferred,
+                                  StalRecording *into, GError **error);
+  void (*free) (StalTableSource *self);
+};
+
+struct StalRecording
 {
   StalImport *import; /* NULL after the load */
   StalValues values;
   StalToc toc;
   GPtrArray *tables;
-  guint32 run; /* the one being shown, once consumers are called */
-} StalRecording;
+  StalTableSource *source; /* owned; NULL if no table is deferred */
+  guint32 run;             /* the one being shown, once consumers are called */
+};
 
 /* Turns the tables of some schemas into a part of the model. Listed in recording.c. */
 typedef struct

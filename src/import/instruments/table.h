@@ -22,6 +22,8 @@ typedef struct
   gsize n_rows;
   gboolean keeps_rows; /* otherwise they are only counted */
   StalIds cells;       /* StalValues, row after row */
+  /* Unless it is NULL there are no cells, and the recording's source reads them from this. */
+  gconstpointer deferred;
 } StalStoredTable;
 
 void stal_stored_table_free (StalStoredTable *self);

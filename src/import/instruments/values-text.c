@@ -60,6 +60,9 @@ append_own_text (const StalValues *self, StalValue value, GString *out)
     append_code (self, record->type, code, out);
   else if (*label)
     append_bytes (out, label, strlen (label));
+  else if (record->kind == STAL_VALUE_NUMBER && record->type < self->number_formats.len &&
+           self->number_formats.data[record->type])
+    self->number_formats.data[record->type](record->content, out);
   else if (record->kind == STAL_VALUE_NUMBER)
     g_string_append_printf (out, "%" G_GUINT64_FORMAT, record->content);
   else if (record->kind == STAL_VALUE_TEXT)

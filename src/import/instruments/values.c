@@ -37,6 +37,7 @@ void
 stal_values_clear (StalValues *self)
 {
   stal_string_pool_free (self->type_names);
+  stal_array_clear (&self->number_formats);
   stal_array_clear (&self->records);
   stal_array_clear (&self->texts);
   stal_array_clear (&self->children);
@@ -48,6 +49,14 @@ StalType
 stal_values_intern_type (StalValues *self, const char *name, gssize length)
 {
   return stal_string_pool_add (self->type_names, name, length);
+}
+
+void
+stal_values_set_number_format (StalValues *self, StalType type, StalNumberFormat format)
+{
+  if (type >= self->number_formats.len)
+    stal_array_resize (&self->number_formats, type + 1);
+  self->number_formats.data[type] = format;
 }
 
 static guint32
@@ -93,6 +102,12 @@ stal_values_add_scalar (StalValues *self, StalType type, const char *label, cons
       record.content = stal_pair (keep_text (self, text, length), length);
     }
   return add_record (self, record);
+}
+
+StalValue
+stal_values_add_number (StalValues *self, StalType type, guint64 number)
+{
+  return add_record (self, (StalValueRecord){ number, 0, STAL_NONE, type, STAL_VALUE_NUMBER });
 }
 
 StalValue

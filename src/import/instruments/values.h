@@ -61,12 +61,16 @@ typedef struct __attribute__ ((packed, aligned (4)))
   guint32 kind : 2;
 } StalValueRecord;
 
+/* Appends a number as people read it. */
+typedef void (*StalNumberFormat) (guint64 number, GString *out);
+
 typedef struct
 {
   StalImport
       *import; /* NULL after the load, when only functions that take a constant may be used */
   const StalTrace *trace; /* not referenced */
   StalStringPool *type_names;
+  STAL_ARRAY (StalNumberFormat) number_formats; /* by type, as far as any has one */
   STAL_ARRAY (StalValueRecord) records;
   STAL_ARRAY (char) texts;
   StalIds children;
@@ -79,11 +83,14 @@ void stal_values_init (StalValues *self, StalImport *import);
 void stal_values_clear (StalValues *self);
 
 StalType stal_values_intern_type (StalValues *self, const char *name, gssize length);
+/* For the numbers of @type that have no label. */
+void stal_values_set_number_format (StalValues *self, StalType type, StalNumberFormat format);
 
 /* Adding. A @label ends in NUL. */
 
 StalValue stal_values_add_scalar (StalValues *self, StalType type, const char *label,
                                   const char *text, gsize length);
+StalValue stal_values_add_number (StalValues *self, StalType type, guint64 number);
 StalValue stal_values_add_compound (StalValues *self, StalType type, const char *label,
                                     const StalValue *children, gsize n_children);
 StalValue stal_values_add_code (StalValues *self, StalType type, StalCode code);

@@ -1,0 +1,18 @@
+/* Turns the bits of a run's cells into the values that an export would give. Each is made once. */
+#pragma once
+
+#include "import/bundle/run.h"
+#include "import/instruments/values.h"
+
+typedef struct StalCells StalCells;
+/* A type, made ready for reading. It lasts as long as its reader. */
+typedef struct StalCellCodec StalCellCodec;
+
+StalCells *stal_cells_new (const StalBundleRun *run, StalValues *values);
+void stal_cells_free (StalCells *self);
+
+StalCellCodec *stal_cells_get_codec (StalCells *self, const char *type);
+/* FALSE if a reference leads nowhere, or to something of another shape than the type has. */
+gboolean stal_cells_read (StalCells *self, StalCellCodec *codec, guint64 bits, StalValue *value);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (StalCells, stal_cells_free)

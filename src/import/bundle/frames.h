@@ -1,0 +1,19 @@
+/* Turns a run's addresses into the functions and stacks of a model. Each is looked up once. */
+#pragma once
+
+#include "import/bundle/run.h"
+#include "import/instruments/values.h"
+
+typedef struct StalFrames StalFrames;
+
+StalFrames *stal_frames_new (const StalBundleRun *run, StalImport *import);
+void stal_frames_free (StalFrames *self);
+
+/* These take the bits of a cell, and return FALSE if it is damaged. */
+gboolean stal_frames_read_backtrace (StalFrames *self, guint64 reference, StalCode *stack);
+gboolean stal_frames_read_text_backtrace (StalFrames *self, guint64 reference, StalCode *stack);
+/* A stack too, since the place may be inlined. */
+gboolean stal_frames_read_return_location (StalFrames *self, guint64 location, StalCode *stack);
+
+/* The function that @address is in, not counting inlined ones. */
+StalFunctionId stal_frames_get_function (StalFrames *self, gint64 pid, guint64 address);

@@ -1,0 +1,345 @@
+#include "import/bundle/importer.h"
+
+#include "base/error.h"
+#include "base/i18n.h"
+#include "import/bundle/tables.h"
+#include "import/instruments/generic-tracks.h"
+#include "import/instruments/rows.h"
+#include "import/instruments/samples.h"
+#include "import/load.h"
+
+#define TEMPLATE "form.template"
+#define RAW_SAMPLES "time-sample"
+/* A longer table of mere moments is raw material, and is left to the Tables page. */
+#define MAX_INSTANTS 10000
+
+typedef struct
+{
+  StalImport *import;
+  StalRecording *recording;
+  StalBundle *bundle;
+  StalKeyedArchive *form; /* or NULL */
+  StalBundleRun *run;     /* the recording's; NULL if the run has no rows */
+  StalCells *cells;
+} Loader;
+
+/* The stores of one run. */
+typedef struct
+{
+  guint32 number;
+  GPtrArray *stores;
+  GPtrArray *faults;
+} Listing;
+
+static void
+listing_clear (Listing *self)
+{
+  g_clear_pointer (&self->stores, g_ptr_array_unref);
+  g_clear_pointer (&self->faults, g_ptr_array_unref);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Listing, listing_clear)
+
+static gboolean
+read_form (Loader *self, GError **error)
+{
+  g_autoptr (GError) fault = NULL;
+
+  if (stal_bundle_has (self->bundle, TEMPLATE))
+    self->form = stal_bundle_read_archive (self->bundle, TEMPLATE, self->import->progress, &fault);
+  if (fault)
+    stal_diagnostics_warn (
+        self->import->diagnostics,
+        _ ("The recording’s form.template cannot be read, so names may be missing. %s"),
+        fault->message);
+  return stal_progress_check (self->import->progress, error);
+}
+
+/* How well a run would do as the default. */
+typedef enum
+{
+  HAS_NOTHING,
+  HAS_FAULTS,
+  HAS_ROWS,
+  HAS_DATA
+} Worth;
+
+static Worth
+judge (const Listing *listing)
+{
+  for (guint i = 0; i < listing->stores->len; i++)
+    {
+      const char *schema = ((const StalStore *) listing->stores->pdata[i])->schema;
+      if (stal_schema_is_claimed (schema) && !stal_schema_gives_names (schema))
+        return HAS_DATA;
+    }
+  if (listing->stores->len > 0)
+    return HAS_ROWS;
+  return listing->faults->len > 0 ? HAS_FAULTS : HAS_NOTHING;
+}
+
+/* Tells the builder of all runs, and lists the one to show. @best stays empty if there is none. */
+static gboolean
+choose_run (Loader *self, Listing *best, GError **error)
+{
+  StalImport *import = self->import;
+  g_auto (StalIds) runs = stal_store_list_runs (self->bundle);
+  g_auto (StalIds) described = self->form ? stal_form_list_runs (self->form) : (StalIds){ 0 };
+  Worth worth = HAS_NOTHING;
+
+  if (runs.len + described.len > 2 * (gsize) STAL_RECORDING_MAX_RUNS)
+    {
+      g_set_error (error, STAL_ERROR, STAL_ERROR_LIMIT,
+                   _ ("The recording has more than %u runs. Delete some in Instruments."),
+                   STAL_RECORDING_MAX_RUNS);
+      return FALSE;
+    }
+  STAL_ARRAY_FOREACH (run, &runs)
+    stal_builder_add_run (import->builder, *run);
+  STAL_ARRAY_FOREACH (run, &described)
+    stal_builder_add_run (import->builder, *run);
+  for (gsize i = runs.len; worth < HAS_DATA && i-- > 0;)
+    {
+      if (import->run != STAL_RUN_DEFAULT && import->run != runs.data[i])
+        continue;
+      g_auto (Listing) listing = { runs.data[i], NULL, g_ptr_array_new_with_free_func (g_free) };
+      listing.stores =
+          stal_store_list (self->bundle, listing.number, listing.faults, import->progress, error);
+      if (!listing.stores)
+        return FALSE;
+      if (judge (&listing) > worth)
+        {
+          worth = judge (&listing);
+          listing_clear (best);
+          *best = listing;
+          listing = (Listing){ 0 };
+        }
+    }
+  return TRUE;
+}
+
+/* Gives the table of contents the names of the table's counters, which its filter holds. */
+static void
+read_counter_names (Loader *self, StalStoredTable *table, const StalStore *store)
+{
+  static const char *const keys[] = { "pmi-event", "pmc-events" };
+  g_autofree char *path = g_build_path ("/", store->folder, "spec.plist", NULL);
+  g_autoptr (StalKeyedArchive) spec =
+      stal_bundle_read_archive (self->bundle, path, self->import->progress, NULL);
+  StalToc *toc = &self->recording->toc;
+
+  if (!spec)
+    return;
+  if (toc->len == 0)
+    stal_toc_add_run (toc, table->run);
+  GHashTable *settings = stal_toc_add_table (toc);
+  table->position = toc->data[0].tables->len;
+  g_hash_table_insert (settings, g_strdup ("schema"), g_strdup (table->schema));
+
+  plist_t attributes = stal_keyed_get_field (spec, stal_keyed_get_top (spec, "root"), "attributes");
+  for (gsize i = 0; i < G_N_ELEMENTS (keys); i++)
+    {
+      plist_t setting = stal_keyed_look_up (spec, attributes, keys[i]);
+      g_autoptr (GPtrArray) events = stal_keyed_dup_values (spec, setting);
+      GString *text = g_string_new (NULL);
+      g_ptr_array_add (events, setting);
+      for (guint j = 0; j < events->len; j++)
+        {
+          const char *event = stal_keyed_get_string (spec, events->pdata[j]);
+          if (event)
+            g_string_append_printf (text, "\"%s\" ", event);
+        }
+      g_hash_table_insert (settings, g_strdup (keys[i]), g_string_free (text, FALSE));
+    }
+}
+
+/* Whether the timeline or a profile is made from @table. */
+static gboolean
+is_needed (const Loader *self, const StalStoredTable *table)
+{
+  if (stal_schema_gives_names (table->schema) || g_str_equal (table->schema, RAW_SAMPLES))
+    return FALSE;
+  if (stal_schema_is_claimed (table->schema))
+    return TRUE;
+  /* A narrative retells other tables, row for row. */
+  return stal_table_gets_generic_track (self->recording, table) &&
+         !g_str_has_suffix (table->schema, "-narrative") &&
+         (table->n_rows <= MAX_INSTANTS ||
+          stal_recording_find_duration_column (self->recording, table) != STAL_NONE);
+}
+
+static guint64
+get_size (const StalStore *store)
+{
+  return (guint64) store->n_rows * store->row_size;
+}
+
+/* A table that cannot be read is dropped, with a warning. FALSE only if stopped. */
+static gboolean
+fill_table (Loader *self, StalStoredTable *table, GError **error)
+{
+  StalDiagnostics *diagnostics = self->import->diagnostics;
+  const StalStore *store = table->deferred;
+  g_autoptr (GError) fault = NULL;
+
+  stal_bundle_fill_table (self->recording, self->run, self->cells, table, &fault);
+  stal_progress_advance (self->import->progress, get_size (store));
+  if (!stal_progress_check (self->import->progress, error))
+    return FALSE;
+  if (fault)
+    {
+      stal_diagnostics_warn (diagnostics,
+                             _ ("The table “%s” was skipped. %s To see it, run this on the Mac and "
+                                "open the result: xcrun xctrace export "
+                                "--input NAME.trace --output %s.xml --xpath "
+                                "'/trace-toc/run[@number=\"%u\"]/data/table[@schema=\"%s\"]'"),
+                             table->schema, fault->message, table->schema, table->run,
+                             table->schema);
+      g_ptr_array_remove (self->recording->tables, table);
+    }
+  else if (g_str_has_prefix (table->schema, "swift-task"))
+    stal_diagnostics_warn (
+        diagnostics, _ ("The way that a recording stores Swift tasks is inferred, not confirmed. "
+                        "If the tasks look wrong, open the XML of “xctrace export” instead."));
+  else if (g_str_equal (table->schema, "counters-profile"))
+    read_counter_names (self, table, store);
+  return TRUE;
+}
+
+static gboolean
+fill_tables (Loader *self, const GPtrArray *tables, GError **error)
+{
+  for (guint i = 0; i < tables->len; i++)
+    stal_progress_add_total (self->import->progress,
+                             get_size (((const StalStoredTable *) tables->pdata[i])->deferred));
+  for (guint i = 0; i < tables->len; i++)
+    if (!fill_table (self, tables->pdata[i], error))
+      return FALSE;
+  return TRUE;
+}
+
+static gboolean
+has_profile (const StalRecording *recording)
+{
+  for (guint i = 0; i < recording->tables->len; i++)
+    {
+      const StalStoredTable *table = recording->tables->pdata[i];
+      if (!table->deferred && g_strv_contains (stal_samples_consumer.schemas, table->schema))
+        return TRUE;
+    }
+  return FALSE;
+}
+
+static gboolean
+read_run (Loader *self, const Listing *listing, GError **error)
+{
+  g_autoptr (GPtrArray) needed = g_ptr_array_new ();
+  g_autoptr (GPtrArray) raw_samples = g_ptr_array_new ();
+
+  self->run = stal_bundle_run_open (self->bundle, self->form, listing->number, listing->stores,
+                                    self->import->progress, error);
+  if (!self->run)
+    return FALSE;
+  self->recording->source = stal_bundle_table_source_new (self->run);
+  self->cells = stal_cells_new (self->run, &self->recording->values);
+  for (guint i = 0; i < MIN (listing->stores->len, STAL_RECORDING_MAX_TABLES); i++)
+    {
+      StalStoredTable *table =
+          stal_bundle_add_table (self->recording, self->run, listing->stores->pdata[i]);
+      if (is_needed (self, table))
+        g_ptr_array_add (needed, table);
+      else if (g_str_equal (table->schema, RAW_SAMPLES))
+        g_ptr_array_add (raw_samples, table);
+    }
+  if (listing->stores->len > STAL_RECORDING_MAX_TABLES)
+    stal_diagnostics_warn (self->import->diagnostics,
+                           _ ("Only the first %u tables of the run were read."),
+                           STAL_RECORDING_MAX_TABLES);
+  return fill_tables (self, needed, error) &&
+         (has_profile (self->recording) || fill_tables (self, raw_samples, error));
+}
+
+static gboolean
+has_file_ending (const StalBundle *bundle, const char *ending)
+{
+  for (guint i = 0; i < bundle->names->len; i++)
+    if (g_str_has_suffix (bundle->names->pdata[i], ending))
+      return TRUE;
+  return FALSE;
+}
+
+static void
+explain_emptiness (const Loader *self, GError **error)
+{
+  if (has_file_ending (self->bundle, ".oa"))
+    g_set_error (error, STAL_ERROR, STAL_ERROR_UNSUPPORTED,
+                 _ ("This Instruments recording holds allocations, which Stalactite does not read. "
+                    "Open it in Instruments, or record again with Time Profiler."));
+  else if (has_file_ending (self->bundle, "sampler.data"))
+    g_set_error (error, STAL_ERROR, STAL_ERROR_UNSUPPORTED,
+                 _ ("This recording holds samples in the format of Instruments 7 or earlier, which "
+                    "Stalactite does not read. Record again with Instruments 8 or later."));
+  else
+    g_set_error (error, STAL_ERROR, STAL_ERROR_EMPTY,
+                 _ ("Run %u of this Instruments recording holds no table with rows that can be "
+                    "read. Choose another run if there is one, or record again."),
+                 self->recording->run);
+}
+
+static void
+describe_run (const Loader *self)
+{
+  StalImport *import = self->import;
+
+  if (self->form)
+    stal_form_describe_run (self->form, self->run->number, import);
+  STAL_ARRAY_FOREACH (process, &stal_builder_peek (import->builder)->processes)
+    {
+      const char *path = stal_symbolizer_get_executable (self->run->symbolizer, process->pid);
+      if (path)
+        stal_array_push (&import->executables, stal_string_pool_add (import->strings, path, -1));
+    }
+  stal_symbolizer_report (self->run->symbolizer, import->diagnostics);
+}
+
+static gboolean
+load (Loader *self, GError **error)
+{
+  g_auto (Listing) listing = { 0 };
+  g_autoptr (GError) fault = NULL;
+
+  if (!read_form (self, error) || !choose_run (self, &listing, error))
+    return FALSE;
+  for (guint i = 0; listing.faults && i < listing.faults->len; i++)
+    stal_diagnostics_warn (self->import->diagnostics, "%s",
+                           (const char *) listing.faults->pdata[i]);
+  if (listing.stores && listing.stores->len > 0 && !read_run (self, &listing, error))
+    return FALSE;
+  g_clear_pointer (&self->cells, stal_cells_free);
+  if (stal_recording_finish (self->recording, &fault))
+    {
+      describe_run (self);
+      return TRUE;
+    }
+  if (g_error_matches (fault, STAL_ERROR, STAL_ERROR_EMPTY))
+    explain_emptiness (self, error);
+  else
+    g_propagate_error (error, g_steal_pointer (&fault));
+  return FALSE;
+}
+
+gboolean
+stal_bundle_import (StalImport *import, const char *path, GError **error)
+{
+  g_autoptr (StalBundle) bundle = stal_bundle_open (path, import->progress, error);
+
+  if (!bundle)
+    return FALSE;
+  stal_builder_set_format (import->builder, "instruments-bundle");
+  Loader self = { import, stal_recording_new (import), bundle };
+  gboolean loaded = load (&self, error);
+  g_clear_pointer (&self.cells, stal_cells_free);
+  g_clear_pointer (&self.form, stal_keyed_archive_free);
+  stal_recording_end_load (self.recording);
+  return loaded;
+}
