@@ -26,6 +26,7 @@ analysis_dep = declare_dependency(
     'task-forest.c',
     'task-summary.c',
     'stack-pass.c',
+    'tallies.c',
     'transform.c',
     'usage.c',
     dependencies: model_dep),

@@ -8,6 +8,7 @@ struct StalProfileCache
   StalTransform *transform;
   gboolean is_current; /* whether the transform is that of the operations */
   StalSelection selection;
+  StalTallies tallies;
   const StalProfile *profile;
 };
 
@@ -42,6 +43,7 @@ clear (gpointer data)
   forget_profile (self);
   g_clear_pointer (&self->transform, stal_transform_free);
   stal_operations_clear (&self->operations);
+  stal_tallies_clear (&self->tallies);
   g_mutex_clear (&self->lock);
   stal_trace_unref (self->trace);
 }
@@ -74,7 +76,8 @@ stal_profile_cache_dup (StalProfileCache *self, const StalSelection *selection,
     {
       forget_profile (self);
       self->selection = stal_selection_copy (selection);
-      self->profile = stal_profile_new (self->trace, selection, self->transform, cancellable);
+      self->profile = stal_profile_new_reusing (self->trace, selection, self->transform,
+                                                &self->tallies, cancellable);
     }
   return self->profile ? stal_profile_ref (self->profile) : NULL;
 }

@@ -6,42 +6,6 @@
 #define PREFETCH_DISTANCE 48
 #define RELEASE_STEP 65536
 
-static void
-tally_samples (StalTally *tallies, const StalSamples *samples, StalRange range)
-{
-  gsize first;
-  gsize end = stal_samples_find_range (samples, range, &first);
-
-  for (gsize i = first; i < end; i++)
-    {
-      StalTally *tally = &tallies[samples->stack.data[i]];
-      if (i + PREFETCH_DISTANCE < end)
-        __builtin_prefetch (&tallies[samples->stack.data[i + PREFETCH_DISTANCE]], 1);
-      tally->weight += samples->weight.data[i];
-      tally->count++;
-    }
-}
-
-static StalTally *
-tally_selection (const StalTrace *trace, const StalSelection *selection, GCancellable *cancellable)
-{
-  g_autofree guint8 *selected = stal_selection_dup_track_mask (selection, trace);
-  StalTally *tallies = stal_prefer_huge_pages (g_new0 (StalTally, trace->stacks.nodes.len));
-
-  if (trace->measures.data[selection->measure].source != STAL_SOURCE_SAMPLES)
-    stal_weigh_calls (trace, selection, tallies, cancellable);
-  STAL_ARRAY_FOREACH (samples, &trace->samples)
-    if (samples->measure == selection->measure &&
-        selected[trace->threads.data[samples->thread].track] &&
-        !g_cancellable_is_cancelled (cancellable))
-      {
-        g_auto (StalRanges) times = stal_selection_find_times (selection, trace, samples->thread);
-        STAL_ARRAY_FOREACH (range, &times)
-          tally_samples (tallies, samples, *range);
-      }
-  return tallies;
-}
-
 static StalTally *
 map_tallies (const StalTally *old, gsize n_old, const StalTransform *transform,
              gboolean *has_dropped)
@@ -116,9 +80,35 @@ total_and_link (StalProfile *self)
     }
 }
 
+/* A tally for each transformed stack, or NULL if cancelled. */
+static StalTally *
+tally_stacks (const StalTrace *trace, const StalSelection *selection,
+              const StalTransform *transform, StalTallies *kept, gboolean *has_dropped,
+              GCancellable *cancellable)
+{
+  g_auto (StalTallies) own = { 0 };
+  StalTallies *tallies = kept ? kept : &own;
+  gsize size = trace->stacks.nodes.len * sizeof (StalTally);
+
+  if (!stal_tallies_update (tallies, trace, selection, cancellable))
+    return NULL;
+  if (transform->map)
+    return map_tallies (tallies->stacks, trace->stacks.nodes.len, transform, has_dropped);
+  return kept ? memcpy (stal_prefer_huge_pages (g_malloc (size)), kept->stacks, size)
+              : g_steal_pointer (&own.stacks);
+}
+
 const StalProfile *
 stal_profile_new (const StalTrace *trace, const StalSelection *selection,
                   const StalTransform *transform, GCancellable *cancellable)
+{
+  return stal_profile_new_reusing (trace, selection, transform, NULL, cancellable);
+}
+
+const StalProfile *
+stal_profile_new_reusing (const StalTrace *trace, const StalSelection *selection,
+                          const StalTransform *transform, StalTallies *kept,
+                          GCancellable *cancellable)
 {
   guint32 n_group_levels = transform->by_thread + transform->by_state;
   g_auto (StalStacks) grouped = { 0 };
@@ -129,9 +119,9 @@ stal_profile_new (const StalTrace *trace, const StalSelection *selection,
   g_autofree StalTally *tallies =
       n_group_levels > 0
           ? stal_groups_tally (trace, selection, transform, &grouped, &has_dropped, cancellable)
-          : tally_selection (trace, selection, cancellable);
+          : tally_stacks (trace, selection, transform, kept, &has_dropped, cancellable);
 
-  if (g_cancellable_is_cancelled (cancellable))
+  if (!tallies || g_cancellable_is_cancelled (cancellable))
     return NULL;
   StalProfile *self = g_atomic_rc_box_new0 (StalProfile);
   self->trace = stal_trace_ref (trace);
@@ -140,11 +130,7 @@ stal_profile_new (const StalTrace *trace, const StalSelection *selection,
   self->categories = g_memdup2 (transform->categories, trace->functions.len);
   self->inverted = transform->inverted;
   self->n_group_levels = n_group_levels;
-  if (transform->map && n_group_levels == 0)
-    {
-      g_autofree StalTally *unmapped = tallies;
-      tallies = map_tallies (unmapped, trace->stacks.nodes.len, transform, &has_dropped);
-    }
+
   self->has_dropped = has_dropped;
   add_nodes (self, n_group_levels > 0 ? &grouped : transform->stacks, g_steal_pointer (&tallies));
   total_and_link (self);

@@ -6,7 +6,7 @@
  * one costs a pass over the selected samples or calls, and a few over the stacks. */
 #pragma once
 
-#include "analysis/selection.h"
+#include "analysis/tallies.h"
 #include "analysis/transform.h"
 
 typedef struct
@@ -41,6 +41,10 @@ typedef struct
 /* NULL if cancelled. @selection must name a measure. */
 const StalProfile *stal_profile_new (const StalTrace *trace, const StalSelection *selection,
                                      const StalTransform *transform, GCancellable *cancellable);
+/* The same, starting from the tallies @kept from the last profile of @trace, and updating them. */
+const StalProfile *stal_profile_new_reusing (const StalTrace *trace, const StalSelection *selection,
+                                             const StalTransform *transform, StalTallies *kept,
+                                             GCancellable *cancellable);
 const StalProfile *stal_profile_ref (const StalProfile *self);
 void stal_profile_unref (const StalProfile *self);
 

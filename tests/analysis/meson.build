@@ -8,6 +8,7 @@ analysis_tests = files(
   'test-operations.c',
   'test-profile.c',
   'test-search.c',
+  'test-tallies.c',
   'test-task-focus.c',
   'test-transform.c',
   'test-tree-search.c',

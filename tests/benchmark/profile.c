@@ -112,6 +112,7 @@ measure_operation (const StalTrace *trace, StalOperationKind kind)
   for (int run = 0; run < N_RUNS; run++)
     {
       g_autoptr (StalProfileCache) cache = stal_profile_cache_new (trace);
+      show (cache, &everything, &(StalOperations){ 0 });
       times[run] = show (cache, &everything, &operations);
     }
   report (info->name, times, OPERATION_TARGET_MS);
@@ -152,7 +153,15 @@ main (void)
       selection.range = (StalRange){ trace->duration_ns * (run + 1) / 100, trace->duration_ns };
       times[run] = show (cache, &selection, &none);
     }
-  report ("A range of nearly everything", times, RANGE_TARGET_MS);
+  report ("Dragging the edge of a range of nearly everything", times, RANGE_TARGET_MS);
+  for (int run = 0; run < N_RUNS; run++)
+    {
+      selection.range = (StalRange){ 0, 1 };
+      show (cache, &selection, &none);
+      selection.range = STAL_RANGE_ALL;
+      times[run] = show (cache, &selection, &none);
+    }
+  report ("From a tiny range to everything", times, RANGE_TARGET_MS);
   for (StalOperationKind kind = 0; kind <= STAL_OPERATION_AS_USER; kind++)
     measure_operation (trace, kind);
   g_autoptr (StalProfileRef) profile = stal_profile_cache_dup (cache, &selection, &none, NULL);
