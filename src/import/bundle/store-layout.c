@@ -73,9 +73,11 @@ dup_attribute (const StalXmlScanner *scanner, const char *name)
 static gboolean
 start_schema (Layout *self, const StalXmlScanner *scanner, GError **error)
 {
+  g_autofree char *topology = dup_attribute (scanner, "topology");
+
   self->store->schema = dup_attribute (scanner, "name");
   for (const Topology *known = topologies; known < topologies + G_N_ELEMENTS (topologies); known++)
-    if (stal_xml_text_is (stal_xml_scanner_get (scanner, "topology"), known->name))
+    if (g_str_equal (topology, known->name))
       {
         self->topology = known;
         self->store->row_size =

@@ -5,3 +5,4 @@ suites += {
   },
 }
 suites += {'bundle-form': {'sources': files('test-form.c'), 'dependencies': [bundles_dep]}}
+suites += {'bundle-importer': {'sources': files('test-importer.c'), 'dependencies': [bundles_dep]}}
