@@ -60,13 +60,14 @@ add_name (StalFormNames *self, StalIntMap *map, guint64 id, const char *name)
 static void
 read_process (StalFormNames *self, const StalKeyedArchive *form, plist_t process)
 {
-  const char *name = get_text (form, process, "displayName");
-  const char *path = get_text (form, process, "_execname");
+  const char *name =
+      stal_keyed_get_string (form, stal_keyed_look_up (form, process, "displayName"));
+  const char *path = stal_keyed_get_string (form, stal_keyed_look_up (form, process, "_execname"));
   guint64 pid;
 
   if ((!name || !*name) && path)
     name = strrchr (path, '/') ? strrchr (path, '/') + 1 : path;
-  if (stal_keyed_get_number (stal_keyed_get_field (form, process, "_pid"), &pid))
+  if (stal_keyed_get_number (stal_keyed_look_up (form, process, "_pid"), &pid))
     add_name (self, &self->processes, pid, name);
 }
 

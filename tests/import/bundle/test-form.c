@@ -68,8 +68,11 @@ STAL_TEST (a_recent_form_describes_the_run)
              "_environment",
              stal_test_archive_dictionary (&a, PAIRS ("private-key", TEXT ("private-value")))));
   plist_t processes =
-      LIST (&a, PAIRS ("_pid", plist_new_uint (7), "_execname", TEXT ("/bin/app")),
-            PAIRS ("_pid", plist_new_uint (8), "displayName", TEXT ("private-process")));
+      LIST (&a,
+            stal_test_archive_dictionary (
+                &a, PAIRS ("_pid", plist_new_uint (7), "_execname", TEXT ("/bin/app"))),
+            stal_test_archive_dictionary (
+                &a, PAIRS ("_pid", plist_new_uint (8), "displayName", TEXT ("private-process"))));
   plist_t threads = stal_test_archive_dictionary (
       &a, PAIRS ("31", PAIRS ("preferredName", TEXT ("Main Thread  0x1f"))));
   g_autoptr (StalKeyedArchive) form = finish_form (
