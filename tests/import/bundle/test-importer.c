@@ -331,3 +331,14 @@ STAL_TEST (a_mutated_member_gives_a_trace_or_a_message)
     }
   ck_assert_uint_gt (n_loaded, g_list_length (names) * N_MUTATIONS / 2);
 }
+
+STAL_TEST (if_every_table_was_skipped_the_message_says_why)
+{
+  StalTestBundle *bundle = stal_test_bundle_new (0);
+
+  stal_test_bundle_start_run (bundle, 1);
+  stal_test_bundle_table (bundle, "swift-task-state", INTERVALS "task:SwiftTask",
+                          STAL_CELLS (0, 10, 999));
+  g_autoptr (GHashTable) members = stal_test_bundle_finish (bundle);
+  check_refusal (members, "table[@schema=\"swift-task-state\"]");
+}
