@@ -2,6 +2,7 @@
 
 #include "base/int-map.h"
 #include "base/sort.h"
+#include "import/bundle/apple-spelling.h"
 #include "import/bundle/symbol-bytes.h"
 
 #define HEADER_SIZE 0x60
@@ -66,7 +67,7 @@ struct StalSymbolArchive
   guint32 strings_size;
   Index symbols;
   Index lines;
-  GStringChunk *stub_names;
+  GHashTable *respelled; /* by the address of a linker name; NULL where it needs no change */
 };
 
 static guint32
@@ -179,7 +180,7 @@ stal_symbol_archive_new (GBytes *bytes)
   g_autoptr (StalSymbolArchive) self = g_new0 (StalSymbolArchive, 1);
 
   self->bytes = g_bytes_ref (bytes);
-  self->stub_names = g_string_chunk_new (256);
+  self->respelled = g_hash_table_new_full (NULL, NULL, NULL, g_free);
   if (!find_tables (self) || !check_functions (self))
     return NULL;
   self->symbols = make_index (self, SYMBOLS);
@@ -194,7 +195,7 @@ stal_symbol_archive_free (StalSymbolArchive *self)
   g_free (self->symbols.order);
   g_free (self->lines.starts);
   g_free (self->lines.order);
-  g_string_chunk_free (self->stub_names);
+  g_hash_table_unref (self->respelled);
   g_bytes_unref (self->bytes);
   g_free (self);
 }
@@ -268,6 +269,21 @@ is_address (const char *name)
 }
 
 static const char *
+spell_as_exported (StalSymbolArchive *self, const char *name)
+{
+  gpointer respelled = NULL;
+
+  if (!g_hash_table_lookup_extended (self->respelled, name, NULL, &respelled))
+    {
+      respelled = g_str_has_prefix (name, STUB_PREFIX "_")
+                      ? g_strconcat (STUB_PREFIX, name + strlen (STUB_PREFIX "_"), NULL)
+                      : stal_dup_apple_spelling (name);
+      g_hash_table_insert (self->respelled, (gpointer) name, respelled);
+    }
+  return respelled ? respelled : name;
+}
+
+static const char *
 get_name (StalSymbolArchive *self, const guint8 *record, gboolean inlined)
 {
   const char *display = get_string (self, word (record, DISPLAY_NAME));
@@ -278,10 +294,7 @@ get_name (StalSymbolArchive *self, const guint8 *record, gboolean inlined)
   /* Some archives cut one byte too many from the display names of inlined calls. */
   if (display && !(inlined && bare != linker && g_str_equal (display, bare + 1)))
     return is_address (display) ? NULL : display;
-  if (!linker || !g_str_has_prefix (linker, STUB_PREFIX "_"))
-    return bare;
-  g_autofree char *stub = g_strconcat (STUB_PREFIX, linker + strlen (STUB_PREFIX "_"), NULL);
-  return g_string_chunk_insert_const (self->stub_names, stub);
+  return bare ? spell_as_exported (self, bare) : NULL;
 }
 
 void

@@ -1,7 +1,8 @@
 suites += {'bundle-store': {'sources': files('test-keyed-archive.c', 'test-store.c'), 'dependencies': [bundles_dep]}}
 suites += {
   'bundle-symbols': {
-    'sources': files('symbol-files.c', 'test-symbol-archive.c', 'test-symbolizer.c'),
+    'sources': files('symbol-files.c', 'test-apple-spelling.c', 'test-symbol-archive.c',
+                     'test-symbolizer.c'),
   },
 }
 suites += {'bundle-form': {'sources': files('test-form.c'), 'dependencies': [bundles_dep]}}
