@@ -1,6 +1,7 @@
 #include "symbols/demangle.h"
 
 #include "symbols/module.h"
+#include "symbols/swift/swift.h"
 
 #include <setjmp.h>
 
@@ -147,6 +148,7 @@ demangle_half_rust (const char *symbol, StalDemangled *result)
 
 /* Rust comes before C++, since its legacy symbols are valid C++ too. */
 static gboolean (*const demanglers[]) (const char *symbol, StalDemangled *result) = {
+  stal_demangle_swift,
   demangle_rust,
   demangle_cxx,
   demangle_half_rust,
