@@ -7,6 +7,7 @@
 #define STAL_REGRESSION_ERROR (g_quark_from_static_string ("stal-regression-error"))
 
 gboolean stal_command_compare (const StalOptions *options, GError **error);
+gboolean stal_command_demangle (const StalOptions *options, GError **error);
 gboolean stal_command_info (const StalOptions *options, GError **error);
 gboolean stal_command_tree (const StalOptions *options, GError **error);
 gboolean stal_command_top (const StalOptions *options, GError **error);

@@ -45,6 +45,8 @@ static const Command commands[] = {
     stal_command_timeline },
   { "table", N_ ("List Instruments tables, or print the one named after the files"),
     STAL_TAKES_FORMAT | STAL_TAKES_RANGE, stal_command_table },
+  { "demangle", N_ ("Demangle the names on standard input, one a line"), STAL_TAKES_NO_FILE,
+    stal_command_demangle },
 };
 
 static void

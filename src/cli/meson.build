@@ -1,6 +1,7 @@
 cli_program = executable('stalactite-cli',
   'command-calls.c',
   'command-compare.c',
+  'command-demangle.c',
   'command-info.c',
   'command-narrative.c',
   'command-profile.c',

@@ -184,8 +184,11 @@ add_operation_entries (GOptionGroup *group)
 static void
 add_entries (StalOptions *self, GOptionGroup *group)
 {
-  add_entry (group, (GOptionEntry){ G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY,
-                                    &self->files, NULL, N_ ("FILE…") });
+  add_entry (group,
+             (GOptionEntry){ G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->files,
+                             NULL, self->takes & STAL_TAKES_NO_FILE ? NULL : N_ ("FILE…") });
+  if (self->takes & STAL_TAKES_NO_FILE)
+    return;
   add_entry (group, (GOptionEntry){ "run", 0, 0, G_OPTION_ARG_CALLBACK, parse_run,
                                     N_ ("The run to read (default: the last with data)"), "N" });
   if (self->takes & STAL_TAKES_FORMAT)
@@ -237,6 +240,9 @@ add_entries (StalOptions *self, GOptionGroup *group)
 static gboolean
 check (const StalOptions *self, GError **error)
 {
+  if (self->takes & STAL_TAKES_NO_FILE)
+    return !self->files ||
+           fail (error, _ ("This command takes no file. Give it the names on standard input."));
   if (!self->files)
     return fail (error, _ ("Name a file, or “-” for standard input."));
   if (self->range.start >= self->range.end)

@@ -23,6 +23,7 @@ typedef enum
   STAL_TAKES_RANGE = 1 << 8, /* the part of a selection that is --from and --to */
   STAL_TAKES_TASKS = 1 << 9,
   STAL_TAKES_BASELINE = 1 << 12, /* also makes the picture optional */
+  STAL_TAKES_NO_FILE = 1 << 20,
 } StalTakes;
 
 /* 100 percent, in the steps of `growth_limit`. */

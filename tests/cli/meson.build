@@ -1,6 +1,7 @@
 cli_tests = files(
   'test-calls.c',
   'test-commands.c',
+  'test-demangle.c',
   'test-libraries.c',
   'test-operations.c',
   'test-compare.c',

@@ -1,0 +1,44 @@
+#include "base/i18n.h"
+#include "cli/commands.h"
+#include "symbols/demangle.h"
+
+#include <errno.h>
+#include <gio/gio.h>
+#include <stdio.h>
+
+static void
+print_name (const GString *line)
+{
+  g_auto (StalDemangled) demangled = { 0 };
+  g_autofree char *symbol = g_strstrip (g_strdup (line->str));
+
+  if (strlen (line->str) == line->len && stal_demangle (symbol, &demangled))
+    fputs (demangled.name, stdout);
+  else
+    fwrite (line->str, 1, line->len, stdout);
+  putchar ('\n');
+}
+
+gboolean
+stal_command_demangle (const StalOptions *options G_GNUC_UNUSED, GError **error)
+{
+  g_autoptr (GString) line = g_string_new (NULL);
+
+  for (int c; (c = getchar ()) != EOF;)
+    if (c != '\n')
+      g_string_append_c (line, (char) c);
+    else
+      {
+        print_name (line);
+        g_string_truncate (line, 0);
+      }
+  if (ferror (stdin))
+    {
+      g_set_error (error, G_IO_ERROR, G_IO_ERROR_FAILED, _ ("Standard input cannot be read: %s."),
+                   g_strerror (errno));
+      return FALSE;
+    }
+  if (line->len > 0)
+    print_name (line);
+  return TRUE;
+}
