@@ -1,5 +1,8 @@
 """A synthetic recording with three runs in the real window: switching, Trace Info, comparing."""
 
+import plistlib
+import re
+import struct
 import tempfile
 import unittest
 from pathlib import Path
@@ -88,6 +91,29 @@ class RunsTest(unittest.TestCase):
         table = self.app.find("Changes by Function")
         self.app.poll(lambda: {r[4]: r[0].replace("−", "-") for r in table.rows()}
                       == {"earlier": "+1.00 ms", "later": "-2.00 ms"}, "both runs")
+
+
+class BundleTest(unittest.TestCase):
+    def test_form_template_stands_for_its_bundle(self):
+        bundle = Path(self.enterContext(tempfile.TemporaryDirectory())) / "small.trace"
+        store = bundle / "corespace/run1/core/stores/indexed-store-0"
+        store.mkdir(parents=True)
+        (bundle / "form.template").write_bytes(
+            plistlib.dumps({"$objects": ["$null"], "$top": {}}, fmt=plistlib.FMT_BINARY))
+        (store / "schema.xml").write_text(
+            '<schema name="things" topology="XRT50_C22_TypeID"><column mnemonic="time" '
+            'engineeringType="XRSampleTimestampTypeID" '
+            'topologyField="XRTraceRelativeTimestampFieldID"/></schema>')
+        header = struct.pack("<7I", 0x12340a0a, 3, 40, 4096, 9, 9 * 16384, 16384)
+        (store / "bulkstore").write_bytes(header.ljust(4096, b"\0") + (5).to_bytes(9, "little"))
+
+        app = self.enterContext(launch([bundle / "form.template"]))
+        app.find("small.trace", role="label")
+        app.find(re.compile("^instruments-bundle"), role="label")
+        app.poll(lambda: app.describe_action("export-table")[0], "a table")
+        app.action("export-table-to", repr(str(store / "things.csv")))
+        app.find(re.compile("That folder is part of the open trace"))
+        self.assertFalse((store / "things.csv").exists())
 
 
 if __name__ == "__main__":
