@@ -12,8 +12,8 @@ typedef struct
 } Output;
 
 static gboolean
-print (const StalSwiftNode *node, Output *output,
-       guint depth) /* NOLINT(misc-no-recursion): at most MAX_DEPTH deep */
+/* NOLINTNEXTLINE(misc-no-recursion): at most MAX_DEPTH deep */
+print (const StalSwiftNode *node, Output *output, guint depth)
 {
   if (depth > MAX_DEPTH || ++output->n_visits > MAX_VISITS)
     return FALSE;
