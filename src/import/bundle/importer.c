@@ -318,7 +318,8 @@ load (Loader *self, GError **error)
   g_clear_pointer (&self->cells, stal_cells_free);
   if (stal_recording_finish (self->recording, &fault))
     {
-      describe_run (self);
+      if (self->run)
+        describe_run (self);
       return TRUE;
     }
   if (g_error_matches (fault, STAL_ERROR, STAL_ERROR_EMPTY))

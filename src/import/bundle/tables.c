@@ -134,7 +134,7 @@ stal_bundle_fill_table (StalRecording *recording, const StalBundleRun *run, Stal
   if (!bytes)
     return FALSE;
 
-  g_autofree StalCellCodec **codecs = g_new (StalCellCodec *, store->columns.len);
+  g_autofree StalCellCodec **codecs = g_new0 (StalCellCodec *, store->columns.len);
   for (gsize i = 0; i < store->columns.len; i++)
     codecs[i] = stal_cells_get_codec (cells, store->columns.data[i].type);
   table->deferred = NULL;
