@@ -13,17 +13,16 @@ typedef struct
   guint32 run;
 } Load;
 
-/* A dialog for files can choose an Instruments bundle only by this file inside it. */
+/* A dialog for files can choose an Instruments bundle only by a file inside it. */
 static GFile *
 dup_whole (GListModel *files, guint position)
 {
   g_autoptr (GFile) file = g_list_model_get_item (files, position);
   const char *path = g_file_peek_path (file);
 
-  if (path && g_str_has_suffix (path, "/form.template") &&
-      g_file_test (path, G_FILE_TEST_IS_REGULAR))
-    return g_file_get_parent (file);
-  return g_steal_pointer (&file);
+  g_autofree char *whole = path ? stal_import_dup_whole (path) : NULL;
+
+  return whole ? g_file_new_for_path (whole) : g_steal_pointer (&file);
 }
 
 static void

@@ -3,11 +3,12 @@
 #include "base/error.h"
 #include "base/i18n.h"
 #include "base/near-names.h"
+#include "base/paths.h"
 #include "base/plain-text.h"
 #include "import/load.h"
 
 #include <stdio.h>
-#include <sys/stat.h>
+
 #include <unistd.h>
 
 #define PROGRESS_INTERVAL_US (250 * G_TIME_SPAN_MILLISECOND)
@@ -174,17 +175,16 @@ apply_options (StalSession *self, const StalOptions *options, GError **error)
          select_tracks (self, options, error);
 }
 
-/* Whether @output is one of the inputs, under any name. */
+/* Whether @output is one of the inputs or lies inside one. */
 static gboolean
 would_overwrite_input (const StalOptions *options)
 {
-  struct stat output;
-  struct stat input;
-
   for (char **file = options->files; options->output && *file; file++)
-    if (stat (options->output, &output) == 0 && stat (*file, &input) == 0 &&
-        input.st_dev == output.st_dev && input.st_ino == output.st_ino)
-      return TRUE;
+    {
+      g_autofree char *whole = stal_import_dup_whole (*file);
+      if (stal_path_is_within (options->output, whole))
+        return TRUE;
+    }
   return FALSE;
 }
 
@@ -194,7 +194,7 @@ stal_session_open (const StalOptions *options, GError **error)
   if (would_overwrite_input (options))
     {
       g_set_error (error, STAL_ERROR, STAL_ERROR_BAD_REQUEST,
-                   _ ("The output would replace the trace. Choose another name."));
+                   _ ("The output would replace the trace or lie inside it. Choose another name."));
       return NULL;
     }
   g_autoptr (StalTraceRef) trace = load (options, error);

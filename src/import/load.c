@@ -312,3 +312,9 @@ stal_import_load (const char *const *paths, guint32 run, StalProgress *progress,
   g_propagate_error (error, g_steal_pointer (&fault));
   return NULL;
 }
+
+char *
+stal_import_dup_whole (const char *path)
+{
+  return stal_bundle_dup_container_path (path);
+}

@@ -12,3 +12,6 @@
  * the path. */
 const StalTrace *stal_import_load (const char *const *paths, guint32 run, StalProgress *progress,
                                    GError **error);
+
+/* The file or folder that opening @path reads: for a bundle's form.template, the bundle. */
+char *stal_import_dup_whole (const char *path);

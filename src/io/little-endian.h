@@ -11,3 +11,9 @@ stal_read_le32 (const guint8 *at)
   memcpy (&value, at, sizeof value);
   return GUINT32_FROM_LE (value);
 }
+
+static inline guint64
+stal_read_le64 (const guint8 *at)
+{
+  return (guint64) stal_read_le32 (at + 4) << 32 | stal_read_le32 (at);
+}

@@ -118,6 +118,9 @@ stal_compare_actions_install (GtkWindow *window, StalDocument *document)
   };
   GActionMap *map = G_ACTION_MAP (window);
 
+  g_object_set_data (G_OBJECT (window), DOCUMENT, NULL);
+  for (gsize i = 0; i < G_N_ELEMENTS (actions); i++)
+    g_action_map_remove_action (map, actions[i].name);
   if (stal_document_get_trace (document)->measures.len == 0)
     return;
   g_object_set_data_full (G_OBJECT (window), DOCUMENT, g_object_ref (document), g_object_unref);

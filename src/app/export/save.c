@@ -4,11 +4,11 @@
 #include "app/export/table-text.h"
 #include "base/error.h"
 #include "base/i18n.h"
+#include "base/paths.h"
 #include "render/timeline/picture.h"
 #include "view/table-writer.h"
 
 #include <adwaita.h>
-#include <sys/stat.h>
 
 /* A page's picture is painted on the main thread, where its data lives, so its size is bounded. */
 #define MAX_PAGE_HEIGHT 50000
@@ -183,36 +183,17 @@ stal_save_folded (const StalSubjects *subjects, StalDocument *document, const ch
   hand_over (task, NULL);
 }
 
-static gboolean
-is_input (const char *path, GListModel *inputs)
+/* The one of @inputs that @path is or lies in, or NULL. */
+static char *
+find_input (const char *path, GListModel *inputs)
 {
-  struct stat target;
-  struct stat input;
-
-  for (guint i = 0; stat (path, &target) == 0 && i < g_list_model_get_n_items (inputs); i++)
+  for (guint i = 0; i < g_list_model_get_n_items (inputs); i++)
     {
       g_autoptr (GFile) file = g_list_model_get_item (inputs, i);
-      const char *input_path = g_file_peek_path (file);
-      if (input_path && stat (input_path, &input) == 0 && input.st_dev == target.st_dev &&
-          input.st_ino == target.st_ino)
-        return TRUE;
+      if (g_file_peek_path (file) && stal_path_is_within (path, g_file_peek_path (file)))
+        return g_file_get_path (file);
     }
-  return FALSE;
-}
-
-static gboolean
-is_inside_input (const char *path, GListModel *inputs)
-{
-  g_autofree char *parent = g_path_get_dirname (path);
-  g_autofree char *folder = realpath (parent, NULL);
-
-  for (char *end = folder ? strchr (folder, '\0') : NULL; end; end = strrchr (folder, '/'))
-    {
-      *end = '\0';
-      if (is_input (folder, inputs))
-        return TRUE;
-    }
-  return FALSE;
+  return NULL;
 }
 
 gboolean
@@ -220,9 +201,10 @@ stal_save_check_target (const char *path, GListModel *inputs, GError **error)
 {
   const char *problem = NULL;
 
-  if (is_input (path, inputs))
+  g_autofree char *input = find_input (path, inputs);
+  if (input && !g_file_test (input, G_FILE_TEST_IS_DIR))
     problem = _ ("It would replace the open trace. Choose another name.");
-  else if (is_inside_input (path, inputs))
+  else if (input)
     problem = _ ("That folder is part of the open trace. Choose another folder.");
   else if (g_file_test (path, G_FILE_TEST_EXISTS) && !g_file_test (path, G_FILE_TEST_IS_REGULAR))
     problem = _ ("It is not an ordinary file. Choose another name.");

@@ -28,6 +28,12 @@ stal_bundle_recognises (const char *path)
                                       is_template (path) || stal_container_is_zip (path));
 }
 
+char *
+stal_bundle_dup_container_path (const char *path)
+{
+  return is_template (path) ? g_path_get_dirname (path) : g_strdup (path);
+}
+
 /* What precedes @marker in @name, if that is a folder; else NULL. */
 static char *
 dup_root (const char *name, const char *marker)
@@ -69,7 +75,7 @@ StalBundle *
 stal_bundle_open (const char *path, StalProgress *progress, GError **error)
 {
   g_autoptr (StalBundle) self = g_atomic_rc_box_new0 (StalBundle);
-  g_autofree char *container = is_template (path) ? g_path_get_dirname (path) : g_strdup (path);
+  g_autofree char *container = stal_bundle_dup_container_path (path);
 
   self->names = g_ptr_array_new ();
   self->container = stal_container_open (container, progress, error);

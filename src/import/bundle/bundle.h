@@ -14,6 +14,8 @@ typedef struct
 
 /* Whether @path should be opened as a bundle: a bundle's folder, its form.template, or any zip. */
 gboolean stal_bundle_recognises (const char *path);
+/* The folder of a form.template; any other path as it is. */
+char *stal_bundle_dup_container_path (const char *path);
 StalBundle *stal_bundle_open (const char *path, StalProgress *progress, GError **error);
 StalBundle *stal_bundle_ref (StalBundle *self);
 void stal_bundle_unref (StalBundle *self);

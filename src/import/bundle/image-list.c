@@ -17,22 +17,22 @@ parse_image (StalImageList *self, const guint8 *data, gsize size, GStringChunk *
 {
   if (size < IMAGE_SIZE)
     return 0;
-  guint64 n_segments = stal_symbol_u32 (data + 48);
-  guint64 path_size = stal_symbol_u32 (data + 52);
+  guint64 n_segments = stal_read_le32 (data + 48);
+  guint64 path_size = stal_read_le32 (data + 52);
   guint64 total = IMAGE_SIZE + path_size + n_segments * SEGMENT_SIZE;
   if (total > size)
     return 0;
 
   g_autofree char *path = g_strndup ((const char *) data + IMAGE_SIZE, path_size);
-  StalImageSegment segment = { .unload_time = stal_symbol_u64 (data + 32),
+  StalImageSegment segment = { .unload_time = stal_read_le64 (data + 32),
                                .path = *path ? g_string_chunk_insert_const (strings, path) : NULL };
   gsize first = self->segments.len;
   memcpy (segment.uuid, data, STAL_UUID_SIZE);
   for (const guint8 *at = data + IMAGE_SIZE + path_size; at < data + total; at += SEGMENT_SIZE)
     {
       memcpy (segment.name, at, STAL_SEGMENT_NAME_SIZE);
-      segment.start = stal_symbol_u64 (at + 16);
-      segment.size = stal_symbol_u64 (at + 24);
+      segment.start = stal_read_le64 (at + 16);
+      segment.size = stal_read_le64 (at + 24);
       /* Only a program reserves page zero. After an exec, the later one counts. */
       if (g_str_equal (segment.name, "__PAGEZERO"))
         self->executable = segment.path;
@@ -50,20 +50,20 @@ stal_image_list_parse (StalImageList *self, const guint8 *data, gsize size, GStr
 {
   gsize at = HEADER_SIZE;
 
-  if (size < HEADER_SIZE || stal_symbol_u32 (data) != SIGNATURE_MAGIC)
+  if (size < HEADER_SIZE || stal_read_le32 (data) != SIGNATURE_MAGIC)
     return FALSE;
-  for (guint32 left = stal_symbol_u32 (data + 20); left > 0; left--)
+  for (guint32 left = stal_read_le32 (data + 20); left > 0; left--)
     {
       gsize used = parse_image (self, data + at, size - at, strings);
       if (used == 0)
         return FALSE;
       at += used;
     }
-  if (size - at >= CACHE_SIZE && stal_symbol_u32 (data + at) == CACHE_MAGIC)
+  if (size - at >= CACHE_SIZE && stal_read_le32 (data + at) == CACHE_MAGIC)
     {
       self->has_cache = TRUE;
       memcpy (self->cache_uuid, data + at + 8, STAL_UUID_SIZE);
-      self->cache_base = stal_symbol_u64 (data + at + 24);
+      self->cache_base = stal_read_le64 (data + at + 24);
     }
   return TRUE;
 }

@@ -73,7 +73,7 @@ struct StalSymbolArchive
 static guint32
 word (const guint8 *record, gsize position)
 {
-  return stal_symbol_u32 (record + 4 * position);
+  return stal_read_le32 (record + 4 * position);
 }
 
 static const guint8 *
@@ -225,8 +225,8 @@ stal_symbol_archive_find_segment (const StalSymbolArchive *self, const char *nam
       const guint8 *segment = get_record (self, SEGMENTS, i);
       if (strncmp ((const char *) segment + 16, name, STAL_SEGMENT_NAME_SIZE) != 0)
         continue;
-      *offset = stal_symbol_u64 (segment);
-      *size = stal_symbol_u64 (segment + 8);
+      *offset = stal_read_le64 (segment);
+      *size = stal_read_le64 (segment + 8);
       return TRUE;
     }
   return FALSE;

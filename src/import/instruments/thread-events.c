@@ -20,7 +20,12 @@ add_state (const StalRow *row, gpointer builder)
 {
   StalSlice state;
 
-  if (read_named_slice (row, "state", &state))
+  /* Piled on one track, the states of many unknown threads would mean nothing. */
+  if (stal_row_get_cell (row, "thread") == STAL_NONE)
+    stal_diagnostics_count (row->recording->import->diagnostics,
+                            _ ("Thread states that name no thread are only in the tables"),
+                            STAL_PLACE_NONE, 0);
+  else if (read_named_slice (row, "state", &state))
     stal_builder_add_state (
         builder, stal_builder_get_thread_track (builder, stal_row_get_thread (row)), &state);
 }

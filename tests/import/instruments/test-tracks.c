@@ -152,6 +152,14 @@ STAL_TEST (states_gaps_and_hangs_go_to_their_owners)
       "app\n Hangs v:Hang@2-8\n worker s:Running@0-5 s:Blocked@5-10 i:Gap@3-3\n", NULL);
 }
 
+STAL_TEST (a_state_without_a_thread_gets_no_track)
+{
+  assert_tracks ("#thread-state start:start-time thread:thread state:thread-state "
+                 "duration:duration\n0 9 Running 5\n0 - Blocked 5\n"
+                 "#thread-info time:event-time tid:tid name:thread-name\n0 9 worker",
+                 "app\n worker s:Running@0-5\n", "name no thread");
+}
+
 #define SIGNPOSTS                                                                                  \
   "#os-signpost time:event-time thread:thread event-type:event-type scope:string "                 \
   "identifier:uint64 name:string subsystem:string category:string\n"
