@@ -38,6 +38,7 @@ add_member (StalComparedPaths *self, guint64 step, StalSide side, StalNodeId nod
       stal_array_push (&self->paths, (Path){ .first_member = STAL_NONE });
       stal_int_map_set (&self->by_step, step, id);
     }
+  g_assert (self->paths.data);
   Path *path = &self->paths.data[id];
   path->weights.total[side] += weight->total * self->comparison->factors[side];
   path->weights.self[side] += weight->self * self->comparison->factors[side];

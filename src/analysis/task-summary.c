@@ -129,7 +129,9 @@ group_tasks (StalTaskSummary *self, const StalTrace *trace, StalTaskGrouping gro
       guint32 group = stal_int_map_get (&by_stack, task->creation_stack);
       if (grouping == STAL_GROUP_BY_FUNCTION)
         group = intern_group (self, &by_name,
-                              task->function == STAL_NONE
+                              task->function == STAL_NONE ||
+                                      stal_trace_get_function (trace, task->function)->flags &
+                                          STAL_FUNCTION_UNNAMED
                                   ? stal_trace_get_task_name (trace, self->tasks.data[item])
                                   : stal_trace_get_function (trace, task->function)->name);
       else if (group == STAL_NONE)

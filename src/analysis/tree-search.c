@@ -62,6 +62,7 @@ add_weight (StalTreeSearch *self, StalIntMap *by_key, StalTreeMatch match)
 
   if (index != STAL_NONE)
     {
+      g_assert (self->matches.data);
       self->matches.data[index].weight += match.weight;
       return;
     }

@@ -60,7 +60,7 @@ STAL_TEST (the_heaviest_stack_may_be_very_deep)
 
 #define SAMPLE(time, line)                                                                         \
   "p 1 " time ": 10 cycles:\n\t10 f+0x1 (/p)\n  /s/a.c:" line "\n\t20 main+0x1 (/p)\n  "           \
-                                                              "/s/a.c:9\n\n"
+  "/s/a.c:9\n\n"
 
 static char *
 dup_lines (const char *name, StalRange range, StalOperations operations)

@@ -216,6 +216,11 @@ on_export (StalExporter *self, GVariant *path, GAction *action)
       g_autofree char *name =
           suggest_name (self, kinds[kind].subject ? kinds[kind].subject : subjects.page_name,
                         kinds[kind].extensions[0]);
+      /* A submenu that has just closed keeps the focus, and with it every key. */
+      if (gtk_root_get_focus (GTK_ROOT (get_window (self))) &&
+          gtk_widget_get_ancestor (gtk_root_get_focus (GTK_ROOT (get_window (self))),
+                                   GTK_TYPE_POPOVER))
+        gtk_widget_grab_focus (self->view);
       stal_compat_choose_target (get_window (self), _ (kinds[kind].title), name,
                                  kinds[kind].extensions, on_target_chosen,
                                  new_request (self, kind, NULL));

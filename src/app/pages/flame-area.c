@@ -110,19 +110,37 @@ describe (StalCanvasArea *area, double x, double y)
   return node == STAL_NONE ? NULL : stal_flame_graph_describe (STAL_FLAME_AREA (area)->graph, node);
 }
 
+/* Scrolls to the selected frame, or to the nearest caller that is wide enough to be drawn. */
+static void
+reveal_selection (StalFlameArea *self)
+{
+  StalFlameGraph *graph = self->graph;
+  StalNodeId node = graph->selected;
+  StalRect rect;
+
+  graph->scroll_y = stal_canvas_area_get_scroll (self);
+  while (node != STAL_NONE && !stal_flame_graph_get_rect (graph, node, &rect))
+    node = graph->tree->nodes.data[node].parent;
+  if (node != STAL_NONE)
+    stal_canvas_area_reveal (self, graph->scroll_y + rect.y - STAL_LEGEND_HEIGHT,
+                             graph->scroll_y + rect.y + rect.height + 4);
+}
+
 static void
 changed (StalCanvasArea *area, StalChange change)
 {
-  if (change & STAL_CHANGE_CALL_PATH && STAL_FLAME_AREA (area)->graph)
-    find_selection (STAL_FLAME_AREA (area));
+  StalFlameArea *self = STAL_FLAME_AREA (area);
+
+  if (!(change & STAL_CHANGE_CALL_PATH) || !self->graph)
+    return;
+  find_selection (self);
+  reveal_selection (self);
 }
 
 static void
 select_node (StalFlameArea *self, StalNodeId node)
 {
   StalDocument *document = stal_canvas_area_get_document (self);
-  StalRect rect;
-
   stal_array_clear (&self->own_path);
   if (node != STAL_NONE)
     self->own_path = stal_call_tree_dup_path (self->graph->tree, node);
@@ -132,11 +150,8 @@ select_node (StalFlameArea *self, StalNodeId node)
       stal_view_state_select_path (state, &self->own_path);
       stal_document_commit (document, state);
     }
-  else if (self->graph)
-    find_selection (self);
-  if (self->graph && stal_flame_graph_get_rect (self->graph, node, &rect))
-    stal_canvas_area_reveal (self, self->graph->scroll_y + rect.y - STAL_LEGEND_HEIGHT,
-                             self->graph->scroll_y + rect.y + rect.height + 4);
+  else
+    changed (STAL_CANVAS_AREA (self), STAL_CHANGE_CALL_PATH);
 }
 
 static void

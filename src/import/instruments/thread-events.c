@@ -4,6 +4,9 @@
 #include "import/instruments/rows.h"
 
 #define HANGS_RANK (-2)
+/* The kernel's idle threads change state more than any program's, and would come first. */
+#define KERNEL_PID 0
+#define KERNEL_RANK 1
 
 static gboolean
 read_named_slice (const StalRow *row, const char *mnemonic, StalSlice *slice)
@@ -22,12 +25,22 @@ add_state (const StalRow *row, gpointer builder)
 
   /* Piled on one track, the states of many unknown threads would mean nothing. */
   if (stal_row_get_cell (row, "thread") == STAL_NONE)
-    stal_diagnostics_count (row->recording->import->diagnostics,
-                            _ ("Thread states that name no thread are only in the tables"),
-                            STAL_PLACE_NONE, 0);
-  else if (read_named_slice (row, "state", &state))
-    stal_builder_add_state (
-        builder, stal_builder_get_thread_track (builder, stal_row_get_thread (row)), &state);
+    {
+      stal_diagnostics_count (row->recording->import->diagnostics,
+                              _ ("Thread states that name no thread are only in the tables"),
+                              STAL_PLACE_NONE, 0);
+      return;
+    }
+  if (!read_named_slice (row, "state", &state))
+    return;
+  StalThreadId thread = stal_row_get_thread (row);
+  const StalTrace *trace = stal_builder_peek (builder);
+  StalProcessId process = trace->threads.data[thread].process;
+
+  stal_builder_add_state (builder, stal_builder_get_thread_track (builder, thread), &state);
+  if (trace->processes.data[process].pid == KERNEL_PID)
+    stal_builder_set_track_rank (builder, stal_builder_get_process_track (builder, process),
+                                 KERNEL_RANK);
 }
 
 static void
