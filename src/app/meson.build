@@ -65,6 +65,7 @@ app_sources = files(
   'widgets/canvas-area.c',
   'widgets/context-menu.c',
   'widgets/table-cell.c',
+  'widgets/table-fit.c',
   'widgets/table-follow.c',
   'widgets/table-marks.c',
   'widgets/table-model.c',

@@ -102,12 +102,13 @@ static gboolean
 parse_operation (const char *option, const char *value, gpointer data, GError **error)
 {
   g_autofree char *subject = value ? stal_text_to_utf8 (value, strlen (value)) : NULL;
-  g_auto (GStrv) path = NULL;
-  StalOperation operation = { .arguments = (char *[]){ subject, NULL } };
+  StalOperation operation = { 0 };
 
   stal_operation_kind_parse (option + strlen ("--"), &operation.kind);
-  if (subject && stal_operation_kind_get_info (operation.kind)->subject == STAL_SUBJECT_PATH)
-    operation.arguments = path = g_strsplit (subject, ";", -1);
+  gboolean is_path = stal_operation_kind_get_info (operation.kind)->subject == STAL_SUBJECT_PATH;
+  g_auto (GStrv) arguments =
+      subject && is_path ? g_strsplit (subject, ";", -1) : g_strdupv ((char *[]){ subject, NULL });
+  operation.arguments = arguments;
   stal_operations_append (&((StalOptions *) data)->operations, &operation);
   return TRUE;
 }

@@ -2,6 +2,8 @@
 
 #include "base/i18n.h"
 
+#define N_CHAINS 32
+
 static StalIntMap *
 get_process_map (StalIntMaps *maps, StalProcessId process)
 {
@@ -162,12 +164,38 @@ order_spans (StalBuilder *self, StalTask *task)
   task->end = spans[length - 1].end;
 }
 
+/* Puts span i at places[i], in place: a second copy of them all would cost more than the sorting.
+ * Each swap settles one. Several chains of swaps advance in turn, so that their cache misses
+ * overlap. */
+static void
+move_spans (StalTaskSpan *spans, guint32 *places, gsize length)
+{
+  for (gsize first = 0; first < length; first += N_CHAINS)
+    for (gboolean moved = TRUE; moved;)
+      {
+        moved = FALSE;
+        for (gsize i = first; i < MIN (first + N_CHAINS, length); i++)
+          {
+            guint32 place = places[i];
+            if (place == i)
+              continue;
+            StalTaskSpan displaced = spans[place];
+            spans[place] = spans[i];
+            spans[i] = displaced;
+            places[i] = places[place];
+            places[place] = place;
+            __builtin_prefetch (&spans[places[i]], 1);
+            __builtin_prefetch (&places[places[i]], 1);
+            moved = TRUE;
+          }
+      }
+}
+
 static void
 group_spans (StalBuilder *self, const StalTaskId *new_ids)
 {
   StalTrace *trace = self->trace;
-  gsize capacity = 0;
-  StalTaskSpan *grouped = stal_array_grow (NULL, &capacity, trace->task_spans.len, sizeof *grouped);
+  g_autofree guint32 *places = g_new0 (guint32, trace->task_spans.len + 1);
   guint32 next = 0;
 
   /* Until now `end_span` has counted the task's spans. */
@@ -182,11 +210,9 @@ group_spans (StalBuilder *self, const StalTaskId *new_ids)
       span->task = new_ids[span->task];
       span->awaited = span->awaited == STAL_NONE ? STAL_NONE : new_ids[span->awaited];
       span->waker = span->waker == STAL_NONE ? STAL_NONE : new_ids[span->waker];
-      grouped[trace->tasks.data[span->task].end_span++] = *span;
+      places[span - trace->task_spans.data] = trace->tasks.data[span->task].end_span++;
     }
-  g_free (trace->task_spans.data);
-  trace->task_spans.data = grouped;
-  trace->task_spans.capacity = capacity;
+  move_spans (trace->task_spans.data, places, trace->task_spans.len);
   STAL_ARRAY_FOREACH (task, &trace->tasks)
     order_spans (self, task);
 }

@@ -48,6 +48,7 @@ typedef enum
   STAL_COLUMN_QUIET = 1 << 2,   /* dimmed */
   STAL_COLUMN_BAR = 1 << 3,     /* drawn in the window, an object in JSON, and not in text or CSV */
   STAL_COLUMN_BAR_PART = 1 << 4, /* repeats a part of the bar, so JSON leaves it out */
+  STAL_COLUMN_SPARE = 1 << 5,    /* the window leaves it out where there is no room */
 } StalColumnFlags;
 
 typedef struct

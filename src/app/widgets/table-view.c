@@ -3,6 +3,7 @@
 #include "app/compat.h"
 #include "app/resources.h"
 #include "app/widgets/context-menu.h"
+#include "app/widgets/table-fit.h"
 #include "app/widgets/table-model.h"
 #include "base/i18n.h"
 
@@ -96,6 +97,8 @@ add_column (StalTableView *self, guint index, const StalColumn *column)
   gtk_column_view_column_set_expand (view_column, (column->flags & STAL_COLUMN_MAIN) != 0);
   gtk_column_view_column_set_resizable (view_column, TRUE);
   stal_compat_make_sortable (view_column, index);
+  if (column->flags & STAL_COLUMN_SPARE)
+    stal_table_fit_mark_spare (view_column);
   gtk_column_view_append_column (self->columns, view_column);
   if (index == self->sort.column)
     gtk_column_view_sort_by_column (self->columns, view_column,
@@ -495,6 +498,7 @@ stal_table_view_init (StalTableView *self)
   g_signal_connect_object (adw_style_manager_get_default (), "notify::dark",
                            G_CALLBACK (redraw_cells), self, G_CONNECT_SWAPPED);
   stal_context_menu_attach (GTK_WIDGET (self), get_menu, TRUE);
+  stal_table_fit_attach (self->columns);
 }
 
 void

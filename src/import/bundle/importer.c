@@ -290,16 +290,17 @@ static void
 describe_run (const Loader *self)
 {
   StalImport *import = self->import;
+  StalSymbolizer *symbolizer = self->run->symbolizer;
 
   if (self->form)
     stal_form_describe_run (self->form, self->run->number, import);
   STAL_ARRAY_FOREACH (process, &stal_builder_peek (import->builder)->processes)
     {
-      const char *path = stal_symbolizer_get_executable (self->run->symbolizer, process->pid);
+      const char *path = stal_symbolizer_get_executable (symbolizer, process->pid);
       if (path)
         stal_array_push (&import->executables, stal_string_pool_add (import->strings, path, -1));
     }
-  stal_symbolizer_report (self->run->symbolizer, import->diagnostics);
+  stal_symbolizer_report (symbolizer, import->diagnostics);
 }
 
 static gboolean

@@ -22,11 +22,12 @@ static const StalColumn columns[N_COLUMNS] = {
   [CHANGE] = { "change", N_ ("Self Change"), 116, STAL_COLUMN_NUMERIC },
   /* xgettext:no-c-format */
   [SHARE] = { "change_percent", N_ ("Change %"), 88, STAL_COLUMN_NUMERIC },
-  [BASELINE] = { "baseline", N_ ("Baseline"), 96, STAL_COLUMN_NUMERIC },
-  [CANDIDATE] = { "candidate", N_ ("Candidate"), 96, STAL_COLUMN_NUMERIC },
+  [BASELINE] = { "baseline", N_ ("Baseline"), 96, STAL_COLUMN_NUMERIC | STAL_COLUMN_SPARE },
+  [CANDIDATE] = { "candidate", N_ ("Candidate"), 96, STAL_COLUMN_NUMERIC | STAL_COLUMN_SPARE },
   [FUNCTION] = { "name", N_ ("Function"), 112, STAL_COLUMN_MAIN },
-  [COUNTS] = { NULL, N_ ("Samples"), 104, STAL_COLUMN_NUMERIC | STAL_COLUMN_QUIET },
-  [LIBRARY] = { "library", N_ ("Library"), 100, STAL_COLUMN_QUIET },
+  [COUNTS] = { NULL, N_ ("Samples"), 104,
+               STAL_COLUMN_NUMERIC | STAL_COLUMN_QUIET | STAL_COLUMN_SPARE },
+  [LIBRARY] = { "library", N_ ("Library"), 100, STAL_COLUMN_QUIET | STAL_COLUMN_SPARE },
   [BASELINE_COUNT] = { "baseline_samples" },
   [CANDIDATE_COUNT] = { "candidate_samples" },
 };

@@ -20,13 +20,14 @@ enum
 static const StalColumn columns[N_COLUMNS] = {
   [SELF] = { "self", N_ ("Self"), 96, STAL_COLUMN_NUMERIC },
   /* xgettext:no-c-format */
-  [SELF_PERCENT] = { "self_percent", N_ ("Self %"), 78, STAL_COLUMN_NUMERIC },
+  [SELF_PERCENT] = { "self_percent", N_ ("Self %"), 78, STAL_COLUMN_NUMERIC | STAL_COLUMN_SPARE },
   [TOTAL] = { "total", N_ ("Total"), 96, STAL_COLUMN_NUMERIC },
   /* xgettext:no-c-format */
-  [TOTAL_PERCENT] = { "total_percent", N_ ("Total %"), 78, STAL_COLUMN_NUMERIC },
+  [TOTAL_PERCENT] = { "total_percent", N_ ("Total %"), 78,
+                      STAL_COLUMN_NUMERIC | STAL_COLUMN_SPARE },
   [FUNCTION] = { NULL, N_ ("Function"), 200, STAL_COLUMN_MAIN },
   [NAME] = { "name" },
-  [LIBRARY] = { "library", N_ ("Library"), 140, STAL_COLUMN_QUIET },
+  [LIBRARY] = { "library", N_ ("Library"), 140, STAL_COLUMN_QUIET | STAL_COLUMN_SPARE },
   [SAMPLES] = { "samples" },
 };
 
