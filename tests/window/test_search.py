@@ -140,7 +140,7 @@ class SearchTest(unittest.TestCase):
     def test_a_closed_inspector_stays_closed(self):
         self.open()
         self.app.key("F9")
-        self.app.find(re.compile("^Click a slice"))
+        self.app.find(re.compile("^Select something"))
         self.app.key("F9")
         self.search("paint")
         self.app.key("Return")
@@ -149,7 +149,7 @@ class SearchTest(unittest.TestCase):
 
     def test_a_trace_without_pages_has_the_inspector(self):
         self.open([{"ph": "i", "name": "tick", "pid": 1, "tid": 1, "ts": ts} for ts in (0, 5)])
-        self.app.find(re.compile("^Click a slice"))
+        self.app.find(re.compile("^Select something"))
         self.search("tick")
         self.app.key("Return")
         self.expect("1 of 2", "tick", "Time")
