@@ -140,7 +140,7 @@ class SearchTest(unittest.TestCase):
     def test_a_closed_inspector_stays_closed(self):
         self.open()
         self.app.key("F9")
-        self.app.find(re.compile("^Select something"))
+        self.app.find(re.compile("^Click a slice"))
         self.app.key("F9")
         self.search("paint")
         self.app.key("Return")
