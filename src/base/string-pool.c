@@ -107,12 +107,6 @@ stal_string_pool_get (const StalStringPool *self, StalStringId id)
 }
 
 gsize
-stal_string_pool_get_length (const StalStringPool *self, StalStringId id)
-{
-  return self->entries.data[id].length;
-}
-
-gsize
 stal_string_pool_get_count (const StalStringPool *self)
 {
   return self->entries.len;

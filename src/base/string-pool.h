@@ -17,7 +17,6 @@ void stal_string_pool_free (StalStringPool *self);
 /* A @length of -1 means that @text ends in NUL. */
 StalStringId stal_string_pool_add (StalStringPool *self, const char *text, gssize length);
 const char *stal_string_pool_get (const StalStringPool *self, StalStringId id);
-gsize stal_string_pool_get_length (const StalStringPool *self, StalStringId id);
 gsize stal_string_pool_get_count (const StalStringPool *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (StalStringPool, stal_string_pool_free)

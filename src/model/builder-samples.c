@@ -23,12 +23,6 @@ stal_builder_intern_measure (StalBuilder *self, const char *name, StalUnit unit,
   return id;
 }
 
-void
-stal_builder_set_default_measure (StalBuilder *self, StalMeasureId measure)
-{
-  self->trace->default_measure = measure;
-}
-
 guint8
 stal_builder_intern_state (StalBuilder *self, StalStringId name)
 {

@@ -61,12 +61,6 @@ stal_builder_intern_track (StalBuilder *self, StalTrackId parent, StalTrackKind 
 }
 
 void
-stal_builder_set_track_detail (StalBuilder *self, StalTrackId track, StalStringId detail)
-{
-  self->drafts.data[track].track.detail = stal_builder_text (self, detail);
-}
-
-void
 stal_builder_set_track_rank (StalBuilder *self, StalTrackId track, gint64 rank)
 {
   self->drafts.data[track].rank = rank;

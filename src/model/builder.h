@@ -122,8 +122,6 @@ void stal_builder_set_thread_name (StalBuilder *self, StalThreadId thread, StalS
 /* Measures are the same if their names are. Add one only when it gets a weight. */
 StalMeasureId stal_builder_intern_measure (StalBuilder *self, const char *name, StalUnit unit,
                                            StalMeasureKind kind);
-/* For a file that names its own default. */
-void stal_builder_set_default_measure (StalBuilder *self, StalMeasureId measure);
 /* Makes the time of calls the default even if there are samples too. */
 void stal_builder_prefer_slice_time (StalBuilder *self);
 /* A thread state such as "Running". Past 255 different ones, the rest are STAL_STATE_UNKNOWN. */
@@ -142,7 +140,6 @@ StalTrackId stal_builder_get_thread_track (StalBuilder *self, StalThreadId id);
 /* A group, events or counter track under @parent, which may be STAL_NONE. */
 StalTrackId stal_builder_intern_track (StalBuilder *self, StalTrackId parent, StalTrackKind kind,
                                        StalStringId name);
-void stal_builder_set_track_detail (StalBuilder *self, StalTrackId track, StalStringId detail);
 /* Among siblings, lower ranks come first. The default is 0. */
 void stal_builder_set_track_rank (StalBuilder *self, StalTrackId track, gint64 rank);
 

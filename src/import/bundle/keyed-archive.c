@@ -213,17 +213,3 @@ stal_keyed_get_number (plist_t object, guint64 *number)
   plist_get_uint_val (object, number);
   return TRUE;
 }
-
-gboolean
-stal_keyed_get_real (plist_t object, double *real)
-{
-  guint64 number;
-
-  if (stal_keyed_get_number (object, &number))
-    *real = (double) (gint64) number;
-  else if (plist_get_node_type (object) == PLIST_REAL)
-    plist_get_real_val (object, real);
-  else
-    return FALSE;
-  return TRUE;
-}

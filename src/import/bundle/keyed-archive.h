@@ -33,7 +33,5 @@ plist_t stal_keyed_look_up_number (const StalKeyedArchive *self, plist_t diction
 const char *stal_keyed_get_string (const StalKeyedArchive *self, plist_t object);
 const guint8 *stal_keyed_get_data (const StalKeyedArchive *self, plist_t object, gsize *size);
 gboolean stal_keyed_get_number (plist_t object, guint64 *number);
-/* An integer or a real. */
-gboolean stal_keyed_get_real (plist_t object, double *real);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (StalKeyedArchive, stal_keyed_archive_free)
