@@ -9,6 +9,7 @@ typedef struct
   StalTrack track; /* its parent is a draft */
   gint64 rank;
   gsize n_events;                              /* with its descendants' */
+  gsize n_vsyncs;                              /* of the display that it shows */
   StalTrackId id;                              /* in the finished trace, or STAL_NONE */
   StalLooseSlices slices[STAL_LANE_CALLS + 1]; /* by role; intervals go with calls */
   StalLane edges;                              /* times, functions and arguments */
@@ -36,6 +37,12 @@ struct StalBuilder
   StalIntMaps actors_by_number;
   gint64 task_time; /* the sum of all spans */
   gboolean infers_task_parents;
+
+  StalIntMap frame_surfaces;
+  guint32 n_frame_surfaces;
+  StalIntMap frame_series;      /* by process and surface */
+  StalIntMaps frames_by_number; /* for each series */
+  StalIntMap displays_by_track;
 
   StalIntMap measures_by_name;
   StalNumbers measure_magnitudes; /* the sum of absolute weights, for each measure */
@@ -96,3 +103,8 @@ void stal_builder_infer_task_parents (StalBuilder *self);
 /* After the tasks are finished, and before the tracks are. */
 void stal_builder_add_task_tracks (StalBuilder *self);
 void stal_builder_add_placeholders (StalBuilder *self);
+/* FALSE if @slice was refused. */
+gboolean stal_builder_add_part_slice (StalBuilder *self, StalTrackId track, const StalSlice *slice,
+                                      guint32 part);
+/* After the tracks are finished. */
+void stal_builder_finish_frames (StalBuilder *self, GCancellable *cancellable);

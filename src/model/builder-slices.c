@@ -15,7 +15,7 @@ get_loose (StalBuilder *self, StalTrackId track, StalLaneRole role)
 }
 
 static void
-push_slice (StalLooseSlices *loose, const StalSlice *slice)
+push_slice (StalLooseSlices *loose, const StalSlice *slice, guint32 part)
 {
   StalLane *columns = &loose->columns;
   gsize row = columns->start.len;
@@ -29,6 +29,7 @@ push_slice (StalLooseSlices *loose, const StalSlice *slice)
   stal_push_optional (&columns->end_arguments, row, slice->end_arguments, STAL_NO_ARGUMENTS);
   stal_push_optional (&columns->instructions, row, slice->instructions, 0);
   stal_push_optional (&columns->cycles, row, slice->cycles, 0);
+  stal_push_optional (&columns->part, row, part, STAL_NONE);
   stal_push_optional (&columns->unfinished, row, slice->unfinished != FALSE, FALSE);
 }
 
@@ -47,11 +48,20 @@ accept_slice (StalBuilder *self, const StalSlice *slice)
          (slice->unfinished || stal_builder_accept_time (self, slice->end));
 }
 
+gboolean
+stal_builder_add_part_slice (StalBuilder *self, StalTrackId track, const StalSlice *slice,
+                             guint32 part)
+{
+  if (!accept_slice (self, slice))
+    return FALSE;
+  push_slice (get_loose (self, track, STAL_LANE_CALLS), slice, part);
+  return TRUE;
+}
+
 void
 stal_builder_add_slice (StalBuilder *self, StalTrackId track, const StalSlice *slice)
 {
-  if (accept_slice (self, slice))
-    push_slice (get_loose (self, track, STAL_LANE_CALLS), slice);
+  stal_builder_add_part_slice (self, track, slice, STAL_NONE);
 }
 
 void
@@ -61,14 +71,14 @@ stal_builder_add_instant (StalBuilder *self, StalTrackId track, gint64 time, Sta
   StalSlice slice = { .start = time, .end = time, .function = name, .arguments = arguments };
 
   if (accept_slice (self, &slice))
-    push_slice (get_loose (self, track, STAL_LANE_INSTANTS), &slice);
+    push_slice (get_loose (self, track, STAL_LANE_INSTANTS), &slice, STAL_NONE);
 }
 
 void
 stal_builder_add_state (StalBuilder *self, StalTrackId track, const StalSlice *state)
 {
   if (accept_slice (self, state))
-    push_slice (get_loose (self, track, STAL_LANE_STATES), state);
+    push_slice (get_loose (self, track, STAL_LANE_STATES), state, STAL_NONE);
 }
 
 void
@@ -109,12 +119,14 @@ pair_edges (StalBuilder *self, StalLane *edges, StalLooseSlices *loose, GCancell
       if (!(edges->stack.data[edge] & CLOSES))
         {
           stal_array_push (&open, slices->start.len);
-          push_slice (loose, &(StalSlice){ .start = edges->start.data[edge],
-                                           .end = OPEN_END,
-                                           .function = edges->stack.data[edge],
-                                           .has_depth = TRUE,
-                                           .depth = open.len,
-                                           .arguments = arguments });
+          push_slice (loose,
+                      &(StalSlice){ .start = edges->start.data[edge],
+                                    .end = OPEN_END,
+                                    .function = edges->stack.data[edge],
+                                    .has_depth = TRUE,
+                                    .depth = open.len,
+                                    .arguments = arguments },
+                      STAL_NONE);
         }
       else if (open.len > 0)
         {

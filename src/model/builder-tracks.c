@@ -61,6 +61,12 @@ stal_builder_intern_track (StalBuilder *self, StalTrackId parent, StalTrackKind 
 }
 
 void
+stal_builder_set_track_detail (StalBuilder *self, StalTrackId track, const char *detail)
+{
+  self->drafts.data[track].track.detail = stal_builder_keep (self, detail);
+}
+
+void
 stal_builder_set_track_rank (StalBuilder *self, StalTrackId track, gint64 rank)
 {
   self->drafts.data[track].rank = rank;
@@ -88,7 +94,7 @@ stal_track_draft_clear (StalTrackDraft *self)
 static gsize
 count_own_events (const StalTrackDraft *draft)
 {
-  gsize count = draft->edges.start.len + draft->track.counter.time.len;
+  gsize count = draft->edges.start.len + draft->track.counter.time.len + draft->n_vsyncs;
 
   for (gsize i = 0; i < G_N_ELEMENTS (draft->slices); i++)
     count += draft->slices[i].columns.start.len;
@@ -120,8 +126,12 @@ count_events (StalBuilder *self)
     {
       StalTrackDraft *draft = &self->drafts.data[id];
       draft->n_events += count_own_events (draft);
-      if (draft->track.parent != STAL_NONE)
-        self->drafts.data[draft->track.parent].n_events += draft->n_events;
+      draft->track.in_pipeline |=
+          draft->n_vsyncs > 0 || draft->slices[STAL_LANE_CALLS].columns.part.len > 0;
+      if (draft->track.parent == STAL_NONE)
+        continue;
+      self->drafts.data[draft->track.parent].n_events += draft->n_events;
+      self->drafts.data[draft->track.parent].track.in_pipeline |= draft->track.in_pipeline;
     }
 }
 

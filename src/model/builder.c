@@ -44,6 +44,10 @@ stal_builder_free (StalBuilder *self)
   clear_maps (&self->threads_by_tid);
   clear_maps (&self->tasks_by_number);
   clear_maps (&self->actors_by_number);
+  stal_int_map_clear (&self->frame_surfaces);
+  stal_int_map_clear (&self->frame_series);
+  clear_maps (&self->frames_by_number);
+  stal_int_map_clear (&self->displays_by_track);
   stal_int_map_clear (&self->measures_by_name);
   stal_array_clear (&self->measure_magnitudes);
   stal_int_map_clear (&self->samples_by_owner);
@@ -186,6 +190,7 @@ stal_builder_finish (StalBuilder *self, StalProgress *progress, GError **error)
   stal_builder_finish_tracks (self, cancellable);
   stal_builder_finish_rates (self, cancellable);
   stal_builder_finish_flows (self, cancellable);
+  stal_builder_finish_frames (self, cancellable);
   if (!stal_progress_check (progress, error))
     return NULL;
   stal_stacks_seal (&trace->stacks);

@@ -140,6 +140,8 @@ StalTrackId stal_builder_get_thread_track (StalBuilder *self, StalThreadId id);
 /* A group, events or counter track under @parent, which may be STAL_NONE. */
 StalTrackId stal_builder_intern_track (StalBuilder *self, StalTrackId parent, StalTrackKind kind,
                                        StalStringId name);
+/* The quieter second line of a track's header. */
+void stal_builder_set_track_detail (StalBuilder *self, StalTrackId track, const char *detail);
 /* Among siblings, lower ranks come first. The default is 0. */
 void stal_builder_set_track_rank (StalBuilder *self, StalTrackId track, gint64 rank);
 
@@ -180,5 +182,33 @@ void stal_builder_add_task_span (StalBuilder *self, const StalTaskSpan *span);
 /* Has the finish infer the parents that are not recorded. To record that a task has none, leave its
  * parent STAL_NONE and set its source to STAL_PARENT_RECORDED. */
 void stal_builder_request_task_parents (StalBuilder *self);
+
+/* Frames. One that gets no part is left out, so these ids too hold only for the builder. */
+
+/* Ranks that put the top-level tracks of the pipeline first, and in its order. */
+enum
+{
+  STAL_RANK_FRAME_TIME = -60,
+  STAL_RANK_FRAME_CPU,
+  STAL_RANK_FRAME_DRIVER,
+  STAL_RANK_FRAME_GPU,
+  STAL_RANK_FRAME_DISPLAY,
+};
+
+StalFrameId stal_builder_intern_frame (StalBuilder *self, StalProcessId process, gint64 surface,
+                                       gint64 number);
+/* For setting an outcome that the source recorded. Moves with the next frame. */
+StalFrame *stal_builder_edit_frame (StalBuilder *self, StalFrameId frame);
+/* The earliest time given for a frame stays. @display may be STAL_NONE. */
+void stal_builder_show_frame (StalBuilder *self, StalFrameId frame, StalDisplayId display,
+                              gint64 time);
+/* @name is UTF-8. A linear search. STAL_NONE, with a warning, past STAL_MAX_STAGES. */
+StalStageId stal_builder_intern_stage (StalBuilder *self, const char *name, StalStageKind kind);
+/* Adds @slice as stal_builder_add_slice() does. @part's own `slice` is not read. */
+void stal_builder_add_frame_part (StalBuilder *self, StalTrackId track, const StalSlice *slice,
+                                  StalFramePart part);
+/* The display that has the name of @track, an events track which holds its surfaces. */
+StalDisplayId stal_builder_intern_display (StalBuilder *self, StalTrackId track);
+void stal_builder_add_vsync (StalBuilder *self, StalDisplayId id, gint64 time);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (StalBuilder, stal_builder_free)

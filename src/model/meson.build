@@ -1,5 +1,6 @@
 model_dep = declare_dependency(
   link_with: static_library('stal-model',
+    'builder-frames.c',
     'builder-placeholders.c',
     'builder-rates.c',
     'builder-samples.c',
@@ -14,6 +15,7 @@ model_dep = declare_dependency(
     'diagnostics.c',
     'extremes.c',
     'facts.c',
+    'frames.c',
     'nesting.c',
     'pyramid.c',
     'samples.c',

@@ -268,6 +268,7 @@ make_lanes (Nester *self, const guint32 *order, StalLanes *lanes)
   scatter (self, end_arguments, order, targets);
   scatter (self, instructions, order, targets);
   scatter (self, cycles, order, targets);
+  scatter (self, part, order, targets);
   scatter (self, unfinished, order, targets);
 }
 

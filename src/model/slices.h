@@ -42,6 +42,7 @@ typedef struct
   StalNumbers end_arguments; /* of the event that closed it */
   StalNumbers instructions;  /* without the callees' */
   StalNumbers cycles;        /* likewise */
+  StalIds part;              /* a position in the pipeline's parts, or STAL_NONE; see frames.h */
   StalBytes unfinished;      /* still open when the recording stopped, so it ends with the trace */
   StalPyramid *pyramid;      /* see pyramid.h; NULL for a short lane */
 } StalLane;

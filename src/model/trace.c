@@ -44,6 +44,7 @@ clear (gpointer data)
   STAL_ARRAY_FOREACH (actor, &self->actors)
     stal_array_clear (&actor->runs);
   stal_array_clear (&self->actors);
+  stal_pipeline_clear (&self->pipeline);
   stal_array_clear (&self->runs);
   stal_array_clear (&self->warnings);
   stal_array_clear (&self->libraries);

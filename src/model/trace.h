@@ -7,6 +7,7 @@
 #include "base/string-pool.h"
 #include "model/arguments.h"
 #include "model/facts.h"
+#include "model/frames.h"
 #include "model/raw-tables.h"
 #include "model/samples.h"
 #include "model/stacks.h"
@@ -56,6 +57,8 @@ typedef struct
   STAL_ARRAY (StalTaskState) task_states;
   STAL_ARRAY (StalActor) actors;
 
+  StalPipeline pipeline;
+
   StalStringPool *strings;
 } StalTrace;
 
@@ -82,6 +85,17 @@ stal_trace_get_slice_range (const StalTrace *self, StalSliceRef slice)
 {
   return (StalRange){ self->lanes.data[slice.lane].start.data[slice.index],
                       self->lanes.data[slice.lane].end.data[slice.index] };
+}
+
+/* The part of a frame's pipeline that @slice is, or NULL. */
+static inline const StalFramePart *
+stal_trace_get_slice_part (const StalTrace *self, StalSliceRef slice)
+{
+  const StalIds *parts = &self->lanes.data[slice.lane].part;
+
+  return parts->len > 0 && parts->data[slice.index] != STAL_NONE
+             ? &self->pipeline.parts.data[parts->data[slice.index]]
+             : NULL;
 }
 
 /* The name of the binary that holds @function, or "". */

@@ -51,4 +51,5 @@ typedef struct
   StalCounter counter;
   StalActorId actor; /* only of STAL_TRACK_ACTOR */
   gboolean starts_collapsed;
+  gboolean in_pipeline; /* it or a descendant shows frames or a display, so vsync lines cross it */
 } StalTrack;

@@ -1,0 +1,234 @@
+/* Collects the frame pipeline, and ties its parts to the finished lanes. */
+#include "model/builder-private.h"
+
+#include "base/i18n.h"
+
+StalFrameId
+stal_builder_intern_frame (StalBuilder *self, StalProcessId process, gint64 surface, gint64 number)
+{
+  StalPipeline *pipeline = &self->trace->pipeline;
+  guint32 surface_id = stal_int_map_get (&self->frame_surfaces, surface);
+
+  if (surface_id == STAL_NONE)
+    stal_int_map_set (&self->frame_surfaces, surface, surface_id = self->n_frame_surfaces++);
+  guint32 series = stal_int_map_get (&self->frame_series, stal_pair (process, surface_id));
+  if (series == STAL_NONE)
+    {
+      series = self->frames_by_number.len;
+      stal_int_map_set (&self->frame_series, stal_pair (process, surface_id), series);
+      stal_array_resize (&self->frames_by_number, series + 1);
+    }
+  StalFrameId id = stal_int_map_get (&self->frames_by_number.data[series], number);
+  if (id == STAL_NONE)
+    {
+      id = pipeline->frames.len;
+      stal_int_map_set (&self->frames_by_number.data[series], number, id);
+      stal_array_push (&pipeline->frames, (StalFrame){ process, number, surface, STAL_NONE,
+                                                       STAL_NOT_DISPLAYED, .previous = STAL_NONE });
+    }
+  return id;
+}
+
+StalFrame *
+stal_builder_edit_frame (StalBuilder *self, StalFrameId frame)
+{
+  return &self->trace->pipeline.frames.data[frame];
+}
+
+void
+stal_builder_show_frame (StalBuilder *self, StalFrameId id, StalDisplayId display, gint64 time)
+{
+  StalFrame *frame = stal_builder_edit_frame (self, id);
+
+  if (stal_builder_accept_time (self, time) &&
+      (frame->displayed == STAL_NOT_DISPLAYED || time < frame->displayed))
+    {
+      frame->display = display;
+      frame->displayed = time;
+    }
+}
+
+StalStageId
+stal_builder_intern_stage (StalBuilder *self, const char *name, StalStageKind kind)
+{
+  StalPipeline *pipeline = &self->trace->pipeline;
+
+  for (StalStageId id = 0; id < pipeline->stages.len; id++)
+    if (g_str_equal (pipeline->stages.data[id].name, name))
+      return id;
+  if (pipeline->stages.len == STAL_MAX_STAGES)
+    {
+      stal_diagnostics_count (
+          self->diagnostics,
+          _ ("Intervals of further stages than the first 64 were left out of the totals"),
+          STAL_PLACE_NONE, 0);
+      return STAL_NONE;
+    }
+  stal_array_push (&pipeline->stages, (StalStage){ stal_builder_keep (self, name), kind });
+  return pipeline->stages.len - 1;
+}
+
+void
+stal_builder_add_frame_part (StalBuilder *self, StalTrackId track, const StalSlice *slice,
+                             StalFramePart part)
+{
+  StalPipeline *pipeline = &self->trace->pipeline;
+
+  if (!stal_builder_add_part_slice (self, track, slice, pipeline->parts.len))
+    return;
+  if (part.frame != STAL_NONE)
+    part.process = pipeline->frames.data[part.frame].process;
+  else if (part.stage != STAL_NONE && pipeline->stages.data[part.stage].kind < STAL_STAGE_WAIT)
+    stal_diagnostics_count (
+        self->diagnostics,
+        _ ("Stages with no frame number are on their tracks and in the totals, but in no frame"),
+        STAL_PLACE_NONE, 0);
+  stal_array_push (&pipeline->parts, part);
+}
+
+StalDisplayId
+stal_builder_intern_display (StalBuilder *self, StalTrackId track)
+{
+  StalPipeline *pipeline = &self->trace->pipeline;
+  StalDisplayId id = stal_int_map_get (&self->displays_by_track, track);
+
+  if (id == STAL_NONE)
+    {
+      id = pipeline->displays.len;
+      stal_int_map_set (&self->displays_by_track, track, id);
+      stal_array_push (&pipeline->displays,
+                       (StalDisplay){ self->drafts.data[track].track.name, track });
+    }
+  return id;
+}
+
+void
+stal_builder_add_vsync (StalBuilder *self, StalDisplayId id, gint64 time)
+{
+  StalDisplay *display = &self->trace->pipeline.displays.data[id];
+
+  if (!stal_builder_accept_time (self, time))
+    return;
+  stal_array_push (&display->vsyncs, time);
+  self->drafts.data[display->track].n_vsyncs++;
+}
+
+static void
+finish_display (StalBuilder *self, StalDisplay *display, GCancellable *cancellable)
+{
+  StalNumbers *vsyncs = &display->vsyncs;
+  g_autofree guint32 *order = stal_sort_order (vsyncs->data, vsyncs->len, cancellable);
+  gsize n_distinct = 0;
+
+  stal_permute (vsyncs->data, sizeof (gint64), order, vsyncs->len);
+  for (gsize i = 0; i < vsyncs->len; i++)
+    {
+      gint64 time = vsyncs->data[i] - self->covered.start;
+      if (n_distinct == 0 || time != vsyncs->data[n_distinct - 1])
+        vsyncs->data[n_distinct++] = time;
+    }
+  vsyncs->len = n_distinct;
+  display->track = self->drafts.data[display->track].id;
+}
+
+static void
+measure_work (StalBuilder *self)
+{
+  StalTrace *trace = self->trace;
+  StalPipeline *pipeline = &trace->pipeline;
+
+  STAL_ARRAY_FOREACH (frame, &pipeline->frames)
+    frame->work = (StalRange){ G_MAXINT64, G_MININT64 };
+  STAL_ARRAY_FOREACH (part, &pipeline->parts)
+    if (part->frame != STAL_NONE && part->stage != STAL_NONE &&
+        pipeline->stages.data[part->stage].kind != STAL_STAGE_DISPLAY)
+      {
+        StalRange range = stal_trace_get_slice_range (trace, part->slice);
+        StalRange *work = &pipeline->frames.data[part->frame].work;
+        *work = (StalRange){ MIN (work->start, range.start), MAX (work->end, range.end) };
+      }
+  /* A frame known only by its details, or by its time on screen, is a point at the first of them.
+   */
+  STAL_ARRAY_FOREACH (part, &pipeline->parts)
+    if (part->frame != STAL_NONE && pipeline->frames.data[part->frame].work.end == G_MININT64)
+      {
+        StalRange *work = &pipeline->frames.data[part->frame].work;
+        work->start = MIN (work->start, stal_trace_get_slice_range (trace, part->slice).start);
+      }
+  STAL_ARRAY_FOREACH (frame, &pipeline->frames)
+    {
+      frame->work.end = MAX (frame->work.end, frame->work.start);
+      if (frame->displayed != STAL_NOT_DISPLAYED)
+        frame->displayed -= self->covered.start;
+    }
+}
+
+/* Frames without parts sort last, and are dropped. */
+static void
+sort_frames (StalPipeline *pipeline, GCancellable *cancellable)
+{
+  gsize length = pipeline->frames.len;
+  g_autofree gint64 *starts = g_new (gint64, length);
+  g_autofree StalFrameId *new_ids = g_new (StalFrameId, length);
+
+  for (gsize i = 0; i < length; i++)
+    starts[i] = pipeline->frames.data[i].work.start;
+  g_autofree guint32 *order = stal_sort_order (starts, length, cancellable);
+  stal_permute (pipeline->frames.data, sizeof (StalFrame), order, length);
+  for (gsize i = 0; i < length; i++)
+    new_ids[order[i]] = i;
+  STAL_ARRAY_FOREACH (part, &pipeline->parts)
+    if (part->frame != STAL_NONE)
+      part->frame = new_ids[part->frame];
+  while (pipeline->frames.len > 0 &&
+         pipeline->frames.data[pipeline->frames.len - 1].work.start == G_MAXINT64)
+    pipeline->frames.len--;
+}
+
+static void
+sort_parts (StalTrace *trace, gboolean by_frame, GCancellable *cancellable)
+{
+  gsize length = trace->pipeline.parts.len;
+  StalFramePart *parts = trace->pipeline.parts.data;
+  g_autofree gint64 *keys = g_new (gint64, length);
+
+  for (gsize i = 0; i < length; i++)
+    keys[i] = by_frame ? parts[i].frame : stal_trace_get_slice_range (trace, parts[i].slice).start;
+  g_autofree guint32 *order = stal_sort_order (keys, length, cancellable);
+  stal_permute (parts, sizeof *parts, order, length);
+}
+
+void
+stal_builder_finish_frames (StalBuilder *self, GCancellable *cancellable)
+{
+  StalTrace *trace = self->trace;
+  StalPipeline *pipeline = &trace->pipeline;
+
+  if (stal_pipeline_is_empty (pipeline) || g_cancellable_is_cancelled (cancellable))
+    return;
+  for (StalLaneId id = 0; id < trace->lanes.len; id++)
+    {
+      const StalIds *parts = &trace->lanes.data[id].part;
+      for (guint32 i = 0; i < parts->len; i++)
+        if (parts->data[i] != STAL_NONE)
+          pipeline->parts.data[parts->data[i]].slice = (StalSliceRef){ id, i };
+    }
+  STAL_ARRAY_FOREACH (display, &pipeline->displays)
+    finish_display (self, display, cancellable);
+  measure_work (self);
+  sort_frames (pipeline, cancellable);
+  sort_parts (trace, FALSE, cancellable);
+  sort_parts (trace, TRUE, cancellable);
+  if (g_cancellable_is_cancelled (cancellable))
+    return;
+  for (guint32 id = 0; id < pipeline->parts.len; id++)
+    {
+      const StalFramePart *part = &pipeline->parts.data[id];
+      trace->lanes.data[part->slice.lane].part.data[part->slice.index] = id;
+      if (part->frame == STAL_NONE)
+        continue;
+      StalFrame *frame = &pipeline->frames.data[part->frame];
+      frame->first_part = frame->end_part ? frame->first_part : id;
+      frame->end_part = id + 1;
+    }
+}
