@@ -1,6 +1,7 @@
 #include "app/actions.h"
 
 #include "app/tasks/task-actions.h"
+#include "app/timeline/frame-actions.h"
 #include "app/timeline/timeline-actions.h"
 
 #define ZOOM_STEP 1.5
@@ -228,6 +229,7 @@ stal_actions_install (GActionMap *map, StalDocument *document)
   stal_actions_install_edits (map, document, edits, G_N_ELEMENTS (edits));
   stal_timeline_actions_install (map, document);
   stal_task_actions_install (map, document);
+  stal_frame_actions_install (map, document);
   install_step (map, document, "undo");
   install_step (map, document, "redo");
 }

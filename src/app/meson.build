@@ -56,6 +56,7 @@ app_sources = files(
 
   'timeline/overview-area.c',
   'timeline/time-area.c',
+  'timeline/frame-actions.c',
   'timeline/timeline-actions.c',
   'timeline/timeline.c',
   'timeline/track-area.c',

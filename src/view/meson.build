@@ -4,6 +4,7 @@ view_dep = declare_dependency(
     'expansion.c',
     'baseline.c',
     'forest-rows.c',
+    'frame-selection.c',
     'history.c',
     'inspection.c',
     'narrative-wording.c',

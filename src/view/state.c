@@ -118,6 +118,8 @@ static const Field fields[] = {
   FIELD (sample, plain, STAL_CHANGE_INSPECTED),
   FIELD (task, plain, STAL_CHANGE_INSPECTED),
   FIELD (task_span, plain, STAL_CHANGE_INSPECTED),
+  FIELD (frame_process, plain, STAL_CHANGE_FRAMES),
+  FIELD (frame_rate, plain, STAL_CHANGE_FRAMES),
 };
 
 StalViewState *
@@ -127,7 +129,7 @@ stal_view_state_new (const StalTrace *trace)
 
   self->viewport = stal_viewport_fit (trace->duration_ns);
   self->selection = stal_selection_everything (trace);
-  self->function = STAL_NONE;
+  self->function = self->frame_process = STAL_NONE;
   stal_view_state_unselect (self);
   return self;
 }

@@ -26,7 +26,9 @@ typedef struct
   StalSliceRef slice;
   StalSampleRef sample;
   StalTaskId task;
-  guint32 task_span; /* of that task, or STAL_NONE */
+  guint32 task_span;           /* of that task, or STAL_NONE */
+  StalProcessId frame_process; /* whose frames are listed; STAL_NONE for all */
+  guint32 frame_rate; /* in millihertz, assumed where no display has a period; 0 for none */
 } StalViewState;
 
 typedef enum
@@ -40,6 +42,7 @@ typedef enum
   STAL_CHANGE_CALL_PATH = 1 << 6,
   STAL_CHANGE_SEARCH = 1 << 7,
   STAL_CHANGE_INSPECTED = 1 << 8,
+  STAL_CHANGE_FRAMES = 1 << 9,
   STAL_CHANGE_BASELINE = 1 << 12,
 
   STAL_CHANGE_SELECTION = STAL_CHANGE_RANGE | STAL_CHANGE_TRACKS | STAL_CHANGE_MEASURE,
@@ -62,6 +65,15 @@ void stal_view_state_take_baseline (StalViewState *self, const StalBaseline *bas
 
 /* Leaves nothing for the inspector to show. Returns whether there was something. */
 gboolean stal_view_state_unselect (StalViewState *self);
+
+/* The period of `frame_rate`, or 0. */
+static inline gint64
+stal_view_state_get_assumed_period (const StalViewState *self)
+{
+  return self->frame_rate
+             ? (G_GINT64_CONSTANT (1000000000000) + self->frame_rate / 2) / self->frame_rate
+             : 0;
+}
 
 /* Selects the node of the call tree at @path, and its function. */
 void stal_view_state_select_path (StalViewState *self, const StalIds *path);
