@@ -68,6 +68,7 @@ app_sources = files(
   'widgets/table-cell.c',
   'widgets/table-fit.c',
   'widgets/table-follow.c',
+  'widgets/table-input.c',
   'widgets/table-marks.c',
   'widgets/table-model.c',
   'widgets/table-view.c',

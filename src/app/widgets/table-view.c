@@ -2,8 +2,8 @@
 
 #include "app/compat.h"
 #include "app/resources.h"
-#include "app/widgets/context-menu.h"
 #include "app/widgets/table-fit.h"
+#include "app/widgets/table-input.h"
 #include "app/widgets/table-model.h"
 #include "base/i18n.h"
 
@@ -284,8 +284,8 @@ on_activated (StalTableView *self, guint row)
   g_signal_emit (self, signals[ACTIVATED], 0, row);
 }
 
-static GtkWidget *
-find_row_widget (StalTableView *self, gssize row)
+GtkWidget *
+stal_table_view_find_row (StalTableView *self, gssize row)
 {
   GHashTableIter iter;
   gpointer cell;
@@ -308,9 +308,9 @@ scroll_to_selection (GtkWidget *widget, GdkFrameClock *clock, gpointer data)
   if (row >= 0)
     gtk_widget_activate_action (stal_compat_get_list (self->columns), "list.scroll-to-item", "u",
                                 (guint) row);
-  if (find_row_widget (self, row) &&
+  if (stal_table_view_find_row (self, row) &&
       gtk_widget_get_state_flags (self->overlay) & GTK_STATE_FLAG_FOCUS_WITHIN)
-    gtk_widget_grab_focus (find_row_widget (self, row));
+    gtk_widget_grab_focus (stal_table_view_find_row (self, row));
   self->scroll_tick = 0;
   return G_SOURCE_REMOVE;
 }
@@ -333,99 +333,12 @@ stal_table_view_unselect (StalTableView *self)
   find_selection (self);
 }
 
-static void
-move_selection (StalTableView *self, gsize row)
+void
+stal_table_view_pick (StalTableView *self, gsize row)
 {
   stal_table_model_set_selected (self->model, row);
   stal_table_view_select (self, stal_table_get_info (self->source.table, row).key);
   on_picked (self, row);
-}
-
-/* Pointer and keys */
-
-/* Also finds the cell when the point is on its padding. */
-static StalTableCell *
-pick_cell (StalTableView *self, double x, double y)
-{
-  GtkWidget *widget = gtk_widget_pick (GTK_WIDGET (self), x, y, GTK_PICK_DEFAULT);
-
-  if (widget && !STAL_IS_TABLE_CELL (widget))
-    widget = gtk_widget_get_first_child (widget);
-  return STAL_IS_TABLE_CELL (widget) ? STAL_TABLE_CELL (widget) : NULL;
-}
-
-static void
-on_pressed (GtkGesture *gesture, int n_presses, double x, double y, StalTableView *self)
-{
-  StalTableCell *cell = pick_cell (self, x, y);
-  graphene_point_t point;
-
-  if (!cell ||
-      !gtk_widget_compute_point (GTK_WIDGET (self), GTK_WIDGET (cell),
-                                 &GRAPHENE_POINT_INIT ((float) x, (float) y), &point) ||
-      !stal_table_cell_is_on_expander (cell, point.x))
-    return;
-  guint row = stal_table_cell_get_row (cell);
-  GdkModifierType modifiers =
-      gtk_event_controller_get_current_event_state (GTK_EVENT_CONTROLLER (gesture));
-  gtk_gesture_set_state (gesture, GTK_EVENT_SEQUENCE_CLAIMED);
-  g_signal_emit (self, signals[EXPAND], 0, row,
-                 stal_table_get_info (self->source.table, row).expander == STAL_EXPANDER_COLLAPSED,
-                 (modifiers & (GDK_ALT_MASK | GDK_SHIFT_MASK)) != 0);
-}
-
-static gboolean
-on_key (StalTableView *self, guint key, guint code, GdkModifierType modifiers)
-{
-  gssize row = stal_table_view_get_selected (self);
-  gboolean whole_subtree = key == GDK_KEY_asterisk || key == GDK_KEY_KP_Multiply ||
-                           modifiers & (GDK_ALT_MASK | GDK_SHIFT_MASK);
-  gboolean open = key == GDK_KEY_Right || key == GDK_KEY_asterisk || key == GDK_KEY_KP_Multiply;
-
-  if (row < 0 || !self->source.table->class->is_tree || (!open && key != GDK_KEY_Left))
-    return FALSE;
-  StalRowInfo info = stal_table_get_info (self->source.table, row);
-  if (info.expander != STAL_EXPANDER_NONE &&
-      (whole_subtree || open == (info.expander == STAL_EXPANDER_COLLAPSED)))
-    g_signal_emit (self, signals[EXPAND], 0, (guint) row, open, whole_subtree);
-  else if (open && info.expander == STAL_EXPANDER_EXPANDED)
-    move_selection (self, row + 1);
-  else if (!open && info.depth > 0)
-    {
-      while (stal_table_get_info (self->source.table, row).depth >= info.depth)
-        row--;
-      move_selection (self, row);
-    }
-  return TRUE;
-}
-
-static GMenuModel *
-get_menu (GtkWidget *widget, graphene_point_t *point)
-{
-  StalTableView *self = STAL_TABLE_VIEW (widget);
-  StalTableCell *cell = point->x >= 0 ? pick_cell (self, point->x, point->y) : NULL;
-  GMenuModel *menu = NULL;
-
-  if (cell)
-    move_selection (self, stal_table_cell_get_row (cell));
-  gssize row = stal_table_view_get_selected (self);
-  if (row < 0 || (point->x >= 0 && !cell))
-    return NULL;
-  if (!cell && !(find_row_widget (self, row) &&
-                 gtk_widget_compute_point (find_row_widget (self, row), widget,
-                                           &GRAPHENE_POINT_INIT (300, 20), point)))
-    *point = GRAPHENE_POINT_INIT (0, 0);
-  g_signal_emit (self, signals[MENU], 0, (guint) row, &menu);
-  return menu;
-}
-
-static void
-expand_subtree (GtkWidget *widget, const char *name, GVariant *open)
-{
-  gssize row = stal_table_view_get_selected (STAL_TABLE_VIEW (widget));
-
-  if (row >= 0)
-    g_signal_emit (widget, signals[EXPAND], 0, (guint) row, g_variant_get_boolean (open), TRUE);
 }
 
 static void
@@ -467,7 +380,7 @@ stal_table_view_class_init (StalTableViewClass *class)
       g_signal_new ("sorted", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
   signals[MENU] = g_signal_new ("menu", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                                 G_TYPE_MENU_MODEL, 1, G_TYPE_UINT);
-  gtk_widget_class_install_action (widget_class, "table.expand-subtree", "b", expand_subtree);
+  stal_table_input_install (widget_class);
   gtk_widget_class_set_css_name (widget_class, "tableview");
   gtk_widget_class_set_layout_manager_type (widget_class, GTK_TYPE_BIN_LAYOUT);
   gtk_widget_class_set_template_from_resource (widget_class, STAL_RESOURCE ("table-view.ui"));
@@ -475,8 +388,6 @@ stal_table_view_class_init (StalTableViewClass *class)
   gtk_widget_class_bind_template_child (widget_class, StalTableView, columns);
   gtk_widget_class_bind_template_child (widget_class, StalTableView, empty_label);
   gtk_widget_class_bind_template_callback (widget_class, on_activated);
-  gtk_widget_class_bind_template_callback (widget_class, on_pressed);
-  gtk_widget_class_bind_template_callback (widget_class, on_key);
 }
 
 static void
@@ -497,7 +408,7 @@ stal_table_view_init (StalTableView *self)
   g_signal_connect_object (scroll, "changed", G_CALLBACK (redraw_cells), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (adw_style_manager_get_default (), "notify::dark",
                            G_CALLBACK (redraw_cells), self, G_CONNECT_SWAPPED);
-  stal_context_menu_attach (GTK_WIDGET (self), get_menu, TRUE);
+  stal_table_input_attach (self);
   stal_table_fit_attach (self->columns);
 }
 

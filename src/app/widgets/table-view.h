@@ -37,3 +37,7 @@ void stal_table_view_select (StalTableView *self, guint64 key);
 void stal_table_view_unselect (StalTableView *self);
 /* Or -1. */
 gssize stal_table_view_get_selected (StalTableView *self);
+/* Selects @row as the user would, which emits `picked`. */
+void stal_table_view_pick (StalTableView *self, gsize row);
+/* The widget that shows @row, or NULL if it has none now. */
+GtkWidget *stal_table_view_find_row (StalTableView *self, gssize row);
