@@ -202,10 +202,13 @@ set_up_columns (TaskTable *self, StalTaskGrouping grouping)
   STAL_ARRAY_FOREACH (state, &self->states)
     {
       const char *name = trace->task_states.data[*state].name;
+      /* Where there is no room for a state's column, the bar still shows its time. */
+      gboolean is_spare = trace->task_states.data[*state].phase != STAL_PHASE_RUNNING;
       self->columns[self->table.n_columns++] =
           (StalColumn){ g_strconcat (name, "_ns", NULL), *name ? name : "?",
                         (int) CLAMP (g_utf8_strlen (name, -1) * 7 + 28, 84, 160),
-                        STAL_COLUMN_NUMERIC | STAL_COLUMN_BAR_PART };
+                        STAL_COLUMN_NUMERIC | STAL_COLUMN_BAR_PART |
+                            (is_spare ? STAL_COLUMN_SPARE : 0) };
     }
 }
 
