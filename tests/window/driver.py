@@ -148,7 +148,7 @@ class App(Widget):
         """Wait for a menu to open and return its items' texts."""
         return [_item_text(item) for item in self.poll(self._menu_items, "a menu")]
 
-    def choose(self, wanted):
+    def choose(self, wanted, opens_submenu=False):
         """Choose an item of the open menu by the start of its text, or by its position from 0.
 
         Only the position works on GTK 4.22, whose menu items have no accessible text.
@@ -162,6 +162,8 @@ class App(Widget):
         # On GTK 4.8 a popover's extents are not relative to the window, so use the keyboard.
         self.poll(lambda: "focused" in item.states or self.key("Down"), f"focus on {wanted!r}")
         self.key("Return")
+        # Until it has closed, the menu holds the pointer and would swallow the next click.
+        self.poll(lambda: opens_submenu or not self._menu_items(), "the menu to close")
 
     def _call_actions(self, method, *arguments, scope):
         path = "/" + APP_ID.replace(".", "/") + {"app": "", "win": "/window/1"}[scope]

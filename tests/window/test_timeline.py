@@ -55,12 +55,13 @@ class TimelineTest(unittest.TestCase):
         self.expect(self.timeline, "Showing 2934")
 
     def test_pin_reorder_and_unpin(self):
-        for y in (FIRST_LANE_Y, FIRST_LANE_Y + THREAD_HEIGHT):
-            self.timeline.right_click(120, y)
+        for count, names in enumerate(["baker", "baker, courier"], 1):
+            self.timeline.right_click(120, FIRST_LANE_Y + (count - 1) * THREAD_HEIGHT)
             self.app.choose("Pin Track")
-        pins = self.app.find("Pinned Tracks")
-        self.expect(pins, "baker, courier")
-        self.app.poll(lambda: pins.extents[3] >= 2 * THREAD_HEIGHT, "room for both")
+            # The pins push the other tracks down, so the next gesture waits for their room.
+            pins = self.app.find("Pinned Tracks")
+            self.expect(pins, names)
+            self.app.poll(lambda: pins.extents[3] >= count * THREAD_HEIGHT, "room for the pins")
         pins.drag((120, THREAD_HEIGHT + 10), (120, 5))
         self.expect(pins, "courier, baker")
         pins.click(208, 10)

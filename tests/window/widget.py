@@ -12,6 +12,7 @@ TABLE_ROLES = ("tree table", "table")
 WINDOW_COORDINATES = 1
 # GTK keeps this many row widgets however few are on screen.
 ALL_ROWS = 205
+SETTLED_READINGS = 3
 
 
 class Widget:
@@ -125,8 +126,18 @@ class Widget:
             lines += [child.dump(depth + 1) for child in self.children()]
         return "\n".join(lines)
 
+    def _settled_extents(self):
+        """GTK lays out on its next frame, so a widget may be about to move."""
+        seen = collections.deque(maxlen=SETTLED_READINGS)
+
+        def read():
+            seen.append(self.extents)
+            return seen.count(seen[-1]) == SETTLED_READINGS and seen[-1]
+
+        return self.poll(read, "the widget to stop moving")
+
     def _point(self, x, y):
-        left, top, width, height = self.extents
+        left, top, width, height = self._settled_extents()
         return left + _offset(x, width), top + _offset(y, height)
 
     def hover(self, x=0.5, y=0.5):
