@@ -18,6 +18,14 @@ swift_tasks_sample = custom_target('synthetic-swift-tasks',
     'samples/xctrace_xml.py'),
   command: [python, '-B', '@INPUT@', '@OUTPUT@'],
   install: true, install_dir: get_option('datadir') / meson.project_name() / 'samples')
+particles_samples = {}
+foreach variant : ['slow', 'fast']
+  particles_samples += {variant: custom_target('synthetic-particles-' + variant,
+    input: 'samples/generate_particles.py', output: 'synthetic-particles-' + variant + '.xml.gz',
+    depend_files: files('samples/call_tree.py', 'samples/particles.py', 'samples/xctrace_xml.py'),
+    command: [python, '-B', '@INPUT@', variant, '@OUTPUT@'],
+    install: true, install_dir: get_option('datadir') / meson.project_name() / 'samples')}
+endforeach
 
 # Built only on request, but listed so that clang-tidy knows how to compile it.
 executable('concordance', 'samples/concordance.c', 'samples/textkit.c',

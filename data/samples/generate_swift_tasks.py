@@ -8,6 +8,7 @@ import mdsite
 import xctrace_xml as xml
 from call_tree import CallTree
 from swift_scheduler import Scheduler, Span, Task
+from xctrace_xml import Row
 
 SEED = 1
 PID = 4821
@@ -48,15 +49,6 @@ SIGNPOST_COLUMNS = [
     ('message', 'Message', 'os-log-metadata'),
     ('emit-location', 'Emit Location', 'return-location'),
 ]
-SAMPLE_COLUMNS = [
-    ('time', 'Sample Time', 'sample-time'),
-    ('thread', 'Thread', 'thread'),
-    ('process', 'Process', 'process'),
-    ('core', 'Core', 'core'),
-    ('thread-state', 'State', 'thread-state'),
-    ('weight', 'Weight', 'weight'),
-    ('stack', 'Backtrace', 'tagged-backtrace'),
-]
 
 CALLS = CallTree(mdsite.CALL_TREE, mdsite.PLACES)
 PROCESS = xml.process(mdsite.NAME, PID)
@@ -71,8 +63,6 @@ EXECUTORS = {
                           xml.scalar('swift-actor-class', mdsite.ACTOR), xml.scalar('uint64', 1),
                           None, None),
 }
-
-Row = dict[str, xml.Cell]
 
 
 def thread_value(index: Optional[int]) -> xml.Value:
@@ -177,11 +167,8 @@ def sample_rows(scheduler: Scheduler, rng: random.Random) -> Iterator[Row]:
         ticks += [(time, work.thread, work.activity)
                   for time in range(first, work.end, SAMPLE_PERIOD)]
     for time, thread, activity in sorted(ticks):
-        yield {'time': xml.time('sample-time', time), 'thread': thread_value(thread),
-               'process': PROCESS, 'core': xml.scalar('core', thread, f'CPU {thread} (P Core)'),
-               'thread-state': xml.scalar('thread-state', 'Running'),
-               'weight': xml.duration(SAMPLE_PERIOD, 'weight'),
-               'stack': xml.backtrace('tagged-backtrace', CALLS.sample(activity, rng))}
+        yield xml.sample_row(time, SAMPLE_PERIOD, thread_value(thread), thread,
+                             CALLS.sample(activity, rng))
 
 
 def main(output: str) -> None:
@@ -194,7 +181,7 @@ def main(output: str) -> None:
         xml.Table('SwiftTaskLifetime', LIFETIME_COLUMNS,
                   (interval_row(t, t.spans[0].start, t.spans[-1].end) for t in tasks)),
         xml.Table('os-signpost', SIGNPOST_COLUMNS, signpost_rows(tasks)),
-        xml.Table('time-profile', SAMPLE_COLUMNS, sample_rows(scheduler, rng)),
+        xml.Table('time-profile', xml.SAMPLE_COLUMNS, sample_rows(scheduler, rng)),
     ])
 
 

@@ -1,8 +1,9 @@
 """Writes tables as `xctrace export` does: a value is spelled out once, and a ref from then on."""
 
 import gzip
+import itertools
 import uuid
-from typing import Iterable, NamedTuple, Optional, Sequence, Union
+from typing import Iterable, Iterator, NamedTuple, Optional, Sequence, Union
 from xml.sax.saxutils import escape
 
 
@@ -19,12 +20,25 @@ class Value(NamedTuple):
 
 
 Cell = Optional[Value]  # None is written as <sentinel/>
+Row = dict[str, Cell]  # by mnemonic; a cell that is left out has no value
+
+SAMPLE_COLUMNS = [
+    ('time', 'Sample Time', 'sample-time'),
+    ('thread', 'Thread', 'thread'),
+    ('process', 'Process', 'process'),
+    ('core', 'Core', 'core'),
+    ('thread-state', 'State', 'thread-state'),
+    ('weight', 'Weight', 'weight'),
+    ('stack', 'Backtrace', 'tagged-backtrace'),
+]
+# Values are spelled out anew after this many, so that a long export needs little memory.
+MAX_REMEMBERED = 500_000
 
 
 class Table(NamedTuple):
     schema: str
     columns: Sequence[tuple[str, str, str]]  # mnemonic, title, engineering type
-    rows: Iterable[dict[str, Cell]]  # by mnemonic; a cell that is left out has no value
+    rows: Iterable[Row]
 
 
 def scalar(tag: str, raw: Union[int, str], fmt: Optional[str] = None) -> Value:
@@ -78,39 +92,54 @@ def backtrace(tag: str, frames_from_root: Sequence[Value]) -> Value:
     return Value(tag, (), tuple(reversed(frames_from_root)))
 
 
-def _element(value: Cell, ids: dict[Value, int]) -> str:
+def sample_row(ns: int, period: int, owner: Value, core: int, stack: Sequence[Value]) -> Row:
+    """A row of `time-profile`. The owner is a thread."""
+    assert isinstance(owner.content, tuple)
+    return {'time': time('sample-time', ns), 'thread': owner, 'process': owner.content[1],
+            'core': scalar('core', core, f'CPU {core} (P Core)'),
+            'thread-state': scalar('thread-state', 'Running'),
+            'weight': duration(period, 'weight'), 'stack': backtrace('tagged-backtrace', stack)}
+
+
+def _element(value: Cell, ids: dict[Value, int], new_ids: Iterator[int]) -> str:
     if value is None:
         return '<sentinel/>'
     if value in ids:
         return f'<{value.tag} ref="{ids[value]}"/>'
     head = value.tag
     if value.tag != 'source':  # the one element that never has an id
-        ids[value] = len(ids) + 1
+        ids[value] = next(new_ids)
         head += f' id="{ids[value]}"'
     for name, text in value.attributes:
         head += ' {}="{}"'.format(name, escape(text, {'"': '&quot;'}))
     if isinstance(value.content, str):
         return f'<{head}>{escape(value.content)}</{value.tag}>'
-    inner = ''.join(_element(child, ids) for child in value.content)
+    inner = ''.join(_element(child, ids, new_ids) for child in value.content)
     return f'<{head}>{inner}</{value.tag}>' if inner else f'<{head}/>'
+
+
+def _document(tables: Sequence[Table]) -> Iterator[str]:
+    ids: dict[Value, int] = {}
+    new_ids = itertools.count(1)
+    yield '<?xml version="1.0"?>\n<trace-query-result>\n'
+    yield '<!-- Synthetic: written by a simulation, not recorded by Instruments. -->\n'
+    for number, table in enumerate(tables, 1):
+        yield (f"<node xpath='//trace-toc[1]/run[1]/data[1]/table[{number}]'>"
+               f'<schema name="{table.schema}">')
+        for mnemonic, title, kind in table.columns:
+            yield (f'<col><mnemonic>{mnemonic}</mnemonic><name>{title}</name>'
+                   f'<engineering-type>{kind}</engineering-type></col>')
+        yield '</schema>'
+        for row in table.rows:
+            if len(ids) > MAX_REMEMBERED:
+                ids.clear()
+            cells = ''.join(_element(row.get(column[0]), ids, new_ids) for column in table.columns)
+            yield f'<row>{cells}</row>\n'
+        yield '</node>'
+    yield '</trace-query-result>\n'
 
 
 def write_export(path: str, tables: Sequence[Table]) -> None:
     """Writes one gzipped document. The same tables always give the same bytes."""
-    ids: dict[Value, int] = {}
-    parts = ['<?xml version="1.0"?>\n<trace-query-result>\n',
-             '<!-- Synthetic: written by a simulation, not recorded by Instruments. -->\n']
-    for number, table in enumerate(tables, 1):
-        parts.append(f"<node xpath='//trace-toc[1]/run[1]/data[1]/table[{number}]'>"
-                     f'<schema name="{table.schema}">')
-        parts += (f'<col><mnemonic>{mnemonic}</mnemonic><name>{title}</name>'
-                  f'<engineering-type>{kind}</engineering-type></col>'
-                  for mnemonic, title, kind in table.columns)
-        parts.append('</schema>')
-        for row in table.rows:
-            cells = ''.join(_element(row.get(column[0]), ids) for column in table.columns)
-            parts.append(f'<row>{cells}</row>\n')
-        parts.append('</node>')
-    parts.append('</trace-query-result>\n')
-    with open(path, 'wb') as file:
-        file.write(gzip.compress(''.join(parts).encode(), compresslevel=6, mtime=0))
+    with open(path, 'wb') as file, gzip.GzipFile('', 'wb', 6, file, mtime=0) as packed:
+        packed.writelines(part.encode() for part in _document(tables))

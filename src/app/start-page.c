@@ -25,6 +25,10 @@ static const struct
     N_ ("Select an importPhoto task and read what it waited for.") },
   { "synthetic-swift-tasks.xml.gz", N_ ("Swift Tasks, a Synthetic Instruments Export"),
     N_ ("See 400 tasks queue for one actor, then right-click one and pin its track.") },
+  { "synthetic-particles-slow.xml.gz", N_ ("Slow Particles, a Synthetic Metal Export"),
+    N_ ("Open the Frames page and read why frames missed their vsync.") },
+  { "synthetic-particles-fast.xml.gz", N_ ("Fast Particles, a Synthetic Metal Export"),
+    N_ ("See the same demo at a steady 60 frames a second.") },
 };
 
 /* Installed samples; or, for a program run from its build folder, the copies that the build makes.
