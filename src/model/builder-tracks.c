@@ -73,6 +73,12 @@ stal_builder_set_track_rank (StalBuilder *self, StalTrackId track, gint64 rank)
 }
 
 void
+stal_builder_collapse_track (StalBuilder *self, StalTrackId track)
+{
+  self->drafts.data[track].track.starts_collapsed = TRUE;
+}
+
+void
 stal_builder_set_counter_unit (StalBuilder *self, StalTrackId track, StalUnit unit)
 {
   self->drafts.data[track].track.counter.unit = unit;

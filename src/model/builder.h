@@ -144,6 +144,7 @@ StalTrackId stal_builder_intern_track (StalBuilder *self, StalTrackId parent, St
 void stal_builder_set_track_detail (StalBuilder *self, StalTrackId track, const char *detail);
 /* Among siblings, lower ranks come first. The default is 0. */
 void stal_builder_set_track_rank (StalBuilder *self, StalTrackId track, gint64 rank);
+void stal_builder_collapse_track (StalBuilder *self, StalTrackId track);
 
 /* Events. Any track takes any of them. A name is a function, with no binary if it is no code. */
 

@@ -100,6 +100,9 @@ begin_table (Reader *self, StalRecording *recording, const StalStoredTable *tabl
   add_column (&self->owner_columns, table, "thread");
   add_column (&self->owner_columns, table, "process");
   stal_builder_set_track_rank (recording->import->builder, group, G_MAXINT64);
+  /* Metal has dozens of tables, which would crowd the frames. */
+  if (!stal_pipeline_is_empty (&stal_builder_peek (recording->import->builder)->pipeline))
+    stal_builder_collapse_track (recording->import->builder, group);
   self->track = stal_recording_intern_track (
       recording, group, self->owner_columns.len > 0 ? STAL_TRACK_GROUP : STAL_TRACK_EVENTS,
       table->schema);

@@ -25,3 +25,13 @@ import_sources += files(
   'values.c',
 )
 import_sources += files('run-facts.c')
+import_sources += files('metal.c')
+import_sources += files('metal-app.c')
+import_sources += files('metal-buffers.c')
+import_sources += files('metal-cells.c')
+import_sources += files('metal-display.c')
+import_sources += files('metal-driver.c')
+import_sources += files('metal-gpu.c')
+import_sources += files('metal-hitches.c')
+import_sources += files('metal-log.c')
+import_sources += files('metal-panels.c')

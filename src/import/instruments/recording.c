@@ -4,6 +4,7 @@
 #include "base/i18n.h"
 #include "import/instruments/calls.h"
 #include "import/instruments/generic-tracks.h"
+#include "import/instruments/metal.h"
 #include "import/instruments/names.h"
 #include "import/instruments/raw-tables.h"
 #include "import/instruments/row-arguments.h"
@@ -16,9 +17,9 @@
 #define MAX_LISTED_SCHEMAS 8
 
 static const StalConsumer *const consumers[] = {
-  &stal_samples_consumer,   &stal_calls_consumer, &stal_thread_events_consumer,
-  &stal_signposts_consumer, &stal_swift_consumer, &stal_generic_tracks_consumer,
-  &stal_names_consumer,
+  &stal_samples_consumer,        &stal_calls_consumer, &stal_thread_events_consumer,
+  &stal_signposts_consumer,      &stal_swift_consumer, &stal_metal_consumer,
+  &stal_generic_tracks_consumer, &stal_names_consumer,
 };
 
 StalRecording *
