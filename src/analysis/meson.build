@@ -11,6 +11,7 @@ analysis_dep = declare_dependency(
     'flame-layout.c',
     'fold-chart.c',
     'folded.c',
+    'frame-summary.c',
     'function-totals.c',
     'heaviest-stack.c',
     'line-totals.c',

@@ -2,6 +2,7 @@
 #include "model/builder-private.h"
 
 #include "base/i18n.h"
+#include "model/frame-timing.h"
 
 StalFrameId
 stal_builder_intern_frame (StalBuilder *self, StalProcessId process, gint64 surface, gint64 number)
@@ -14,7 +15,7 @@ stal_builder_intern_frame (StalBuilder *self, StalProcessId process, gint64 surf
   guint32 series = stal_int_map_get (&self->frame_series, stal_pair (process, surface_id));
   if (series == STAL_NONE)
     {
-      series = self->frames_by_number.len;
+      series = pipeline->n_streams++;
       stal_int_map_set (&self->frame_series, stal_pair (process, surface_id), series);
       stal_array_resize (&self->frames_by_number, series + 1);
     }
@@ -23,8 +24,9 @@ stal_builder_intern_frame (StalBuilder *self, StalProcessId process, gint64 surf
     {
       id = pipeline->frames.len;
       stal_int_map_set (&self->frames_by_number.data[series], number, id);
-      stal_array_push (&pipeline->frames, (StalFrame){ process, number, surface, STAL_NONE,
-                                                       STAL_NOT_DISPLAYED, .previous = STAL_NONE });
+      stal_array_push (&pipeline->frames,
+                       (StalFrame){ process, number, surface, STAL_NONE, STAL_NOT_DISPLAYED,
+                                    .previous = STAL_NONE, .stream = series });
     }
   return id;
 }
@@ -231,4 +233,5 @@ stal_builder_finish_frames (StalBuilder *self, GCancellable *cancellable)
       frame->first_part = frame->end_part ? frame->first_part : id;
       frame->end_part = id + 1;
     }
+  stal_time_frames (trace, cancellable);
 }

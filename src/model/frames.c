@@ -10,3 +10,11 @@ stal_pipeline_clear (StalPipeline *self)
   stal_array_clear (&self->parts);
   stal_array_clear (&self->stages);
 }
+
+const StalDisplay *
+stal_pipeline_find_display (const StalPipeline *self, const StalFrame *frame)
+{
+  if (frame && frame->display != STAL_NONE && self->displays.data[frame->display].period_ns > 0)
+    return &self->displays.data[frame->display];
+  return self->main_display < self->displays.len ? &self->displays.data[self->main_display] : NULL;
+}

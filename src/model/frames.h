@@ -40,6 +40,7 @@ typedef enum
   STAL_FRAME_DROPPED, /* a miss: the source says that it was never shown and that this was visible
                        */
   STAL_FRAME_SKIPPED, /* never shown, which the source says did no harm */
+  STAL_FRAME_SHOWN,   /* it reached a display, but its work or the display's rate is not known */
 } StalFrameOutcome;
 
 #define STAL_NOT_DISPLAYED G_MININT64
@@ -60,6 +61,7 @@ typedef struct
   StalRange work;  /* from the start of its first part to the end of its last before the display */
   gint64 frame_ns; /* since its process's previous frame got as far; 0 after a rest */
   StalFrameId previous; /* of the same process and surface, or STAL_NONE */
+  guint32 stream;       /* the same for all frames of a process and surface */
   gboolean repeated;    /* it stayed for further vsyncs because the next one missed */
   guint32 first_part;   /* its parts are consecutive, by start */
   guint32 end_part;
@@ -82,6 +84,8 @@ typedef struct
   STAL_ARRAY (StalFramePart) parts; /* frame by frame, and then those of no frame by start */
   STAL_ARRAY (StalStage) stages;    /* in the order they were first seen */
   STAL_ARRAY (StalDisplay) displays;
+  guint32 n_streams;
+  StalDisplayId main_display; /* the one with a period that showed most frames, or STAL_NONE */
 } StalPipeline;
 
 static inline gboolean
@@ -97,3 +101,6 @@ stal_pipeline_is_empty (const StalPipeline *self)
 }
 
 void stal_pipeline_clear (StalPipeline *self);
+/* The display whose period applies to @frame, which may be NULL: its own, or else the main one.
+ * NULL if there is none. */
+const StalDisplay *stal_pipeline_find_display (const StalPipeline *self, const StalFrame *frame);

@@ -15,6 +15,7 @@ model_dep = declare_dependency(
     'diagnostics.c',
     'extremes.c',
     'facts.c',
+    'frame-timing.c',
     'frames.c',
     'nesting.c',
     'pyramid.c',

@@ -1,0 +1,224 @@
+#include "view/frame-cause.h"
+
+#include "base/i18n.h"
+
+/* How many frames back to look for work that was still going on. */
+#define MAX_LOOK_BACK 256
+
+static const struct
+{
+  const char *name;
+  const char *label;
+} outcomes[] = {
+  [STAL_FRAME_UNSEEN] = { "unseen", N_ ("Not judged") },
+  [STAL_FRAME_IDLE] = { "idle", N_ ("Idle") },
+  [STAL_FRAME_ON_TIME] = { "on-time", N_ ("On time") },
+  [STAL_FRAME_LATE] = { "late", N_ ("Late") },
+  [STAL_FRAME_DROPPED] = { "dropped", N_ ("Dropped") },
+  [STAL_FRAME_SKIPPED] = { "skipped", N_ ("Skipped") },
+  [STAL_FRAME_SHOWN] = { "shown", N_ ("Shown") },
+};
+
+const char *
+stal_frame_outcome_get_label (StalFrameOutcome outcome)
+{
+  return _ (outcomes[outcome].label);
+}
+
+const char *
+stal_frame_outcome_get_name (StalFrameOutcome outcome)
+{
+  return outcomes[outcome].name;
+}
+
+typedef struct
+{
+  const StalFrame *frame; /* whose work it was */
+  guint64 stages;         /* none if nothing overran */
+  gint64 ns;
+} Blame;
+
+static gboolean
+has_several (guint64 stages)
+{
+  return (stages & (stages - 1)) != 0;
+}
+
+/* Of @stages, those that @frame has. */
+static guint64
+keep_present (const StalTrace *trace, const StalFrame *frame, guint64 stages)
+{
+  guint64 present = 0;
+
+  for (guint32 id = frame->first_part; id < frame->end_part; id++)
+    present |= stal_stage_bit (trace->pipeline.parts.data[id].stage);
+  return present & stages;
+}
+
+/* The longest single stage over @budget, or else the GPU's or the CPU's stages together. Waiting is
+ * never blamed: it follows from the work of earlier frames. */
+static Blame
+find_overrun (const StalTrace *trace, const StalFrame *frame, gint64 budget)
+{
+  guint64 gpu = keep_present (trace, frame, stal_stages_of_kind (trace, STAL_STAGE_GPU));
+  guint64 cpu = keep_present (trace, frame,
+                              stal_stages_of_kind (trace, STAL_STAGE_CPU) |
+                                  stal_stages_of_kind (trace, STAL_STAGE_DRIVER));
+  const guint64 groups[] = { gpu, cpu };
+  Blame blame = { frame, 0, budget };
+
+  for (StalStageId stage = 0; stage < trace->pipeline.stages.len; stage++)
+    {
+      guint64 bit = stal_stage_bit (stage);
+      gint64 time = (gpu | cpu) & bit ? stal_frame_measure_stages (trace, frame, bit) : 0;
+      if (time > blame.ns)
+        blame = (Blame){ frame, bit, time };
+    }
+  for (gsize i = 0; i < G_N_ELEMENTS (groups) && !blame.stages; i++)
+    {
+      gint64 time = stal_frame_measure_stages (trace, frame, groups[i]);
+      if (time > budget)
+        blame = (Blame){ frame, groups[i], time };
+    }
+  return blame;
+}
+
+/* Whether the blamed work was still going on at @time. */
+static gboolean
+reaches (const StalTrace *trace, Blame blame, gint64 time)
+{
+  for (guint32 id = blame.frame->first_part; id < blame.frame->end_part; id++)
+    {
+      const StalFramePart *part = &trace->pipeline.parts.data[id];
+      if (blame.stages & stal_stage_bit (part->stage) &&
+          stal_trace_get_slice_range (trace, part->slice).end > time)
+        return TRUE;
+    }
+  return FALSE;
+}
+
+static Blame
+find_blame (const StalTrace *trace, const StalFrame *frame, gint64 budget)
+{
+  if (budget == 0)
+    return (Blame){ frame };
+  Blame own = find_overrun (trace, frame, budget);
+  if (own.stages && !has_several (own.stages))
+    return own;
+  const StalFrame *earlier = frame;
+  for (int i = 0; i < MAX_LOOK_BACK && earlier->previous != STAL_NONE; i++)
+    {
+      earlier = &trace->pipeline.frames.data[earlier->previous];
+      if (earlier->work.end <= frame->work.start)
+        continue;
+      Blame blame = find_overrun (trace, earlier, budget);
+      if (blame.stages && (!own.stages || (!has_several (blame.stages) && blame.ns > own.ns)) &&
+          reaches (trace, blame, frame->work.start))
+        return blame;
+    }
+  return own;
+}
+
+static char *
+dup_stage_names (const StalTrace *trace, guint64 stages)
+{
+  GString *names = g_string_new (NULL);
+
+  for (StalStageId stage = 0; stages; stage++)
+    if (stages & stal_stage_bit (stage))
+      {
+        stages &= ~stal_stage_bit (stage);
+        /* Translators: between the last two names of a list, and between the others. */
+        const char *separator = stages ? _ (", ") : _ (" and ");
+        g_string_append_printf (names, "%s%s", names->len ? separator : "",
+                                trace->pipeline.stages.data[stage].name);
+      }
+  return g_string_free (names, FALSE);
+}
+
+void
+stal_frame_append_cause (const StalTrace *trace, StalFrameId id, gint64 assumed_period_ns,
+                         GString *out)
+{
+  const StalFrame *frame = &trace->pipeline.frames.data[id];
+
+  if (!stal_frame_is_missed (frame))
+    return;
+  gint64 budget = stal_frame_get_budget (trace, frame, assumed_period_ns).ns;
+  Blame blame = find_blame (trace, frame, budget);
+  if (!blame.stages)
+    {
+      g_string_append (
+          out, budget ? _ ("Nothing recorded explains it: no stage overran the budget")
+                      : _ ("No refresh rate is known, so no stage can be held to a budget"));
+      return;
+    }
+  g_autofree char *names = dup_stage_names (trace, blame.stages);
+  g_autofree char *took = g_strdup_printf (
+      has_several (blame.stages) ? _ ("%s together took %s of a %s budget")
+                                 : _ ("%s took %s of a %s budget"),
+      names, stal_format_duration (blame.ns).text, stal_format_duration (budget).text);
+  if (blame.frame == frame)
+    g_string_append (out, took);
+  else
+    /* Translators: the first is “Fragment took 21 ms of a 16 ms budget”. */
+    g_string_append_printf (out, _ ("%s in frame %lld, which held this one up"), took,
+                            (long long) blame.frame->number);
+}
+
+/* The set of stages that most misses blame, and how many do. */
+static guint32
+find_most_blamed (const StalFrameSummary *summary, guint64 *stages)
+{
+  const StalTrace *trace = summary->trace;
+  g_auto (StalIntMap) counts = { 0 };
+  guint32 most = 0;
+
+  STAL_ARRAY_FOREACH (id, &summary->frames)
+    {
+      const StalFrame *frame = &trace->pipeline.frames.data[*id];
+      if (!stal_frame_is_missed (frame))
+        continue;
+      Blame blame = find_blame (
+          trace, frame, stal_frame_get_budget (trace, frame, summary->filter.assumed_period_ns).ns);
+      guint32 count = stal_int_map_get (&counts, blame.stages);
+      count = count == STAL_NONE ? 1 : count + 1;
+      stal_int_map_set (&counts, blame.stages, count);
+      if (blame.stages && count > most)
+        {
+          most = count;
+          *stages = blame.stages;
+        }
+    }
+  return most;
+}
+
+char *
+stal_frame_summary_dup_verdict (const StalFrameSummary *summary)
+{
+  guint64 stages = 0;
+
+  if (summary->frames.len == 0)
+    return g_strdup (_ ("There are no frames here."));
+  if (summary->n_judged == 0)
+    return g_strdup (
+        summary->paced_by_display
+            ? _ ("Misses are not judged: that takes both the frames’ work and the display’s rate.")
+            : _ ("Misses are not judged: nothing records that these frames reached a display."));
+  if (summary->n_missed == 0)
+    return g_strdup (summary->n_judged == summary->frames.len
+                         ? _ ("No frame missed its vsync.")
+                         : _ ("No frame that could be judged missed its vsync."));
+  guint32 most = find_most_blamed (summary, &stages);
+  g_autofree char *missed = g_strdup_printf (
+      ngettext ("%s of %s frame missed.", "%s of %s frames missed.", summary->n_judged),
+      stal_format_count ((gint64) summary->n_missed).text,
+      stal_format_count ((gint64) summary->n_judged).text);
+  if (most == 0)
+    return g_strdup_printf (_ ("%s Nothing recorded explains why."), missed);
+  g_autofree char *names = dup_stage_names (summary->trace, stages);
+  return g_strdup_printf (has_several (stages)
+                              ? _ ("%s %s together overran the budget for %s of them.")
+                              : _ ("%s %s overran the budget for %s of them."),
+                          missed, names, stal_format_count (most).text);
+}
