@@ -19,18 +19,27 @@ typedef struct
 
 typedef struct
 {
+  StalTrackId track;
+  StalSlice slice;
+  StalFramePart part;
+} StalMetalStray;
+
+typedef struct
+{
   StalRecording *recording;
   StalBuilder *builder;
   StalValues *values;
   GString *text; /* scratch */
   StalBytes frame_has_part;
+  STAL_ARRAY (StalMetalStray) strays; /* stages of no frame, not yet added */
 
   STAL_ARRAY (StalMetalBuffer) buffers;
   StalIntMap buffers_by_id;
   StalMetalLog commits;     /* buffers by process */
   StalIntMap encoder_names; /* functions by encoder id */
   StalMetalLog presents;    /* frames by the drawable that they asked to have shown */
-  StalMetalLog swaps;       /* frames by swap id, with the process or else STAL_NONE for a time */
+  StalMetalLog
+      swaps; /* frames by swap id, with their process for a time, and again with STAL_NONE */
 } StalMetal;
 
 /* The steps, in order. Each returns FALSE if stopped. */

@@ -42,6 +42,11 @@ stal_metal_intern_top_track (StalMetal *self, StalTrackKind kind, const char *na
 void
 stal_metal_add_part (StalMetal *self, StalTrackId track, const StalSlice *slice, StalFramePart part)
 {
+  if (part.frame == STAL_NONE && part.stage != STAL_NONE)
+    {
+      stal_array_push (&self->strays, (StalMetalStray){ track, *slice, part });
+      return;
+    }
   if (part.frame != STAL_NONE)
     {
       stal_array_resize (&self->frame_has_part,
@@ -49,6 +54,15 @@ stal_metal_add_part (StalMetal *self, StalTrackId track, const StalSlice *slice,
       self->frame_has_part.data[part.frame] = TRUE;
     }
   stal_builder_add_frame_part (self->builder, track, slice, part);
+}
+
+/* Together, so that one warning counts those of all the tables. */
+static void
+add_strays (StalMetal *self)
+{
+  stal_diagnostics_set_file (self->recording->import->diagnostics, NULL);
+  STAL_ARRAY_FOREACH (stray, &self->strays)
+    stal_builder_add_frame_part (self->builder, stray->track, &stray->slice, stray->part);
 }
 
 static gboolean
@@ -61,8 +75,12 @@ consume (StalRecording *recording, GError **error)
                      .text = text };
   gboolean going = stal_metal_read_buffers (&self, error) && stal_metal_read_app (&self, error) &&
                    stal_metal_read_driver (&self, error) && stal_metal_read_gpu (&self, error) &&
-                   stal_metal_read_displays (&self, error) &&
-                   stal_metal_read_hitches (&self, error);
+                   stal_metal_read_displays (&self, error);
+
+  if (going)
+    add_strays (&self);
+  going = going && stal_metal_read_hitches (&self, error);
+  stal_array_clear (&self.strays);
 
   stal_array_clear (&self.frame_has_part);
   stal_array_clear (&self.buffers);
