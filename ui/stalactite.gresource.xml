@@ -1,11 +1,14 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <gresources>
   <gresource prefix="/io/github/stalactite/Stalactite">
+    <file>baseline-bar.ui</file>
     <file>calls-page.ui</file>
     <file>compare-page.ui</file>
     <file>event-pane.ui</file>
+    <file>frames-page.ui</file>
     <file>function-pane.ui</file>
     <file>source-view.ui</file>
+    <file>figures-bar.ui</file>
     <file>filter-bar.ui</file>
     <file>inspector.ui</file>
     <file>libraries-page.ui</file>

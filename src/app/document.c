@@ -1,5 +1,6 @@
 #include "app/document.h"
 
+#include "analysis/frame-summary.h"
 #include "view/history.h"
 
 struct _StalDocument
@@ -66,6 +67,9 @@ stal_document_new (const StalTrace *trace, GListModel *files)
   self->files = g_object_ref (files);
   self->profiles = stal_profile_cache_new (trace);
   self->state = stal_view_state_new (trace);
+  g_auto (StalIds) drawing = stal_frames_list_processes (trace);
+  if (drawing.len > 0)
+    self->state->frame_process = drawing.data[0];
   self->history = stal_history_new (self->state);
   return self;
 }

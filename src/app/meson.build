@@ -22,6 +22,7 @@ app_sources = files(
   'trace-info.c',
   'trace-view.c',
   'window.c',
+  'compare/baseline-bar.c',
   'compare/baseline-loader.c',
   'compare/compare-actions.c',
   'compare/compare-page.c',
@@ -30,6 +31,12 @@ app_sources = files(
   'export/save.c',
   'export/subjects.c',
   'export/table-text.c',
+
+  'frames/figures-bar.c',
+  'frames/frame-job.c',
+  'frames/frame-list.c',
+  'frames/frames-page.c',
+  'frames/process-chooser.c',
 
   'inspector/event-pane.c',
   'inspector/function-pane.c',

@@ -62,6 +62,14 @@ show_page (StalTraceView *self, GVariant *name)
     gtk_stack_set_visible_child (self->pages, page);
 }
 
+static void
+tell_page (GSimpleAction *action, GParamSpec *property, GtkStack *pages)
+{
+  const char *name = gtk_stack_get_visible_child_name (pages);
+
+  g_simple_action_set_state (action, g_variant_new_string (name ? name : ""));
+}
+
 /* GTK's own search for the next focus passes over a page that has not been laid out yet.
  * An entry is no place to start, since it takes the plain keys. */
 static GtkWidget *
@@ -205,11 +213,14 @@ stal_trace_view_new (StalDocument *document, GActionMap *actions)
 {
   StalTraceView *self = g_object_new (STAL_TYPE_TRACE_VIEW, NULL);
   const StalTrace *trace = stal_document_get_trace (document);
-  g_autoptr (GSimpleAction) page_action = g_simple_action_new ("page", G_VARIANT_TYPE_STRING);
+  g_autoptr (GSimpleAction) page_action =
+      g_simple_action_new_stateful ("page", G_VARIANT_TYPE_STRING, g_variant_new_string (""));
 
   self->document = g_object_ref (document);
   g_signal_connect_object (page_action, "activate", G_CALLBACK (show_page), self,
                            G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->pages, "notify::visible-child", G_CALLBACK (tell_page),
+                           page_action, G_CONNECT_SWAPPED);
   g_action_map_add_action (actions, G_ACTION (page_action));
 
   for (const StalPageInfo *page = stal_pages; page->name; page++)

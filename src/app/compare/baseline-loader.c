@@ -37,6 +37,21 @@ stop (StalBaselineLoader *self)
   g_clear_pointer (&self->problem, g_free);
 }
 
+/* Why @other has nothing to set beside @own, or NULL. */
+static const char *
+explain_mismatch (const StalTrace *own, const StalTrace *other)
+{
+  gboolean has_frames = !stal_pipeline_is_empty (&own->pipeline);
+
+  if ((own->measures.len > 0 && other->measures.len > 0) ||
+      (has_frames && !stal_pipeline_is_empty (&other->pipeline)))
+    return NULL;
+  if (!has_frames)
+    return _ ("This trace has no call stacks.");
+  return own->measures.len > 0 ? _ ("This trace has neither call stacks nor frames.")
+                               : _ ("This trace has no frames.");
+}
+
 static void
 on_loaded (GObject *source, GAsyncResult *result, gpointer data)
 {
@@ -54,7 +69,9 @@ on_loaded (GObject *source, GAsyncResult *result, gpointer data)
       g_autoptr (GFile) file = g_list_model_get_item (stal_load_get_files (result), i);
       g_list_store_append (stal_document_get_compared_files (self->document), file);
     }
-  if (trace && trace->measures.len > 0)
+  const char *cause =
+      trace ? explain_mismatch (stal_document_get_trace (self->document), trace) : error->message;
+  if (!cause)
     {
       StalViewState *state = stal_document_edit (self->document);
       stal_view_state_take_baseline (state, stal_baseline_new (trace, name, STAL_RANGE_ALL));
@@ -62,7 +79,6 @@ on_loaded (GObject *source, GAsyncResult *result, gpointer data)
     }
   else
     {
-      const char *cause = trace ? _ ("This trace has no call stacks.") : error->message;
       g_autofree char *message = stal_text_to_utf8 (cause, strlen (cause));
       self->problem = g_strdup_printf (_ ("Cannot compare with “%s”. %s"), name, message);
     }

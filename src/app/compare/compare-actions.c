@@ -3,6 +3,7 @@
 #include "app/compare/baseline-loader.h"
 #include "app/compat.h"
 #include "app/load-job.h"
+#include "app/widgets/context-menu.h"
 #include "base/i18n.h"
 #include "import/load.h"
 
@@ -14,10 +15,16 @@ get_document (gpointer window)
   return g_object_get_data (window, DOCUMENT);
 }
 
+/* The Frames page shows a comparison of its own. */
 static void
 show_page (gpointer window)
 {
-  g_action_group_activate_action (window, "page", g_variant_new_string ("compare"));
+  g_autoptr (GVariant) shown = g_action_group_get_action_state (window, "page");
+  gboolean of_frames = g_str_equal (g_variant_get_string (shown, NULL), "frames") ||
+                       stal_document_get_trace (get_document (window))->measures.len == 0;
+
+  g_action_group_activate_action (window, "page",
+                                  g_variant_new_string (of_frames ? "frames" : "compare"));
 }
 
 static void
@@ -117,15 +124,30 @@ stal_compare_actions_install (GtkWindow *window, StalDocument *document)
     { "compare-clear", clear },
   };
   GActionMap *map = G_ACTION_MAP (window);
+  const StalTrace *trace = stal_document_get_trace (document);
 
   g_object_set_data (G_OBJECT (window), DOCUMENT, NULL);
   for (gsize i = 0; i < G_N_ELEMENTS (actions); i++)
     g_action_map_remove_action (map, actions[i].name);
-  if (stal_document_get_trace (document)->measures.len == 0)
+  if (trace->measures.len == 0 && stal_pipeline_is_empty (&trace->pipeline))
     return;
   g_object_set_data_full (G_OBJECT (window), DOCUMENT, g_object_ref (document), g_object_unref);
   g_action_map_add_action_entries (map, actions, G_N_ELEMENTS (actions), window);
   GSimpleAction *range = G_SIMPLE_ACTION (g_action_map_lookup_action (map, "compare-range"));
   stal_document_observe (document, range, G_CALLBACK (update_range_action));
   update_range_action (range, 0, document);
+}
+
+GMenuModel *
+stal_compare_runs_menu_new (const StalTrace *trace)
+{
+  GMenu *menu = g_menu_new ();
+
+  STAL_ARRAY_FOREACH (run, &trace->runs)
+    if (*run != trace->run)
+      {
+        g_autofree char *label = g_strdup_printf (_ ("Run %u"), *run);
+        stal_menu_append (menu, label, "win.compare-run", g_variant_new_uint32 (*run));
+      }
+  return G_MENU_MODEL (menu);
 }

@@ -1,6 +1,7 @@
 #include "app/compare/compare-page.h"
 
 #include "app/compare/baseline-loader.h"
+#include "app/compare/compare-actions.h"
 #include "app/load-job.h"
 #include "app/pages/flame-area.h"
 #include "app/pages/function-menu.h"
@@ -41,6 +42,13 @@ compare (const StalJob *job, GError **error)
 
   if (!state->baseline)
     return NULL;
+  if (state->baseline->trace->measures.len == 0)
+    {
+      g_set_error_literal (
+          error, G_IO_ERROR, G_IO_ERROR_NOT_SUPPORTED,
+          _ ("The other recording has no call stacks. The Frames page compares its frames."));
+      return NULL;
+    }
   g_autoptr (StalProfileRef) own = stal_job_dup_profile (job);
   g_autoptr (StalProfileRef) other = stal_baseline_dup_profile (
       state->baseline, job->trace, &state->selection, &state->operations, job->cancellable);
@@ -208,15 +216,9 @@ on_function_menu (StalComparePage *self, guint row)
 static void
 offer_runs (StalComparePage *self, const StalTrace *trace)
 {
-  g_autoptr (GMenu) menu = g_menu_new ();
+  g_autoptr (GMenuModel) menu = stal_compare_runs_menu_new (trace);
 
-  STAL_ARRAY_FOREACH (run, &trace->runs)
-    if (*run != trace->run)
-      {
-        g_autofree char *label = g_strdup_printf (_ ("Run %u"), *run);
-        stal_menu_append (menu, label, "win.compare-run", g_variant_new_uint32 (*run));
-      }
-  gtk_menu_button_set_menu_model (self->run_button, G_MENU_MODEL (menu));
+  gtk_menu_button_set_menu_model (self->run_button, menu);
   gtk_widget_set_visible (GTK_WIDGET (self->run_button), trace->runs.len > 1);
 }
 

@@ -2,6 +2,7 @@
 
 #include "analysis/call-totals.h"
 #include "app/compare/compare-page.h"
+#include "app/frames/frames-page.h"
 #include "app/pages/call-tree-page.h"
 #include "app/pages/calls-page.h"
 #include "app/pages/flame-area.h"
@@ -42,7 +43,23 @@ has_tasks_and_samples (const StalTrace *trace)
   return trace->tasks.len > 0 && trace->n_samples > 0;
 }
 
+static gboolean
+has_frames_first (const StalTrace *trace)
+{
+  STAL_ARRAY_FOREACH (frame, &trace->pipeline.frames)
+    if (frame->displayed != STAL_NOT_DISPLAYED)
+      return TRUE;
+  return !stal_pipeline_is_empty (&trace->pipeline) && trace->n_samples == 0;
+}
+
+static gboolean
+has_frames_later (const StalTrace *trace)
+{
+  return !stal_pipeline_is_empty (&trace->pipeline) && !has_frames_first (trace);
+}
+
 const StalPageInfo stal_pages[] = {
+  { "frames", N_ ("Frames"), has_frames_first, stal_frames_page_new },
   { "tasks", N_ ("Tasks"), has_tasks_without_samples, stal_tasks_page_new },
   { "call-tree", N_ ("Call Tree"), has_stacks, stal_call_tree_page_new },
   { "flame-graph", N_ ("Flame Graph"), has_stacks, stal_flame_page_new },
@@ -50,6 +67,7 @@ const StalPageInfo stal_pages[] = {
   { "libraries", N_ ("Libraries"), has_libraries, stal_libraries_page_new },
   { "calls", N_ ("Calls"), stal_call_totals_are_available, stal_calls_page_new },
   { "tasks", N_ ("Tasks"), has_tasks_and_samples, stal_tasks_page_new },
+  { "frames", N_ ("Frames"), has_frames_later, stal_frames_page_new },
   { "tables", N_ ("Tables"), has_tables, stal_tables_page_new },
   { "compare", N_ ("Compare"), has_stacks, stal_compare_page_new },
   { NULL },

@@ -135,7 +135,8 @@ has_same_columns (const StalTable *a, const StalTable *b)
 {
   for (guint i = 0; a && a->n_columns == b->n_columns && i < a->n_columns; i++)
     if (g_strcmp0 (a->columns[i].title, b->columns[i].title) != 0 ||
-        a->columns[i].flags != b->columns[i].flags)
+        a->columns[i].flags != b->columns[i].flags ||
+        a->columns[i].width_px != b->columns[i].width_px)
       return FALSE;
   return a && a->n_columns == b->n_columns;
 }

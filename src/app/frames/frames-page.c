@@ -1,0 +1,244 @@
+#include "app/frames/frames-page.h"
+
+#include "app/compare/baseline-bar.h"
+#include "app/compare/compare-actions.h"
+#include "app/frames/figures-bar.h"
+#include "app/frames/frame-job.h"
+#include "app/frames/frame-list.h"
+#include "app/frames/process-chooser.h"
+#include "app/resources.h"
+#include "app/widgets/context-menu.h"
+#include "app/widgets/table-follow.h"
+#include "base/i18n.h"
+#include "view/tables/frame-table.h"
+
+#define MILLIHERTZ 1000
+#define CALL_TREE_ACTION "show-frame-in-call-tree"
+
+struct _StalFramesPage
+{
+  AdwBin parent_instance;
+  GtkToggleButton *missed_only;
+  GtkBox *choosers;
+  GtkMenuButton *rate_button;
+  GtkMenuButton *compare_button;
+  GtkBox *heading;
+  GtkStack *views;
+
+  GtkWidget *figures;
+  StalTableView *list; /* NULL once destroyed */
+  GtkStackPage *comparison;
+};
+
+G_DEFINE_FINAL_TYPE (StalFramesPage, stal_frames_page, ADW_TYPE_BIN)
+
+static StalTable *
+build_stages (const StalJob *job, guint64 subject)
+{
+  g_autoptr (StalFrameSummaryRef) summary = stal_frame_job_summarize (job);
+
+  return summary ? stal_stage_table_new (summary) : NULL;
+}
+
+static StalTable *
+build_comparison (const StalJob *job, guint64 subject)
+{
+  g_autoptr (StalFrameSummaryRef) own = stal_frame_job_summarize (job);
+  g_autoptr (StalFrameSummaryRef) other = stal_frame_job_summarize_baseline (job);
+
+  if (!own || g_cancellable_is_cancelled (job->cancellable))
+    return NULL;
+  if (other)
+    return job->state->sides_swapped ? stal_frame_comparison_table_new (own, other)
+                                     : stal_frame_comparison_table_new (other, own);
+  /* The columns, above the text that says why there are no rows. */
+  StalTable *empty = stal_frame_comparison_table_new (own, own);
+  empty->n_rows = 0;
+  return empty;
+}
+
+static void
+on_missed_only (StalFramesPage *self)
+{
+  stal_frame_list_set_missed_only (self->list, gtk_toggle_button_get_active (self->missed_only));
+}
+
+static void
+on_view_changed (StalFramesPage *self)
+{
+  GtkWidget *view = gtk_stack_get_visible_child (self->views);
+
+  if (!self->list)
+    return;
+  gtk_widget_set_visible (GTK_WIDGET (self->missed_only), view == GTK_WIDGET (self->list));
+  /* The comparison has the same figures, and needs the room. */
+  gtk_widget_set_visible (self->figures, view != gtk_stack_page_get_child (self->comparison));
+}
+
+static char *
+dup_rate_label (guint32 rate)
+{
+  return g_strdup_printf (_ ("%g Hz"), (double) rate / MILLIHERTZ);
+}
+
+static void
+on_changed (StalFramesPage *self, StalChange change, StalDocument *document)
+{
+  const StalViewState *state = stal_document_get_state (document);
+
+  if (self->list && change & STAL_CHANGE_FRAMES)
+    {
+      g_autofree char *rate = dup_rate_label (state->frame_rate);
+      gtk_menu_button_set_label (self->rate_button, state->frame_rate ? rate : _ ("Give a _Rate"));
+    }
+  if (!self->list || !(change & STAL_CHANGE_BASELINE))
+    return;
+  gtk_stack_page_set_visible (self->comparison, state->baseline != NULL);
+  if (state->baseline)
+    gtk_stack_set_visible_child_name (self->views, "comparison");
+}
+
+static void
+offer_rates (StalFramesPage *self, const StalTrace *trace)
+{
+  static const guint32 rates[] = { 30, 50, 60, 75, 90, 120, 144, 165, 240 };
+  g_autoptr (GMenu) menu = g_menu_new ();
+
+  for (gsize i = 0; i < G_N_ELEMENTS (rates); i++)
+    {
+      g_autofree char *label = dup_rate_label (rates[i] * MILLIHERTZ);
+      stal_menu_append (menu, label, "win.frame-rate",
+                        g_variant_new_uint32 (rates[i] * MILLIHERTZ));
+    }
+  stal_menu_append (stal_menu_add_section (menu), _ ("_No Rate"), "win.frame-rate",
+                    g_variant_new_uint32 (0));
+  gtk_menu_button_set_menu_model (self->rate_button, G_MENU_MODEL (menu));
+  gtk_widget_set_visible (GTK_WIDGET (self->rate_button),
+                          stal_frame_get_budget (trace, NULL, 0).source == STAL_BUDGET_NONE);
+}
+
+static void
+offer_baselines (StalFramesPage *self, const StalTrace *trace)
+{
+  g_autoptr (GMenu) menu = g_menu_new ();
+  g_autoptr (GMenuModel) runs = stal_compare_runs_menu_new (trace);
+
+  g_menu_append (menu, _ ("With Another _File…"), "win.compare-choose");
+  g_menu_append (menu, _ ("With the Current _Range"), "win.compare-range");
+  g_menu_append_section (menu, NULL, runs);
+  gtk_menu_button_set_menu_model (self->compare_button, G_MENU_MODEL (menu));
+}
+
+static void
+show_in_call_tree (GtkWidget *page, GVariant *frame)
+{
+  gtk_widget_activate_action_variant (page, "win.set-range-to-frame", frame);
+  gtk_widget_activate_action (page, "win.page", "s", "call-tree");
+}
+
+static void
+root (GtkWidget *widget)
+{
+  g_autoptr (GSimpleAction) action = g_simple_action_new (CALL_TREE_ACTION, G_VARIANT_TYPE_UINT32);
+
+  GTK_WIDGET_CLASS (stal_frames_page_parent_class)->root (widget);
+  g_signal_connect_object (action, "activate", G_CALLBACK (show_in_call_tree), widget,
+                           G_CONNECT_SWAPPED);
+  g_action_map_add_action (G_ACTION_MAP (gtk_widget_get_root (widget)), G_ACTION (action));
+}
+
+static void
+unroot (GtkWidget *widget)
+{
+  g_action_map_remove_action (G_ACTION_MAP (gtk_widget_get_root (widget)), CALL_TREE_ACTION);
+  GTK_WIDGET_CLASS (stal_frames_page_parent_class)->unroot (widget);
+}
+
+static void
+dispose (GObject *object)
+{
+  STAL_FRAMES_PAGE (object)->list = NULL;
+  G_OBJECT_CLASS (stal_frames_page_parent_class)->dispose (object);
+}
+
+static void
+stal_frames_page_class_init (StalFramesPageClass *class)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
+
+  G_OBJECT_CLASS (class)->dispose = dispose;
+  widget_class->root = root;
+  widget_class->unroot = unroot;
+  gtk_widget_class_set_template_from_resource (widget_class, STAL_RESOURCE ("frames-page.ui"));
+  gtk_widget_class_bind_template_child (widget_class, StalFramesPage, missed_only);
+  gtk_widget_class_bind_template_child (widget_class, StalFramesPage, choosers);
+  gtk_widget_class_bind_template_child (widget_class, StalFramesPage, rate_button);
+  gtk_widget_class_bind_template_child (widget_class, StalFramesPage, compare_button);
+  gtk_widget_class_bind_template_child (widget_class, StalFramesPage, heading);
+  gtk_widget_class_bind_template_child (widget_class, StalFramesPage, views);
+  gtk_widget_class_bind_template_callback (widget_class, on_missed_only);
+  gtk_widget_class_bind_template_callback (widget_class, on_view_changed);
+}
+
+static void
+stal_frames_page_init (StalFramesPage *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+}
+
+static GtkWidget *
+new_table_view (StalDocument *document, StalChange depends_on, StalTableBuild build,
+                const char *name, const char *empty_text)
+{
+  StalTableView *view = g_object_new (STAL_TYPE_TABLE_VIEW, NULL);
+
+  stal_table_view_describe (view, name, empty_text);
+  stal_table_view_follow (view, document, STAL_FRAME_JOB_DEPENDS_ON | depends_on, build);
+  return GTK_WIDGET (view);
+}
+
+static void
+add_views (StalFramesPage *self, StalDocument *document)
+{
+  const StalPipeline *pipeline = &stal_document_get_trace (document)->pipeline;
+  StalTableView *list = stal_frame_list_new (document);
+  const char *no_stages =
+      pipeline->parts.len > 0
+          ? _ ("No stage ran in this range. Choose another process, or press Esc to widen the "
+               "selection.")
+          : _ ("This trace has a display’s timing, but no frames. For those, open the whole "
+               "recording, or its GPU and displayed surface tables together with this file.");
+
+  gtk_stack_page_set_visible (
+      gtk_stack_add_titled (self->views, GTK_WIDGET (list), "frames", _ ("Each Frame")),
+      pipeline->frames.len > 0);
+  gtk_stack_add_titled (self->views,
+                        new_table_view (document, 0, build_stages, _ ("Stage Totals"), no_stages),
+                        "stages", _ ("Stages"));
+  self->comparison = gtk_stack_add_titled (
+      self->views,
+      new_table_view (document, STAL_CHANGE_BASELINE, build_comparison, _ ("Changes in Frames"),
+                      _ ("The other recording has no frames of a process with this name. Choose "
+                         "another process, or All Processes.")),
+      "comparison", _ ("Comparison"));
+  gtk_stack_set_visible_child_name (self->views, pipeline->frames.len > 0 ? "frames" : "stages");
+  self->list = list;
+}
+
+GtkWidget *
+stal_frames_page_new (StalDocument *document)
+{
+  StalFramesPage *self = g_object_new (STAL_TYPE_FRAMES_PAGE, NULL);
+
+  self->figures = stal_figures_bar_new (document);
+  gtk_box_append (self->heading, stal_baseline_bar_new (document));
+  gtk_box_append (self->heading, self->figures);
+  gtk_box_prepend (self->choosers, stal_process_chooser_new (document));
+  offer_rates (self, stal_document_get_trace (document));
+  offer_baselines (self, stal_document_get_trace (document));
+  add_views (self, document);
+  stal_document_observe (document, self, G_CALLBACK (on_changed));
+  on_changed (self, STAL_CHANGE_ALL, document);
+  on_view_changed (self);
+  return GTK_WIDGET (self);
+}

@@ -1,0 +1,111 @@
+#include "view/tables/frame-screen-table.h"
+
+#define CAUSE_WIDTH 330
+#define EMPTY_CAUSE_WIDTH 64
+
+static const char *const leading_keys[] = { "process_name", "number",
+                                            "start_ns",     "frame_ns",
+                                            "on_screen_ns", NULL /* the outcome in words */,
+                                            "cause" };
+
+typedef struct
+{
+  StalTable table;
+  StalTable *frames;
+  StalIds rows;    /* of `frames`, for each item */
+  StalIds sources; /* its column for each of ours */
+  STAL_ARRAY (StalColumn) columns;
+} ScreenTable;
+
+static gboolean
+is_missed (const StalTable *frames, gsize row)
+{
+  return stal_frame_is_missed (
+      &frames->trace->pipeline.frames.data[stal_table_get_info (frames, row).key]);
+}
+
+static StalValue
+get_value (const StalTable *table, gsize item, guint column, GString *scratch)
+{
+  const ScreenTable *self = (const ScreenTable *) table;
+  gsize row = self->rows.data[item];
+  StalValue value = stal_table_get_value (self->frames, row, self->sources.data[column], scratch);
+
+  if (table->columns[column].key || value.type != STAL_VALUE_TEXT || !is_missed (self->frames, row))
+    return value;
+  g_autofree char *outcome = g_strdup (value.text);
+  g_string_printf (scratch, "▲ %s", outcome);
+  return stal_value_text (scratch->str);
+}
+
+static StalRowInfo
+get_info (const StalTable *table, gsize item)
+{
+  const ScreenTable *self = (const ScreenTable *) table;
+
+  return stal_table_get_info (self->frames, self->rows.data[item]);
+}
+
+static void
+clear (StalTable *table)
+{
+  ScreenTable *self = (ScreenTable *) table;
+
+  stal_table_free (self->frames);
+  stal_array_clear (&self->rows);
+  stal_array_clear (&self->sources);
+  stal_array_clear (&self->columns);
+}
+
+/* A stage that none of the frames has. Its column bears its very name. */
+static gboolean
+is_unused_stage (const StalColumn *column, const StalFrameSummary *summary)
+{
+  for (gsize id = 0; id < summary->trace->pipeline.stages.len; id++)
+    if (column->title == summary->trace->pipeline.stages.data[id].name &&
+        summary->stages[id].n_frames == 0)
+      return TRUE;
+  return FALSE;
+}
+
+static void
+add_column (ScreenTable *self, guint source, const StalFrameSummary *summary)
+{
+  StalColumn column = self->frames->columns[source];
+
+  for (gsize i = 0; i < self->sources.len; i++)
+    if (self->sources.data[i] == source)
+      return;
+  column.flags &= ~STAL_COLUMN_SPARE;
+  if (g_strcmp0 (column.key, "start_ns") == 0)
+    column.flags |= STAL_COLUMN_SPARE;
+  if (column.flags & STAL_COLUMN_MAIN)
+    column.width_px = summary->n_missed > 0 ? CAUSE_WIDTH : EMPTY_CAUSE_WIDTH;
+  if (is_unused_stage (&column, summary) ||
+      (g_strcmp0 (column.key, "process_name") == 0 && summary->filter.process != STAL_NONE))
+    column.title = NULL;
+  stal_array_push (&self->columns, column);
+  stal_array_push (&self->sources, source);
+}
+
+StalTable *
+stal_frame_screen_table_new (const StalFrameSummary *summary, gboolean missed_only)
+{
+  static const StalTableClass class = { get_value, get_info, NULL, clear };
+  ScreenTable *self = stal_table_alloc (sizeof (ScreenTable), &class, summary->trace, NULL, 0);
+
+  self->frames = stal_frame_table_new (summary);
+  for (gsize i = 0; i < G_N_ELEMENTS (leading_keys); i++)
+    for (guint source = 0; source < self->frames->n_columns; source++)
+      if (g_strcmp0 (self->frames->columns[source].key, leading_keys[i]) == 0)
+        add_column (self, source, summary);
+  for (guint source = 0; source < self->frames->n_columns; source++)
+    add_column (self, source, summary);
+  for (gsize row = 0; row < self->frames->n_rows; row++)
+    if (!missed_only || is_missed (self->frames, row))
+      stal_array_push (&self->rows, row);
+  self->table.columns = self->columns.data;
+  self->table.n_columns = self->columns.len;
+  self->table.n_rows = self->rows.len;
+  return &self->table;
+}
