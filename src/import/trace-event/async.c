@@ -2,6 +2,7 @@
 
 #include "base/i18n.h"
 #include "import/trace-event/arguments.h"
+#include "import/trace-event/frames.h"
 #include "import/trace-event/owners.h"
 
 /* A category with more names than this in one process gets one track for them all. */
@@ -18,6 +19,7 @@ typedef struct
   StalProcessId process;
   char phase;
   guint8 has_name;
+  guint8 is_reporter; /* it begins one of Chromium's frames */
 } Record;
 
 /* Its indexes are STAL_NONE where there is nothing. */
@@ -76,6 +78,7 @@ stal_event_async_add (StalEventAsync *self, const StalEvent *event)
       StalJsonValue step = stal_json_get_member (&event->members[STAL_MEMBER_ARGS], "step");
       name = stal_json_is_text (&step) ? step : name;
     }
+  gboolean is_reporter = stal_event_frames_add_reporter (reader->frames, event, self->records.len);
   stal_array_push (&self->times, event->time);
   stal_array_push (
       &self->records,
@@ -83,7 +86,7 @@ stal_event_async_add (StalEventAsync *self, const StalEvent *event)
                 stal_event_intern_name (reader, &name),
                 stal_json_intern (&event->members[STAL_MEMBER_CAT], reader->import->strings),
                 stal_builder_intern_process (reader->import->builder, event->pid), event->phase,
-                name.length > 0 });
+                name.length > 0, is_reporter });
 }
 
 static const Record *
@@ -133,7 +136,8 @@ static void
 open_span (StalEventAsync *self, guint32 index)
 {
   const Record *record = &self->records.data[index];
-  guint32 parent = record->phase == 'S' ? STAL_NONE : find_open (self, record, FALSE);
+  guint32 parent =
+      record->phase == 'S' || record->is_reporter ? STAL_NONE : find_open (self, record, FALSE);
   gboolean nests = parent != STAL_NONE && get_begin (self, parent)->process == record->process;
   guint32 span = add_span (self, index, nests ? parent : STAL_NONE);
   guint32 top = stal_int_map_get (&self->open, record->key);
@@ -275,7 +279,10 @@ emit_span (const StalEventAsync *self, guint32 index, StalTrackId track)
     slice.end = self->times.data[span->end];
   if (!slice.unfinished && (record->phase == 'b' || record->phase == 'S'))
     slice.end_arguments = self->records.data[span->end].arguments;
-  stal_builder_add_slice (builder, track, &slice);
+  if (get_begin (self, span->root)->is_reporter)
+    stal_event_frames_add_slice (self->reader->frames, &slice);
+  else
+    stal_builder_add_slice (builder, track, &slice);
 }
 
 void
@@ -293,8 +300,12 @@ stal_event_async_finish (StalEventAsync *self)
   stal_array_clear (&roots);
   for (gsize i = 0; i < self->spans.len; i++)
     {
-      if (self->spans.data[order[i]].depth == 0)
-        track = choose_track (self, get_begin (self, order[i]), &name_counts);
+      const Span *span = &self->spans.data[order[i]];
+      const Record *begin = get_begin (self, order[i]);
+      if (span->depth == 0)
+        track = begin->is_reporter
+                    ? stal_event_frames_enter_reporter (self->reader->frames, span->begin)
+                    : choose_track (self, begin, &name_counts);
       emit_span (self, order[i], track);
     }
 }

@@ -41,9 +41,11 @@ typedef struct
 typedef struct StalEventArguments StalEventArguments;
 typedef struct StalEventAsync StalEventAsync;
 typedef struct StalEventFlows StalEventFlows;
+typedef struct StalEventFrames StalEventFrames;
 typedef struct StalEventOwners StalEventOwners;
 typedef struct StalEventProfiles StalEventProfiles;
 typedef struct StalEventSamples StalEventSamples;
+typedef struct StalEventVsyncs StalEventVsyncs;
 typedef struct StalNodeTasks StalNodeTasks;
 
 typedef struct
@@ -59,8 +61,10 @@ typedef struct
   /* These collect events, which come in any order, and add them when the file has ended. */
   StalEventAsync *async;
   StalEventFlows *flows;
+  StalEventFrames *frames;
   StalEventProfiles *profiles;
   StalEventSamples *samples;
+  StalEventVsyncs *vsyncs;
   StalNodeTasks *tasks;
 } StalEventReader;
 
@@ -78,6 +82,15 @@ static inline guint64
 stal_event_hash (guint64 hash, const StalJsonValue *value)
 {
   return stal_hash_mix (hash, stal_hash_bytes (value->text, value->length));
+}
+
+/* Cheap enough to ask of every event, as it does not decode escapes. */
+static inline gboolean
+stal_event_is_named (const StalEvent *self, const char *name)
+{
+  const StalJsonValue *own = &self->members[STAL_MEMBER_NAME];
+
+  return own->length == strlen (name) && memcmp (own->text, name, own->length) == 0;
 }
 
 /* Whether @name is uftrace's for the time between two context switches. */

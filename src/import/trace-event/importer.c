@@ -5,11 +5,13 @@
 #include "import/trace-event/arguments.h"
 #include "import/trace-event/async.h"
 #include "import/trace-event/flows.h"
+#include "import/trace-event/frames.h"
 #include "import/trace-event/node-tasks.h"
 #include "import/trace-event/owners.h"
 #include "import/trace-event/phases.h"
 #include "import/trace-event/profiles.h"
 #include "import/trace-event/samples.h"
+#include "import/trace-event/vsyncs.h"
 
 #define SPACE " \t\r\n"
 
@@ -153,8 +155,10 @@ load (StalImport *import, StalSource *source, GError **error)
 
   reader.async = stal_event_async_new (&reader);
   reader.flows = stal_event_flows_new (&reader);
+  reader.frames = stal_event_frames_new (&reader);
   reader.profiles = stal_event_profiles_new (&reader);
   reader.samples = stal_event_samples_new (&reader);
+  reader.vsyncs = stal_event_vsyncs_new ();
   reader.tasks = stal_node_tasks_new (&reader);
 
   gboolean loaded =
@@ -162,6 +166,7 @@ load (StalImport *import, StalSource *source, GError **error)
   if (loaded)
     {
       stal_event_async_finish (reader.async);
+      stal_event_frames_finish (reader.frames);
       stal_event_flows_finish (reader.flows);
       stal_event_profiles_finish (reader.profiles);
       stal_event_samples_finish (reader.samples);
@@ -171,8 +176,10 @@ load (StalImport *import, StalSource *source, GError **error)
     }
   stal_event_async_free (reader.async);
   stal_event_flows_free (reader.flows);
+  stal_event_frames_free (reader.frames);
   stal_event_profiles_free (reader.profiles);
   stal_event_samples_free (reader.samples);
+  stal_event_vsyncs_free (reader.vsyncs);
   stal_node_tasks_free (reader.tasks);
   stal_event_owners_free (reader.owners);
   stal_array_clear (&reader.functions);

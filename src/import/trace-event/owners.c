@@ -163,6 +163,14 @@ describe (const StalEventOwners *self, guint32 index, gint64 number)
   return metadata;
 }
 
+const char *
+stal_event_owners_get_process_name (const StalEventOwners *self, gint64 pid)
+{
+  guint32 index = stal_int_map_get (&self->process_metadata, pid);
+
+  return stal_string_pool_get (self->import->strings, describe (self, index, pid).name);
+}
+
 void
 stal_event_owners_finish (StalEventOwners *self)
 {

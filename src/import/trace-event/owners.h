@@ -30,5 +30,7 @@ gint64 stal_event_owners_find_pid (const StalEventOwners *self, gint64 tid);
 StalTrackId stal_event_owners_get_track (StalEventOwners *self, gint64 pid, StalTrackKind kind,
                                          StalStringId name);
 void stal_event_owners_add_metadata (StalEventOwners *self, const StalEvent *event);
+/* What the metadata so far calls a process; empty if nothing. */
+const char *stal_event_owners_get_process_name (const StalEventOwners *self, gint64 pid);
 /* Applies the metadata, to those that had events. */
 void stal_event_owners_finish (StalEventOwners *self);

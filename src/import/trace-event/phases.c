@@ -7,6 +7,7 @@
 #include "import/trace-event/node-tasks.h"
 #include "import/trace-event/owners.h"
 #include "import/trace-event/profiles.h"
+#include "import/trace-event/vsyncs.h"
 
 static StalEventThread *
 get_thread (const StalEvent *event, StalEventReader *reader)
@@ -203,5 +204,7 @@ stal_event_dispatch (StalEvent *event, StalEventReader *reader)
   event->tid =
       stal_event_owners_read_number (reader->owners, &event->members[STAL_MEMBER_TID], event->pid);
   handlers[(guint8) event->phase](event, reader);
+  if (event->phase != 'M')
+    stal_event_vsyncs_add (reader->vsyncs, event);
   return TRUE;
 }

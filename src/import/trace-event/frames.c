@@ -1,0 +1,216 @@
+#include "import/trace-event/frames.h"
+
+#include "base/i18n.h"
+#include "import/trace-event/owners.h"
+#include "import/trace-event/vsyncs.h"
+
+typedef struct
+{
+  StalProcessId process;
+  StalFrameId frame; /* or STAL_NONE */
+  StalFrameOutcome outcome;
+  gboolean is_forked;
+} Reporter;
+
+/* What the reporters of one vsync say together. */
+typedef struct
+{
+  guint32 leader; /* the reporter whose stages count */
+  StalFrameOutcome outcome;
+  gint64 presented;
+} Frame;
+
+struct StalEventFrames
+{
+  StalEventReader *reader;
+  STAL_ARRAY (Reporter) reporters;
+  StalIntMap reporters_by_id;
+  STAL_ARRAY (Frame) frames; /* by StalFrameId */
+  StalIntMap tracks;         /* by process */
+  guint32 current;           /* a reporter */
+  StalTrackId current_track;
+};
+
+/* Any other stage is work on the CPU. None is the GPU's own time. */
+static const StalStage stage_kinds[] = {
+  { "BeginImplFrameToSendBeginMainFrame", STAL_STAGE_WAIT },
+  { "EndActivateToSubmitCompositorFrame", STAL_STAGE_WAIT },
+  { "SubmitCompositorFrameToPresentationCompositorFrame", STAL_STAGE_DRIVER },
+};
+
+/* Of a frame's reporters, the one with the weightiest outcome decides. */
+static const int outcome_weights[] = {
+  [STAL_FRAME_UNSEEN] = 0,  [STAL_FRAME_IDLE] = 1,    [STAL_FRAME_SKIPPED] = 2,
+  [STAL_FRAME_ON_TIME] = 3, [STAL_FRAME_DROPPED] = 4,
+};
+
+StalEventFrames *
+stal_event_frames_new (StalEventReader *reader)
+{
+  StalEventFrames *self = g_new0 (StalEventFrames, 1);
+
+  self->reader = reader;
+  return self;
+}
+
+void
+stal_event_frames_free (StalEventFrames *self)
+{
+  stal_array_clear (&self->reporters);
+  stal_int_map_clear (&self->reporters_by_id);
+  stal_array_clear (&self->frames);
+  stal_int_map_clear (&self->tracks);
+  g_free (self);
+}
+
+static StalFrameOutcome
+read_outcome (const StalJsonValue *details)
+{
+  StalJsonValue state = stal_json_get_member (details, "state");
+
+  if (stal_json_equals (&state, "STATE_PRESENTED_ALL") ||
+      stal_json_equals (&state, "STATE_PRESENTED_PARTIAL"))
+    return STAL_FRAME_ON_TIME;
+  if (stal_json_equals (&state, "STATE_DROPPED"))
+    return stal_json_get_member (details, "affects_smoothness").type == STAL_JSON_TRUE
+               ? STAL_FRAME_DROPPED
+               : STAL_FRAME_SKIPPED;
+  return stal_json_equals (&state, "STATE_NO_UPDATE_DESIRED") ? STAL_FRAME_IDLE : STAL_FRAME_UNSEEN;
+}
+
+static StalFrameId
+read_frame (StalBuilder *builder, StalProcessId process, const StalJsonValue *details)
+{
+  StalJsonValue sequence = stal_json_get_member (details, "frame_sequence");
+  StalJsonValue host = stal_json_get_member (details, "layer_tree_host_id");
+  gint64 number, surface;
+
+  if (!stal_json_get_fixed (&sequence, 0, &number))
+    return STAL_NONE;
+  return stal_builder_intern_frame (builder, process,
+                                    stal_json_get_fixed (&host, 0, &surface) ? surface : 0, number);
+}
+
+/* A fork repeats the start of its original and lacks the main thread's work. */
+static gboolean
+leads (const Reporter *reporter, const Reporter *other)
+{
+  if (reporter->is_forked != other->is_forked)
+    return other->is_forked;
+  return outcome_weights[reporter->outcome] > outcome_weights[other->outcome];
+}
+
+gboolean
+stal_event_frames_add_reporter (StalEventFrames *self, const StalEvent *event, guint32 id)
+{
+  if (event->phase != 'b' || !stal_event_is_named (event, "PipelineReporter"))
+    return FALSE;
+  StalBuilder *builder = self->reader->import->builder;
+  StalJsonValue details =
+      stal_json_get_member (&event->members[STAL_MEMBER_ARGS], "frame_reporter");
+  if (details.type == STAL_JSON_ABSENT)
+    details = stal_json_get_member (&event->members[STAL_MEMBER_ARGS], "chrome_frame_reporter");
+  StalJsonValue type = stal_json_get_member (&details, "frame_type");
+  StalProcessId process = stal_builder_intern_process (builder, event->pid);
+  Reporter reporter = { process, read_frame (builder, process, &details), read_outcome (&details),
+                        stal_json_equals (&type, "FORKED") };
+  guint32 index = self->reporters.len;
+
+  stal_int_map_set (&self->reporters_by_id, id, index);
+  stal_array_push (&self->reporters, reporter);
+  if (reporter.frame == self->frames.len)
+    stal_array_push (&self->frames, (Frame){ index, STAL_FRAME_UNSEEN, G_MAXINT64 });
+  else if (reporter.frame != STAL_NONE &&
+           leads (&reporter, &self->reporters.data[self->frames.data[reporter.frame].leader]))
+    self->frames.data[reporter.frame].leader = index;
+  return TRUE;
+}
+
+static StalTrackId
+create_track (StalEventFrames *self, StalProcessId process)
+{
+  StalImport *import = self->reader->import;
+  gint64 pid = stal_builder_peek (import->builder)->processes.data[process].pid;
+  const char *owner = stal_event_owners_get_process_name (self->reader->owners, pid);
+  g_autofree char *name = pid == STAL_NO_NUMBER
+                              ? g_strdup (_ ("Frames"))
+                              : g_strdup_printf (_ ("Frames of %s (%lld)"),
+                                                 *owner ? owner : _ ("process"), (long long) pid);
+  StalTrackId track = stal_builder_intern_track (import->builder, STAL_NONE, STAL_TRACK_EVENTS,
+                                                 stal_string_pool_add (import->strings, name, -1));
+
+  stal_builder_set_track_rank (import->builder, track, STAL_RANK_FRAME_CPU);
+  return track;
+}
+
+StalTrackId
+stal_event_frames_enter_reporter (StalEventFrames *self, guint32 id)
+{
+  self->current = stal_int_map_get (&self->reporters_by_id, id);
+  StalProcessId process = self->reporters.data[self->current].process;
+  if (stal_int_map_get (&self->tracks, process) == STAL_NONE)
+    stal_int_map_set (&self->tracks, process, create_track (self, process));
+  self->current_track = stal_int_map_get (&self->tracks, process);
+  return self->current_track;
+}
+
+static StalStageId
+intern_stage (StalBuilder *builder, StalFunctionId function)
+{
+  const char *name = stal_trace_get_function (stal_builder_peek (builder), function)->name;
+
+  for (gsize i = 0; i < G_N_ELEMENTS (stage_kinds); i++)
+    if (g_str_equal (name, stage_kinds[i].name))
+      return stal_builder_intern_stage (builder, name, stage_kinds[i].kind);
+  return stal_builder_intern_stage (builder, name, STAL_STAGE_CPU);
+}
+
+static void
+note_outcome (Frame *frame, StalFrameOutcome outcome, const StalSlice *slice)
+{
+  if (outcome == STAL_FRAME_ON_TIME)
+    {
+      /* Only the reporter's end says when it was presented. */
+      if (slice->unfinished)
+        return;
+      frame->presented = MIN (frame->presented, slice->end);
+    }
+  if (outcome_weights[outcome] > outcome_weights[frame->outcome])
+    frame->outcome = outcome;
+}
+
+void
+stal_event_frames_add_slice (StalEventFrames *self, const StalSlice *slice)
+{
+  StalBuilder *builder = self->reader->import->builder;
+  const Reporter *reporter = &self->reporters.data[self->current];
+  Frame *frame = reporter->frame == STAL_NONE ? NULL : &self->frames.data[reporter->frame];
+  gboolean counts = frame ? frame->leader == self->current : !reporter->is_forked;
+  StalFramePart part = { .frame = reporter->frame,
+                         .process = reporter->process,
+                         .stage = STAL_NONE };
+
+  if (slice->depth == 0 && frame)
+    note_outcome (frame, reporter->outcome, slice);
+  if (slice->depth == 1 && counts && !slice->unfinished)
+    part.stage = intern_stage (builder, slice->function);
+  stal_builder_add_frame_part (builder, self->current_track, slice, part);
+}
+
+void
+stal_event_frames_finish (StalEventFrames *self)
+{
+  StalImport *import = self->reader->import;
+
+  if (self->frames.len == 0)
+    return;
+  StalDisplayId display = stal_event_vsyncs_add_display (self->reader->vsyncs, import);
+  for (StalFrameId id = 0; id < self->frames.len; id++)
+    {
+      StalFrame *frame = stal_builder_edit_frame (import->builder, id);
+      frame->outcome = self->frames.data[id].outcome;
+      frame->outcome_is_recorded = TRUE;
+      if (frame->outcome == STAL_FRAME_ON_TIME)
+        stal_builder_show_frame (import->builder, id, display, self->frames.data[id].presented);
+    }
+}
