@@ -1,9 +1,8 @@
-#include "exports.h"
 #include "support/lanes.h"
 #include "support/test.h"
 #include "support/traces.h"
+#include "tables.h"
 
-/* Synthetic tables. "#schema mnemonic:type…" starts one, and any other line is a row. */
 #define SPAN " start:start-time duration:duration"
 #define ENCODERS                                                                                   \
   "#metal-application-encoders-list" SPAN                                                          \
@@ -62,50 +61,24 @@ append_narrative (GString *xml, const char *text)
   g_string_append (xml, "</narrative>");
 }
 
-/* Cells are between spaces; "-" is empty and "_" a space. */
+/* "_" is a space. */
 static void
-append_row (GString *xml, char **header, const char *line)
+append_cell (GString *xml, const char *type, const char *cell)
 {
-  g_auto (GStrv) cells = g_strsplit (line, " ", -1);
+  g_autofree char *text = g_strdelimit (g_strdup (cell), "_", ' ');
 
-  g_string_append (xml, "<row>");
-  for (gsize i = 0; header && cells[i]; i++)
-    {
-      const char *type = header[2 + 2 * i];
-      const char *text = g_strdelimit (cells[i], "_", ' ');
-      if (g_str_equal (text, "-"))
-        g_string_append (xml, "<sentinel/>");
-      else if (g_str_equal (type, "process"))
-        append_process (xml, text);
-      else if (g_str_equal (type, "narrative"))
-        append_narrative (xml, text);
-      else
-        g_string_append_printf (xml, "<%s>%s</%s>", type, text, type);
-    }
-  g_string_append (xml, "</row>");
+  if (g_str_equal (type, "process"))
+    append_process (xml, text);
+  else if (g_str_equal (type, "narrative"))
+    append_narrative (xml, text);
+  else
+    g_string_append_printf (xml, "<%s>%s</%s>", type, text, type);
 }
 
 static const StalTrace *
 load (const char *tables)
 {
-  g_autoptr (GString) xml = g_string_new ("<trace-query-result>");
-  g_auto (GStrv) lines = g_strsplit (tables, "\n", -1);
-  g_auto (GStrv) header = NULL;
-
-  for (char **line = lines; *line; line++)
-    if (**line == '#')
-      {
-        g_string_append (xml, header ? "</node>" : "");
-        g_strfreev (header);
-        header = g_strsplit_set (*line + 1, " :", -1);
-        g_string_append_printf (xml, "<node><schema name='%s'>", header[0]);
-        for (char **word = header + 1; *word; word += 2)
-          g_string_append_printf (xml, COLUMN ("%s", "%s"), word[0], word[1]);
-        g_string_append (xml, "</schema>");
-      }
-    else if (**line)
-      append_row (xml, header, *line);
-  return stal_test_load_text (g_string_append (xml, "</node></trace-query-result>")->str);
+  return load_tables (tables, append_cell);
 }
 
 /* A line for each frame, "pid/number@displayed:", and one for no frame. A detail's stage is "~". */

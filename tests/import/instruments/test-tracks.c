@@ -1,19 +1,15 @@
-#include "exports.h"
 #include "model/arguments.h"
 #include "support/test.h"
 #include "support/traces.h"
+#include "tables.h"
 
-/* Builds a synthetic export from lines. "#schema mnemonic:type…" starts a table, and any other line
- * is a row of cells between spaces: "-" is empty, and a backtrace is "leaf<caller". Threads are in
- * process 7. */
+/* A backtrace is "leaf<caller". Threads are in process 7. */
 static void
 append_cell (GString *xml, const char *type, const char *text)
 {
   g_auto (GStrv) frames = g_strsplit (text, "<", -1);
 
-  if (g_str_equal (text, "-"))
-    g_string_append (xml, "<sentinel/>");
-  else if (g_str_equal (type, "thread"))
+  if (g_str_equal (type, "thread"))
     g_string_append_printf (
         xml, "<thread fmt='%s'><tid>%s</tid><process fmt='app (7)'><pid>7</pid></process></thread>",
         *text == '9' ? "app 0x9" : text, text);
@@ -31,30 +27,7 @@ append_cell (GString *xml, const char *type, const char *text)
 static const StalTrace *
 load (const char *tables)
 {
-  g_autoptr (GString) xml = g_string_new ("<trace-query-result>");
-  g_auto (GStrv) lines = g_strsplit (tables, "\n", -1);
-  g_auto (GStrv) header = NULL;
-
-  for (char **line = lines; *line; line++)
-    {
-      if (**line == '#')
-        {
-          g_string_append (xml, header ? "</node>" : "");
-          g_strfreev (header);
-          header = g_strsplit_set (*line + 1, " :", -1);
-          g_string_append_printf (xml, "<node><schema name='%s'>", header[0]);
-          for (char **word = header + 1; *word; word += 2)
-            g_string_append_printf (xml, COLUMN ("%s", "%s"), word[0], word[1]);
-          g_string_append (xml, "</schema>");
-          continue;
-        }
-      g_auto (GStrv) cells = g_strsplit (*line, " ", -1);
-      g_string_append (xml, "<row>");
-      for (gsize i = 0; header && cells[i]; i++)
-        append_cell (xml, header[2 + 2 * i], cells[i]);
-      g_string_append (xml, "</row>");
-    }
-  return stal_test_load_text (g_string_append (xml, "</node></trace-query-result>")->str);
+  return load_tables (tables, append_cell);
 }
 
 static void
