@@ -34,9 +34,10 @@ static const struct
   guint key;
   const char *action;
 } keys[] = {
-  { GDK_KEY_w, "win.zoom-in" },       { GDK_KEY_s, "win.zoom-out" },
-  { GDK_KEY_a, "win.pan-left" },      { GDK_KEY_d, "win.pan-right" },
-  { GDK_KEY_z, "win.zoom-to-range" }, { GDK_KEY_r, "win.range-to-view" },
+  { GDK_KEY_w, "win.zoom-in" },           { GDK_KEY_s, "win.zoom-out" },
+  { GDK_KEY_a, "win.pan-left" },          { GDK_KEY_d, "win.pan-right" },
+  { GDK_KEY_z, "win.zoom-to-range" },     { GDK_KEY_r, "win.range-to-view" },
+  { GDK_KEY_m, "win.next-missed-frame" }, { GDK_KEY_n, "win.previous-missed-frame" },
   { GDK_KEY_Escape, "win.widen" },
 };
 

@@ -108,3 +108,6 @@ gboolean stal_builder_add_part_slice (StalBuilder *self, StalTrackId track, cons
                                       guint32 part);
 /* After the tracks are finished. */
 void stal_builder_finish_frames (StalBuilder *self, GCancellable *cancellable);
+/* The tracks are added before the others are finished, and filled once the frames are. */
+void stal_builder_add_frame_tracks (StalBuilder *self);
+void stal_builder_finish_frame_tracks (StalBuilder *self, GCancellable *cancellable);

@@ -187,10 +187,12 @@ stal_builder_finish (StalBuilder *self, StalProgress *progress, GError **error)
   stal_builder_finish_tasks (self);
   stal_builder_add_task_tracks (self);
   stal_builder_add_rate_tracks (self);
+  stal_builder_add_frame_tracks (self);
   stal_builder_finish_tracks (self, cancellable);
   stal_builder_finish_rates (self, cancellable);
   stal_builder_finish_flows (self, cancellable);
   stal_builder_finish_frames (self, cancellable);
+  stal_builder_finish_frame_tracks (self, cancellable);
   if (!stal_progress_check (progress, error))
     return NULL;
   stal_stacks_seal (&trace->stacks);

@@ -65,6 +65,7 @@ typedef struct
   gboolean repeated;    /* it stayed for further vsyncs because the next one missed */
   guint32 first_part;   /* its parts are consecutive, by start */
   guint32 end_part;
+  guint32 ordinal; /* its place among its process's frames */
 } StalFrame;
 
 typedef struct

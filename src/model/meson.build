@@ -1,5 +1,6 @@
 model_dep = declare_dependency(
   link_with: static_library('stal-model',
+    'builder-frame-tracks.c',
     'builder-frames.c',
     'builder-placeholders.c',
     'builder-rates.c',

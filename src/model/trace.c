@@ -31,6 +31,7 @@ clear (gpointer data)
       stal_array_clear (&track->counter.time);
       stal_array_clear (&track->counter.value);
       g_free (track->counter.summary);
+      g_clear_pointer (&track->frames, stal_frame_index_free);
     }
   if (self->raw_tables)
     self->raw_tables->free (self->raw_tables);

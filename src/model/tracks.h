@@ -1,7 +1,7 @@
 /* Who ran, and the rows that the timeline gives them. */
 #pragma once
 
-#include "model/slices.h"
+#include "model/frame-index.h"
 
 /* The pid or tid of something that the trace does not number. */
 #define STAL_NO_NUMBER G_MININT64
@@ -31,6 +31,7 @@ typedef enum
   STAL_TRACK_COUNTER,
   STAL_TRACK_TASK_COUNT, /* a counter worked out from the tasks */
   STAL_TRACK_ACTOR,      /* its counter is the length of the actor's queue */
+  STAL_TRACK_FRAME_TIME, /* of its process */
   STAL_N_TRACK_KINDS,
 } StalTrackKind;
 
@@ -52,4 +53,5 @@ typedef struct
   StalActorId actor; /* only of STAL_TRACK_ACTOR */
   gboolean starts_collapsed;
   gboolean in_pipeline; /* it or a descendant shows frames or a display, so vsync lines cross it */
+  StalFrameIndex *frames; /* of a frame-time track, or a display with misses; else NULL */
 } StalTrack;

@@ -4,6 +4,7 @@
 #include "app/timeline/track-menu.h"
 #include "app/widgets/context-menu.h"
 #include "base/i18n.h"
+#include "render/timeline/frame-parts.h"
 #include "render/timeline/task-spans.h"
 #include "render/timeline/track-header.h"
 #include "render/timeline/tracks.h"
@@ -12,6 +13,7 @@ struct _StalTrackArea
 {
   StalTimeArea parent_instance;
   StalTrackRows rows;
+  gboolean is_clicking; /* so that the rows do not scroll away from under the pointer */
 };
 
 G_DEFINE_FINAL_TYPE (StalTrackArea, stal_track_area, STAL_TYPE_TIME_AREA)
@@ -92,6 +94,13 @@ static void
 reveal_selection (StalTrackArea *self, const StalScene *scene)
 {
   StalRect rect;
+  double top;
+  double bottom;
+
+  if (self->is_clicking)
+    return;
+  if (stal_frame_parts_get_extent (&self->rows, scene, &top, &bottom))
+    stal_canvas_area_reveal (self, top - 2, bottom + 2);
 
   if (stal_track_rows_get_slice_rect (&self->rows, scene, scene->state->slice, &rect) &&
       (self->rows.pinned ||
@@ -143,6 +152,7 @@ click_header (StalTrackArea *self, const StalTrackRow *row, double x, GdkModifie
 static void
 select_hit (StalTrackArea *self, StalTrackHit hit)
 {
+  self->is_clicking = TRUE;
   if (hit.slice.lane != STAL_NONE)
     gtk_widget_activate_action (GTK_WIDGET (self), "win.select-slice", "(uu)", hit.slice.lane,
                                 hit.slice.index);
@@ -153,6 +163,7 @@ select_hit (StalTrackArea *self, StalTrackHit hit)
                                 hit.sample.index);
   else
     gtk_widget_activate_action (GTK_WIDGET (self), "win.unselect", NULL);
+  self->is_clicking = FALSE;
 }
 
 static void

@@ -35,9 +35,20 @@ add_task_items (GMenu *section, const StalTrace *trace, StalTrackHit hit)
 }
 
 static void
+add_frame_item (GMenu *section, const StalTrace *trace, StalSliceRef slice)
+{
+  const StalFramePart *part = stal_trace_get_slice_part (trace, slice);
+
+  if (part && part->frame != STAL_NONE)
+    stal_menu_append (section, _ ("Set Range to _Frame"), "win.set-range-to-frame",
+                      g_variant_new_uint32 (part->frame));
+}
+
+static void
 add_slice_items (GMenu *section, const StalTrace *trace, StalSliceRef slice)
 {
   add_range_items (section, stal_trace_get_slice_range (trace, slice));
+  add_frame_item (section, trace, slice);
   stal_menu_append (
       section, _ ("_Copy Name"), "win.copy-text",
       g_variant_new_string (
@@ -52,7 +63,9 @@ stal_track_menu_new (const StalScene *scene, StalTrackHit hit, gboolean is_pinne
   gssize pin = stal_ids_find (pins, row->track);
   GMenu *menu = g_menu_new ();
 
-  if (hit.slice.lane != STAL_NONE)
+  if (hit.is_whole_frame)
+    add_frame_item (stal_menu_add_section (menu), scene->trace, hit.slice);
+  else if (hit.slice.lane != STAL_NONE)
     add_slice_items (stal_menu_add_section (menu), scene->trace, hit.slice);
   else if (hit.task_span != STAL_NONE || row->task != STAL_NONE)
     add_task_items (stal_menu_add_section (menu), scene->trace, hit);

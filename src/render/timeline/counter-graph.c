@@ -65,15 +65,21 @@ format_value (const StalTrack *track, double value)
   return text;
 }
 
-static void
-paint_scale (StalCanvas *canvas, const Axis *axis, const StalTrack *track, StalRect plot)
+static StalExtremes
+get_limits (const StalCounter *counter)
 {
-  StalFigure most = format_value (track, axis->limits.most);
+  return (StalExtremes){ MIN (counter->least, 0), MAX (counter->most, 0) };
+}
+
+static void
+paint_scale (StalCanvas *canvas, const StalTrack *track, StalRect plot)
+{
+  StalExtremes limits = get_limits (&track->counter);
+  StalFigure most = format_value (track, limits.most);
   g_autofree char *label =
-      axis->limits.least < 0
+      limits.least < 0
           /* Translators: the ends of a graph's scale, for example "-5 to 20". */
-          ? g_strdup_printf (_ ("%s to %s"), format_value (track, axis->limits.least).text,
-                             most.text)
+          ? g_strdup_printf (_ ("%s to %s"), format_value (track, limits.least).text, most.text)
           : g_strdup (most.text);
   StalRect box = { plot.x + 2, plot.y + 1,
                    stal_canvas_measure_text (canvas, label, STAL_FONT_SMALL) + 6, LABEL_HEIGHT };
@@ -83,8 +89,8 @@ paint_scale (StalCanvas *canvas, const Axis *axis, const StalTrack *track, StalR
 }
 
 void
-stal_counter_graph_paint (const StalScene *scene, StalCanvas *canvas, StalTrackId track,
-                          StalRect plot)
+stal_counter_graph_paint_shape (const StalScene *scene, StalCanvas *canvas, StalTrackId track,
+                                StalRect plot)
 {
   const StalTrack *owner = &scene->trace->tracks.data[track];
   const StalCounter *counter = &owner->counter;
@@ -93,8 +99,7 @@ stal_counter_graph_paint (const StalScene *scene, StalCanvas *canvas, StalTrackI
   if (time->len == 0)
     return;
   StalColumns columns = stal_columns_for_scene (scene, canvas->scale);
-  Axis axis = { { MIN (counter->least, 0), MAX (counter->most, 0) },
-                plot.y + plot.height - 1,
+  Axis axis = { get_limits (counter), plot.y + plot.height - 1,
                 MAX (plot.height - 1 - TOP_MARGIN, 1),
                 owner->kind == STAL_TRACK_ACTOR ? canvas->palette->phases[STAL_PHASE_READY]
                                                 : canvas->palette->counter };
@@ -116,8 +121,15 @@ stal_counter_graph_paint (const StalScene *scene, StalCanvas *canvas, StalTrackI
                     stal_columns_get_x (&columns, next), find_extremes (counter, first, end));
       first = end;
     }
-  if (plot.height > LABEL_HEIGHT)
-    paint_scale (canvas, &axis, owner, plot);
+}
+
+void
+stal_counter_graph_paint (const StalScene *scene, StalCanvas *canvas, StalTrackId track,
+                          StalRect plot)
+{
+  stal_counter_graph_paint_shape (scene, canvas, track, plot);
+  if (plot.height > LABEL_HEIGHT && scene->trace->tracks.data[track].counter.time.len > 0)
+    paint_scale (canvas, &scene->trace->tracks.data[track], plot);
 }
 
 void

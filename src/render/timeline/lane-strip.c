@@ -1,7 +1,9 @@
 #include "render/timeline/lane-strip.h"
 
 #include "model/pyramid.h"
+#include "render/timeline/frame-parts.h"
 #include "render/timeline/scanline.h"
+#include "view/frame-selection.h"
 
 #define PICK_REACH 4
 #define DIAMOND_RADIUS 4
@@ -10,6 +12,8 @@
 /* How strongly the emptiest crowd shows, and how many instants make a full one. */
 #define LEAST_STRENGTH 0.6
 #define MANY_INSTANTS 8
+/* In cells of 8 ms and more, the colours of frames would be noise. */
+#define FRAME_CROWD_SHIFT 23
 
 typedef struct
 {
@@ -68,6 +72,46 @@ get_color (const Strip *self, const StalPalette *palette, StalFunctionId functio
                                                      : color;
 }
 
+static void
+color_frames (const Strip *self, const StalPalette *palette, StalColor *colors)
+{
+  const StalTrace *trace = self->scene->trace;
+  const StalPipeline *pipeline = &trace->pipeline;
+  StalFrameId selected = stal_frame_selection_get (trace, self->scene->state);
+  guint32 n_in_frames = pipeline->frames.len ? stal_array_last (&pipeline->frames).end_part : 0;
+  StalColor crowd = stal_frame_parts_get_crowd_color (palette);
+
+  for (gsize i = 0; i < self->marks.len; i++)
+    {
+      const StalMark *mark = &self->marks.data[i];
+      guint32 part = self->lane->part.data[mark->longest];
+      if (part == STAL_NONE)
+        continue;
+      if (part >= n_in_frames)
+        colors[i] = stal_frame_parts_get_color (trace, palette, STAL_NONE, selected);
+      else if (self->shift >= FRAME_CROWD_SHIFT && mark->longest_ns >> self->shift < 4)
+        colors[i] = crowd;
+      else
+        colors[i] =
+            stal_frame_parts_get_color (trace, palette, pipeline->parts.data[part].frame, selected);
+      if (stal_scene_is_faded (self->scene, get_function (self, mark)))
+        colors[i] = stal_palette_get_faded (palette, colors[i]);
+    }
+}
+
+/* Gives the label just added the number of its frame. */
+static void
+label_frame (const Strip *self, StalCanvas *canvas, StalScanline *line, const StalMark *mark)
+{
+  guint32 id = self->lane->part.data[mark->first];
+  const StalFramePart *part = id == STAL_NONE ? NULL : &self->scene->trace->pipeline.parts.data[id];
+
+  if (part && part->frame != STAL_NONE)
+    stal_array_last (&line->labels).own_text = stal_frame_parts_dup_label (
+        self->scene->trace, canvas, part,
+        stal_scanline_get_room (line, &stal_array_last (&line->labels)));
+}
+
 /* Apart from the painting, whose unpredictable branches would make each look-up wait its turn. */
 static StalColor *
 color_marks (const Strip *self, const StalPalette *palette)
@@ -76,6 +120,8 @@ color_marks (const Strip *self, const StalPalette *palette)
 
   for (gsize i = 0; i < self->marks.len; i++)
     colors[i] = get_color (self, palette, get_function (self, &self->marks.data[i]));
+  if (self->lane->part.len > 0)
+    color_frames (self, palette, colors);
   return colors;
 }
 
@@ -103,8 +149,9 @@ open_end (StalScanline *line, const StalPalette *palette, Span span, StalColor c
 }
 
 static void
-add_slices (const Strip *self, const StalPalette *palette, StalScanline *line)
+add_slices (const Strip *self, StalCanvas *canvas, StalScanline *line)
 {
+  const StalPalette *palette = canvas->palette;
   const StalLane *lane = self->lane;
   double per_cell = ldexp (1, -(int) self->shift);
   int bars_end = G_MININT;
@@ -125,8 +172,11 @@ add_slices (const Strip *self, const StalPalette *palette, StalScanline *line)
       /* No zoom parts an empty slice from a bar that starts with it, so the bar gives way. */
       if (self->shift == 0 && crowds_end > span.left && crowds_end + 1 < span.right)
         span.left = crowds_end + 1;
+      gsize n_labels = line->labels.len;
       stal_scanline_add_bar (line, self->scene, span.left, span.right, get_function (self, mark),
                              color);
+      if (line->labels.len > n_labels && lane->part.len > 0)
+        label_frame (self, canvas, line, mark);
       if (mark->end == lane->unfinished.len && lane->unfinished.data[mark->first])
         open_end (line, palette, span, color);
       bars_end = span.right;
@@ -204,7 +254,7 @@ stal_lane_strip_paint (const StalScene *scene, StalCanvas *canvas, StalLaneId la
   if (self.lane->role == STAL_LANE_INSTANTS)
     add_instants (&self, canvas, &line, plot);
   else
-    add_slices (&self, canvas->palette, &line);
+    add_slices (&self, canvas, &line);
   stal_scanline_finish (&line, canvas, plot);
   stal_canvas_set_clip (canvas, old_clip);
   stal_marks_clear (&self.marks);

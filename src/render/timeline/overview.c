@@ -1,5 +1,6 @@
 #include "render/timeline/overview.h"
 
+#include "render/timeline/counter-graph.h"
 #include "render/timeline/lane-strip.h"
 #include "render/timeline/usage-graph.h"
 
@@ -43,6 +44,13 @@ paint_activity (const StalScene *whole, StalCanvas *canvas, StalRect plot)
     if (trace->tracks.data[track].has_samples)
       {
         stal_usage_graph_paint (whole, canvas, track, plot);
+        return;
+      }
+  /* With nothing else to show, the first counter, which for tasks is of those that run. */
+  for (StalTrackId track = 0; trace->lanes.len == 0 && track < trace->tracks.len; track++)
+    if (trace->tracks.data[track].counter.time.len > 0)
+      {
+        stal_counter_graph_paint_shape (whole, canvas, track, plot);
         return;
       }
   for (gsize i = choose_lanes (trace, lanes); i-- > 0;)

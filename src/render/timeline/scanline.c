@@ -28,6 +28,12 @@ stal_scanline_add_bar (StalScanline *self, const StalScene *scene, int left, int
                                      left, right, stal_scene_is_faded (scene, function) });
 }
 
+double
+stal_scanline_get_room (const StalScanline *self, const StalBarLabel *label)
+{
+  return (label->right - label->left) / self->columns->scale - LABEL_PADDING - 2;
+}
+
 void
 stal_scanline_finish (StalScanline *self, StalCanvas *canvas, StalRect rect)
 {
@@ -40,11 +46,12 @@ stal_scanline_finish (StalScanline *self, StalCanvas *canvas, StalRect rect)
     STAL_ARRAY_FOREACH (label, &self->labels)
       {
         StalRect box = { stal_columns_get_x (columns, label->left) + LABEL_PADDING, rect.y,
-                         (label->right - label->left) / columns->scale - LABEL_PADDING - 2,
-                         height };
-        stal_canvas_draw_text (canvas, label->text, box, 0, STAL_FONT_SMALL,
-                               label->faded ? palette->quiet_text : palette->text);
+                         stal_scanline_get_room (self, label), height };
+        stal_canvas_draw_text (canvas, label->own_text ? label->own_text : label->text, box, 0,
+                               STAL_FONT_SMALL, label->faded ? palette->quiet_text : palette->text);
       }
   g_clear_pointer (&self->colors, g_free);
+  STAL_ARRAY_FOREACH (label, &self->labels)
+    g_free (label->own_text);
   stal_array_clear (&self->labels);
 }

@@ -9,6 +9,7 @@ typedef struct
   int left;
   int right;
   gboolean faded;
+  char *own_text; /* if not NULL, drawn instead and freed */
 } StalBarLabel;
 
 typedef struct
@@ -19,6 +20,8 @@ typedef struct
 } StalScanline;
 
 StalScanline stal_scanline_begin (const StalColumns *columns);
+/* The logical width that the text of @label may take. */
+double stal_scanline_get_room (const StalScanline *self, const StalBarLabel *label);
 /* Draws the row in @rect, less a hairline below if it is high enough, and frees it. */
 void stal_scanline_finish (StalScanline *self, StalCanvas *canvas, StalRect rect);
 

@@ -1,5 +1,6 @@
 #include "render/timeline/track-rows.h"
 
+#include "render/timeline/frame-graph.h"
 #include "render/timeline/stack-chart.h"
 #include "view/track-layout.h"
 
@@ -13,6 +14,9 @@
 #define PADDING 2
 #define COLLAPSED_LANES_HEIGHT 30
 #define MOST_COLLAPSED_LANES 15
+#define FRAME_GRAPH_HEIGHT 51
+#define FOLDED_HEIGHT 13 /* too low for labels, which would cover one another */
+#define MOST_FOLDED_LANES 128
 
 char *
 stal_track_row_dup_name (const StalTrackRow *row, const StalTrace *trace)
@@ -77,6 +81,31 @@ arrange_lanes (StalTrackRow *row, const StalTrace *trace)
   row->end_lane = row->first_slice_lane + n_lanes;
 }
 
+static void
+fold_lanes (StalTrackRow *row, const StalTrace *trace)
+{
+  const StalTrack *track = &trace->tracks.data[row->track];
+
+  if (track->kind != STAL_TRACK_GROUP || !track->in_pipeline || row->expanded || row->height > 0)
+    return;
+  row->first_folded_lane = track->end_lane;
+  row->end_folded_lane = MIN (trace->tracks.data[track->subtree_end - 1].end_lane,
+                              track->end_lane + MOST_FOLDED_LANES);
+}
+
+gboolean
+stal_track_row_folds_lane (const StalTrace *trace, StalLaneId lane)
+{
+  return trace->lanes.data[lane].part.len > 0 && trace->lanes.data[lane].depth == 0;
+}
+
+StalRect
+stal_track_row_get_folded_rect (const StalTrackRow *row, const StalScene *scene)
+{
+  return (StalRect){ STAL_HEADER_WIDTH, (row->height - FOLDED_HEIGHT - 1) / 2,
+                     stal_scene_get_plot_width (scene), FOLDED_HEIGHT };
+}
+
 static guint32
 find_series (const StalTrace *trace, StalThreadId thread, StalMeasureId measure)
 {
@@ -98,6 +127,8 @@ get_stacks_height (StalTrackRows *self, const StalTrace *trace, guint32 series)
 static double
 get_graph_height (const StalTrack *track)
 {
+  if (track->frames)
+    return track->kind == STAL_TRACK_FRAME_TIME ? FRAME_GRAPH_HEIGHT : STAL_FRAME_MARKS_HEIGHT;
   if (track->kind == STAL_TRACK_TASK_COUNT || track->kind == STAL_TRACK_ACTOR)
     return COMPACT_GRAPH_HEIGHT;
   if (!track->has_samples && track->counter.time.len == 0)
@@ -157,6 +188,7 @@ add_row (StalTrackRows *self, const StalTrace *trace, const StalViewState *state
     row.height += get_stacks_height (self, trace, row.stack_series);
   if (track->kind == STAL_TRACK_ACTOR)
     add_actor_runs (&row, trace, &trace->actors.data[track->actor].runs);
+  fold_lanes (&row, trace);
   /* A heading with nothing to draw takes one line. */
   row.height =
       MAX (row.height + 1, *track->detail && row.height > 0 ? TWO_LINE_HEIGHT : LEAST_HEIGHT);
@@ -219,21 +251,35 @@ stal_track_rows_find (const StalTrackRows *self, StalTrackId track)
   return NULL;
 }
 
+static gboolean
+find_lane (const StalTrackRows *self, const StalScene *scene, StalLaneId lane, StalRect *rect)
+{
+  STAL_ARRAY_FOREACH (row, &self->rows)
+    {
+      if (lane >= row->first_lane && lane < row->end_lane)
+        {
+          rect->y = stal_track_row_get_lane_top (row, lane);
+          rect->height = stal_track_row_get_lane_top (row, lane + 1) - rect->y;
+        }
+      else if (lane >= row->first_folded_lane && lane < row->end_folded_lane &&
+               stal_track_row_folds_lane (scene->trace, lane))
+        *rect = stal_track_row_get_folded_rect (row, scene);
+      else
+        continue;
+      rect->y += row->top;
+      return TRUE;
+    }
+  return FALSE;
+}
+
 gboolean
 stal_track_rows_get_slice_rect (const StalTrackRows *self, const StalScene *scene,
                                 StalSliceRef slice, StalRect *rect)
 {
-  const StalTrackRow *row =
-      slice.lane == STAL_NONE
-          ? NULL
-          : stal_track_rows_find (self, scene->trace->lanes.data[slice.lane].track);
-
-  if (!row || slice.lane >= row->end_lane)
+  if (slice.lane == STAL_NONE || !find_lane (self, scene, slice.lane, rect))
     return FALSE;
   StalRange range = stal_trace_get_slice_range (scene->trace, slice);
-  double top = stal_track_row_get_lane_top (row, slice.lane);
-  double left = stal_scene_get_x (scene, range.start);
-  *rect = (StalRect){ left, row->top + top, stal_scene_get_x (scene, range.end) - left,
-                      stal_track_row_get_lane_top (row, slice.lane + 1) - top };
+  rect->x = stal_scene_get_x (scene, range.start);
+  rect->width = stal_scene_get_x (scene, range.end) - rect->x;
   return TRUE;
 }

@@ -23,6 +23,9 @@ typedef struct
   StalLaneId first_slice_lane;
   StalLaneId end_lane; /* a collapsed row may leave some out */
   double slice_lane_height;
+  /* A closed group of the pipeline draws these lanes of its descendants over one another. */
+  StalLaneId first_folded_lane;
+  StalLaneId end_folded_lane;
   guint32 stack_series; /* a position in the trace's samples, or STAL_NONE */
   double stacks_top;    /* from the row's top */
 } StalTrackRow;
@@ -52,6 +55,10 @@ char *stal_track_row_dup_name (const StalTrackRow *row, const StalTrace *trace);
 double stal_track_row_get_lane_top (const StalTrackRow *row, StalLaneId lane);
 /* The first lane that ends below @y from the row's top; `end_lane` if there is none. */
 StalLaneId stal_track_row_search_lanes (const StalTrackRow *row, double y);
+/* Whether @lane, from `first_folded_lane` up to `end_folded_lane`, is drawn in a closed group. */
+gboolean stal_track_row_folds_lane (const StalTrace *trace, StalLaneId lane);
+/* Where those are drawn, from the row's top. */
+StalRect stal_track_row_get_folded_rect (const StalTrackRow *row, const StalScene *scene);
 /* Where @slice is drawn, from the top of the first row. FALSE if its lane does not show. */
 gboolean stal_track_rows_get_slice_rect (const StalTrackRows *self, const StalScene *scene,
                                          StalSliceRef slice, StalRect *rect);

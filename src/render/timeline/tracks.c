@@ -4,12 +4,16 @@
 #include "base/plain-text.h"
 #include "render/timeline/counter-graph.h"
 #include "render/timeline/flow-arrows.h"
+#include "render/timeline/frame-graph.h"
+#include "render/timeline/frame-parts.h"
 #include "render/timeline/lane-strip.h"
 #include "render/timeline/ruler.h"
 #include "render/timeline/stack-chart.h"
 #include "render/timeline/task-spans.h"
 #include "render/timeline/track-header.h"
 #include "render/timeline/usage-graph.h"
+#include "render/timeline/vsync-lines.h"
+#include "view/frame-selection.h"
 
 #define MAX_NAME_CHARACTERS 600
 
@@ -24,7 +28,14 @@ paint_row (const StalScene *scene, StalCanvas *canvas, const StalTrackRow *row, 
     stal_task_spans_paint (row, scene, canvas, top);
   if (row->task != STAL_NONE)
     return;
-  if (trace->tracks.data[row->track].counter.time.len > 0)
+  StalRect folded = stal_track_row_get_folded_rect (row, scene);
+  folded.y += top;
+  for (StalLaneId lane = row->first_folded_lane; lane < row->end_folded_lane; lane++)
+    if (stal_track_row_folds_lane (trace, lane))
+      stal_lane_strip_paint (scene, canvas, lane, folded);
+  if (trace->tracks.data[row->track].frames)
+    stal_frame_graph_paint (scene, canvas, row->track, graph);
+  else if (trace->tracks.data[row->track].counter.time.len > 0)
     stal_counter_graph_paint (scene, canvas, row->track, graph);
   else if (row->graph_height > 0)
     stal_usage_graph_paint (scene, canvas, row->track, graph);
@@ -92,11 +103,40 @@ stal_tracks_paint (const StalTrackRows *rows, const StalScene *scene, StalCanvas
   stal_ruler_paint_grid (scene, canvas, plot);
   for (gsize i = first; i < end; i++)
     paint_row (scene, canvas, &rows->rows.data[i], plot, top + rows->rows.data[i].top);
+  if (first < end)
+    stal_vsync_lines_paint (&rows->rows.data[first], &rows->rows.data[end], scene, canvas, plot,
+                            top);
   stal_ruler_paint_range (scene, canvas, plot);
+  stal_frame_parts_paint_selected (rows, scene, canvas, top);
   stal_task_spans_paint_band (scene, canvas, plot);
   paint_selection (rows, scene, canvas, top);
   stal_flow_arrows_paint (rows, scene, canvas, top);
   stal_canvas_set_clip (canvas, old_clip);
+}
+
+static StalSliceRef
+pick_folded (const StalTrackRow *row, const StalScene *scene, double x)
+{
+  for (StalLaneId lane = row->end_folded_lane; lane-- > row->first_folded_lane;)
+    {
+      gssize index = stal_track_row_folds_lane (scene->trace, lane)
+                         ? stal_lane_strip_pick (scene, lane, x)
+                         : -1;
+      if (index >= 0)
+        return (StalSliceRef){ lane, index };
+    }
+  return STAL_NO_SLICE;
+}
+
+static void
+pick_frame (StalTrackHit *hit, const StalScene *scene, double x, double y)
+{
+  if (!scene->trace->tracks.data[hit->row->track].frames)
+    return;
+  StalFrameId frame = stal_frame_graph_pick (scene, hit->row->track, x, y);
+  hit->is_whole_frame = frame != STAL_NONE;
+  if (hit->is_whole_frame)
+    hit->slice = stal_frame_selection_get_slice (scene->trace, frame);
 }
 
 StalTrackHit
@@ -105,8 +145,14 @@ stal_tracks_pick (const StalTrackRows *rows, const StalScene *scene, double x, d
   StalTrackHit hit = { stal_track_rows_pick (rows, y), STAL_NO_SLICE, STAL_NO_SAMPLE, STAL_NONE,
                        STAL_NONE };
 
-  if (!hit.row || x < STAL_HEADER_WIDTH || y - hit.row->top < hit.row->graph_height)
+  if (!hit.row || x < STAL_HEADER_WIDTH)
     return hit;
+  if (y - hit.row->top < hit.row->graph_height)
+    {
+      pick_frame (&hit, scene, x, y - hit.row->top);
+      return hit;
+    }
+  hit.slice = pick_folded (hit.row, scene, x);
   StalLaneId lane = stal_track_row_search_lanes (hit.row, y - hit.row->top);
   if (hit.row->spans.end > hit.row->spans.first)
     hit.task_span = stal_task_spans_pick (hit.row, scene, x);
@@ -151,6 +197,9 @@ stal_tracks_describe_slice (const StalTrace *trace, StalSliceRef slice)
     g_string_append_printf (text, _ ("%s, from %s"),
                             stal_format_duration (range.end - range.start).text,
                             stal_format_time (range.start, 1).text);
+  const StalFramePart *part = stal_trace_get_slice_part (trace, slice);
+  if (part && part->frame != STAL_NONE)
+    stal_frame_parts_describe (trace, part->frame, g_string_append_c (text, '\n'));
   return g_string_free (text, FALSE);
 }
 
@@ -159,6 +208,13 @@ stal_tracks_describe (const StalTrackRows *rows, const StalScene *scene, double 
 {
   StalTrackHit hit = stal_tracks_pick (rows, scene, x, y);
 
+  if (hit.is_whole_frame)
+    {
+      GString *text = g_string_new (NULL);
+      stal_frame_parts_describe (scene->trace,
+                                 stal_trace_get_slice_part (scene->trace, hit.slice)->frame, text);
+      return g_string_free (text, FALSE);
+    }
   if (hit.slice.lane != STAL_NONE)
     return stal_tracks_describe_slice (scene->trace, hit.slice);
   if (hit.task_span != STAL_NONE)
@@ -192,7 +248,7 @@ stal_tracks_describe (const StalTrackRows *rows, const StalScene *scene, double 
                           stal_scene_format_time (scene, stal_scene_get_time (scene, x)).text);
   if (track->counter.time.len > 0)
     stal_counter_graph_describe (scene, hit.row->track, x, text);
-  else
+  else if (!track->frames)
     stal_usage_graph_describe (scene, hit.row->track, x, text);
   return g_string_free (text, FALSE);
 }

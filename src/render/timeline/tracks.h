@@ -14,6 +14,7 @@ typedef struct
   StalSampleRef sample;
   StalFunctionId function; /* the sample's frame under the point, or STAL_NONE */
   guint32 task_span;       /* or STAL_NONE */
+  gboolean is_whole_frame; /* a bar or a mark was hit, and `slice` stands for its frame */
 } StalTrackHit;
 
 /* @y counts from the top of the first row. */

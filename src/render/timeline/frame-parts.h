@@ -1,0 +1,21 @@
+/* How the slices of a frame look: one colour, its number, and links while it is selected. */
+#pragma once
+
+#include "render/timeline/track-rows.h"
+
+/* Frames that are too close together to tell apart share this colour. */
+StalColor stal_frame_parts_get_crowd_color (const StalPalette *palette);
+/* Grey for STAL_NONE. Dimmed unless @selected is @frame or STAL_NONE. */
+StalColor stal_frame_parts_get_color (const StalTrace *trace, const StalPalette *palette,
+                                      StalFrameId frame, StalFrameId selected);
+/* The longest label for @part, which has a frame, that fits in @width. NULL if none does. */
+char *stal_frame_parts_dup_label (const StalTrace *trace, StalCanvas *canvas,
+                                  const StalFramePart *part, double width);
+/* Outlines the selected frame's parts, and links its stages in pipeline order. */
+void stal_frame_parts_paint_selected (const StalTrackRows *rows, const StalScene *scene,
+                                      StalCanvas *canvas, double top);
+/* What the selected frame's stages cover, from the top of the first row. FALSE if none shows. */
+gboolean stal_frame_parts_get_extent (const StalTrackRows *rows, const StalScene *scene,
+                                      double *top, double *bottom);
+/* Appends lines of plain text for a tooltip. */
+void stal_frame_parts_describe (const StalTrace *trace, StalFrameId id, GString *text);
