@@ -116,6 +116,8 @@ stal_command_info (const StalOptions *options, GError **error)
             stal_value_of (STAL_VALUE_COUNT, (gint64) trace->n_slices));
   add_fact (&facts, "tasks", _ ("Tasks"),
             stal_value_of (STAL_VALUE_COUNT, (gint64) trace->tasks.len));
+  add_fact (&facts, "frames", _ ("Frames"),
+            stal_value_of (STAL_VALUE_COUNT, (gint64) trace->pipeline.frames.len));
   add_fact (&facts, "default_measure", _ ("Default measure"),
             trace->default_measure == STAL_NONE
                 ? (StalValue){ 0 }

@@ -40,6 +40,8 @@ static const Command commands[] = {
     STAL_TAKES_SELECTION | STAL_TAKES_FORMAT, stal_command_calls },
   { "tasks", N_ ("Print the time that async tasks spent in each state"),
     STAL_TAKES_TASKS | STAL_TAKES_RANGE | STAL_TAKES_FORMAT, stal_command_tasks },
+  { "frames", N_ ("Print frames, and why they missed vsync"),
+    STAL_TAKES_FRAMES | STAL_TAKES_RANGE | STAL_TAKES_FORMAT, stal_command_frames },
   { "flame", N_ ("Draw a flame graph"), PROFILE | STAL_TAKES_PICTURE, stal_command_flame },
   { "timeline", N_ ("Draw the timeline"), STAL_TAKES_SELECTION | STAL_TAKES_PICTURE,
     stal_command_timeline },

@@ -155,6 +155,34 @@ add_task_entries (StalOptions *self, GOptionGroup *group)
              });
 }
 
+static gboolean
+parse_frame_rate (const char *option, const char *value, gpointer data, GError **error)
+{
+  gint64 millihertz;
+  const char *end = stal_parse_fixed (value, value + strlen (value), 3, &millihertz);
+
+  if (!end || *end || millihertz < 1000 || millihertz > 1000000)
+    return fail (error, _ ("--rate takes 1 to 1000 frames a second, such as 60, not “%s”."), value);
+  ((StalOptions *) data)->assumed_period_ns =
+      (G_GINT64_CONSTANT (1000000000000) + millihertz / 2) / millihertz;
+  return TRUE;
+}
+
+static void
+add_frame_entries (StalOptions *self, GOptionGroup *group)
+{
+  g_option_group_add_entries (
+      group, (GOptionEntry[]){
+                 { "process", 0, 0, G_OPTION_ARG_FILENAME, &self->frame_process,
+                   N_ ("Only this process"), N_ ("NAME|PID") },
+                 { "rate", 0, 0, G_OPTION_ARG_CALLBACK, parse_frame_rate,
+                   N_ ("The refresh rate to assume if the trace gives none"), "HZ" },
+                 { "baseline", 0, 0, G_OPTION_ARG_FILENAME, &self->frame_baseline,
+                   N_ ("Compare with this earlier recording"), N_ ("FILE") },
+                 { NULL },
+             });
+}
+
 static void
 add_entry (GOptionGroup *group, GOptionEntry entry)
 {
@@ -232,6 +260,8 @@ add_entries (StalOptions *self, GOptionGroup *group)
                                N_ ("Only this process; can be repeated"), N_ ("NAME|PID") });
   if (self->takes & STAL_TAKES_TASKS)
     add_task_entries (self, group);
+  if (self->takes & STAL_TAKES_FRAMES)
+    add_frame_entries (self, group);
   if (self->takes & STAL_TAKES_BASELINE)
     add_baseline_entries (group);
   if (self->takes & STAL_TAKES_OPERATIONS)
@@ -293,4 +323,6 @@ stal_options_clear (StalOptions *self)
   g_free (self->output);
   g_free (self->task_name);
   g_free (self->task_state);
+  g_free (self->frame_process);
+  g_free (self->frame_baseline);
 }

@@ -23,6 +23,7 @@ typedef enum
   STAL_TAKES_RANGE = 1 << 8, /* the part of a selection that is --from and --to */
   STAL_TAKES_TASKS = 1 << 9,
   STAL_TAKES_BASELINE = 1 << 12, /* also makes the picture optional */
+  STAL_TAKES_FRAMES = 1 << 14,
   STAL_TAKES_NO_FILE = 1 << 20,
 } StalTakes;
 
@@ -49,6 +50,9 @@ typedef struct
   StalTaskGrouping grouping;
   char *task_name;
   char *task_state;
+  char *frame_process;
+  char *frame_baseline;
+  gint64 assumed_period_ns; /* from --rate; or 0 */
   gboolean actors;
   gboolean forest;
   gboolean narrative;

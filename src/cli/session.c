@@ -84,8 +84,8 @@ select_measure (StalSession *self, const char *name, GError **error)
   return stal_near_names_fail (&near, problem, error);
 }
 
-static gboolean
-is_called (StalNearNames *near, const char *name, gint64 number)
+gboolean
+stal_is_called (StalNearNames *near, const char *name, gint64 number)
 {
   char *end;
   gint64 wanted =
@@ -101,7 +101,7 @@ find_process (const StalTrace *trace, const char *name, StalIds *tracks, GError 
   gboolean found = FALSE;
 
   STAL_ARRAY_FOREACH (process, &trace->processes)
-    if (process->track != STAL_NONE && is_called (&near, process->name, process->pid))
+    if (process->track != STAL_NONE && stal_is_called (&near, process->name, process->pid))
       {
         stal_ids_set_member (tracks, process->track, TRUE);
         found = TRUE;
@@ -122,7 +122,7 @@ find_thread (const StalTrace *trace, const char *name, const StalIds *processes,
     if (thread->track != STAL_NONE &&
         (processes->len == 0 ||
          stal_ids_find (processes, trace->processes.data[thread->process].track) >= 0) &&
-        is_called (&near, thread->name, thread->tid))
+        stal_is_called (&near, thread->name, thread->tid))
       {
         stal_ids_set_member (tracks, thread->track, TRUE);
         found = TRUE;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/profile.h"
+#include "base/near-names.h"
 #include "cli/options.h"
 #include "view/state.h"
 
@@ -18,6 +19,9 @@ StalSession *stal_session_new (const StalTrace *trace, const StalOptions *option
 void stal_session_free (StalSession *self);
 
 const StalProfile *stal_session_dup_profile (const StalSession *self, GError **error);
+
+/* Whether what @near wants is @name, or @number in decimal or hexadecimal. */
+gboolean stal_is_called (StalNearNames *near, const char *name, gint64 number);
 
 /* Prints a line on standard error, where text from a trace cannot drive the terminal. */
 void stal_print_message (const char *prefix, const char *message);

@@ -14,6 +14,7 @@ model_dep = declare_dependency(
     'builder-tracks.c',
     'builder.c',
     'diagnostics.c',
+    'display-period.c',
     'extremes.c',
     'facts.c',
     'frame-timing.c',
