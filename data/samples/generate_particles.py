@@ -111,7 +111,8 @@ def label(text: str) -> xml.Value:
 
 
 def interval_row(frame: Frame, span: Span, name: str) -> Row:
-    return COMMON | {
+    return {
+        **COMMON,
         'start': xml.time('start-time', span.start),
         'duration': xml.duration(span.end - span.start),
         'frame-number': xml.scalar('gpu-frame-number', frame.number, f'Frame {frame.number}'),
@@ -123,7 +124,8 @@ def interval_row(frame: Frame, span: Span, name: str) -> Row:
 def encoder_rows(frames: list[Frame]) -> Iterator[Row]:
     for frame in frames:
         for index, (name, text) in enumerate(ENCODER_LABELS.items()):
-            yield interval_row(frame, frame.cpu[name], name) | {
+            yield {
+                **interval_row(frame, frame.cpu[name], name),
                 'cmdbuffer-label': label(BUFFER_LABEL),
                 'cmdbuffer-label-indexed': label(f'[0] {BUFFER_LABEL}'),
                 'encoder-label': label(text), 'encoder-label-indexed': label(f'[{index}] {text}'),
@@ -134,14 +136,16 @@ def encoder_rows(frames: list[Frame]) -> Iterator[Row]:
 def wait_rows(frames: list[Frame]) -> Iterator[Row]:
     for frame in frames:
         if frame.wait.end > frame.wait.start:
-            yield interval_row(frame, frame.wait, 'wait') | {
+            yield {
+                **interval_row(frame, frame.wait, 'wait'),
                 'event-type': xml.scalar('metal-event-name', 'Wait for Next Drawable'),
                 'event-label': xml.narrative('Wait for Next Drawable', tag='formatted-label')}
 
 
 def driver_rows(frames: list[Frame]) -> Iterator[Row]:
     for frame in frames:
-        yield interval_row(frame, frame.driver, 'driver') | {
+        yield {
+            **interval_row(frame, frame.driver, 'driver'),
             'gpu-driver-name': xml.scalar('gpu-driver-name', 'Driver Processing'),
             'event-type': label('Command Buffer'), 'object-id': id_value(NO_OBJECT),
             'event-label': xml.narrative(label(BUFFER_LABEL), ' (', THREAD, ')',
@@ -160,7 +164,8 @@ def gpu_rows(frames: list[Frame]) -> Iterator[Row]:
         for channel, span in frame.gpu.items():
             encoder = CHANNEL_ENCODERS[channel]
             submission = object_id(frame, channel)
-            yield interval_row(frame, span, channel) | {
+            yield {
+                **interval_row(frame, span, channel),
                 'channel-name': xml.scalar('gpu-channel-name', channel),
                 'start-latency': xml.duration(span.start - frame.driver.start),
                 'event-label': xml.narrative(
@@ -177,7 +182,8 @@ def surface_rows(frames: list[Frame], rate: int) -> Iterator[Row]:
     for frame, end in zip(frames, ends):
         span = Span(particles.vsync_time(frame.vsync, rate), particles.vsync_time(end, rate))
         surface = xml.scalar('uint64', 11 + frame.number % particles.N_DRAWABLES)
-        yield interval_row(frame, span, 'surface') | {
+        yield {
+            **interval_row(frame, span, 'surface'),
             'cpu-to-display-latency': xml.duration(span.start - frame.driver.start),
             'surface-id': surface, 'category': xml.scalar('display-event-name', 'Display'),
             'direct-to-display': xml.scalar('boolean', 1, 'Yes'),
@@ -189,10 +195,10 @@ def surface_rows(frames: list[Frame], rate: int) -> Iterator[Row]:
 def vsync_rows(count: int, rate: int) -> Iterator[Row]:
     for number in range(1, count + 1):
         time = xml.time('start-time', particles.vsync_time(number, rate))
-        yield COMMON | {'timestamp': time, 'duration': xml.duration(1),
-                        'color': xml.scalar('render-buffer-depth', 2),
-                        'event-label': xml.narrative('VSync Request ', time),
-                        'event': xml.scalar('vsync-event', 'VSYNC')}
+        yield {**COMMON, 'timestamp': time, 'duration': xml.duration(1),
+               'color': xml.scalar('render-buffer-depth', 2),
+               'event-label': xml.narrative('VSync Request ', time),
+               'event': xml.scalar('vsync-event', 'VSYNC')}
 
 
 def sample_rows(frames: list[Frame], rng: random.Random) -> Iterator[Row]:
