@@ -20,7 +20,9 @@ find_process (const StalTrace *trace, const char *name, StalProcessId *process, 
       {
         if (*process != STAL_NONE)
           {
-            g_set_error (error, STAL_ERROR, STAL_ERROR_BAD_REQUEST, _ ("Several processes called “%s” have frames. Choose one by its PID."), name);
+            g_set_error (error, STAL_ERROR, STAL_ERROR_BAD_REQUEST,
+                         _ ("Several processes called “%s” have frames. Choose one by its PID."),
+                         name);
             return FALSE;
           }
         *process = *id;
@@ -40,10 +42,13 @@ load_summary (const StalOptions *options, GError **error)
   if (stal_pipeline_is_empty (&session->trace->pipeline))
     {
       g_set_error (error, STAL_ERROR, STAL_ERROR_EMPTY,
-                   _ ("%s records no frames. Record with Instruments’ Metal System Trace, or in Chromium with the categories cc, benchmark and viz."), options->files[0]);
+                   _ ("%s records no frames. Record with Instruments’ Metal System Trace, or in "
+                      "Chromium with the categories cc and viz."),
+                   options->files[0]);
       return NULL;
     }
-  if (options->frame_process && !find_process (session->trace, options->frame_process, &filter.process, error))
+  if (options->frame_process &&
+      !find_process (session->trace, options->frame_process, &filter.process, error))
     return NULL;
   return stal_frame_summary_new (session->trace, &filter, NULL);
 }
@@ -60,7 +65,9 @@ describe_summary (const StalFrameSummary *summary)
   static const char *const sources[] = { NULL, "recorded", "estimated", "assumed" };
   json_object *object = json_object_new_object ();
   g_autofree char *verdict = stal_frame_summary_dup_verdict (summary);
-  StalValue pid = summary->paced_process == STAL_NONE ? (StalValue){ 0 } : stal_value_pid (summary->trace, summary->paced_process);
+  StalValue pid = summary->paced_process == STAL_NONE
+                      ? (StalValue){ 0 }
+                      : stal_value_pid (summary->trace, summary->paced_process);
 
   for (StalFrameFigure figure = 0; figure < STAL_N_FRAME_FIGURES; figure++)
     {
@@ -69,7 +76,9 @@ describe_summary (const StalFrameSummary *summary)
     }
   add_number (object, "judged", (gint64) summary->n_judged, TRUE);
   json_object_object_add (object, "rate_process", stal_value_to_json (&pid));
-  json_object_object_add (object, "budget_source", summary->budget.ns ? json_object_new_string (sources[summary->budget.source]) : NULL);
+  json_object_object_add (
+      object, "budget_source",
+      summary->budget.ns ? json_object_new_string (sources[summary->budget.source]) : NULL);
   json_object_object_add (object, "verdict", json_object_new_string (verdict));
   return object;
 }
@@ -119,10 +128,13 @@ append_notes (const StalFrameSummary *summary, GString *out)
   if (summary->has_other_streams && summary->median_ns)
     {
       g_string_append_c (out, ' ');
-      g_string_append_printf (out, _ ("The rate and frame times are those of %s, which drew most."), stal_frame_process_get_label (summary->trace, summary->paced_process, scratch));
+      g_string_append_printf (
+          out, _ ("The rate and frame times are those of %s, which drew most."),
+          stal_frame_process_get_label (summary->trace, summary->paced_process, scratch));
     }
   if (summary->median_ns && !summary->paced_by_display)
-    g_string_append_printf (out, " %s", _ ("Frame times are between the ends of the frames’ work."));
+    g_string_append_printf (out, " %s",
+                            _ ("Frame times are between the ends of the frames’ work."));
   if (summary->budget.source == STAL_BUDGET_ESTIMATED)
     g_string_append_printf (out, " %s", _ ("The budget is estimated, as no vsyncs were recorded."));
 }

@@ -19,13 +19,13 @@ typedef struct
 
 typedef struct
 {
-  gboolean is_displayed;  /* whether any of its frames is */
+  gboolean is_displayed; /* whether any of its frames is */
   StalFrameId latest;
-  StalFrame *paced;       /* the latest frame that got as far as the stream's frames get */
-  gint64 paced_start;     /* of its Work */
+  StalFrame *paced;        /* the latest frame that got as far as the stream's frames get */
+  gint64 paced_start;      /* of its Work */
   gint64 earlier_frame_ns; /* of the frame before that one */
   gint64 active_until;
-  gboolean rested;        /* these three tell what happened since `paced` */
+  gboolean rested; /* these three tell what happened since `paced` */
   gboolean dropped;
   gboolean lost_sight;
 } Stream;
@@ -34,13 +34,16 @@ static Work
 measure_work (const StalTrace *trace, const StalFrame *frame)
 {
   Work work = { .start = frame->work.start };
-  gint64 *totals[STAL_N_STAGE_KINDS] = { [STAL_STAGE_CPU] = &work.cpu_ns, [STAL_STAGE_GPU] = &work.gpu_ns, [STAL_STAGE_DISPLAY] = &work.display_ns };
+  gint64 *totals[STAL_N_STAGE_KINDS] = { [STAL_STAGE_CPU] = &work.cpu_ns,
+                                         [STAL_STAGE_GPU] = &work.gpu_ns,
+                                         [STAL_STAGE_DISPLAY] = &work.display_ns };
   gint64 reached[STAL_N_STAGE_KINDS] = { 0 };
 
   for (guint32 id = frame->first_part; id < frame->end_part; id++)
     {
       const StalFramePart *part = &trace->pipeline.parts.data[id];
-      StalStageKind kind = part->stage == STAL_NONE ? STAL_STAGE_WAIT : trace->pipeline.stages.data[part->stage].kind;
+      StalStageKind kind = part->stage == STAL_NONE ? STAL_STAGE_WAIT
+                                                    : trace->pipeline.stages.data[part->stage].kind;
       if (kind == STAL_STAGE_WAIT)
         continue;
       kind = kind == STAL_STAGE_DRIVER ? STAL_STAGE_CPU : kind;
@@ -80,10 +83,15 @@ was_under_way (const Stream *stream, const StalFrame *frame, const Work *work, g
 
   if (work->start > frame->displayed - period)
     return FALSE;
-  gboolean overran = MAX (work->cpu_ns, work->gpu_ns) > period && work->start - before->displayed - slack <= period;
+  gboolean overran = MAX (work->cpu_ns, work->gpu_ns) > period &&
+                     work->start - before->displayed - slack <= period;
   gboolean queued = work->start < before->work.end && frame->work.end > before->displayed - period;
-  gboolean had_rhythm = before->frame_ns > 0 && (before->frame_ns - slack <= period || ABS (before->frame_ns - stream->earlier_frame_ns) <= slack);
-  gboolean broke_rhythm = had_rhythm && work->start - stream->paced_start - slack <= before->frame_ns && frame->frame_ns - before->frame_ns >= period / 2;
+  gboolean had_rhythm =
+      before->frame_ns > 0 && (before->frame_ns - slack <= period ||
+                               ABS (before->frame_ns - stream->earlier_frame_ns) <= slack);
+  gboolean broke_rhythm = had_rhythm &&
+                          work->start - stream->paced_start - slack <= before->frame_ns &&
+                          frame->frame_ns - before->frame_ns >= period / 2;
   return overran || queued || broke_rhythm;
 }
 
@@ -92,12 +100,13 @@ judge (const Stream *stream, const StalFrame *frame, const Work *work, const Sta
 {
   if (!display || !work->is_known)
     return STAL_FRAME_SHOWN;
-  if (frame->frame_ns == 0 || !has_vsync_between (display, stream->paced->displayed, frame->displayed))
+  if (frame->frame_ns == 0 ||
+      !has_vsync_between (display, stream->paced->displayed, frame->displayed))
+    return STAL_FRAME_ON_TIME;
+  if (!was_under_way (stream, frame, work, display->period_ns))
     return STAL_FRAME_ON_TIME;
   /* A frame in between may have filled the gap. */
-  if (stream->lost_sight)
-    return STAL_FRAME_SHOWN;
-  return was_under_way (stream, frame, work, display->period_ns) ? STAL_FRAME_LATE : STAL_FRAME_ON_TIME;
+  return stream->lost_sight ? STAL_FRAME_SHOWN : STAL_FRAME_LATE;
 }
 
 static gint64
@@ -122,7 +131,9 @@ pace_frame (const StalPipeline *pipeline, Stream *stream, StalFrame *frame, cons
     {
       if (before->on_screen_ns == 0 && !stream->lost_sight)
         before->on_screen_ns = gap;
-      before->repeated = (stream->dropped || stal_frame_is_missed (frame)) && (!display || has_vsync_between (display, before->displayed, frame->displayed));
+      before->repeated =
+          (stream->dropped || stal_frame_is_missed (frame)) &&
+          (!display || has_vsync_between (display, before->displayed, frame->displayed));
     }
   stream->earlier_frame_ns = before ? before->frame_ns : 0;
   stream->paced = frame;
@@ -143,9 +154,12 @@ time_frame (StalTrace *trace, Stream *stream, StalFrameId id)
   if (frame->outcome == STAL_FRAME_IDLE)
     return;
   /* A miss that the source recorded is no rest, however long it took. */
-  stream->rested |= frame->work.start - stream->active_until > REST_NS && frame->outcome != STAL_FRAME_LATE;
+  stream->rested |=
+      frame->work.start - stream->active_until > REST_NS && frame->outcome != STAL_FRAME_LATE;
   stream->active_until = MAX (stream->active_until, MAX (frame->work.end, frame->displayed));
-  if (stream->is_displayed ? frame->displayed != STAL_NOT_DISPLAYED : frame->outcome != STAL_FRAME_DROPPED && frame->outcome != STAL_FRAME_SKIPPED)
+  if (stream->is_displayed
+          ? frame->displayed != STAL_NOT_DISPLAYED
+          : frame->outcome != STAL_FRAME_DROPPED && frame->outcome != STAL_FRAME_SKIPPED)
     pace_frame (&trace->pipeline, stream, frame, &work);
   else
     {
@@ -165,6 +179,7 @@ stal_time_frames (StalTrace *trace, GCancellable *cancellable)
     streams[i] = (Stream){ .latest = STAL_NONE };
   STAL_ARRAY_FOREACH (frame, &pipeline->frames)
     streams[frame->stream].is_displayed |= frame->displayed != STAL_NOT_DISPLAYED;
-  for (StalFrameId id = 0; id < pipeline->frames.len && !g_cancellable_is_cancelled (cancellable); id++)
+  for (StalFrameId id = 0; id < pipeline->frames.len && !g_cancellable_is_cancelled (cancellable);
+       id++)
     time_frame (trace, &streams[pipeline->frames.data[id].stream], id);
 }

@@ -2,6 +2,7 @@ cli_tests = files(
   'test-calls.c',
   'test-commands.c',
   'test-demangle.c',
+  'test-frames.c',
   'test-libraries.c',
   'test-operations.c',
   'test-compare.c',

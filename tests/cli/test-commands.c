@@ -52,6 +52,7 @@ STAL_TEST (info_has_the_documented_keys)
     { "/samples", "4" },
     { "/slices", "0" },
     { "/tasks", "0" },
+    { "/frames", "0" },
     { "/processes", "2" },
     { "/threads", "3" },
     { "/warnings", "[]" },

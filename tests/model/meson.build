@@ -1,5 +1,6 @@
 model_tests = files(
   'test-builder.c',
+  'test-frames.c',
   'test-pyramid.c',
   'test-rates.c',
   'test-slices.c',

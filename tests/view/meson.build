@@ -1,6 +1,7 @@
 view_tests = files(
   'test-call-tables.c',
   'test-forest-rows.c',
+  'test-frame-summary.c',
   'test-history.c',
   'test-inspection.c',
   'test-narrative.c',

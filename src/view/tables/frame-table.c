@@ -3,6 +3,8 @@
 #include "base/i18n.h"
 #include "view/frame-cause.h"
 
+#define START_RESOLUTION_NS 1000000
+
 enum
 {
   PROCESS_NAME,
@@ -79,7 +81,8 @@ get_fixed_value (const FrameTable *self, StalFrameId id, guint column, GString *
     case NUMBER:
       return stal_value_of (STAL_VALUE_NUMBER, frame->number);
     case START:
-      return stal_value_of (STAL_VALUE_DURATION, frame->work.start);
+      g_string_append (scratch, stal_format_time (frame->work.start, START_RESOLUTION_NS).text);
+      return (StalValue){ STAL_VALUE_TIME, .number = frame->work.start, .label = scratch->str };
     case LATENCY:
       return duration_if (frame->displayed > frame->work.start,
                           shown ? frame->displayed - frame->work.start : 0);

@@ -1,0 +1,82 @@
+#include "support/frames.h"
+#include "support/test.h"
+#include "view/frame-cause.h"
+#include "view/tables/frame-table.h"
+
+#define MS G_GINT64_CONSTANT (1000000)
+#define FIRST "vsync 0 10 100\n1 Encoding:0-1 shown=10\n"
+
+static const StalFrameSummary *
+sum_up (const char *text, StalRange range)
+{
+  g_autoptr (StalTraceRef) trace = stal_test_build_frames (text);
+
+  return stal_frame_summary_new (trace, &(StalFrameFilter){ range, STAL_NONE }, NULL);
+}
+
+STAL_TEST (the_rate_is_of_one_stream_and_leaves_out_rests)
+{
+  g_autoptr (StalFrameSummaryRef) summary = sum_up (
+      FIRST
+      "2 Encoding:10-11 shown=20\n3 Encoding:700-701 shown=710\n4 Encoding:710-735 shown=740\n"
+      "1 pid=2 Compute:0-1\n2 pid=2 Compute:1-2\n3 pid=2 Compute:2-3\n4 pid=2 Compute:3-4\n5 pid=2 "
+      "Compute:4-5",
+      STAL_RANGE_ALL);
+  g_auto (StalIds) processes = stal_frames_list_processes (summary->trace);
+
+  ck_assert_uint_eq (summary->frames.len, 9);
+  ck_assert_double_eq (summary->frames_per_second, 50);
+  ck_assert_int_eq (summary->median_ns, 10 * MS);
+  ck_assert_int_eq (summary->p99_ns, 30 * MS);
+  ck_assert (summary->has_other_streams);
+  ck_assert_uint_eq (processes.data[0], summary->paced_process);
+  stal_assert_taken_str (stal_frame_summary_dup_verdict (summary),
+                         "1 of 4 frames missed. Encoding overran the budget for 1 of them.");
+}
+
+STAL_TEST (busy_time_is_a_clipped_union_and_totals_include_parts_of_no_frame)
+{
+  g_autoptr (StalFrameSummaryRef) summary =
+      sum_up ("1 Compute:0-6 Compute:4-8 Detail:0-20\n- Compute:7-9 Compute:12-30",
+              (StalRange){ 2 * MS, 15 * MS });
+
+  ck_assert_int_eq (summary->gpu_busy_ns, 10 * MS);
+  ck_assert_int_eq (summary->stages[0].count, 4);
+  ck_assert_int_eq (summary->stages[0].total_ns, 13 * MS);
+  ck_assert_uint_eq (summary->frames.len, 0);
+}
+
+static void
+assert_last_cause (const char *text, const char *expected)
+{
+  g_autoptr (StalTraceRef) trace = stal_test_build_frames (text);
+  g_autoptr (GString) cause = g_string_new (NULL);
+
+  stal_frame_append_cause (trace, trace->pipeline.frames.len - 1, 0, cause);
+  stal_assert_contains (cause->str, expected);
+}
+
+STAL_TEST (the_cause_names_work_and_never_waiting)
+{
+  assert_last_cause (FIRST "2 Wait:1-40 Fragment:5-26 shown=50", "Fragment took 21.");
+  assert_last_cause (FIRST "2 Vertex:10-16 Fragment:15-22 shown=30",
+                     "Vertex and Fragment together took 12.");
+  assert_last_cause (FIRST "2 Wait:1-40 Encoding:40-41 shown=50 outcome=late",
+                     "Nothing recorded explains it");
+  assert_last_cause (FIRST "2 Script:10-60 shown=70\n3 Begin:20-21 outcome=dropped",
+                     "in frame 2, which held this one up");
+}
+
+STAL_TEST (a_comparison_matches_stages_by_name)
+{
+  g_autoptr (StalFrameSummaryRef) baseline = sum_up ("1 Encoding:0-1 Fragment:1-9", STAL_RANGE_ALL);
+  g_autoptr (StalFrameSummaryRef) candidate = sum_up ("1 Fragment:1-4", STAL_RANGE_ALL);
+  g_autoptr (StalTable) table = stal_frame_comparison_table_new (baseline, candidate);
+  g_autoptr (GString) scratch = g_string_new (NULL);
+
+  ck_assert_str_eq (stal_table_get_value (table, table->n_rows - 2, 1, scratch).text,
+                    "Fragment per frame");
+  ck_assert_int_eq (stal_table_get_value (table, table->n_rows - 2, 4, scratch).number, -5 * MS);
+  ck_assert_int_eq (stal_table_get_value (table, table->n_rows - 1, 4, scratch).type,
+                    STAL_VALUE_NONE);
+}
