@@ -166,13 +166,14 @@ stal_frame_append_cause (const StalTrace *trace, StalFrameId id, gint64 assumed_
                             (long long) blame.frame->number);
 }
 
-/* The set of stages that most misses blame, and how many do. */
+/* The set of stages that most misses blame, and how many blame it or a part of it. */
 static guint32
 find_most_blamed (const StalFrameSummary *summary, guint64 *stages)
 {
   const StalTrace *trace = summary->trace;
   g_auto (StalIntMap) counts = { 0 };
-  guint32 most = 0;
+  g_auto (StalNumbers) blamed = { 0 };
+  guint32 most = 0, n_within = 0;
 
   STAL_ARRAY_FOREACH (id, &summary->frames)
     {
@@ -184,13 +185,16 @@ find_most_blamed (const StalFrameSummary *summary, guint64 *stages)
       guint32 count = stal_int_map_get (&counts, blame.stages);
       count = count == STAL_NONE ? 1 : count + 1;
       stal_int_map_set (&counts, blame.stages, count);
+      stal_array_push (&blamed, (gint64) blame.stages);
       if (blame.stages && count > most)
         {
           most = count;
           *stages = blame.stages;
         }
     }
-  return most;
+  STAL_ARRAY_FOREACH (set, &blamed)
+    n_within += *set && !((guint64) *set & ~*stages);
+  return n_within;
 }
 
 char *
