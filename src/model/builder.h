@@ -201,7 +201,7 @@ StalFrameId stal_builder_intern_frame (StalBuilder *self, StalProcessId process,
 /* For setting an outcome that the source recorded. Moves with the next frame. */
 StalFrame *stal_builder_edit_frame (StalBuilder *self, StalFrameId frame);
 /* The earliest time given for a frame stays. @display may be STAL_NONE. */
-void stal_builder_show_frame (StalBuilder *self, StalFrameId frame, StalDisplayId display,
+void stal_builder_show_frame (StalBuilder *self, StalFrameId id, StalDisplayId display,
                               gint64 time);
 /* @name is UTF-8. A linear search. STAL_NONE, with a warning, past STAL_MAX_STAGES. */
 StalStageId stal_builder_intern_stage (StalBuilder *self, const char *name, StalStageKind kind);

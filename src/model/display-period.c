@@ -57,11 +57,12 @@ estimate_period (StalDisplay *display, StalNumbers *times, GCancellable *cancell
 {
   sort_numbers (times, cancellable);
   g_auto (StalNumbers) gaps = list_gaps (times, LONGEST_GAP_NS, cancellable);
-  if (gaps.len < LEAST_GAPS)
+  if (times->len == 0 || gaps.len < LEAST_GAPS)
     return;
   /* The middle of the shortest gaps, leaving out strays. */
   gsize first = gaps.len / 20;
-  gsize end = stal_lower_bound (gaps.data, first, gaps.len, gaps.data[first] + gaps.data[first] / 8 + 1);
+  gsize end =
+      stal_lower_bound (gaps.data, first, gaps.len, gaps.data[first] + gaps.data[first] / 8 + 1);
   for (gint64 divisor = 1; divisor <= MAX_DIVISOR && display->period_ns == 0; divisor++)
     display->period_ns = fit_period (&gaps, gaps.data[(first + end - 1) / 2] / divisor);
   display->estimated = display->period_ns > 0;
@@ -79,7 +80,8 @@ add_surfaces (const StalTrace *trace, const StalDisplay *display, StalNumbers *t
     STAL_ARRAY_FOREACH (id, &trace->lanes.data[lane].part)
       {
         const StalFramePart *part = *id == STAL_NONE ? NULL : &trace->pipeline.parts.data[*id];
-        if (part && part->stage != STAL_NONE && trace->pipeline.stages.data[part->stage].kind == STAL_STAGE_DISPLAY)
+        if (part && part->stage != STAL_NONE &&
+            trace->pipeline.stages.data[part->stage].kind == STAL_STAGE_DISPLAY)
           stal_array_push (times, stal_trace_get_slice_range (trace, part->slice).start);
       }
 }
@@ -110,7 +112,8 @@ stal_find_display_periods (StalTrace *trace, GCancellable *cancellable)
           add_surfaces (trace, display, &times);
           estimate_period (display, &times, cancellable);
         }
-      if (display->period_ns > 0 && (pipeline->main_display == STAL_NONE || shown[id].len > most_shown))
+      if (display->period_ns > 0 &&
+          (pipeline->main_display == STAL_NONE || shown[id].len > most_shown))
         {
           pipeline->main_display = id;
           most_shown = shown[id].len;

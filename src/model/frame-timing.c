@@ -172,11 +172,11 @@ void
 stal_time_frames (StalTrace *trace, GCancellable *cancellable)
 {
   StalPipeline *pipeline = &trace->pipeline;
-  g_autofree Stream *streams = g_new (Stream, pipeline->n_streams + 1);
+  g_autofree Stream *streams = g_new0 (Stream, pipeline->n_streams + 1);
 
   stal_find_display_periods (trace, cancellable);
   for (guint32 i = 0; i < pipeline->n_streams; i++)
-    streams[i] = (Stream){ .latest = STAL_NONE };
+    streams[i].latest = STAL_NONE;
   STAL_ARRAY_FOREACH (frame, &pipeline->frames)
     streams[frame->stream].is_displayed |= frame->displayed != STAL_NOT_DISPLAYED;
   for (StalFrameId id = 0; id < pipeline->frames.len && !g_cancellable_is_cancelled (cancellable);
