@@ -2,6 +2,7 @@
 
 #include "base/i18n.h"
 #include "base/plain-text.h"
+#include "view/frame-cause.h"
 
 static char *
 dup_shown (const char *text)
@@ -210,6 +211,39 @@ add_flows (StalInspection *self, const StalTrace *trace, StalSliceRef slice, gbo
     }
 }
 
+static void
+add_duration (StalInspection *self, const char *name, gint64 ns)
+{
+  if (ns > 0)
+    add_field (self, name, stal_format_duration (ns).text);
+}
+
+static void
+add_frame (StalInspection *self, const StalTrace *trace, StalFrameId id)
+{
+  const StalFrame *frame = &trace->pipeline.frames.data[id];
+  g_autofree char *number = g_strdup_printf ("%" G_GINT64_FORMAT, frame->number);
+  g_autofree char *heading = g_strdup_printf (_ ("Frame %s"), number);
+  g_autoptr (GString) cause = g_string_new (NULL);
+  g_auto (StalIds) stages = stal_stages_list (trace);
+
+  begin_group (self, heading);
+  add_field (self, _ ("Outcome"), stal_frame_outcome_get_label (frame->outcome));
+  stal_frame_append_cause (trace, id, 0, cause);
+  add_field (self, _ ("Cause"), cause->str);
+  add_owner (self, trace, STAL_NONE, frame->process);
+  STAL_ARRAY_FOREACH (stage, &stages)
+    if (trace->pipeline.stages.data[*stage].kind != STAL_STAGE_DISPLAY)
+      add_duration (self, trace->pipeline.stages.data[*stage].name,
+                    stal_frame_measure_stages (trace, frame, stal_stage_bit (*stage)));
+  add_duration (self, _ ("Frame time"), frame->frame_ns);
+  if (frame->displayed != STAL_NOT_DISPLAYED && frame->work.end > frame->work.start)
+    add_duration (self, _ ("Latency"), frame->displayed - frame->work.start);
+  add_duration (self, _ ("On screen"), frame->on_screen_ns);
+  if (frame->repeated)
+    set_note (self, _ ("This frame was repeated, since the next one missed."));
+}
+
 StalInspection *
 stal_inspect_slice (const StalTrace *trace, StalSliceRef slice)
 {
@@ -223,6 +257,9 @@ stal_inspect_slice (const StalTrace *trace, StalSliceRef slice)
   if (track->kind != STAL_TRACK_THREAD && track->kind != STAL_TRACK_PROCESS)
     add_field (self, _ ("Track"), track->name);
   add_owner (self, trace, track->thread, track->process);
+  const StalFramePart *part = stal_trace_get_slice_part (trace, slice);
+  if (part && part->frame != STAL_NONE)
+    add_frame (self, trace, part->frame);
   add_arguments (self, trace, _ ("Arguments"), get_optional (&lane->arguments, slice.index));
   add_arguments (self, trace, _ ("Arguments at the End"),
                  get_optional (&lane->end_arguments, slice.index));

@@ -61,7 +61,7 @@ paint_wide_bar (const Graph *self, StalFrameId id, StalRect bar, gboolean has_ro
     stal_canvas_outline (self->canvas, bar, 1, palette->text);
   if (has_room && label.width > 60 && label.height >= LABEL_HEIGHT - 1)
     stal_canvas_draw_text (
-        self->canvas, stal_format_frame_time (frame->frame_ns).text,
+        self->canvas, stal_format_duration (frame->frame_ns).text,
         (StalRect){ label.x, label.y + label.height - LABEL_HEIGHT, label.width, LABEL_HEIGHT },
         0.5, STAL_FONT_SMALL, palette->text);
 }
@@ -102,7 +102,7 @@ paint_budget (const Graph *self, StalBeat beat)
   double y = get_bar (self, 0, 0, (double) beat.period_ns).y;
   g_autofree char *label =
       g_strdup_printf (beat.estimated ? _ ("%s budget, estimated") : _ ("%s budget"),
-                       stal_format_frame_time (beat.period_ns).text);
+                       stal_format_duration (beat.period_ns).text);
   StalRect box = { self->bars.x + 2, MAX (y - LABEL_HEIGHT, self->bars.y),
                    stal_canvas_measure_text (canvas, label, STAL_FONT_SMALL) + 6, LABEL_HEIGHT };
 

@@ -51,7 +51,7 @@ stal_frame_parts_dup_label (const StalTrace *trace, StalCanvas *canvas, const St
 {
   const StalFrame *frame = &trace->pipeline.frames.data[part->frame];
   StalRange range = stal_trace_get_slice_range (trace, part->slice);
-  StalFigure shown = stal_format_frame_time (range.end - range.start);
+  StalFigure shown = stal_format_duration (range.end - range.start);
   StalFigure name = format_name (frame);
   gboolean is_surface = part->stage != STAL_NONE &&
                         trace->pipeline.stages.data[part->stage].kind == STAL_STAGE_DISPLAY;
@@ -202,7 +202,7 @@ stal_frame_parts_describe (const StalTrace *trace, StalFrameId id, GString *text
     {
       g_string_append_c (text, '\n');
       g_string_append_printf (text, _ ("Frame time: %s"),
-                              stal_format_frame_time (frame->frame_ns).text);
+                              stal_format_duration (frame->frame_ns).text);
     }
   if (frame->repeated)
     {
