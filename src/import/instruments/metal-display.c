@@ -108,6 +108,11 @@ read_surface (const StalRow *row, gpointer data)
                              (StalFramePart){ .frame = *frame, .stage = STAL_NONE });
       stal_builder_show_frame (metal->builder, *frame, display, slice.start);
       stal_metal_log_add (&self->shown, slice.start, track, *frame);
+
+      /* The builder measures the first frame's time on screen by its part. */
+      StalFrame *shown = stal_builder_edit_frame (metal->builder, *frame);
+      if (frame > self->frames.data && shown->displayed == slice.start && !slice.unfinished)
+        shown->on_screen_ns = slice.end - slice.start;
     }
 }
 

@@ -245,6 +245,10 @@ STAL_TEST (one_surface_shows_several_frames)
   check_parts (SHARED GPU "1 1 Blit 1000 - 7 M1 - -\n3 1 Blit 3 - 8 M1 - -\n",
                "7/1000@100: Blit 1 Display 100\n8/3@100: Blit 3");
   check_parts (SHARED, "7/1000@100: Display 100\n8/3@100: ~ 100");
+
+  g_autoptr (StalTraceRef) trace = load (SHARED);
+  STAL_ARRAY_FOREACH (frame, &trace->pipeline.frames)
+    ck_assert_int_eq (frame->on_screen_ns, 16);
 }
 
 STAL_TEST (present_requests_link_surfaces_without_a_frame_number)
