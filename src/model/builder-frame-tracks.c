@@ -31,7 +31,9 @@ void
 stal_builder_add_frame_tracks (StalBuilder *self)
 {
   const StalTrace *trace = self->trace;
-  g_autofree gint64 *keys = g_new0 (gint64, trace->processes.len + 1); /* minus the frames */
+  g_autofree gint64 *keys =
+      g_new0 (gint64, trace->processes.len + 1); /* by displayed frames, then by all */
+  g_autofree gsize *counts = g_new0 (gsize, trace->processes.len + 1);
   g_autofree guint8 *counted = g_malloc0 (trace->pipeline.frames.len + 1);
   StalTrackId parent = STAL_NONE;
 
@@ -39,22 +41,27 @@ stal_builder_add_frame_tracks (StalBuilder *self)
     if (part->frame != STAL_NONE && part->process != STAL_NONE && !counted[part->frame])
       {
         counted[part->frame] = TRUE;
-        keys[part->process]--;
+        counts[part->process]++;
+        keys[part->process] -=
+            trace->pipeline.frames.data[part->frame].displayed == STAL_NOT_DISPLAYED ? 1
+                                                                                     : G_MAXINT32;
       }
   g_autofree guint32 *order = stal_sort_order (keys, trace->processes.len, NULL);
-  for (gsize i = 0; i < trace->processes.len && -keys[order[i]] > 1; i++)
+  for (gsize i = 0, n_graphs = 0; i < trace->processes.len; i++)
     {
+      if (counts[order[i]] < 2)
+        continue;
       const StalProcess *process = &trace->processes.data[order[i]];
       g_autofree char *detail =
           process->pid == STAL_NO_NUMBER
               ? g_strdup (process->name)
               : g_strdup_printf ("%s (%" G_GINT64_FORMAT ")",
                                  *process->name ? process->name : _ ("Process"), process->pid);
-      if (i == MOST_OPEN_GRAPHS)
+      if (n_graphs++ == MOST_OPEN_GRAPHS)
         parent = add_track (self, STAL_NONE, STAL_TRACK_GROUP, _ ("More Frame Times"), STAL_NONE);
       StalTrackId id = add_track (self, parent, STAL_TRACK_FRAME_TIME, _ ("Frame Time"), order[i]);
       stal_builder_set_track_detail (self, id, detail);
-      self->drafts.data[id].n_events = -keys[order[i]];
+      self->drafts.data[id].n_events = counts[order[i]];
     }
 }
 

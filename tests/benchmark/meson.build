@@ -8,7 +8,9 @@ if is_variable('cli_program')
     args: ['-B', files('go_trace.py'), cli_program], timeout: 1800, verbose: true)
 endif
 
-benchmark('paint', executable('paint', 'paint.c', dependencies: render_dep), timeout: 600, verbose: true)
+paint_program = executable('paint', 'paint.c', dependencies: render_dep)
+benchmark('paint', paint_program, timeout: 600, verbose: true)
+benchmark('paint-frames', paint_program, args: ['frames'], timeout: 600, verbose: true)
 benchmark('tasks', executable('tasks', 'tasks.c', dependencies: [support_dep, view_dep]), timeout: 600, verbose: true)
 benchmark('forest', executable('forest', 'forest.c', dependencies: [render_dep, support_dep]), timeout: 600, verbose: true)
 benchmark('profile', executable('profile', 'profile.c', dependencies: render_dep), timeout: 600, verbose: true)

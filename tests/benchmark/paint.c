@@ -1,10 +1,12 @@
 /* Query plus paint of a timeline with millions of calls, at every zoom. Prints Markdown.
  *
- * Usage: paint [MILLIONS [FOLDER]]. With a folder, it also saves a picture of each zoom there. */
+ * Usage: paint [MILLIONS|frames [FOLDER]]. "frames" paints an hour at 120 frames a second instead,
+ * with one selected. With a folder, it also saves a picture of each zoom there. */
 #include "model/builder.h"
 #include "model/pyramid.h"
 #include "render/timeline/ruler.h"
 #include "render/timeline/tracks.h"
+#include "view/frame-selection.h"
 
 #include <stdio.h>
 #include <time.h>
@@ -16,6 +18,8 @@
 #define N_FUNCTIONS 2000
 #define N_PLACES 9
 #define TARGET_MS 8
+#define PERIOD_NS 8333333
+#define N_VSYNCS (120 * 3600)
 
 static double
 get_cpu_ms (void)
@@ -79,6 +83,53 @@ build_trace (gsize n_calls)
   return stal_builder_finish (builder, progress, NULL);
 }
 
+/* One frame in twenty overruns in its last stage of work. */
+static const StalTrace *
+build_frames (void)
+{
+  static const StalStage stages[] = {
+    { "Encoding", STAL_STAGE_CPU }, { "Driver", STAL_STAGE_DRIVER },
+    { "Compute", STAL_STAGE_GPU },  { "Vertex", STAL_STAGE_GPU },
+    { "Fragment", STAL_STAGE_GPU }, { "Display", STAL_STAGE_DISPLAY }
+  };
+  const gsize last = G_N_ELEMENTS (stages) - 1;
+  g_autoptr (StalBuilder) builder = stal_builder_new ();
+  StalProcessId process = stal_builder_intern_process (builder, 1);
+  StalTrackId tracks[G_N_ELEMENTS (stages)];
+  StalFunctionId names[G_N_ELEMENTS (stages)];
+
+  for (gsize i = 0; i <= last; i++)
+    {
+      StalStringId name =
+          stal_string_pool_add (stal_builder_get_strings (builder), stages[i].name, -1);
+      tracks[i] = stal_builder_intern_track (builder, STAL_NONE, STAL_TRACK_EVENTS, name);
+      names[i] = stal_builder_intern_function (builder, name, STAL_NONE, 0);
+      stal_builder_intern_stage (builder, stages[i].name, stages[i].kind);
+    }
+  StalDisplayId display = stal_builder_intern_display (builder, tracks[last]);
+  for (gint64 vsync = 0; vsync < N_VSYNCS; vsync++)
+    stal_builder_add_vsync (builder, display, vsync * PERIOD_NS);
+  for (gint64 number = 0, time = 0; time < (gint64) N_VSYNCS * PERIOD_NS; number++)
+    {
+      StalFrameId frame = stal_builder_intern_frame (builder, process, 0, number);
+      gint64 overrun = number % 20 == 0 ? PERIOD_NS : 0;
+      gint64 shown = time + PERIOD_NS + overrun;
+      for (gsize i = 0; i <= last; i++)
+        {
+          gint64 start = i == last ? shown : time + (gint64) i * PERIOD_NS / 6;
+          gint64 length = i == last ? PERIOD_NS + (number % 20 == 19 ? PERIOD_NS : 0)
+                                    : PERIOD_NS / 7 + (i == last - 1 ? overrun : 0);
+          stal_builder_add_frame_part (builder, tracks[i],
+                                       &(StalSlice){ start, start + length, names[i] },
+                                       (StalFramePart){ .frame = frame, .stage = i });
+        }
+      stal_builder_show_frame (builder, frame, display, shown);
+      time = shown;
+    }
+  g_autoptr (StalProgress) progress = stal_progress_new ();
+  return stal_builder_finish (builder, progress, NULL);
+}
+
 static double
 time_frame (const StalScene *scene, const StalTrackRows *rows, StalCanvas *canvas,
             cairo_surface_t *surface)
@@ -116,13 +167,15 @@ int
 main (int argc, char **argv)
 {
   guint64 millions = 30;
+  gboolean has_frames = argc > 1 && g_str_equal (argv[1], "frames");
 
-  if (argc > 3 || (argc > 1 && !g_ascii_string_to_unsigned (argv[1], 10, 1, 1000, &millions, NULL)))
+  if (argc > 3 || (argc > 1 && !has_frames &&
+                   !g_ascii_string_to_unsigned (argv[1], 10, 1, 1000, &millions, NULL)))
     {
-      fputs ("Usage: paint [MILLIONS [FOLDER]]\n", stderr);
+      fputs ("Usage: paint [MILLIONS|frames [FOLDER]]\n", stderr);
       return 2;
     }
-  g_autoptr (StalTraceRef) trace = build_trace (millions * 1000000);
+  g_autoptr (StalTraceRef) trace = has_frames ? build_frames () : build_trace (millions * 1000000);
   g_autoptr (StalViewState) state = stal_view_state_new (trace);
   g_autoptr (StalCanvas) canvas = stal_canvas_new ("Sans", 1);
   g_auto (StalTrackRows) rows = { 0 };
@@ -142,6 +195,10 @@ main (int argc, char **argv)
         {
           state->viewport = stal_viewport_zoom (whole, (double) ((gint64) 1 << zoom),
                                                 (place + 0.5) / (N_PLACES + 1), trace->duration_ns);
+          if (has_frames)
+            state->slice = stal_frame_selection_get_slice (
+                trace, (StalFrameId) ((double) trace->pipeline.frames.len * (place + 0.5) /
+                                      (N_PLACES + 1)));
           times[place] = time_frame (&scene, &rows, canvas, surface);
         }
       qsort (times, N_PLACES, sizeof *times, compare_times);

@@ -1,6 +1,7 @@
 render_tests = files(
   'test-canvas.c',
   'test-flame-graph.c',
+  'test-frames.c',
   'test-painters.c',
   'test-picture.c',
   'test-task-forest.c',

@@ -6,6 +6,7 @@ window_tests = [
   'profile',
   'functions',
   'timeline',
+  'frame_timeline',
   'tables',
   'tasks',
   'runs',

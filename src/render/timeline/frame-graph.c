@@ -19,7 +19,8 @@ typedef struct
   StalColumns columns;
   StalFrameId selected;
   StalRect bars;
-  double top_ns; /* longer frames are cut off */
+  double top_ns;        /* longer frames are cut off */
+  double budget_height; /* 0 without a budget */
 } Graph;
 
 static StalColor
@@ -59,6 +60,9 @@ paint_wide_bar (const Graph *self, StalFrameId id, StalRect bar, gboolean has_ro
                       get_miss_color (palette));
   if (id == self->selected)
     stal_canvas_outline (self->canvas, bar, 1, palette->text);
+  /* The label stands on the budget line where that would strike it out. */
+  if (self->budget_height < LABEL_HEIGHT)
+    label.height -= self->budget_height;
   if (has_room && label.width > 60 && label.height >= LABEL_HEIGHT - 1)
     stal_canvas_draw_text (
         self->canvas, stal_format_duration (frame->frame_ns).text,
@@ -131,7 +135,7 @@ paint_miss (StalCanvas *canvas, const StalFrame *frame, double x, double y)
         }
       else
         {
-          int reach = (size - row) / 2;
+          int reach = (row + 1) / 2;
           line = (StalRect){ x - reach * pixel, line.y, (2 * reach + 1) * pixel, pixel };
         }
       stal_canvas_fill (canvas, line, color);
@@ -210,6 +214,7 @@ stal_frame_graph_paint (const StalScene *scene, StalCanvas *canvas, StalTrackId 
     {
       StalBeat beat = stal_vsync_lines_get_beat (scene, self.index->bars.frame.data[0]);
       self.top_ns = MAX (1.05 * (double) self.index->tall_ns, 2.1 * (double) beat.period_ns);
+      self.budget_height = (double) beat.period_ns / self.top_ns * self.bars.height;
       paint_bars (&self);
       if (beat.period_ns > 0)
         paint_budget (&self, beat);

@@ -79,6 +79,7 @@ stal_overview_paint (const StalScene *scene, StalCanvas *canvas, double top)
   StalScene whole = *scene;
 
   fitted.viewport = stal_viewport_fit (scene->trace->duration_ns);
+  fitted.slice = STAL_NO_SLICE; /* a selected frame would dim all the rest */
   whole.state = &fitted;
   stal_canvas_fill (canvas, (StalRect){ 0, top, STAL_HEADER_WIDTH, STAL_OVERVIEW_HEIGHT },
                     palette->panel);
