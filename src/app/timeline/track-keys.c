@@ -17,6 +17,17 @@ find_task_row (const StalTrackRows *rows, const StalViewState *state)
   return found;
 }
 
+/* The row of the lane's track, or of the closed group that draws it. */
+static const StalTrackRow *
+find_lane_row (const StalTrackRows *rows, const StalTrace *trace, StalLaneId lane)
+{
+  STAL_ARRAY_FOREACH (row, &rows->rows)
+    if (row->track == trace->lanes.data[lane].track ||
+        (lane >= row->first_folded_lane && lane < row->end_folded_lane))
+      return row;
+  return NULL;
+}
+
 const StalTrackRow *
 stal_track_keys_get_row (const StalTrackRows *rows, const StalScene *scene)
 {
@@ -26,7 +37,7 @@ stal_track_keys_get_row (const StalTrackRows *rows, const StalScene *scene)
   if (task_row)
     return task_row;
   if (scene->state->slice.lane != STAL_NONE)
-    return stal_track_rows_find (rows, scene->trace->lanes.data[scene->state->slice.lane].track);
+    return find_lane_row (rows, scene->trace, scene->state->slice.lane);
   return selected->len ? stal_track_rows_find (rows, stal_array_last (selected)) : NULL;
 }
 
