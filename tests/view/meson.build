@@ -2,6 +2,7 @@ view_tests = files(
   'test-call-tables.c',
   'test-forest-rows.c',
   'test-frame-summary.c',
+  'test-frame-screen-table.c',
   'test-history.c',
   'test-inspection.c',
   'test-narrative.c',

@@ -4,6 +4,7 @@ window_tests = [
   'operations',
   'compare',
   'profile',
+  'frames',
   'functions',
   'timeline',
   'frame_timeline',

@@ -68,6 +68,30 @@ is_unused_stage (const StalColumn *column, const StalFrameSummary *summary)
   return FALSE;
 }
 
+static gboolean
+has_displayed_frame (const StalFrameSummary *summary)
+{
+  STAL_ARRAY_FOREACH (id, &summary->frames)
+    if (summary->trace->pipeline.frames.data[*id].displayed != STAL_NOT_DISPLAYED)
+      return TRUE;
+  return FALSE;
+}
+
+/* Whether @column would be blank or the same in every row. */
+static gboolean
+says_nothing (const StalColumn *column, const StalFrameSummary *summary)
+{
+  const char *key = column->key ? column->key : "outcome";
+
+  if (g_str_equal (key, "process_name"))
+    return summary->filter.process != STAL_NONE;
+  if (g_str_equal (key, "on_screen_ns") || g_str_equal (key, "latency_ns"))
+    return !has_displayed_frame (summary);
+  if (g_str_equal (key, "outcome") || g_str_equal (key, "cause"))
+    return summary->n_judged == 0;
+  return is_unused_stage (column, summary);
+}
+
 static void
 add_column (ScreenTable *self, guint source, const StalFrameSummary *summary)
 {
@@ -81,8 +105,7 @@ add_column (ScreenTable *self, guint source, const StalFrameSummary *summary)
     column.flags |= STAL_COLUMN_SPARE;
   if (column.flags & STAL_COLUMN_MAIN)
     column.width_px = summary->n_missed > 0 ? CAUSE_WIDTH : EMPTY_CAUSE_WIDTH;
-  if (is_unused_stage (&column, summary) ||
-      (g_strcmp0 (column.key, "process_name") == 0 && summary->filter.process != STAL_NONE))
+  if (says_nothing (&column, summary))
     column.title = NULL;
   stal_array_push (&self->columns, column);
   stal_array_push (&self->sources, source);
