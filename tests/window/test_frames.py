@@ -23,7 +23,7 @@ class FramesTest(unittest.TestCase):
         app.find(re.compile(r"frames missed\..*Fragment"), role="label")
         frames.row("On time")
 
-        app.find(re.compile("Missed Only$"), role="toggle button").click()
+        app.find(re.compile("Missed Only$")).click()
         app.poll(lambda: [row.count("▲ Late") for row in frames.rows(5)] == [1] * 5, "only misses")
         row = frames.row(re.compile(r"Fragment.* budget"))
         row.click(30)

@@ -172,10 +172,12 @@ stal_figures_bar_init (StalFiguresBar *self)
   gtk_widget_init_template (GTK_WIDGET (self));
   for (int column = 0; column < (int) G_N_ELEMENTS (shown_figures); column++)
     for (int row = VALUE_ROW; row <= CAPTION_ROW; row++)
-      gtk_grid_attach (self->figures,
-                       g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "ellipsize",
-                                     PANGO_ELLIPSIZE_END, "css-classes", classes[row], NULL),
-                       column, row, 1, 1);
+      gtk_grid_attach (
+          self->figures,
+          g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "ellipsize",
+                        row == CAPTION_ROW ? PANGO_ELLIPSIZE_END : PANGO_ELLIPSIZE_NONE,
+                        "css-classes", classes[row], NULL),
+          column, row, 1, 1);
 }
 
 GtkWidget *

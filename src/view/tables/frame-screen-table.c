@@ -1,7 +1,12 @@
 #include "view/tables/frame-screen-table.h"
 
-#define CAUSE_WIDTH 330
-#define EMPTY_CAUSE_WIDTH 64
+#include "view/frame-cause.h"
+
+/* The column of causes grows in steps, so that it seldom changes while a range is dragged. */
+#define CAUSE_WIDTH_STEP 80
+#define MAX_CAUSE_WIDTH 720
+#define CHARACTER_WIDTH 7
+#define N_MEASURED_CAUSES 200
 
 static const char *const leading_keys[] = { "process_name", "number",
                                             "start_ns",     "frame_ns",
@@ -92,6 +97,24 @@ says_nothing (const StalColumn *column, const StalFrameSummary *summary)
   return is_unused_stage (column, summary);
 }
 
+static int
+measure_causes (const StalFrameSummary *summary)
+{
+  g_autoptr (GString) cause = g_string_new (NULL);
+  glong longest = 0;
+
+  for (gsize i = 0, n_measured = 0; i < summary->frames.len && n_measured < N_MEASURED_CAUSES; i++)
+    {
+      g_string_truncate (cause, 0);
+      stal_frame_append_cause (summary->trace, summary->frames.data[i],
+                               summary->filter.assumed_period_ns, cause);
+      longest = MAX (longest, g_utf8_strlen (cause->str, -1));
+      n_measured += cause->len > 0;
+    }
+  return (int) MIN ((longest * CHARACTER_WIDTH / CAUSE_WIDTH_STEP + 1) * CAUSE_WIDTH_STEP,
+                    MAX_CAUSE_WIDTH);
+}
+
 static void
 add_column (ScreenTable *self, guint source, const StalFrameSummary *summary)
 {
@@ -104,7 +127,7 @@ add_column (ScreenTable *self, guint source, const StalFrameSummary *summary)
   if (g_strcmp0 (column.key, "start_ns") == 0)
     column.flags |= STAL_COLUMN_SPARE;
   if (column.flags & STAL_COLUMN_MAIN)
-    column.width_px = summary->n_missed > 0 ? CAUSE_WIDTH : EMPTY_CAUSE_WIDTH;
+    column.width_px = measure_causes (summary);
   if (says_nothing (&column, summary))
     column.title = NULL;
   stal_array_push (&self->columns, column);
