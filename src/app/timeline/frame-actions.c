@@ -73,5 +73,6 @@ static const StalEditAction edits[] = {
 void
 stal_frame_actions_install (GActionMap *map, StalDocument *document)
 {
-  stal_actions_install_edits (map, document, edits, G_N_ELEMENTS (edits));
+  if (!stal_pipeline_is_empty (&stal_document_get_trace (document)->pipeline))
+    stal_actions_install_edits (map, document, edits, G_N_ELEMENTS (edits));
 }

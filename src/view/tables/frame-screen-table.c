@@ -3,7 +3,7 @@
 #include "view/frame-cause.h"
 
 /* The column of causes grows in steps, so that it seldom changes while a range is dragged. */
-#define CAUSE_WIDTH_STEP 80
+#define CAUSE_WIDTH_STEP 40
 #define MAX_CAUSE_WIDTH 720
 #define CHARACTER_WIDTH 7
 #define N_MEASURED_CAUSES 200
@@ -92,8 +92,10 @@ says_nothing (const StalColumn *column, const StalFrameSummary *summary)
     return summary->filter.process != STAL_NONE;
   if (g_str_equal (key, "on_screen_ns") || g_str_equal (key, "latency_ns"))
     return !has_displayed_frame (summary);
-  if (g_str_equal (key, "outcome") || g_str_equal (key, "cause"))
+  if (g_str_equal (key, "outcome"))
     return summary->n_judged == 0;
+  if (g_str_equal (key, "cause"))
+    return summary->n_missed == 0;
   return is_unused_stage (column, summary);
 }
 
