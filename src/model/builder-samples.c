@@ -23,6 +23,32 @@ stal_builder_intern_measure (StalBuilder *self, const char *name, StalUnit unit,
   return id;
 }
 
+void
+stal_builder_set_default_measure (StalBuilder *self, StalMeasureId measure)
+{
+  self->trace->default_measure = measure;
+}
+
+gboolean
+stal_builder_allow_fractions (StalBuilder *self, StalMeasureId measure)
+{
+  StalMeasure *scaled = &self->trace->measures.data[measure];
+  gint64 *magnitude = &self->measure_magnitudes.data[measure];
+
+  if (scaled->scale == STAL_FRACTION_SCALE)
+    return TRUE;
+  if (*magnitude > G_MAXINT64 / STAL_FRACTION_SCALE)
+    return FALSE;
+  *magnitude *= STAL_FRACTION_SCALE;
+  scaled->total *= STAL_FRACTION_SCALE;
+  scaled->scale = STAL_FRACTION_SCALE;
+  STAL_ARRAY_FOREACH (samples, &self->trace->samples)
+    if (samples->measure == measure)
+      STAL_ARRAY_FOREACH (weight, &samples->weight)
+        *weight *= STAL_FRACTION_SCALE;
+  return TRUE;
+}
+
 guint8
 stal_builder_intern_state (StalBuilder *self, StalStringId name)
 {

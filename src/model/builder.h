@@ -122,6 +122,11 @@ void stal_builder_set_thread_name (StalBuilder *self, StalThreadId thread, StalS
 /* Measures are the same if their names are. Add one only when it gets a weight. */
 StalMeasureId stal_builder_intern_measure (StalBuilder *self, const char *name, StalUnit unit,
                                            StalMeasureKind kind);
+/* Makes @measure the default, whatever the kinds of the others. */
+void stal_builder_set_default_measure (StalBuilder *self, StalMeasureId measure);
+/* From now on, the weights of @measure are given in thousandths. Those added so far are multiplied.
+ * FALSE, changing nothing, if they would not fit. */
+gboolean stal_builder_allow_fractions (StalBuilder *self, StalMeasureId measure);
 /* Makes the time of calls the default even if there are samples too. */
 void stal_builder_prefer_slice_time (StalBuilder *self);
 /* A thread state such as "Running". Past 255 different ones, the rest are STAL_STATE_UNKNOWN. */

@@ -24,13 +24,15 @@ typedef enum
   STAL_SOURCE_CYCLES,
 } StalMeasureSource;
 
+#define STAL_FRACTION_SCALE 1000
+
 /* Different measures are never added up. */
 typedef struct
 {
   const char *name; /* what --measure takes; never translated */
   StalUnit unit;
   StalMeasureKind kind;
-  gint64 scale;    /* weights are stored multiplied by this: 1, or 1000 for fractional counts */
+  gint64 scale;    /* weights are stored multiplied by this: 1, or STAL_FRACTION_SCALE */
   gsize n_samples; /* or calls */
   gint64 total;
   StalMeasureSource source;
