@@ -5,6 +5,8 @@
 #include "base/plain-text.h"
 #include "import/load.h"
 
+#define GIVEN_NAME "stal-given-name"
+
 typedef struct
 {
   GPtrArray *paths;
@@ -102,7 +104,20 @@ char *
 stal_load_dup_name (GListModel *files)
 {
   g_autoptr (GFile) first = dup_whole (files, 0);
-  g_autofree char *name = g_file_get_basename (first);
+  const char *given = stal_load_get_given_name (first);
+  g_autofree char *name = given ? g_strdup (given) : g_file_get_basename (first);
 
   return stal_text_dup_printable (name ? name : "");
+}
+
+void
+stal_load_name_file (GFile *file, const char *name)
+{
+  g_object_set_data_full (G_OBJECT (file), GIVEN_NAME, g_strdup (name), g_free);
+}
+
+const char *
+stal_load_get_given_name (GFile *file)
+{
+  return g_object_get_data (G_OBJECT (file), GIVEN_NAME);
 }

@@ -15,3 +15,8 @@ GListModel *stal_load_get_files (GAsyncResult *result);
 GListModel *stal_load_list_file (const char *place);
 /* What to call the trace in @files, of which there is at least one. */
 char *stal_load_dup_name (GListModel *files);
+/* Has the trace in this very object called @name. For an input whose path means nothing to people
+ * and cannot be opened again later. */
+void stal_load_name_file (GFile *file, const char *name);
+/* What stal_load_name_file() gave, or NULL. */
+const char *stal_load_get_given_name (GFile *file);
