@@ -40,7 +40,7 @@ fit (GtkWidget *view, GdkFrameClock *clock, gpointer data)
       g_autoptr (GtkColumnViewColumn) column = g_list_model_get_item (columns, i);
       int width = get_spare_width (column) ? get_spare_width (column)
                                            : gtk_column_view_column_get_fixed_width (column);
-      excess += gtk_column_view_column_get_expand (column) ? LEAST_NAME_WIDTH : width;
+      excess += gtk_column_view_column_get_expand (column) ? MAX (width, LEAST_NAME_WIDTH) : width;
     }
   for (guint i = g_list_model_get_n_items (columns); i-- > 0;)
     {
