@@ -1,4 +1,5 @@
 import_sources = files('functions.c', 'load.c')
+import_sources += files('declined.c', 'detect.c', 'inputs.c')
 import_sources += files('modules.c')
 subdir('bundle')
 subdir('go')

@@ -16,6 +16,8 @@
 struct StalContainer
 {
   char *path;
+  StalBytes memory;           /* the zip, if it has no path */
+  STAL_ARRAY (guint64) sizes; /* of the zip's entries */
   gboolean is_zip;
   GPtrArray *names;
   GHashTable *positions; /* name to the position of its zip entry, from 1 */
@@ -28,12 +30,18 @@ struct StalContainer
 };
 
 gboolean
+stal_container_starts_zip (const char *head)
+{
+  return strncmp (head, "PK\3\4", 4) == 0 || strncmp (head, "PK\5\6", 4) == 0;
+}
+
+gboolean
 stal_container_is_zip (const char *path)
 {
   FILE *file = g_file_test (path, G_FILE_TEST_IS_REGULAR) ? fopen (path, "rbe") : NULL;
   char magic[4] = "";
   gboolean is_zip = file && fread (magic, 1, sizeof magic, file) == sizeof magic &&
-                    memcmp (magic, "PK\3\4", sizeof magic) == 0;
+                    stal_container_starts_zip (magic);
 
   if (file)
     fclose (file);
@@ -59,8 +67,10 @@ restart_zip (StalContainer *self, GError **error)
   self->zip = archive_read_new ();
   self->zip_position = 0;
   archive_read_support_format_zip (self->zip);
-  return archive_read_open_filename (self->zip, self->path, BLOCK_SIZE) == ARCHIVE_OK ||
-         fail_zip (self, error);
+  int status = self->path
+                   ? archive_read_open_filename (self->zip, self->path, BLOCK_SIZE)
+                   : archive_read_open_memory (self->zip, self->memory.data, self->memory.len);
+  return status == ARCHIVE_OK || fail_zip (self, error);
 }
 
 static gboolean
@@ -84,6 +94,15 @@ add_name (StalContainer *self, const char *name, gsize position, StalProgress *p
   return !progress || stal_progress_check (progress, error);
 }
 
+/* libarchive withholds a name that the locale cannot spell. */
+static char *
+dup_entry_name (struct archive_entry *entry, gsize position)
+{
+  const char *name = archive_entry_pathname (entry);
+
+  return name ? g_strdup (name) : g_strdup_printf ("#%" G_GSIZE_FORMAT, position);
+}
+
 /* Of a zip that is cut off, the members before the cut are listed. */
 static gboolean
 list_zip (StalContainer *self, StalProgress *progress, GError **error)
@@ -97,8 +116,10 @@ list_zip (StalContainer *self, StalProgress *progress, GError **error)
          status == ARCHIVE_WARN)
     {
       self->zip_position++;
-      if (archive_entry_filetype (entry) == AE_IFREG && archive_entry_pathname (entry) &&
-          !add_name (self, archive_entry_pathname (entry), self->zip_position, progress, error))
+      g_autofree char *name = dup_entry_name (entry, self->zip_position);
+      stal_array_push (&self->sizes, MAX (archive_entry_size (entry), 0));
+      if (archive_entry_filetype (entry) == AE_IFREG &&
+          !add_name (self, name, self->zip_position, progress, error))
         return FALSE;
     }
   return status == ARCHIVE_EOF || self->names->len > 0 || fail_zip (self, error);
@@ -119,29 +140,83 @@ list_folder (StalContainer *self, StalProgress *progress, GError **error)
   return listed;
 }
 
-StalContainer *
-stal_container_open (const char *path, StalProgress *progress, GError **error)
+static StalContainer *
+container_new (void)
 {
-  g_autoptr (StalContainer) self = g_new0 (StalContainer, 1);
+  StalContainer *self = g_atomic_rc_box_new0 (StalContainer);
 
-  self->path = g_canonicalize_filename (path, NULL);
-  self->is_zip = !g_file_test (path, G_FILE_TEST_IS_DIR);
   self->names = g_ptr_array_new_with_free_func (g_free);
   self->positions = g_hash_table_new (g_str_hash, g_str_equal);
   g_mutex_init (&self->lock);
+  return self;
+}
+
+StalContainer *
+stal_container_open (const char *path, StalProgress *progress, GError **error)
+{
+  g_autoptr (StalContainer) self = container_new ();
+
+  self->path = g_canonicalize_filename (path, NULL);
+  self->is_zip = !g_file_test (path, G_FILE_TEST_IS_DIR);
   return (self->is_zip ? list_zip : list_folder) (self, progress, error) ? g_steal_pointer (&self)
                                                                          : NULL;
 }
 
-void
-stal_container_free (StalContainer *self)
+StalContainer *
+stal_container_new_from_source (StalSource *source, StalProgress *progress, GError **error)
 {
+  g_autoptr (StalContainer) self = container_new ();
+
+  self->is_zip = TRUE;
+  do
+    {
+      gsize count = source->end - source->cursor;
+      if (!stal_progress_check (progress, error))
+        return NULL;
+      if (self->memory.len + count > STAL_CONTAINER_MAX_MEMBER_SIZE)
+        {
+          g_set_error (error, STAL_ERROR, STAL_ERROR_LIMIT,
+                       _ ("A zip that is piped or packed again is limited to %d GiB. Save it as a "
+                          "file of its own."),
+                       (int) (STAL_CONTAINER_MAX_MEMBER_SIZE >> 30));
+          return NULL;
+        }
+      stal_array_reserve (&self->memory, self->memory.len + count);
+      memcpy (self->memory.data + self->memory.len, source->cursor, count);
+      self->memory.len += count;
+      source->cursor = source->end;
+    }
+  while (stal_source_refill (source));
+  if (!stal_source_get_error (source))
+    return list_zip (self, progress, error) ? g_steal_pointer (&self) : NULL;
+  g_propagate_error (error, g_error_copy (stal_source_get_error (source)));
+  return NULL;
+}
+
+StalContainer *
+stal_container_ref (StalContainer *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
+
+static void
+clear (gpointer data)
+{
+  StalContainer *self = data;
+
   archive_read_free (self->zip);
+  stal_array_clear (&self->memory);
+  stal_array_clear (&self->sizes);
   g_mutex_clear (&self->lock);
   g_hash_table_unref (self->positions);
   g_ptr_array_unref (self->names);
   g_free (self->path);
-  g_free (self);
+}
+
+void
+stal_container_unref (StalContainer *self)
+{
+  g_atomic_rc_box_release_full (self, clear);
 }
 
 const GPtrArray *
@@ -156,10 +231,19 @@ stal_container_has (const StalContainer *self, const char *name)
   return g_hash_table_contains (self->positions, name);
 }
 
+guint64
+stal_container_get_size (const StalContainer *self, const char *name)
+{
+  gsize position = GPOINTER_TO_SIZE (g_hash_table_lookup (self->positions, name));
+
+  return self->is_zip && position > 0 ? self->sizes.data[position - 1] : 0;
+}
+
 typedef struct
 {
   StalStream stream;
   StalContainer *container;
+  StalProgress *progress;
 } ZipStream;
 
 static gssize
@@ -168,17 +252,20 @@ read_zip (StalStream *stream, guint8 *buffer, gsize size, GError **error)
   StalContainer *self = ((ZipStream *) stream)->container;
   gssize count = archive_read_data (self->zip, buffer, size);
 
+  if (count > 0)
+    stal_progress_advance (((ZipStream *) stream)->progress, count);
   return count >= 0 || fail_zip (self, error) ? count : -1;
 }
 
 static void
 free_zip (StalStream *stream)
 {
+  stal_progress_unref (((ZipStream *) stream)->progress);
   g_free (stream);
 }
 
 static StalStream *
-open_zip_member (StalContainer *self, const char *name, GError **error)
+open_zip_member (StalContainer *self, const char *name, StalProgress *progress, GError **error)
 {
   gsize position = GPOINTER_TO_SIZE (g_hash_table_lookup (self->positions, name));
   struct archive_entry *entry = NULL;
@@ -194,11 +281,23 @@ open_zip_member (StalContainer *self, const char *name, GError **error)
           return NULL;
         }
     }
-  if (g_strcmp0 (archive_entry_pathname (entry), name) == 0)
-    return g_memdup2 (&(ZipStream){ { read_zip, free_zip }, self }, sizeof (ZipStream));
+  g_autofree char *found = entry ? dup_entry_name (entry, position) : NULL;
+  if (g_strcmp0 (found, name) == 0)
+    return g_memdup2 (&(ZipStream){ { read_zip, free_zip }, self, stal_progress_ref (progress) },
+                      sizeof (ZipStream));
   g_set_error (error, STAL_ERROR, STAL_ERROR_UNREADABLE,
                _ ("The file has changed since it was opened. Open it again."));
   return NULL;
+}
+
+StalStream *
+stal_container_open_member (StalContainer *self, const char *name, StalProgress *progress,
+                            GError **error)
+{
+  if (self->is_zip)
+    return open_zip_member (self, name, progress, error);
+  g_autofree char *path = g_build_filename (self->path, name, NULL);
+  return stal_stream_open_file (path, progress, error);
 }
 
 static GBytes *
@@ -240,9 +339,7 @@ stal_container_read (StalContainer *self, const char *name, gsize wanted, StalPr
     }
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
   g_autoptr (StalProgress) uncounted = stal_progress_new ();
-  g_autofree char *path = g_build_filename (self->path, name, NULL);
-  g_autoptr (StalStream) stream = self->is_zip ? open_zip_member (self, name, error)
-                                               : stal_stream_open_file (path, uncounted, error);
+  g_autoptr (StalStream) stream = stal_container_open_member (self, name, uncounted, error);
   g_autoptr (GBytes) head = stream ? read_stream (stream, 2, progress, error) : NULL;
 
   if (!head)

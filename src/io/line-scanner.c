@@ -16,6 +16,6 @@ stal_line_scanner_next (StalLineScanner *self, StalTextSpan *line)
   while (line->end > line->start && line->end[-1] == '\r')
     line->end--;
   self->unterminated = !feed;
-  self->number++;
+  self->number = ++source->n_lines;
   return TRUE;
 }

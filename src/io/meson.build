@@ -8,6 +8,7 @@ io_dep = declare_dependency(
     'line-scanner.c',
     'source.c',
     'stream.c',
+    'transcode.c',
     'xml-scanner.c',
     dependencies: io_deps),
   dependencies: io_deps,

@@ -3,11 +3,13 @@
 #include "base/error.h"
 #include "base/i18n.h"
 #include "io/decompress.h"
+#include "io/transcode.h"
 
 /* Small enough to stay in the second-level cache between the read and the scan. */
 #define WINDOW_SIZE ((gsize) 256 << 10)
 /* A file that was compressed twice is a common accident; one that unpacks to itself is not. */
 #define MAX_COMPRESSION_LAYERS 4
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 static gboolean
 make_room (StalSource *self)
@@ -53,14 +55,29 @@ stal_source_refill (StalSource *self)
   return self->end > old_end;
 }
 
-/* Hands the window back to the front of the stream, and reads both through a decompressor. */
-static void
-unwrap (StalSource *self)
+gsize
+stal_source_measure_marks (const char *text)
+{
+  gsize length = 0;
+
+  while (strncmp (text + length, BYTE_ORDER_MARK, strlen (BYTE_ORDER_MARK)) == 0)
+    length += strlen (BYTE_ORDER_MARK);
+  return length;
+}
+
+/* The stream, with the window handed back to its front. */
+static StalStream *
+rewind_stream (const StalSource *self)
 {
   g_autoptr (GBytes) head = g_bytes_new (self->cursor, self->end - self->cursor);
 
-  self->stream =
-      stal_decompress_new (stal_stream_new_prefixed (head, self->stream), (guint8 *) self->cursor);
+  return stal_stream_new_prefixed (head, self->stream);
+}
+
+static void
+restart (StalSource *self, StalStream *filter)
+{
+  self->stream = filter;
   self->cursor = self->end = self->buffer;
   self->exhausted = FALSE;
   g_clear_error (&self->error);
@@ -81,9 +98,12 @@ stal_source_new (StalStream *stream, StalProgress *progress)
        layer < MAX_COMPRESSION_LAYERS &&
        stal_decompress_recognises ((guint8 *) self->cursor, self->end - self->cursor);
        layer++)
-    unwrap (self);
-  if (memcmp (self->cursor, "\xef\xbb\xbf", 3) == 0)
-    self->cursor += 3;
+    restart (self, stal_decompress_new (rewind_stream (self), (guint8 *) self->cursor));
+  const StalEncoding *encoding =
+      stal_encoding_detect ((guint8 *) self->cursor, self->end - self->cursor);
+  if (encoding)
+    restart (self, stal_transcode_new (rewind_stream (self), encoding));
+  self->cursor += stal_source_measure_marks (self->cursor);
   return self;
 }
 

@@ -16,6 +16,7 @@ typedef struct
 {
   char *cursor;
   char *end;
+  guint64 n_lines; /* that line scanners have taken */
 
   /* Private. */
   char *buffer;
@@ -27,7 +28,8 @@ typedef struct
   GError *error;
 } StalSource;
 
-/* Takes @stream, undoes gzip and zstd, skips a UTF-8 byte-order mark and fills the first window. */
+/* Takes @stream, undoes gzip, zstd and UTF-16, skips a byte-order mark and fills the first window.
+ */
 StalSource *stal_source_new (StalStream *stream, StalProgress *progress);
 StalSource *stal_source_open (const char *path, StalProgress *progress, GError **error);
 void stal_source_free (StalSource *self);
@@ -35,6 +37,10 @@ void stal_source_free (StalSource *self);
 /* Keeps the bytes from `cursor` on, which may move, and appends more. FALSE if there are no more:
  * the input ended, failed or was cancelled. */
 gboolean stal_source_refill (StalSource *self);
+
+/* The length of the byte-order marks that @text starts with. Converting a file can double its mark.
+ */
+gsize stal_source_measure_marks (const char *text);
 
 /* Why the input stopped before its end, or NULL. stal_import_load() reports it; importers need not.
  */
@@ -52,7 +58,7 @@ stal_source_get_offset (const StalSource *self, const char *at)
 }
 
 /* A new descriptor from which pread() gives the input again at those positions, or -1 if the input
- * is compressed or a pipe. */
+ * is compressed, UTF-16 or a pipe. */
 static inline int
 stal_source_dup_file (const StalSource *self)
 {

@@ -24,8 +24,8 @@ is_template (const char *path)
 gboolean
 stal_bundle_recognises (const char *path)
 {
-  return !g_str_equal (path, "-") && (has_child (path, "corespace") || has_child (path, TEMPLATE) ||
-                                      is_template (path) || stal_container_is_zip (path));
+  return !g_str_equal (path, "-") &&
+         (has_child (path, "corespace") || has_child (path, TEMPLATE) || is_template (path));
 }
 
 char *
@@ -34,13 +34,27 @@ stal_bundle_dup_container_path (const char *path)
   return is_template (path) ? g_path_get_dirname (path) : g_strdup (path);
 }
 
-/* What precedes @marker in @name, if that is a folder; else NULL. */
+/* What precedes a bundle's own path in @name, or NULL if it is no part of a bundle. */
 static char *
-dup_root (const char *name, const char *marker)
+dup_root (const char *name)
 {
-  const char *at = strstr (name, marker);
+  const char *at = strstr (name, g_str_has_suffix (name, TEMPLATE) ? TEMPLATE : "corespace/");
 
   return at && (at == name || at[-1] == '/') ? g_strndup (name, at - name) : NULL;
+}
+
+gboolean
+stal_bundle_is_in (const StalContainer *container)
+{
+  const GPtrArray *names = stal_container_get_names (container);
+
+  for (guint i = 0; i < names->len; i++)
+    {
+      g_autofree char *root = dup_root (names->pdata[i]);
+      if (root)
+        return TRUE;
+    }
+  return FALSE;
 }
 
 static gboolean
@@ -50,8 +64,7 @@ find_root (StalBundle *self, GError **error)
 
   for (guint i = 0; i < names->len; i++)
     {
-      g_autofree char *root = dup_root (
-          names->pdata[i], g_str_has_suffix (names->pdata[i], TEMPLATE) ? TEMPLATE : "corespace/");
+      g_autofree char *root = dup_root (names->pdata[i]);
       if (!root || (self->root && g_str_has_prefix (root, self->root)))
         continue;
       if (self->root && !g_str_has_prefix (self->root, root))
@@ -66,20 +79,18 @@ find_root (StalBundle *self, GError **error)
     }
   if (!self->root)
     g_set_error (error, STAL_ERROR, STAL_ERROR_UNKNOWN_FORMAT,
-                 _ ("There is no Instruments recording in it. If it is a zip of other files, "
-                    "unpack it first."));
+                 _ ("There is no Instruments recording in it."));
   return self->root != NULL;
 }
 
 StalBundle *
-stal_bundle_open (const char *path, StalProgress *progress, GError **error)
+stal_bundle_new (StalContainer *container, GError **error)
 {
   g_autoptr (StalBundle) self = g_atomic_rc_box_new0 (StalBundle);
-  g_autofree char *container = stal_bundle_dup_container_path (path);
 
   self->names = g_ptr_array_new ();
-  self->container = stal_container_open (container, progress, error);
-  if (!self->container || !find_root (self, error))
+  self->container = stal_container_ref (container);
+  if (!find_root (self, error))
     return NULL;
   const GPtrArray *names = stal_container_get_names (self->container);
   for (guint i = 0; i < names->len; i++)
@@ -101,7 +112,7 @@ clear (gpointer data)
 
   g_ptr_array_unref (self->names);
   g_free (self->root);
-  g_clear_pointer (&self->container, stal_container_free);
+  g_clear_pointer (&self->container, stal_container_unref);
 }
 
 void

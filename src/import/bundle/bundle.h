@@ -12,11 +12,12 @@ typedef struct
   GPtrArray *names; /* its own paths, such as "form.template", in the order quickest to read */
 } StalBundle;
 
-/* Whether @path should be opened as a bundle: a bundle's folder, its form.template, or any zip. */
+/* Whether @path should be opened as a bundle: a bundle's folder or its form.template. */
 gboolean stal_bundle_recognises (const char *path);
 /* The folder of a form.template; any other path as it is. */
 char *stal_bundle_dup_container_path (const char *path);
-StalBundle *stal_bundle_open (const char *path, StalProgress *progress, GError **error);
+gboolean stal_bundle_is_in (const StalContainer *container);
+StalBundle *stal_bundle_new (StalContainer *container, GError **error);
 StalBundle *stal_bundle_ref (StalBundle *self);
 void stal_bundle_unref (StalBundle *self);
 

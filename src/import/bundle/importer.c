@@ -331,9 +331,9 @@ load (Loader *self, GError **error)
 }
 
 gboolean
-stal_bundle_import (StalImport *import, const char *path, GError **error)
+stal_bundle_import (StalImport *import, StalContainer *container, GError **error)
 {
-  g_autoptr (StalBundle) bundle = stal_bundle_open (path, import->progress, error);
+  g_autoptr (StalBundle) bundle = stal_bundle_new (container, error);
 
   if (!bundle)
     return FALSE;

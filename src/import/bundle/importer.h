@@ -2,6 +2,7 @@
 #pragma once
 
 #include "import/importer.h"
+#include "io/container.h"
 
-/* For a @path that stal_bundle_recognises(). */
-gboolean stal_bundle_import (StalImport *import, const char *path, GError **error);
+/* Reads the bundle that lies in @container. */
+gboolean stal_bundle_import (StalImport *import, StalContainer *container, GError **error);

@@ -38,7 +38,9 @@ make_members (guint flags)
 static StalBundle *
 open_members (GHashTable *members)
 {
-  StalBundle *bundle = stal_bundle_open (stal_test_write_zip ("a.zip", members, TRUE), NULL, NULL);
+  g_autoptr (StalContainer) zip =
+      stal_container_open (stal_test_write_zip ("a.zip", members, TRUE), NULL, NULL);
+  StalBundle *bundle = stal_bundle_new (zip, NULL);
 
   ck_assert_ptr_nonnull (bundle);
   return bundle;

@@ -78,7 +78,9 @@ open_run (const char *top)
   g_autoptr (StalKeyedArchive) form = NULL;
 
   stal_scratch_write ("a.trace/corespace/MANIFEST.plist", "", 0);
-  g_autoptr (StalBundle) bundle = stal_bundle_open (stal_scratch_path ("a.trace"), NULL, NULL);
+  g_autoptr (StalContainer) folder =
+      stal_container_open (stal_scratch_path ("a.trace"), NULL, NULL);
+  g_autoptr (StalBundle) bundle = stal_bundle_new (folder, NULL);
   if (top)
     {
       g_autofree char *xml = g_strdup_printf (
