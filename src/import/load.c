@@ -8,12 +8,12 @@
 #include "import/go/importer.h"
 #include "import/inputs.h"
 #include "import/instruments/export.h"
+#include "import/json/importer.h"
 #include "import/perf/importer.h"
-#include "import/trace-event/importer.h"
 
 /* In the order they are tried. */
 static const StalImporter *const importers[] = {
-  &stal_go_importer, &stal_xctrace_importer, &stal_trace_event_importer, &stal_perf_importer, NULL,
+  &stal_go_importer, &stal_xctrace_importer, &stal_json_importer, &stal_perf_importer, NULL,
 };
 
 /* An input that broke off is a warning; being cancelled or past a limit ends the load. */

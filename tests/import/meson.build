@@ -1,6 +1,7 @@
 subdir('bundle')
 subdir('go')
 subdir('instruments')
+subdir('json')
 subdir('perf')
 subdir('trace-event')
 

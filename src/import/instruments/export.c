@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/i18n.h"
+#include "import/instruments/attribute-rows.h"
 #include "import/instruments/export-rows.h"
 #include "import/instruments/export-toc.h"
 #include "import/instruments/headers.h"
@@ -18,6 +19,8 @@ typedef struct
   gboolean in_root;
   StalStoredTable *table; /* of the open <node>, or NULL */
   guint n_inferences;
+  gboolean has_attribute_rows; /* the table has */
+  StalIds attribute_cells;
 } Reader;
 
 static const char *
@@ -59,6 +62,7 @@ begin_table (Reader *self, const char *xpath)
     run = MAX (find_step (xpath, "/run[@number=\""), 1);
   self->table = stal_recording_add_table (self->recording, run, find_step (xpath, "/table["));
   self->n_inferences = 0;
+  self->has_attribute_rows = FALSE;
 }
 
 /* Reads on from <schema>, and returns the first token that is not part of it. */
@@ -140,10 +144,21 @@ read_row (Reader *self)
   StalRowStatus status = STAL_ROW_WHOLE;
   const StalIds *cells = &(StalIds){ 0 };
 
+  if (self->scanner.attributes.len > 0 && !*self->table->schema && self->table->n_rows == 0 &&
+      self->table->columns.len == 0)
+    self->has_attribute_rows = TRUE;
+  if (self->has_attribute_rows)
+    stal_attribute_row_begin (self->table, &self->recording->values, &self->scanner,
+                              &self->attribute_cells);
   if (!self->scanner.is_empty)
     {
       status = stal_row_reader_read (self->rows, &last);
       cells = stal_row_reader_get_cells (self->rows);
+    }
+  if (self->has_attribute_rows)
+    {
+      stal_attribute_row_end (self->table, &self->recording->values, cells, &self->attribute_cells);
+      cells = &self->attribute_cells;
     }
   if (last != STAL_XML_CUT_OFF && last != STAL_XML_DONE &&
       (status != STAL_ROW_WHOLE || !add_row (self, cells)))
@@ -255,6 +270,7 @@ load (StalImport *import, StalSource *source, GError **error)
   self.rows = stal_row_reader_new (&self.recording->values, &self.scanner);
   gboolean loaded = read_document (&self, error);
   stal_row_reader_free (self.rows);
+  stal_array_clear (&self.attribute_cells);
   stal_xml_scanner_clear (&self.scanner);
   return loaded;
 }

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/i18n.h"
+#include "import/instruments/allocations.h"
 #include "import/instruments/calls.h"
 #include "import/instruments/generic-tracks.h"
 #include "import/instruments/metal.h"
@@ -17,9 +18,9 @@
 #define MAX_LISTED_SCHEMAS 8
 
 static const StalConsumer *const consumers[] = {
-  &stal_samples_consumer,        &stal_calls_consumer, &stal_thread_events_consumer,
-  &stal_signposts_consumer,      &stal_swift_consumer, &stal_metal_consumer,
-  &stal_generic_tracks_consumer, &stal_names_consumer,
+  &stal_samples_consumer,        &stal_calls_consumer,       &stal_thread_events_consumer,
+  &stal_signposts_consumer,      &stal_swift_consumer,       &stal_metal_consumer,
+  &stal_generic_tracks_consumer, &stal_allocations_consumer, &stal_names_consumer,
 };
 
 StalRecording *
@@ -283,11 +284,10 @@ stal_recording_finish (StalRecording *self, GError **error)
       return FALSE;
   stal_diagnostics_set_file (self->import->diagnostics, NULL);
   /* Tables without events make a trace without time. */
+  if (stal_builder_has_covered_time (builder))
+    stal_builder_cover_time (builder, 0);
   if (!stal_builder_is_empty (builder))
-    {
-      stal_builder_cover_time (builder, 0);
-      stal_builder_set_argument_source (builder, stal_row_arguments_new (self));
-    }
+    stal_builder_set_argument_source (builder, stal_row_arguments_new (self));
   apply_toc (self);
   stal_builder_set_raw_tables (builder, stal_recording_dup_raw_tables (self));
   if (!stal_builder_is_empty (builder))

@@ -1,1 +1,2 @@
 import_sources += files('nodes.c', 'profile.c')
+import_sources += files('document.c')

@@ -5,15 +5,39 @@
 #include "import/v8/nodes.h"
 #include "io/json-value.h"
 
+typedef struct
+{
+  gint64 id;
+  gint64 count;
+} Hits;
+
+/* Positions are from 1, or 0 if unknown. */
+typedef struct
+{
+  StalStringId name;
+  StalStringId url;
+  guint32 line;
+  guint32 column;
+} CallFrame;
+
+/* A node of the old form whose end has not come yet. */
+typedef struct
+{
+  CallFrame frame;
+  Hits hits;
+  gsize first_child; /* among the ids of the nodes that wait for their parent's */
+} OpenNode;
+
 struct StalV8Profile
 {
   StalImport *import;
   StalV8Nodes nodes;
   StalIntMap places; /* for each function, a hash of the line and column where it was first seen */
-  StalNumbers ids;
-  StalNumbers deltas;
-  gint64 start; /* or STAL_NO_TIME */
-  gint64 end;   /* likewise */
+  StalNumbers lists[STAL_V8_N_LISTS];
+  STAL_ARRAY (Hits) hits;
+  gint64 start;          /* or STAL_NO_TIME */
+  gint64 end;            /* likewise */
+  gint64 end_if_seconds; /* as the old form means it */
 };
 
 StalV8Profile *
@@ -21,7 +45,9 @@ stal_v8_profile_new (StalImport *import)
 {
   StalV8Profile *self = g_new (StalV8Profile, 1);
 
-  *self = (StalV8Profile){ .import = import, .start = STAL_NO_TIME, .end = STAL_NO_TIME };
+  *self = (StalV8Profile){
+    .import = import, .start = STAL_NO_TIME, .end = STAL_NO_TIME, .end_if_seconds = STAL_NO_TIME
+  };
   return self;
 }
 
@@ -30,19 +56,21 @@ stal_v8_profile_free (StalV8Profile *self)
 {
   stal_v8_nodes_clear (&self->nodes);
   stal_int_map_clear (&self->places);
-  stal_array_clear (&self->ids);
-  stal_array_clear (&self->deltas);
+  for (StalV8List list = 0; list < STAL_V8_N_LISTS; list++)
+    stal_array_clear (&self->lists[list]);
+  stal_array_clear (&self->hits);
   g_free (self);
 }
 
 /* From 1, or 0 if unknown. */
 static guint32
-read_position (const StalJsonValue *value)
+read_position (const StalJsonValue *value, gint64 first)
 {
   gint64 number;
 
-  return stal_json_get_fixed (value, 0, &number) && number >= 0 && number < G_MAXINT32 ? number + 1
-                                                                                       : 0;
+  return stal_json_get_fixed (value, 0, &number) && number >= first && number < G_MAXINT32
+             ? number + 1 - first
+             : 0;
 }
 
 /* Functions of one script that have no name, or the same name, are told apart by their place. */
@@ -71,6 +99,34 @@ intern_placed (StalV8Profile *self, StalStringId name, StalLibraryId script, gui
 }
 
 static StalFunctionId
+intern_call_frame (StalV8Profile *self, CallFrame frame)
+{
+  static const char *const states[] = { "(idle)", "(program)", "(garbage collector)", NULL };
+  StalImport *import = self->import;
+  const char *name = stal_string_pool_get (import->strings, frame.name);
+
+  if (g_str_equal (name, "(root)"))
+    return STAL_NONE;
+  if (g_strv_contains (states, name))
+    return stal_import_function (import, frame.name, STAL_NONE, STAL_FUNCTION_PLACEHOLDER);
+  StalFunctionId function = intern_placed (
+      self, frame.name,
+      frame.url == STAL_STRING_EMPTY ? STAL_NONE : stal_import_binary (import, frame.url),
+      frame.line, frame.column);
+  if (frame.url != STAL_STRING_EMPTY)
+    stal_builder_set_function_source (import->builder, function, frame.url);
+  return function;
+}
+
+static void
+define_node (StalV8Profile *self, CallFrame frame, Hits hits)
+{
+  stal_v8_nodes_define (&self->nodes, hits.id, intern_call_frame (self, frame));
+  if (hits.count > 0)
+    stal_array_push (&self->hits, hits);
+}
+
+static CallFrame
 read_call_frame (StalV8Profile *self, const StalJsonValue *frame)
 {
   enum
@@ -84,32 +140,20 @@ read_call_frame (StalV8Profile *self, const StalJsonValue *frame)
   static const StalJsonKey keys[] = { STAL_JSON_KEY ("functionName"), STAL_JSON_KEY ("url"),
                                       STAL_JSON_KEY ("lineNumber"),
                                       STAL_JSON_KEY ("columnNumber") };
-  static const char *const states[] = { "(idle)", "(program)", "(garbage collector)", NULL };
-  StalImport *import = self->import;
+  StalStringPool *strings = self->import->strings;
   StalJsonValue members[N_KEYS];
 
   stal_json_get_members (frame, keys, N_KEYS, members);
-  if (stal_json_equals (&members[NAME], "(root)"))
-    return STAL_NONE;
-  StalStringId name = stal_json_intern (&members[NAME], import->strings);
-  StalStringId url = stal_json_intern (&members[URL], import->strings);
-  if (g_strv_contains (states, stal_string_pool_get (import->strings, name)))
-    return stal_import_function (import, name, STAL_NONE, STAL_FUNCTION_PLACEHOLDER);
-  StalFunctionId function = intern_placed (
-      self, name, url == STAL_STRING_EMPTY ? STAL_NONE : stal_import_binary (import, url),
-      read_position (&members[LINE]), read_position (&members[COLUMN]));
-  if (url != STAL_STRING_EMPTY)
-    stal_builder_set_function_source (import->builder, function, url);
-  return function;
+  return (CallFrame){ stal_json_intern (&members[NAME], strings),
+                      stal_json_intern (&members[URL], strings), read_position (&members[LINE], 0),
+                      read_position (&members[COLUMN], 0) };
 }
 
 /* A number that cannot be read is 0, which keeps samples and deltas in step. */
 static void
-read_numbers (StalV8Profile *self, const StalJsonValue *array, guint decimals, StalNumbers *numbers)
+read_numbers (StalV8Profile *self, StalJsonScanner *scanner, guint decimals, StalNumbers *numbers)
 {
-  StalJsonScanner scanner = stal_json_scan_inside (array, STAL_JSON_ARRAY);
-
-  for (StalJsonValue value; stal_json_next_element (&scanner) && stal_json_read (&scanner, &value);)
+  for (StalJsonValue value; stal_json_next_element (scanner) && stal_json_read (scanner, &value);)
     {
       gint64 number;
       if (!stal_json_get_fixed (&value, decimals, &number))
@@ -124,8 +168,14 @@ read_numbers (StalV8Profile *self, const StalJsonValue *array, guint decimals, S
     }
 }
 
-static void
-read_nodes (StalV8Profile *self, const StalJsonValue *array)
+void
+stal_v8_profile_read_list (StalV8Profile *self, StalV8List list, StalJsonScanner *scanner)
+{
+  read_numbers (self, scanner, list == STAL_V8_SAMPLES ? 0 : 3, &self->lists[list]);
+}
+
+gboolean
+stal_v8_profile_read_nodes (StalV8Profile *self, StalJsonScanner *scanner)
 {
   enum
   {
@@ -133,18 +183,20 @@ read_nodes (StalV8Profile *self, const StalJsonValue *array)
     FRAME,
     PARENT,
     CHILDREN,
+    HITS,
     N_KEYS
   };
   static const StalJsonKey keys[] = { STAL_JSON_KEY ("id"), STAL_JSON_KEY ("callFrame"),
-                                      STAL_JSON_KEY ("parent"), STAL_JSON_KEY ("children") };
-  StalJsonScanner scanner = stal_json_scan_inside (array, STAL_JSON_ARRAY);
+                                      STAL_JSON_KEY ("parent"), STAL_JSON_KEY ("children"),
+                                      STAL_JSON_KEY ("hitCount") };
   StalJsonValue node, members[N_KEYS];
   g_auto (StalNumbers) children = { 0 };
+  gboolean has_frames = FALSE;
 
-  while (stal_json_next_element (&scanner) &&
-         stal_json_read_members (&scanner, &node, keys, N_KEYS, members))
+  while (stal_json_next_element (scanner) &&
+         stal_json_read_members (scanner, &node, keys, N_KEYS, members))
     {
-      gint64 id, parent;
+      gint64 id, parent, hits;
       if (!stal_json_get_fixed (&members[ID], 0, &id))
         {
           stal_diagnostics_count (self->import->diagnostics,
@@ -152,14 +204,124 @@ read_nodes (StalV8Profile *self, const StalJsonValue *array)
                                   STAL_PLACE_NONE, 0);
           continue;
         }
-      stal_v8_nodes_define (&self->nodes, id, read_call_frame (self, &members[FRAME]));
+      has_frames |= members[FRAME].type == STAL_JSON_OBJECT;
+      define_node (self, read_call_frame (self, &members[FRAME]),
+                   (Hits){ id, stal_json_get_fixed (&members[HITS], 0, &hits) ? hits : 0 });
       if (stal_json_get_fixed (&members[PARENT], 0, &parent))
         stal_v8_nodes_link (&self->nodes, parent, id);
       children.len = 0;
-      read_numbers (self, &members[CHILDREN], 0, &children);
+      StalJsonScanner list = stal_json_scan_inside (&members[CHILDREN], STAL_JSON_ARRAY);
+      read_numbers (self, &list, 0, &children);
       STAL_ARRAY_FOREACH (child, &children)
         stal_v8_nodes_link (&self->nodes, id, *child);
     }
+  return has_frames;
+}
+
+/* TRUE if it has entered the node's children. */
+static gboolean
+read_head_member (StalV8Profile *self, OpenNode *node, const StalJsonValue *key,
+                  StalJsonScanner *scanner)
+{
+  enum
+  {
+    CHILDREN,
+    NAME,
+    URL,
+    LINE,
+    COLUMN,
+    ID,
+    HITS,
+    N_KEYS
+  };
+  static const char *const keys[] = { "children",     "functionName", "url",     "lineNumber",
+                                      "columnNumber", "id",           "hitCount" };
+  StalJsonValue value;
+  gint64 number;
+  guint member = 0;
+
+  while (member < N_KEYS && !stal_json_equals (key, keys[member]))
+    member++;
+  if (member == CHILDREN && stal_json_enter (scanner, STAL_JSON_ARRAY))
+    return TRUE;
+  if (!stal_json_read (scanner, &value))
+    return FALSE;
+  if (member == NAME || member == URL)
+    *(member == NAME ? &node->frame.name : &node->frame.url) =
+        stal_json_intern (&value, self->import->strings);
+  else if (member == LINE || member == COLUMN)
+    *(member == LINE ? &node->frame.line : &node->frame.column) = read_position (&value, 1);
+  else if ((member == ID || member == HITS) && stal_json_get_fixed (&value, 0, &number))
+    *(member == ID ? &node->hits.id : &node->hits.count) = number;
+  return FALSE;
+}
+
+/* Its id may follow its children, so they are linked only now. */
+static void
+close_node (StalV8Profile *self, OpenNode node, StalNumbers *waiting)
+{
+  if (node.frame.name == STAL_NONE)
+    node.frame.name = STAL_STRING_EMPTY;
+  define_node (self, node.frame, node.hits);
+  while (waiting->len > node.first_child)
+    stal_v8_nodes_link (&self->nodes, node.hits.id, waiting->data[--waiting->len]);
+  stal_array_push (waiting, node.hits.id);
+}
+
+gboolean
+stal_v8_profile_read_head (StalV8Profile *self, StalJsonScanner *scanner)
+{
+  STAL_ARRAY (OpenNode) open = { 0 };
+  g_auto (StalNumbers) waiting = { 0 };
+  OpenNode fresh = { { STAL_NONE, STAL_STRING_EMPTY },
+                     { G_MININT64 } }; /* with an id for a node that has none */
+  gboolean is_in_children = FALSE;
+  gboolean has_frames = FALSE;
+  StalJsonValue value;
+
+  stal_array_push (&open, fresh);
+  while (open.len > 0)
+    if (!is_in_children && stal_json_next_member (scanner, &value))
+      is_in_children = read_head_member (self, &stal_array_last (&open), &value, scanner);
+    else if (!is_in_children)
+      {
+        has_frames |= stal_array_last (&open).frame.name != STAL_NONE;
+        close_node (self, open.data[--open.len], &waiting);
+        is_in_children = TRUE;
+      }
+    else if (!stal_json_next_element (scanner))
+      is_in_children = FALSE;
+    else if (stal_json_enter (scanner, STAL_JSON_OBJECT))
+      {
+        fresh.hits.id++;
+        fresh.first_child = waiting.len;
+        stal_array_push (&open, fresh);
+        is_in_children = FALSE;
+      }
+    else
+      stal_json_read (scanner, &value);
+  stal_array_clear (&open);
+  return has_frames;
+}
+
+void
+stal_v8_profile_set_start (StalV8Profile *self, const StalJsonValue *value)
+{
+  gint64 time;
+
+  if (stal_json_get_fixed (value, 3, &time))
+    self->start = time;
+}
+
+void
+stal_v8_profile_set_end (StalV8Profile *self, const StalJsonValue *value)
+{
+  gint64 time;
+
+  if (stal_json_get_fixed (value, 3, &time))
+    self->end = time;
+  if (stal_json_get_fixed (value, 9, &time))
+    self->end_if_seconds = time;
 }
 
 void
@@ -178,16 +340,31 @@ stal_v8_profile_read (StalV8Profile *self, const StalJsonValue *object)
                                       STAL_JSON_KEY ("timeDeltas"), STAL_JSON_KEY ("startTime"),
                                       STAL_JSON_KEY ("endTime") };
   StalJsonValue members[N_KEYS];
-  gint64 time;
 
   stal_json_get_members (object, keys, N_KEYS, members);
-  read_nodes (self, &members[NODES]);
-  read_numbers (self, &members[SAMPLES], 0, &self->ids);
-  read_numbers (self, &members[DELTAS], 3, &self->deltas);
-  if (stal_json_get_fixed (&members[START], 3, &time))
-    self->start = time;
-  if (stal_json_get_fixed (&members[END], 3, &time))
-    self->end = time;
+  StalJsonScanner scanner = stal_json_scan_inside (&members[NODES], STAL_JSON_ARRAY);
+  stal_v8_profile_read_nodes (self, &scanner);
+  scanner = stal_json_scan_inside (&members[SAMPLES], STAL_JSON_ARRAY);
+  stal_v8_profile_read_list (self, STAL_V8_SAMPLES, &scanner);
+  scanner = stal_json_scan_inside (&members[DELTAS], STAL_JSON_ARRAY);
+  stal_v8_profile_read_list (self, STAL_V8_DELTAS, &scanner);
+  stal_v8_profile_set_start (self, &members[START]);
+  stal_v8_profile_set_end (self, &members[END]);
+}
+
+static void
+add_timed (StalV8Profile *self, StalThreadId thread, const StalNumbers *times, gint64 end)
+{
+  const StalNumbers *ids = &self->lists[STAL_V8_SAMPLES];
+
+  if (times->len != ids->len)
+    stal_diagnostics_count (
+        self->import->diagnostics,
+        _ ("CPU profiles whose samples and times differ in number were cut to the shorter list"),
+        STAL_PLACE_NONE, 0);
+  /* The last sample that is kept must not take the time of those that are lost. */
+  stal_v8_nodes_add_samples (&self->nodes, self->import, thread, times, ids,
+                             times->len == ids->len ? end : STAL_NO_TIME);
 }
 
 void
@@ -196,16 +373,63 @@ stal_v8_profile_finish (StalV8Profile *self, StalThreadId thread, gint64 start)
   g_auto (StalNumbers) times = { 0 };
   gint64 time = self->start == STAL_NO_TIME ? start : self->start;
 
-  STAL_ARRAY_FOREACH (delta, &self->deltas)
+  STAL_ARRAY_FOREACH (delta, &self->lists[STAL_V8_DELTAS])
     {
       if (__builtin_add_overflow (time, *delta, &time))
         break;
       stal_array_push (&times, time);
     }
-  if (times.len != self->ids.len)
-    stal_diagnostics_count (
-        self->import->diagnostics,
-        _ ("CPU profiles whose samples and times differ in number were cut to the shorter list"),
-        STAL_PLACE_NONE, 0);
-  stal_v8_nodes_add_samples (&self->nodes, self->import, thread, &times, &self->ids, self->end);
+  add_timed (self, thread, &times, self->end);
+}
+
+static void
+add_hits (StalV8Profile *self, StalThreadId thread, Hits hits)
+{
+  StalBuilder *builder = self->import->builder;
+  StalSample sample = { thread, STAL_NO_TIME,
+                        stal_v8_nodes_get_stack (&self->nodes, self->import, hits.id),
+                        .line = STAL_NONE };
+
+  stal_builder_add_sample (
+      builder, &sample,
+      stal_builder_intern_measure (builder, "samples", STAL_UNIT_SAMPLES, STAL_MEASURE_EVENT),
+      hits.count);
+}
+
+void
+stal_v8_profile_finish_alone (StalV8Profile *self)
+{
+  StalBuilder *builder = self->import->builder;
+  StalThreadId thread = stal_builder_intern_thread (
+      builder, stal_builder_intern_process (builder, STAL_NO_NUMBER), STAL_NO_NUMBER);
+  const StalNumbers *ids = &self->lists[STAL_V8_SAMPLES];
+
+  stal_builder_set_thread_name (builder, thread,
+                                stal_string_pool_add (self->import->strings, "JavaScript", -1));
+  if (ids->len == 0)
+    {
+      STAL_ARRAY_FOREACH (hits, &self->hits)
+        add_hits (self, thread, *hits);
+    }
+  else if (self->lists[STAL_V8_DELTAS].len > 0)
+    {
+      /* Without a start, the end is on another clock than the samples. */
+      if (self->start == STAL_NO_TIME)
+        self->end = STAL_NO_TIME;
+      else
+        stal_builder_cover_time (builder, self->start);
+      if (self->end != STAL_NO_TIME && self->end > self->start)
+        stal_builder_cover_time (builder, self->end);
+      stal_v8_profile_finish (self, thread, 0);
+    }
+  else if (self->lists[STAL_V8_TIMESTAMPS].len > 0)
+    {
+      const StalNumbers *times = &self->lists[STAL_V8_TIMESTAMPS];
+      /* Some writers give the end in the microseconds of the timestamps. */
+      add_timed (self, thread, times,
+                 self->end >= times->data[0] ? self->end : self->end_if_seconds);
+    }
+  else
+    STAL_ARRAY_FOREACH (id, ids)
+      add_hits (self, thread, (Hits){ *id, 1 });
 }

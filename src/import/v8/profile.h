@@ -6,6 +6,14 @@
 
 typedef struct StalV8Profile StalV8Profile;
 
+typedef enum
+{
+  STAL_V8_SAMPLES,
+  STAL_V8_DELTAS,
+  STAL_V8_TIMESTAMPS,
+  STAL_V8_N_LISTS,
+} StalV8List;
+
 StalV8Profile *stal_v8_profile_new (StalImport *import);
 void stal_v8_profile_free (StalV8Profile *self);
 
@@ -13,3 +21,14 @@ void stal_v8_profile_free (StalV8Profile *self);
 void stal_v8_profile_read (StalV8Profile *self, const StalJsonValue *object);
 /* Adds the samples. @start is used if the profile had no startTime. */
 void stal_v8_profile_finish (StalV8Profile *self, StalThreadId thread, gint64 start);
+
+/* For a profile that is a whole file, and so is read a member at a time. Each container has been
+ * entered. The first two say whether they found a call frame. */
+gboolean stal_v8_profile_read_nodes (StalV8Profile *self, StalJsonScanner *scanner);
+/* The nested tree of the old form. */
+gboolean stal_v8_profile_read_head (StalV8Profile *self, StalJsonScanner *scanner);
+void stal_v8_profile_read_list (StalV8Profile *self, StalV8List list, StalJsonScanner *scanner);
+void stal_v8_profile_set_start (StalV8Profile *self, const StalJsonValue *value);
+void stal_v8_profile_set_end (StalV8Profile *self, const StalJsonValue *value);
+/* Adds the samples to a thread without a number. Those that have no times are counted. */
+void stal_v8_profile_finish_alone (StalV8Profile *self);

@@ -6,3 +6,4 @@ suites += {'particles-samples': {'sources': files('test-particles-samples.c'), '
   'depends': [particles_samples['slow'], particles_samples['fast']],
   'env': {'STAL_SLOW_SAMPLE': particles_samples['slow'].full_path(),
     'STAL_FAST_SAMPLE': particles_samples['fast'].full_path()}}}
+suites += {'allocations': {'sources': files('test-allocations.c')}}

@@ -1,0 +1,33 @@
+/* What a JSON format implements. The member that tells the formats apart may come last, and the
+ * input may be a pipe, so each format is handed its own top-level members as they come. */
+#pragma once
+
+#include "import/importer.h"
+#include "io/json-scanner.h"
+
+typedef enum
+{
+  STAL_JSON_SHAPE_ANY = 0, /* the only one that is not entered for the reader */
+  STAL_JSON_SHAPE_OBJECT = 1,
+  STAL_JSON_SHAPE_RECORDS = 2, /* an array that starts with an object */
+  STAL_JSON_SHAPE_VALUES = 4,  /* any other array */
+  STAL_JSON_SHAPE_ARRAY = STAL_JSON_SHAPE_RECORDS | STAL_JSON_SHAPE_VALUES,
+} StalJsonShape;
+
+typedef struct
+{
+  const char *key;
+  StalJsonShape shape;
+  /* Reads the value to its end. TRUE if it shows that the file is of this format. */
+  gboolean (*read) (gpointer self, StalJsonScanner *scanner);
+} StalJsonMember;
+
+typedef struct
+{
+  const char *name;              /* the `format` of `stalactite-cli info` */
+  const StalJsonMember *members; /* up to one without a key */
+  gpointer (*create) (StalImport *import, StalSource *source);
+  /* Called only if the file was of this format. */
+  void (*finish) (gpointer self);
+  void (*free) (gpointer self);
+} StalJsonFormat;

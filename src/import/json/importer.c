@@ -1,0 +1,192 @@
+#include "import/json/importer.h"
+
+#include "base/error.h"
+#include "base/i18n.h"
+#include "import/speedscope/document.h"
+#include "import/trace-event/document.h"
+#include "import/v8/document.h"
+#include "io/json-value.h"
+
+#define SPACE " \t\r\n"
+
+enum
+{
+  TRACE_EVENT,
+  CPUPROFILE,
+  SPEEDSCOPE,
+  N_FORMATS
+};
+
+static const StalJsonFormat *const formats[N_FORMATS] = {
+  [TRACE_EVENT] = &stal_trace_event_format,
+  [CPUPROFILE] = &stal_cpuprofile_format,
+  [SPEEDSCOPE] = &stal_speedscope_format,
+};
+
+typedef struct
+{
+  StalImport *import;
+  StalSource *source;
+  StalJsonScanner scanner;
+  gpointer readers[N_FORMATS];
+  guint recognised;      /* a bit for each format */
+  gboolean is_left_open; /* a bare array that stops between two events, as Trace Event allows */
+} Document;
+
+static gboolean
+sniff (const char *head, gsize length)
+{
+  const char *first = head + strspn (head, SPACE);
+
+  if (*first != '{' && *first != '[')
+    return FALSE;
+  const char *second = first + 1 + strspn (first + 1, SPACE);
+  if (second == head + length)
+    return TRUE;
+  if (*first == '{')
+    return *second == '"' || *second == '}';
+  /* Text formats start with "[unknown]" or "[003]". */
+  return *second && (strchr ("{[]\"", *second) || second[strspn (second, "-.0123456789")] == ',');
+}
+
+/* With STAL_JSON_SHAPE_ANY, the first member of any shape. */
+static const StalJsonMember *
+find_member (const StalJsonValue *key, StalJsonShape shape, guint *format)
+{
+  for (*format = 0; *format < N_FORMATS; ++*format)
+    for (const StalJsonMember *member = formats[*format]->members; member->key; member++)
+      if ((shape == STAL_JSON_SHAPE_ANY || member->shape & shape) &&
+          stal_json_equals (key, member->key))
+        return member;
+  return NULL;
+}
+
+/* STAL_JSON_SHAPE_ANY if the next value is no container. */
+static StalJsonShape
+enter (StalJsonScanner *scanner)
+{
+  if (stal_json_enter (scanner, STAL_JSON_OBJECT))
+    return STAL_JSON_SHAPE_OBJECT;
+  if (!stal_json_enter (scanner, STAL_JSON_ARRAY))
+    return STAL_JSON_SHAPE_ANY;
+  return !stal_json_is_at_end (scanner) && *scanner->at == '{' ? STAL_JSON_SHAPE_RECORDS
+                                                               : STAL_JSON_SHAPE_VALUES;
+}
+
+static void
+skip (StalJsonScanner *scanner, StalJsonShape entered)
+{
+  StalJsonValue value;
+
+  if (entered == STAL_JSON_SHAPE_ANY)
+    stal_json_read (scanner, &value);
+  else
+    while (entered == STAL_JSON_SHAPE_OBJECT ? stal_json_next_member (scanner, &value)
+                                             : stal_json_next_element (scanner))
+      stal_json_read (scanner, &value);
+}
+
+static void
+read_member (Document *self, const StalJsonValue *key)
+{
+  guint format;
+  const StalJsonMember *member = find_member (key, STAL_JSON_SHAPE_ANY, &format);
+  StalJsonShape shape = STAL_JSON_SHAPE_ANY;
+
+  if (member && member->shape != STAL_JSON_SHAPE_ANY)
+    {
+      /* The key is gone once the scanner moves on. */
+      StalJsonValue kept = { member->key, strlen (member->key), STAL_JSON_STRING };
+      shape = enter (&self->scanner);
+      member = shape == STAL_JSON_SHAPE_ANY ? NULL : find_member (&kept, shape, &format);
+    }
+  if (!member)
+    skip (&self->scanner, shape);
+  else if (member->read (self->readers[format], &self->scanner))
+    self->recognised |= 1U << format;
+}
+
+static StalFigure
+format_place (const Document *self)
+{
+  return stal_format_count ((gint64) stal_source_get_offset (self->source, self->scanner.at));
+}
+
+static void
+report_damage (Document *self)
+{
+  StalDiagnostics *diagnostics = self->import->diagnostics;
+  StalJsonStatus status = self->scanner.status;
+
+  if (status == STAL_JSON_OK && !stal_json_is_at_end (&self->scanner))
+    stal_diagnostics_warn (diagnostics,
+                           _ ("The text after the end of the JSON, from byte %s, was not read."),
+                           format_place (self).text);
+  else if (status == STAL_JSON_CUT_OFF && !self->is_left_open)
+    stal_diagnostics_warn (
+        diagnostics,
+        _ ("The JSON is cut off at byte %s. Only the complete events before that were read."),
+        format_place (self).text);
+  else if (status == STAL_JSON_MALFORMED)
+    stal_diagnostics_warn (diagnostics,
+                           _ ("The JSON is malformed or nested too deeply at byte %s. Only the "
+                              "events before that were read."),
+                           format_place (self).text);
+}
+
+static gboolean
+read_document (Document *self, GError **error)
+{
+  StalJsonScanner *scanner = &self->scanner;
+
+  if (stal_json_enter (scanner, STAL_JSON_ARRAY))
+    {
+      if (stal_trace_event_read_array (self->readers[TRACE_EVENT], scanner, &self->is_left_open))
+        self->recognised |= 1U << TRACE_EVENT;
+    }
+  else if (stal_json_enter (scanner, STAL_JSON_OBJECT))
+    for (StalJsonValue key; stal_json_next_member (scanner, &key);)
+      read_member (self, &key);
+
+  /* A fault of the source explains the damage, and the caller reports it. */
+  if (scanner->status == STAL_JSON_CUT_OFF && stal_source_get_error (self->source))
+    return TRUE;
+  if (self->recognised)
+    report_damage (self);
+  else if (scanner->status != STAL_JSON_OK)
+    g_set_error (error, STAL_ERROR, STAL_ERROR_DAMAGED,
+                 scanner->status == STAL_JSON_CUT_OFF
+                     ? _ ("The JSON is cut off at byte %s, before any event or sample. Copy or "
+                          "record it again.")
+                     : _ ("The JSON is malformed or nested too deeply at byte %s, before any event "
+                          "or sample."),
+                 format_place (self).text);
+  else
+    g_set_error (
+        error, STAL_ERROR, STAL_ERROR_UNKNOWN_FORMAT,
+        _ ("The file is JSON, but not a trace that Stalactite reads. Trace Event JSON has "
+           "events with a “ph”, in an array or in “traceEvents”; a .cpuprofile has call "
+           "frames in “nodes” or “head”; a speedscope file has sampled or evented “profiles”."));
+  return self->recognised != 0;
+}
+
+static gboolean
+load (StalImport *import, StalSource *source, GError **error)
+{
+  Document self = { import, source, stal_json_scan_source (source) };
+
+  for (guint i = 0; i < N_FORMATS; i++)
+    self.readers[i] = formats[i]->create (import, source);
+  gboolean loaded = read_document (&self, error) && stal_progress_check (import->progress, error);
+  if (self.recognised)
+    stal_builder_set_format (import->builder, formats[g_bit_nth_lsf (self.recognised, -1)]->name);
+  for (guint i = 0; i < N_FORMATS; i++)
+    {
+      if (loaded && self.recognised & 1U << i)
+        formats[i]->finish (self.readers[i]);
+      formats[i]->free (self.readers[i]);
+    }
+  return loaded;
+}
+
+const StalImporter stal_json_importer = { .name = "json", .sniff = sniff, .load = load };

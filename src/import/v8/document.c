@@ -1,0 +1,82 @@
+#include "import/v8/document.h"
+
+#include "import/v8/profile.h"
+
+static gboolean
+read_nodes (gpointer self, StalJsonScanner *scanner)
+{
+  return stal_v8_profile_read_nodes (self, scanner);
+}
+
+static gboolean
+read_head (gpointer self, StalJsonScanner *scanner)
+{
+  return stal_v8_profile_read_head (self, scanner);
+}
+
+static gboolean
+read_samples (gpointer self, StalJsonScanner *scanner)
+{
+  stal_v8_profile_read_list (self, STAL_V8_SAMPLES, scanner);
+  return FALSE;
+}
+
+static gboolean
+read_deltas (gpointer self, StalJsonScanner *scanner)
+{
+  stal_v8_profile_read_list (self, STAL_V8_DELTAS, scanner);
+  return FALSE;
+}
+
+static gboolean
+read_timestamps (gpointer self, StalJsonScanner *scanner)
+{
+  stal_v8_profile_read_list (self, STAL_V8_TIMESTAMPS, scanner);
+  return FALSE;
+}
+
+static gboolean
+read_start (gpointer self, StalJsonScanner *scanner)
+{
+  StalJsonValue value;
+
+  if (stal_json_read (scanner, &value))
+    stal_v8_profile_set_start (self, &value);
+  return FALSE;
+}
+
+static gboolean
+read_end (gpointer self, StalJsonScanner *scanner)
+{
+  StalJsonValue value;
+
+  if (stal_json_read (scanner, &value))
+    stal_v8_profile_set_end (self, &value);
+  return FALSE;
+}
+
+static gpointer
+create (StalImport *import, StalSource *source)
+{
+  return stal_v8_profile_new (import);
+}
+
+static void
+finish (gpointer self)
+{
+  stal_v8_profile_finish_alone (self);
+}
+
+static const StalJsonMember members[] = {
+  { "nodes", STAL_JSON_SHAPE_RECORDS, read_nodes },
+  { "head", STAL_JSON_SHAPE_OBJECT, read_head },
+  { "samples", STAL_JSON_SHAPE_VALUES, read_samples },
+  { "timeDeltas", STAL_JSON_SHAPE_VALUES, read_deltas },
+  { "timestamps", STAL_JSON_SHAPE_VALUES, read_timestamps },
+  { "startTime", STAL_JSON_SHAPE_ANY, read_start },
+  { "endTime", STAL_JSON_SHAPE_ANY, read_end },
+  { NULL },
+};
+
+const StalJsonFormat stal_cpuprofile_format = { "cpuprofile", members, create, finish,
+                                                (GDestroyNotify) stal_v8_profile_free };

@@ -1,0 +1,1 @@
+suites += {'json-formats': {'sources': files('test-formats.c')}}
