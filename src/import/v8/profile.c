@@ -424,10 +424,14 @@ stal_v8_profile_finish_alone (StalV8Profile *self)
     }
   else if (self->lists[STAL_V8_TIMESTAMPS].len > 0)
     {
-      const StalNumbers *times = &self->lists[STAL_V8_TIMESTAMPS];
-      /* Some writers give the end in the microseconds of the timestamps. */
-      add_timed (self, thread, times,
-                 self->end >= times->data[0] ? self->end : self->end_if_seconds);
+      StalNumbers *times = &self->lists[STAL_V8_TIMESTAMPS];
+      /* Some writers give the end in the microseconds of the timestamps, or as one more of them. */
+      gint64 end = self->end >= times->data[0] ? self->end : self->end_if_seconds;
+      if (times->len == ids->len + 1)
+        end = times->data[--times->len];
+      if (end >= times->data[0])
+        stal_builder_cover_time (builder, end);
+      add_timed (self, thread, times, end);
     }
   else
     STAL_ARRAY_FOREACH (id, ids)

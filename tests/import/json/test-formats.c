@@ -58,6 +58,12 @@ STAL_TEST (the_old_form_ends_in_seconds)
                  "cpu-time", "a 3000\na;b 7000\n", NULL);
 }
 
+STAL_TEST (a_timestamp_too_many_is_the_end)
+{
+  assert_folded ("{" HEAD ",'samples':[2,3],'timestamps':[10,13,18]}", "cpu-time",
+                 "a 3000\na;b 5000\n", NULL);
+}
+
 STAL_TEST (without_times_samples_are_counted)
 {
   assert_folded ("{" NODES "}", "samples", "a 7\na;b 9\n", NULL);
