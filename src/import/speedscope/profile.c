@@ -139,7 +139,8 @@ add_samples (Adder *self, const StalSpeedscopeProfile *profile)
           count (self, _ ("Samples whose weight is negative or no usable number were skipped"));
           continue;
         }
-      add_weight (self, stack == STAL_NONE ? STAL_STACK_ROOT : self->stacks.data[stack], weight);
+      add_weight (self, stack < self->stacks.len ? self->stacks.data[stack] : STAL_STACK_ROOT,
+                  weight);
       self->now = MIN (self->now + weight, STAL_TIME_LIMIT + 1);
     }
   if (length > 0 && is_timed (self))
@@ -270,7 +271,7 @@ stal_speedscope_add_profiles (const StalSpeedscopeFile *file)
   STAL_ARRAY_FOREACH (stack, &file->stacks)
     {
       StalStackId parent =
-          stack->parent == STAL_NONE ? STAL_STACK_ROOT : self.stacks.data[stack->parent];
+          stack->parent < self.stacks.len ? self.stacks.data[stack->parent] : STAL_STACK_ROOT;
       stal_array_push (&self.stacks,
                        stal_stacks_intern (stal_builder_get_stacks (self.builder), parent,
                                            get_function (&self, stack->frame)));

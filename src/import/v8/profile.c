@@ -263,8 +263,9 @@ close_node (StalV8Profile *self, OpenNode node, StalNumbers *waiting)
   if (node.frame.name == STAL_NONE)
     node.frame.name = STAL_STRING_EMPTY;
   define_node (self, node.frame, node.hits);
-  while (waiting->len > node.first_child)
-    stal_v8_nodes_link (&self->nodes, node.hits.id, waiting->data[--waiting->len]);
+  for (gsize i = node.first_child; i < waiting->len; i++)
+    stal_v8_nodes_link (&self->nodes, node.hits.id, waiting->data[i]);
+  waiting->len = node.first_child;
   stal_array_push (waiting, node.hits.id);
 }
 
@@ -279,6 +280,7 @@ stal_v8_profile_read_head (StalV8Profile *self, StalJsonScanner *scanner)
   gboolean has_frames = FALSE;
   StalJsonValue value;
 
+  stal_array_reserve (&waiting, 1);
   stal_array_push (&open, fresh);
   while (open.len > 0)
     if (!is_in_children && stal_json_next_member (scanner, &value))
