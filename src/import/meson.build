@@ -7,6 +7,7 @@ subdir('instruments')
 subdir('json')
 subdir('speedscope')
 subdir('perf')
+subdir('pprof')
 subdir('trace-event')
 subdir('v8')
 

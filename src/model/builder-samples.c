@@ -29,6 +29,12 @@ stal_builder_set_default_measure (StalBuilder *self, StalMeasureId measure)
   self->trace->default_measure = measure;
 }
 
+void
+stal_builder_mark_records (StalBuilder *self)
+{
+  self->trace->has_records = TRUE;
+}
+
 gboolean
 stal_builder_allow_fractions (StalBuilder *self, StalMeasureId measure)
 {

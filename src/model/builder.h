@@ -127,6 +127,8 @@ void stal_builder_set_default_measure (StalBuilder *self, StalMeasureId measure)
 /* From now on, the weights of @measure are given in thousandths. Those added so far are multiplied.
  * FALSE, changing nothing, if they would not fit. */
 gboolean stal_builder_allow_fractions (StalBuilder *self, StalMeasureId measure);
+/* Says that each sample added is a record, which sums any number of samples or events. */
+void stal_builder_mark_records (StalBuilder *self);
 /* Makes the time of calls the default even if there are samples too. */
 void stal_builder_prefer_slice_time (StalBuilder *self);
 /* A thread state such as "Running". Past 255 different ones, the rest are STAL_STATE_UNKNOWN. */

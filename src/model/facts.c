@@ -8,6 +8,7 @@ static const struct
   const char *title;
 } facts[STAL_N_FACTS] = {
   [STAL_FACT_TEMPLATE] = { "template", N_ ("Template") },
+  [STAL_FACT_PROFILE_KIND] = { "profile_kind", N_ ("Kind of profile") },
   [STAL_FACT_TARGET] = { "target", N_ ("Target process") },
   [STAL_FACT_DEVICE] = { "device", N_ ("Device") },
   [STAL_FACT_SYSTEM] = { "system", N_ ("System") },

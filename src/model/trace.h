@@ -43,7 +43,8 @@ typedef struct
   STAL_ARRAY (StalMeasure) measures;
   StalMeasureId default_measure; /* STAL_NONE if there is no measure */
   STAL_ARRAY (StalSamples) samples;
-  gsize n_samples; /* a sample with weights in several measures counts once */
+  gsize n_samples;      /* a sample with weights in several measures counts once */
+  gboolean has_records; /* each "sample" is a sum, so their number is not that of samples taken */
   StalTexts state_names;
 
   StalLanes lanes;

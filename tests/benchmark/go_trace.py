@@ -22,18 +22,34 @@ def measure(command):
     return usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024 / 1e6
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("cli", type=os.path.abspath)
-    parser.add_argument("--megabytes", default="20")
-    options = parser.parse_args()
+def find_go_tool(name):
     if not shutil.which("go"):
         print("Skipped: go is not on the PATH.")
         raise SystemExit(77)
 
     os.environ["CGO_ENABLED"] = "0"
     # Go builds the tool on first use, which must not count as reading.
-    tool = subprocess.check_output(["go", "tool", "-n", "trace"], text=True).strip()
+    return subprocess.check_output(["go", "tool", "-n", name], text=True).strip()
+
+
+def print_comparison(size, ours, theirs, target):
+    """Each side is a name and what `measure` gave."""
+    print_row([f"Reading {size:.1f} MB", "CPU time", "Peak memory"])
+    print_row(["---"] * 3)
+    for name, (seconds, memory) in (ours, theirs):
+        print_row([f"`{name}`", f"{seconds:.2f} s", f"{memory:.0f} MB"])
+    ratio = theirs[1][0] / ours[1][0]
+    verdict = "met" if ratio >= target else "**missed**"
+    print(f"\n{ratio:.1f} times as fast; the target of {target} is {verdict}.")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("cli", type=os.path.abspath)
+    parser.add_argument("--megabytes", default="20")
+    options = parser.parse_args()
+
+    tool = find_go_tool("trace")
     with tempfile.TemporaryDirectory(prefix="stalactite-") as folder:
         path = Path(folder) / "pipeline.trace"
         program = Path(__file__).with_name("pipeline.go")
@@ -42,14 +58,8 @@ def main():
         ours = measure([options.cli, "info", path])
         theirs = measure([tool, "-pprof=sched", path])
 
-    print_row([f"Reading {size:.1f} MB", "CPU time", "Peak memory"])
-    print_row(["---"] * 3)
-    for name, (seconds, memory) in (("stalactite-cli info", ours),
-                                    ("go tool trace -pprof=sched", theirs)):
-        print_row([f"`{name}`", f"{seconds:.2f} s", f"{memory:.0f} MB"])
-    ratio = theirs[0] / ours[0]
-    verdict = "met" if ratio >= TARGET else "**missed**"
-    print(f"\n{ratio:.1f} times as fast; the target of {TARGET} is {verdict}.")
+    print_comparison(size, ("stalactite-cli info", ours),
+                     ("go tool trace -pprof=sched", theirs), TARGET)
 
 
 if __name__ == "__main__":

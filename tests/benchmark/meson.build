@@ -6,6 +6,7 @@ if is_variable('cli_program')
     args: ['-B', files('load.py'), generate_program, cli_program], timeout: 1800, verbose: true)
   benchmark('go-trace', system_python,
     args: ['-B', files('go_trace.py'), cli_program], timeout: 1800, verbose: true)
+  benchmark('pprof', system_python, args: ['-B', files('pprof.py'), cli_program], timeout: 1800, verbose: true)
 endif
 
 paint_program = executable('paint', 'paint.c', dependencies: render_dep)

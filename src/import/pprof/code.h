@@ -1,0 +1,26 @@
+/* Mappings, functions and locations, turned into binaries and frames when a sample uses them. */
+#pragma once
+
+#include "import/pprof/message.h"
+
+typedef struct {
+  guint32 first; /* of its functions in `frames`, the innermost first */
+  guint32 n_frames; /* 0 until it is used */
+  StalLineId line;
+  guint64 address;
+} StalPprofLocation;
+
+typedef struct {
+  StalPprofMessage *message;
+  StalIds binaries; /* for each mapping */
+  STAL_ARRAY (struct StalPprofFunction) functions;
+  STAL_ARRAY (StalPprofLocation) locations; /* the last stands for all that are missing */
+  StalIds frames;
+} StalPprofCode;
+
+void stal_pprof_code_init (StalPprofCode *self, StalPprofMessage *message);
+void stal_pprof_code_clear (StalPprofCode *self);
+/* It has at least one frame. */
+const StalPprofLocation *stal_pprof_code_locate (StalPprofCode *self, guint64 id);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (StalPprofCode, stal_pprof_code_clear)

@@ -1,0 +1,117 @@
+#include "import/pprof/measures.h"
+
+#include "base/error.h"
+#include "base/i18n.h"
+
+#define MAX_TYPES 1000
+#define SECOND G_GINT64_CONSTANT (1000000000)
+#define KIB G_GINT64_CONSTANT (1024)
+
+enum { TYPE_NAME = 1, TYPE_UNIT };
+
+typedef struct { const char *names[3]; StalUnit unit; gint64 factor; } Unit;
+
+/* To pprof, a kilobyte is 1,024 bytes. */
+static const Unit units[] = {
+  { { "nanosecond", "ns" }, STAL_UNIT_NANOSECONDS, 1 },
+  { { "microsecond", "us", "μs" }, STAL_UNIT_NANOSECONDS, 1000 },
+  { { "millisecond", "ms" }, STAL_UNIT_NANOSECONDS, 1000000 },
+  { { "second", "sec", "s" }, STAL_UNIT_NANOSECONDS, SECOND },
+  { { "minute", "min" }, STAL_UNIT_NANOSECONDS, 60 * SECOND },
+  { { "hour", "hr" }, STAL_UNIT_NANOSECONDS, 3600 * SECOND },
+  { { "day" }, STAL_UNIT_NANOSECONDS, 86400 * SECOND },
+  { { "byte", "b" }, STAL_UNIT_BYTES, 1 },
+  { { "kilobyte", "kb", "kib" }, STAL_UNIT_BYTES, KIB },
+  { { "megabyte", "mb", "mib" }, STAL_UNIT_BYTES, KIB << 10 },
+  { { "gigabyte", "gb", "gib" }, STAL_UNIT_BYTES, KIB << 20 },
+  { { "terabyte", "tb", "tib" }, STAL_UNIT_BYTES, KIB << 30 },
+  { { "petabyte", "pb", "pib" }, STAL_UNIT_BYTES, KIB << 40 },
+  { { "cycle", "cpu-cycle" }, STAL_UNIT_CYCLES, 1 },
+  { { "sample" }, STAL_UNIT_SAMPLES, 1 },
+};
+
+/* In any case, singular or plural. */
+static gboolean
+is_word (const char *text, const char *word)
+{
+  gsize length = strlen (word);
+
+  return g_ascii_strncasecmp (text, word, length) == 0 && (!text[length] || g_ascii_strcasecmp (text + length, "s") == 0);
+}
+
+static Unit
+find_unit (const char *name)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (units); i++)
+    for (gsize j = 0; j < G_N_ELEMENTS (units[i].names) && units[i].names[j]; j++)
+      if (is_word (name, units[i].names[j])) return units[i];
+  return (Unit){ .unit = STAL_UNIT_COUNT, .factor = 1 };
+}
+
+/* Returns the factor. */
+static gint64
+add_measure (StalBuilder *builder, const char *type, const char *unit_name)
+{
+  const StalTrace *trace = stal_builder_peek (builder);
+  Unit unit = find_unit (unit_name);
+  StalUnit counted = find_unit (type).unit;
+  StalMeasureKind kind = STAL_MEASURE_EVENT;
+  const char *stem = *type ? type : "value";
+  g_autofree char *name = g_strdup (stem);
+
+  if (unit.unit == STAL_UNIT_COUNT && (counted == STAL_UNIT_SAMPLES || counted == STAL_UNIT_CYCLES)) unit.unit = counted;
+  if (unit.unit == STAL_UNIT_CYCLES) kind = STAL_MEASURE_CYCLES;
+  else if (unit.unit == STAL_UNIT_NANOSECONDS && g_str_has_prefix (type, "cpu")) kind = STAL_MEASURE_CPU_TIME;
+  /* Two types of one name must not be added up. */
+  for (gsize n = trace->measures.len + 1; stal_trace_find_measure (trace, name) != STAL_NONE; n++) {
+    g_free (name);
+    name = g_strdup_printf ("%s-%" G_GSIZE_FORMAT, stem, n);
+  }
+  stal_builder_intern_measure (builder, name, unit.unit, kind);
+  return unit.factor;
+}
+
+gboolean
+stal_pprof_add_measures (StalPprofMessage *message, StalNumbers *factors, GError **error)
+{
+  StalBuilder *builder = message->import->builder;
+  const StalPprofList *types = &message->lists[STAL_PPROF_SAMPLE_TYPE];
+
+  if (types->entries.len > MAX_TYPES) {
+    g_set_error (error, STAL_ERROR, STAL_ERROR_LIMIT, _("The pprof profile has more than the limit of %d sample types. Write it with fewer."), MAX_TYPES);
+    return FALSE;
+  }
+  STAL_ARRAY_FOREACH (entry, &types->entries) {
+    guint64 values[TYPE_UNIT + 1];
+    stal_pprof_read_numbers (message, *entry, values, G_N_ELEMENTS (values));
+    if (MAX (values[TYPE_NAME], values[TYPE_UNIT]) >= message->string_ids.len) break;
+    stal_array_push (factors, add_measure (builder, stal_pprof_get_text (message, values[TYPE_NAME]), stal_pprof_get_text (message, values[TYPE_UNIT])));
+  }
+  if (factors->len == 0 || factors->len < types->entries.len) {
+    g_set_error (error, STAL_ERROR, STAL_ERROR_DAMAGED, _("The pprof profile is cut off or damaged: its first %s bytes do not say what was measured. Copy or record it again."), stal_format_count ((gint64) message->intact_length).text);
+    return FALSE;
+  }
+  StalMeasureId named = stal_trace_find_measure (stal_builder_peek (builder), stal_pprof_get_text (message, message->default_type));
+  stal_builder_set_default_measure (builder, named == STAL_NONE ? factors->len - 1 : named);
+  return TRUE;
+}
+
+void
+stal_pprof_infer_contention_kind (StalBuilder *builder)
+{
+  static const char *const releasing[] = { "sync.(*Mutex).Unlock", "sync.(*RWMutex).Unlock", "sync.(*RWMutex).RUnlock", "internal/sync.(*Mutex).Unlock", "runtime.unlock", "runtime._LostContendedRuntimeLock", NULL };
+  static const char *const waiting[] = { "sync.(*Mutex).Lock", "sync.(*RWMutex).Lock", "sync.(*RWMutex).RLock", "internal/sync.(*Mutex).Lock", "sync.(*Cond).Wait", "sync.(*WaitGroup).Wait", "runtime.chanrecv1", "runtime.chanrecv2", "runtime.chansend1", "runtime.selectgo", NULL };
+  const StalTrace *trace = stal_builder_peek (builder);
+  gboolean releases = FALSE;
+  gboolean waits = FALSE;
+
+  if (stal_trace_find_measure (trace, "contentions") == STAL_NONE || stal_trace_find_measure (trace, "delay") == STAL_NONE) return;
+  STAL_ARRAY_FOREACH (samples, &trace->samples)
+    STAL_ARRAY_FOREACH (stack, &samples->stack) {
+      const char *leaf = stal_trace_get_function (trace, trace->stacks.nodes.data[*stack].function)->name;
+      releases |= g_strv_contains (releasing, leaf);
+      waits |= g_strv_contains (waiting, leaf);
+    }
+  if (releases != waits)
+    stal_builder_set_fact (builder, STAL_FACT_PROFILE_KIND, releases ? _("Go mutex profile, inferred from its stacks: delay is charged to the lock’s holder") : _("Go block profile, inferred from its stacks: delay is charged to the waiter"));
+}
