@@ -76,7 +76,10 @@ stal_comparison_new (const StalProfile *baseline, const StalProfile *candidate, 
   const StalMeasure *before = baseline->measure;
   const StalMeasure *after = candidate->measure;
 
-  if (!g_str_equal (before->name, after->name) || before->unit != after->unit)
+  gboolean are_columns =
+      baseline->trace == candidate->trace && baseline->trace->baseline_measure != STAL_NONE;
+
+  if ((!are_columns && !g_str_equal (before->name, after->name)) || before->unit != after->unit)
     {
       g_set_error (error, STAL_ERROR, STAL_ERROR_BAD_REQUEST,
                    _ ("The baseline measures “%s” (%s) and the candidate “%s” (%s). Choose a "

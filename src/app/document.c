@@ -1,5 +1,7 @@
 #include "app/document.h"
 
+#include "app/load-job.h"
+
 #include "analysis/frame-summary.h"
 #include "view/history.h"
 
@@ -70,6 +72,11 @@ stal_document_new (const StalTrace *trace, GListModel *files)
   g_auto (StalIds) drawing = stal_frames_list_processes (trace);
   if (drawing.len > 0)
     self->state->frame_process = drawing.data[0];
+  if (trace->baseline_measure != STAL_NONE)
+    {
+      g_autofree char *name = stal_load_dup_name (files);
+      stal_view_state_take_baseline (self->state, stal_baseline_new (trace, name, STAL_RANGE_ALL));
+    }
   self->history = stal_history_new (self->state);
   return self;
 }

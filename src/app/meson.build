@@ -21,6 +21,7 @@ app_sources = files(
   'start-page.c',
   'trace-info.c',
   'trace-view.c',
+  'paste.c',
   'window.c',
   'compare/baseline-bar.c',
   'compare/baseline-loader.c',

@@ -5,6 +5,7 @@
 #include "app/compat.h"
 #include "app/export/exporter.h"
 #include "app/load-job.h"
+#include "app/paste.h"
 #include "app/resources.h"
 #include "app/run-chooser.h"
 #include "app/start-page.h"
@@ -129,6 +130,9 @@ show_trace (StalWindow *self, const StalTrace *trace, GListModel *files)
   show_warnings (self, trace);
   adw_bin_set_child (self->trace_bin, stal_trace_view_new (self->document, G_ACTION_MAP (self)));
   stal_exporter_attach (adw_bin_get_child (self->trace_bin), self->document, files);
+  if (trace->baseline_measure != STAL_NONE)
+    g_action_group_activate_action (G_ACTION_GROUP (self), "page",
+                                    g_variant_new_string ("compare"));
   gtk_widget_set_visible (GTK_WIDGET (self->trace_bin), TRUE);
   return_to_trace (self);
 }
@@ -283,14 +287,20 @@ copy_text (GSimpleAction *action, GVariant *text, gpointer self)
   gdk_clipboard_set_text (gtk_widget_get_clipboard (self), g_variant_get_string (text, NULL));
 }
 
-static gboolean
-on_drop (StalWindow *self, const GValue *value)
+void
+stal_window_open_list (StalWindow *self, const GValue *value)
 {
   g_autoptr (GListStore) files = g_list_store_new (G_TYPE_FILE);
 
   for (GSList *link = g_value_get_boxed (value); link; link = link->next)
     g_list_store_append (files, link->data);
   stal_window_open (self, G_LIST_MODEL (files));
+}
+
+static gboolean
+on_drop (StalWindow *self, const GValue *value)
+{
+  stal_window_open_list (self, value);
   return TRUE;
 }
 
@@ -337,6 +347,7 @@ stal_window_init (StalWindow *self)
   GtkDropTarget *drop = gtk_drop_target_new (GDK_TYPE_FILE_LIST, GDK_ACTION_COPY);
 
   g_action_map_add_action_entries (G_ACTION_MAP (self), actions, G_N_ELEMENTS (actions), self);
+  stal_paste_install (self);
   gtk_widget_init_template (GTK_WIDGET (self));
   g_signal_connect_swapped (drop, "drop", G_CALLBACK (on_drop), self);
   gtk_widget_add_controller (GTK_WIDGET (self), GTK_EVENT_CONTROLLER (drop));

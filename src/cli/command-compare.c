@@ -54,6 +54,15 @@ load_comparison (const StalOptions *options, const StalOptions *sides, GError **
 
   if (!baseline)
     return blame (STAL_SIDE_BASELINE, error);
+  gboolean is_alone =
+      !options->files[1] && !options->base_run && stal_range_is_all (options->base_range);
+  if (is_alone && baseline->trace->baseline_measure == STAL_NONE)
+    {
+      g_set_error (error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED,
+                   _ ("Name two files, the baseline first; or one, with --base-run, --base-from or "
+                      "--base-to. Only folded stacks with two counts on every line need neither."));
+      return NULL;
+    }
   g_autoptr (StalSession) candidate =
       options->files[1] || options->base_run
           ? stal_session_open (&sides[STAL_SIDE_CANDIDATE], error)
@@ -66,7 +75,9 @@ load_comparison (const StalOptions *options, const StalOptions *sides, GError **
   g_autoptr (StalProfileRef) after = stal_session_dup_profile (candidate, error);
   if (!after)
     return blame (STAL_SIDE_CANDIDATE, error);
-  StalMeasureId measure = stal_trace_find_measure (baseline->trace, after->measure->name);
+  StalMeasureId measure = is_alone
+                              ? baseline->trace->baseline_measure
+                              : stal_trace_find_measure (baseline->trace, after->measure->name);
   if (measure != STAL_NONE)
     baseline->state->selection.measure = measure;
   g_autoptr (StalProfileRef) before = stal_session_dup_profile (baseline, error);

@@ -91,7 +91,7 @@ check_baseline (const StalOptions *self, GError **error)
 {
   guint n_files = g_strv_length (self->files);
 
-  if (n_files > 2 || (n_files == 1 && !self->base_run && stal_range_is_all (self->base_range)))
+  if (n_files > 2)
     return fail (error, _ ("Name two files, the baseline first; or one, with --base-run, "
                            "--base-from or --base-to."));
   return self->base_range.start < self->base_range.end ||

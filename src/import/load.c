@@ -4,6 +4,8 @@
 #include "base/i18n.h"
 #include "import/bundle/bundle.h"
 #include "import/bundle/importer.h"
+#include "import/deep-copy/importer.h"
+#include "import/folded/importer.h"
 #include "import/functions.h"
 #include "import/go/importer.h"
 #include "import/inputs.h"
@@ -14,8 +16,14 @@
 
 /* In the order they are tried. */
 static const StalImporter *const importers[] = {
-  &stal_go_importer,   &stal_xctrace_importer, &stal_json_importer,
-  &stal_perf_importer, &stal_pprof_importer,   NULL,
+  &stal_go_importer,
+  &stal_xctrace_importer,
+  &stal_json_importer,
+  &stal_deep_copy_importer,
+  &stal_perf_importer,
+  &stal_folded_importer,
+  &stal_pprof_importer,
+  NULL,
 };
 
 /* An input that broke off is a warning; being cancelled or past a limit ends the load. */

@@ -35,6 +35,13 @@ stal_builder_mark_records (StalBuilder *self)
   self->trace->has_records = TRUE;
 }
 
+void
+stal_builder_set_differential (StalBuilder *self, StalMeasureId before, StalMeasureId after)
+{
+  self->trace->baseline_measure = before;
+  self->trace->default_measure = after;
+}
+
 gboolean
 stal_builder_allow_fractions (StalBuilder *self, StalMeasureId measure)
 {

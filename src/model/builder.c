@@ -13,6 +13,7 @@ stal_builder_new (void)
   trace->format = "";
   trace->run = 1;
   trace->default_measure = STAL_NONE;
+  trace->baseline_measure = STAL_NONE;
   trace->strings = stal_string_pool_new ();
   stal_stacks_init (&trace->stacks);
   stal_array_push (&trace->state_names, "");

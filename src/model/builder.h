@@ -124,6 +124,8 @@ StalMeasureId stal_builder_intern_measure (StalBuilder *self, const char *name, 
                                            StalMeasureKind kind);
 /* Makes @measure the default, whatever the kinds of the others. */
 void stal_builder_set_default_measure (StalBuilder *self, StalMeasureId measure);
+/* Says that the file compares @after, which becomes the default, with @before, of the same unit. */
+void stal_builder_set_differential (StalBuilder *self, StalMeasureId before, StalMeasureId after);
 /* From now on, the weights of @measure are given in thousandths. Those added so far are multiplied.
  * FALSE, changing nothing, if they would not fit. */
 gboolean stal_builder_allow_fractions (StalBuilder *self, StalMeasureId measure);

@@ -42,6 +42,8 @@ typedef struct
 
   STAL_ARRAY (StalMeasure) measures;
   StalMeasureId default_measure; /* STAL_NONE if there is no measure */
+  /* In a file that is itself a comparison, the default measure's baseline; else STAL_NONE. */
+  StalMeasureId baseline_measure;
   STAL_ARRAY (StalSamples) samples;
   gsize n_samples;      /* a sample with weights in several measures counts once */
   gboolean has_records; /* each "sample" is a sum, so their number is not that of samples taken */

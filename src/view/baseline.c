@@ -42,6 +42,8 @@ stal_baseline_dup_profile (const StalBaseline *self, const StalTrace *trace,
   StalMeasureId measure =
       stal_trace_find_measure (self->trace, trace->measures.data[selection->measure].name);
 
+  if (trace == self->trace && trace->baseline_measure != STAL_NONE)
+    measure = trace->baseline_measure;
   own.range = self->range;
   if (measure != STAL_NONE)
     own.measure = measure;

@@ -41,8 +41,13 @@ describe_sides (StalDocument *document)
   const StalBaseline *baseline = state->baseline;
   const StalTrace *trace = stal_document_get_trace (document);
   g_autofree char *name = stal_load_dup_name (stal_document_get_files (document));
-  g_autofree char *own = describe_side (name, trace, state->selection.range);
-  g_autofree char *other = describe_side (baseline->name, baseline->trace, baseline->range);
+  gboolean are_columns = baseline->trace == trace && trace->baseline_measure != STAL_NONE;
+  g_autofree char *own =
+      describe_side (are_columns ? trace->measures.data[state->selection.measure].name : name,
+                     trace, state->selection.range);
+  g_autofree char *other = describe_side (
+      are_columns ? trace->measures.data[trace->baseline_measure].name : baseline->name,
+      baseline->trace, baseline->range);
   GString *text = g_string_new (NULL);
 
   g_string_printf (text, _ ("Baseline: %s. Candidate: %s."), state->sides_swapped ? own : other,

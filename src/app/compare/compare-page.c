@@ -116,7 +116,7 @@ describe (Header *header, const StalJob *job, const StalComparison *comparison)
   if (baseline->trace != job->trace)
     add_note (header->notes,
               _ ("The other recording counts whole; range and tracks narrow only this one."));
-  else if (stal_range_equal (baseline->range, job->state->selection.range))
+  else if (job->trace->has_time && stal_range_equal (baseline->range, job->state->selection.range))
     add_note (header->notes, _ ("Drag another range to compare."));
   if (lines[3])
     add_note (header->notes, lines[3]);

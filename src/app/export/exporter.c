@@ -193,7 +193,8 @@ static char *
 suggest_name (StalExporter *self, const char *subject, const char *extension)
 {
   g_autoptr (GFile) input = g_list_model_get_item (self->inputs, 0);
-  g_autofree char *base = g_file_get_basename (input);
+  const char *given = stal_load_get_given_name (input);
+  g_autofree char *base = given ? g_strdup (given) : g_file_get_basename (input);
   g_autofree char *stem = g_filename_display_name (base ? base : "");
 
   stem[strcspn (stem, "./")] = '\0';

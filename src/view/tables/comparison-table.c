@@ -150,6 +150,8 @@ describe_side (GString *text, const StalProfile *profile, const StalSideSource *
   stal_text_append_printable (text, source->name);
   if (profile->trace->runs.len > 1)
     g_string_append_printf (text, _ (", run %u"), profile->trace->run);
+  if (profile->trace->baseline_measure != STAL_NONE)
+    g_string_append_printf (text, ", %s", profile->measure->name);
   if (profile->has_range)
     g_string_append_printf (
         text, _ (", %s to %s"),
@@ -157,7 +159,8 @@ describe_side (GString *text, const StalProfile *profile, const StalSideSource *
         stal_format_duration (CLAMP (range.end, 0, profile->trace->duration_ns)).text);
   g_string_append_printf (
       text, " · %s", stal_measure_format (profile->measure, stal_profile_get_total (profile)).text);
-  if (profile->measure->source == STAL_SOURCE_SAMPLES &&
+  /* A profile without times has summed its samples already. */
+  if (profile->trace->has_time && profile->measure->source == STAL_SOURCE_SAMPLES &&
       profile->measure->unit != STAL_UNIT_SAMPLES)
     g_string_append_printf (text, " · %s", stal_format_value (count, STAL_UNIT_SAMPLES).text);
 }
@@ -169,7 +172,8 @@ stal_comparison_describe (const StalComparison *comparison, const StalSideSource
   GString *text = g_string_new (NULL);
   gint64 lengths[STAL_N_SIDES];
 
-  stal_text_append_printable (text, comparison->measure->name);
+  gboolean are_columns = !g_str_equal (profiles[0]->measure->name, profiles[1]->measure->name);
+  stal_text_append_printable (text, are_columns ? _ ("Total") : comparison->measure->name);
   g_string_append_printf (text, ": %s (%s)",
                           stal_comparison_format_change (comparison, comparison->totals).text,
                           stal_comparison_format_share (comparison->totals).text);
