@@ -22,7 +22,8 @@ dup_whole (GListModel *files, guint position)
   g_autoptr (GFile) file = g_list_model_get_item (files, position);
   const char *path = g_file_peek_path (file);
 
-  g_autofree char *whole = path ? stal_import_dup_whole (path) : NULL;
+  g_autofree char *whole =
+      path && !stal_load_get_given_name (file) ? stal_import_dup_whole (path) : NULL;
 
   return whole ? g_file_new_for_path (whole) : g_steal_pointer (&file);
 }

@@ -3,6 +3,7 @@
 #include "app/compat.h"
 #include "app/export/save.h"
 #include "app/export/table-text.h"
+#include "app/load-job.h"
 #include "base/error.h"
 #include "base/i18n.h"
 #include "base/plain-text.h"

@@ -58,10 +58,8 @@ push_frame (Reader *self, StalStackId callers, StalTextSpan name)
     return callers;
   if (stal_span_strip_suffix (&bare, "_[k]"))
     binary = stal_import_binary (import, stal_string_pool_add (import->strings, "[kernel]", -1));
-  else if (stal_span_strip_suffix (&bare, "_[j]") || stal_span_strip_suffix (&bare, "_[i]"))
-    binary = stal_import_binary (
-        import,
-        stal_string_pool_add (import->strings, name.end[-2] == 'j' ? "[jit]" : "[inlined]", -1));
+  else if (stal_span_strip_suffix (&bare, "_[j]"))
+    binary = stal_import_binary (import, stal_string_pool_add (import->strings, "[JIT]", -1));
   return stal_stacks_intern (
       stal_builder_get_stacks (import->builder), callers,
       stal_import_function (import, intern (self, name), binary,

@@ -80,6 +80,8 @@ get_value (const StalTable *table, gsize item, guint column, GString *scratch)
     case LIBRARY:
       return stal_value_text (function->library);
     case COUNTS:
+      if (!comparison->profiles[0]->trace->has_time || !comparison->profiles[1]->trace->has_time)
+        return stal_value_text ("");
       g_string_printf (scratch, "%s → %s", stal_format_count (counts[0]).text,
                        stal_format_count (counts[1]).text);
       return (StalValue){ STAL_VALUE_COUNT, .number = (gint64) counts[0] + counts[1],
