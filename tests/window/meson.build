@@ -2,6 +2,7 @@ window_tests = [
   'calls',
   'export',
   'operations',
+  'paste',
   'compare',
   'profile',
   'frames',

@@ -1,0 +1,52 @@
+"""Pasting in the real window: text, a copied file, nothing, and into an entry."""
+
+import shutil
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+from driver import launch
+
+
+@unittest.skipUnless(shutil.which("xclip"), "needs xclip")
+class PasteTest(unittest.TestCase):
+    def setUp(self):
+        self.app = self.enterContext(launch())
+
+    def copy(self, text, target="UTF8_STRING"):
+        command = ["xclip", "-selection", "clipboard", "-t", target]
+        subprocess.run(command, input=text.encode(), check=True,
+                       stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        self.app.poll(lambda: subprocess.run(command + ["-o"], capture_output=True).stdout
+                      == text.encode(), "the clipboard")
+
+    def test_text_opens_unless_an_entry_has_the_focus(self):
+        self.copy("bake;knead 3\nbake;rest 4\n")
+        self.app.key("ctrl+v")
+        self.app.find("Call Tree", role="tree table")
+        self.app.find("Pasted Text")
+        self.app.key("ctrl+f")
+        self.app.find("Search by Name")
+        self.copy("knead")
+        self.app.key("ctrl+v")
+        self.app.poll(lambda: self.app.find("Search by Name").text == "knead", "the entry")
+        self.assertEqual(len(self.app.windows()), 1)
+        self.app.action("paste")
+        self.app.poll(lambda: len(self.app.windows()) == 2, "a second window")
+
+    def test_a_copied_differential_file_opens_as_a_comparison(self):
+        path = Path(self.enterContext(tempfile.TemporaryDirectory())) / "both.txt"
+        path.write_text("bake;knead 3 10\nbake 4 4\n")
+        self.copy(path.as_uri() + "\r\n", "text/uri-list")
+        self.app.key("ctrl+v")
+        table = self.app.find("Changes by Function")
+        self.app.poll(lambda: [(r[0], r[4]) for r in table.rows(1)] == [("+7", "knead")], "knead")
+
+    def test_an_empty_clipboard_is_explained(self):
+        self.app.action("paste")
+        self.app.find("Cannot Paste")
+
+
+if __name__ == "__main__":
+    unittest.main()
