@@ -43,7 +43,8 @@ class PasteTest(unittest.TestCase):
         table = self.app.find("Changes by Function")
         self.app.poll(lambda: [(r[0], r[4]) for r in table.rows(1)] == [("+7", "knead")], "knead")
 
-    def test_an_empty_clipboard_is_explained(self):
+    def test_an_image_is_refused(self):
+        self.copy("pixels", "image/png")
         self.app.action("paste")
         self.app.find("Cannot Paste")
 
