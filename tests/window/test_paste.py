@@ -46,7 +46,8 @@ class PasteTest(unittest.TestCase):
     def test_an_image_is_refused(self):
         self.copy("pixels", "image/png")
         self.app.action("paste")
-        self.app.find("Cannot Paste")
+        self.app.poll(lambda: any("Cannot Paste" in w.labels() for w in self.app.windows()),
+                      "the message")
 
 
 if __name__ == "__main__":

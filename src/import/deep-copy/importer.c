@@ -307,6 +307,8 @@ load (StalImport *import, StalSource *source, GError **error)
   StalLineScanner lines = { source };
   gboolean has_header = FALSE;
 
+  stal_builder_mark_records (import->builder);
+
   for (StalTextSpan line; stal_line_scanner_next (&lines, &line);)
     if (parse_header (line, &self.header))
       has_header = TRUE;

@@ -229,6 +229,8 @@ load (StalImport *import, StalSource *source, GError **error)
   Reader self = { import, stal_builder_intern_thread (import->builder, process, STAL_NO_NUMBER) };
   StalLineScanner lines = { source };
 
+  stal_builder_mark_records (import->builder);
+
   for (StalTextSpan line; stal_line_scanner_next (&lines, &line);)
     {
       line = stal_span_trim (line);
