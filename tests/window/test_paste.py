@@ -43,8 +43,8 @@ class PasteTest(unittest.TestCase):
         table = self.app.find("Changes by Function")
         self.app.poll(lambda: [(r[0], r[4]) for r in table.rows(1)] == [("+7", "knead")], "knead")
 
-    def test_an_image_is_refused(self):
-        self.copy("pixels", "image/png")
+    def test_blank_text_is_refused(self):
+        self.copy(" \n")
         self.app.action("paste")
         self.app.poll(lambda: any("Cannot Paste" in w.labels() for w in self.app.windows()),
                       "the message")
