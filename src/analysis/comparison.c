@@ -93,11 +93,14 @@ stal_comparison_new (const StalProfile *baseline, const StalProfile *candidate, 
   self->profiles[STAL_SIDE_CANDIDATE] = stal_profile_ref (candidate);
   self->measure = before->scale > after->scale ? before : after;
   match_functions (self);
+  /* With both signs, a change can be as large as both sides together. */
+  gint64 limit = stal_profile_has_negatives (baseline) || stal_profile_has_negatives (candidate)
+                     ? G_MAXINT64 / 2
+                     : G_MAXINT64;
   for (StalSide side = 0; side < STAL_N_SIDES; side++)
     {
       self->factors[side] = self->measure->scale / self->profiles[side]->measure->scale;
-      if (__builtin_mul_overflow (stal_profile_get_total (self->profiles[side]),
-                                  self->factors[side], &self->totals[side]))
+      if (self->profiles[side]->magnitude > limit / self->factors[side])
         {
           g_set_error (error, STAL_ERROR, STAL_ERROR_LIMIT,
                        _ ("The weights of “%s” are too large to compare. Choose a shorter range."),
@@ -105,6 +108,7 @@ stal_comparison_new (const StalProfile *baseline, const StalProfile *candidate, 
           stal_comparison_unref (self);
           return NULL;
         }
+      self->totals[side] = stal_profile_get_total (self->profiles[side]) * self->factors[side];
       add_weights (self, side);
     }
   return self;
@@ -167,7 +171,7 @@ stal_comparison_exceeds (const StalComparison *self, guint64 part, guint64 whole
   gint64 growth = stal_comparison_get_change (self->totals);
   gint64 baseline = self->totals[STAL_SIDE_BASELINE];
 
-  return growth > 0 && (baseline <= 0 || is_fraction_above (growth, baseline, part, whole));
+  return growth > 0 && (baseline == 0 || is_fraction_above (growth, ABS (baseline), part, whole));
 }
 
 static StalFigure
@@ -195,8 +199,8 @@ stal_comparison_format_share (const gint64 *weights)
   StalFigure figure;
 
   if (weights[STAL_SIDE_BASELINE] != 0 || change == 0)
-    return add_sign (
-        change, stal_format_percent ((double) ABS (change), (double) weights[STAL_SIDE_BASELINE]));
+    return add_sign (change, stal_format_percent ((double) ABS (change),
+                                                  (double) ABS (weights[STAL_SIDE_BASELINE])));
   /* Translators: in place of a percentage, for something that the baseline lacks. */
   g_strlcpy (figure.text, _ ("new"), sizeof figure.text);
   return figure;

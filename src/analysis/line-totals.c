@@ -26,7 +26,7 @@ tally_samples (Tally *self, const StalSamples *samples, StalRange range)
       StalFunctionId leaf = self->transform->stacks->nodes.data[stack].function;
       if (self->function != STAL_NONE && leaf != self->function)
         continue;
-      self->totals->self_weight += samples->weight.data[i];
+      self->totals->self_weight += ABS (samples->weight.data[i]);
       StalLineId line = samples->line.len ? samples->line.data[i] : STAL_NONE;
       if (line == STAL_NONE || leaf != self->trace->stacks.nodes.data[recorded].function)
         continue;

@@ -13,7 +13,7 @@ typedef struct
 typedef struct
 {
   STAL_ARRAY (StalLineTotal) lines; /* heaviest first, ties by file and number */
-  gint64 self_weight; /* of the samples that end in the function, with a line or without */
+  gint64 self_weight; /* unsigned, of the samples that end in the function, line or no line */
 } StalLineTotals;
 
 /* The lines of @function, or of all for STAL_NONE. A sample that the operations charge to another

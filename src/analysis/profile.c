@@ -73,6 +73,7 @@ total_and_link (StalProfile *self)
       StalProfileNode *parent = &self->nodes.data[node->parent];
       if (id > PREFETCH_DISTANCE)
         __builtin_prefetch (&self->nodes.data[node[-PREFETCH_DISTANCE].parent].first_child, 1);
+      self->magnitude += ABS (node->weight.self);
       parent->weight.total += node->weight.total;
       parent->weight.total_count += node->weight.total_count;
       node->next_sibling = parent->first_child;

@@ -35,6 +35,8 @@ typedef struct
   guint32 n_group_levels; /* of threads and states, between the root and the frames */
   gboolean has_range;
   gboolean has_dropped; /* whether the operations dropped any of what is selected */
+  /* The self weights added without their signs: the whole of every percentage. */
+  gint64 magnitude;
   STAL_ARRAY (StalProfileNode) nodes;
 } StalProfile;
 
@@ -52,6 +54,12 @@ static inline gint64
 stal_profile_get_total (const StalProfile *self)
 {
   return self->nodes.data[0].weight.total;
+}
+
+static inline gboolean
+stal_profile_has_negatives (const StalProfile *self)
+{
+  return self->magnitude != stal_profile_get_total (self);
 }
 
 static inline gboolean

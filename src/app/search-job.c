@@ -91,7 +91,7 @@ stal_search_job_run (const StalJob *job)
   if (profile)
     {
       result->weight = stal_tree_search_weigh (profile, matches);
-      result->total = stal_profile_get_total (profile);
+      result->total = profile->magnitude;
     }
   if (profile && !result->is_in_time)
     search_profile (job, profile, matches, result);

@@ -69,7 +69,7 @@ add_contents (StalTraceInfo *self, const StalTrace *trace)
     add_row (self->contents, _ ("Duration"), stal_format_duration (trace->duration_ns).text);
   add_count (self, _ ("Processes"), n_tracks[STAL_TRACK_PROCESS]);
   add_count (self, _ ("Threads"), n_tracks[STAL_TRACK_THREAD]);
-  add_count (self, _ ("Samples"), trace->n_samples);
+  add_count (self, trace->has_records ? _ ("Records") : _ ("Samples"), trace->n_samples);
   add_count (self, _ ("Calls and intervals"), trace->n_slices);
   add_count (self, _ ("Tasks"), trace->tasks.len);
 }

@@ -110,7 +110,7 @@ stal_command_info (const StalOptions *options, GError **error)
             stal_value_of (STAL_VALUE_COUNT, count_tracks (trace, STAL_TRACK_PROCESS)));
   add_fact (&facts, "threads", _ ("Threads"),
             stal_value_of (STAL_VALUE_COUNT, count_tracks (trace, STAL_TRACK_THREAD)));
-  add_fact (&facts, "samples", _ ("Samples"),
+  add_fact (&facts, "samples", trace->has_records ? _ ("Records") : _ ("Samples"),
             stal_value_of (STAL_VALUE_COUNT, (gint64) trace->n_samples));
   add_fact (&facts, "slices", _ ("Slices"),
             stal_value_of (STAL_VALUE_COUNT, (gint64) trace->n_slices));
@@ -128,8 +128,14 @@ stal_command_info (const StalOptions *options, GError **error)
     json_object_array_add (warnings, json_object_new_string (*warning));
   json_object_object_add (json, "warnings", warnings);
 
+  StalColumn titled[N_COLUMNS];
+  memcpy (titled, columns, sizeof columns);
+  if (trace->has_records)
+    titled[SAMPLES].title = N_ ("Records");
+  json_object_object_add (json, "samples_are_records",
+                          json_object_new_boolean (trace->has_records));
   g_autoptr (StalTable) measures =
-      stal_table_alloc (sizeof (StalTable), &class, trace, columns, N_COLUMNS);
+      stal_table_alloc (sizeof (StalTable), &class, trace, titled, N_COLUMNS);
   measures->n_rows = trace->measures.len;
   stal_report_print (options->format, text->str, json, "measures", measures);
   return TRUE;

@@ -14,7 +14,8 @@ stal_flame_changes_get_color (const StalPalette *palette, const StalPathWeights 
 
   if (change == 0)
     return same;
-  double share = (double) ABS (change) / (double) MAX (weights->total[0], weights->total[1]);
+  gint64 larger = MAX (ABS (weights->total[0]), ABS (weights->total[1]));
+  double share = MIN ((double) ABS (change) / (double) larger, 1);
   return stal_color_mix (same, change > 0 ? palette->worse : palette->better,
                          LEAST_STRENGTH + (1 - LEAST_STRENGTH) * share);
 }

@@ -121,8 +121,10 @@ get_plain_color (const StalFlameGraph *self, const StalPalette *palette, const S
   if (node->function == STAL_NONE)
     return palette->line;
   const StalFunction *function = stal_trace_get_function (profile->trace, node->function);
-  return stal_palette_get_bar (palette, palette->categories[profile->categories[node->function]],
-                               function->module == STAL_NONE ? function->binary : function->module);
+  StalColor color =
+      stal_palette_get_bar (palette, palette->categories[profile->categories[node->function]],
+                            function->module == STAL_NONE ? function->binary : function->module);
+  return node->weight.total < 0 ? stal_palette_get_faded (palette, color) : color;
 }
 
 static StalColor
@@ -203,6 +205,11 @@ stal_flame_graph_paint (const StalFlameGraph *self, StalCanvas *canvas)
   if (layout->zoom != STAL_NODE_ROOT)
     stal_canvas_draw_text (canvas, _ ("Zoomed in"), legend, 1, STAL_FONT_SMALL,
                            canvas->palette->quiet_text);
+  else if (stal_profile_has_negatives (self->tree->profile))
+    stal_canvas_draw_text (canvas,
+                           self->paths ? _ ("Widths ignore the sign")
+                                       : _ ("Widths ignore the sign; negative frames are faded"),
+                           legend, 1, STAL_FONT_SMALL, canvas->palette->quiet_text);
 
   StalRect old_clip = stal_canvas_set_clip (
       canvas, (StalRect){ 0, STAL_LEGEND_HEIGHT - 1, canvas->width, canvas->height });
@@ -266,7 +273,7 @@ stal_flame_graph_describe (const StalFlameGraph *self, StalNodeId id)
       self->paths ? stal_compared_paths_weigh (self->paths, id) : (StalPathWeights){ 0 };
   const StalProfile *profile = self->tree->profile;
   const StalNode *node = &self->tree->nodes.data[id];
-  double whole = (double) stal_profile_get_total (profile);
+  double whole = (double) profile->magnitude;
   g_autofree char *name =
       stal_text_dup_shortened (get_name (self, node, TRUE), MAX_DESCRIBED_CHARACTERS);
   GString *text = g_string_new (NULL);

@@ -9,7 +9,8 @@ stal_summary_describe_profile (const StalProfile *profile)
   const StalWeight *weight = &profile->nodes.data[0].weight;
   StalFigure shown = stal_measure_format (measure, weight->total);
   g_autofree char *amount =
-      weight->total == measure->total
+      weight->total == measure->total || stal_profile_has_negatives (profile) ||
+              weight->total > measure->total
           ? g_strdup (shown.text)
           /* Translators: a part, the whole, and the part as a percentage. */
           : g_strdup_printf (
@@ -25,6 +26,13 @@ stal_summary_describe_profile (const StalProfile *profile)
   if (measure->source != STAL_SOURCE_SAMPLES)
     return g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "%s · exact, %s call",
                                          "%s · exact, %s calls", weight->total_count),
+                            amount, stal_format_count (weight->total_count).text);
+  if (stal_profile_has_negatives (profile))
+    return g_strdup_printf (_ ("%s net · percentages are of %s, the sum without signs"), amount,
+                            stal_measure_format (measure, profile->magnitude).text);
+  if (profile->trace->has_records)
+    return g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "%s · summed in %s record",
+                                         "%s · summed in %s records", weight->total_count),
                             amount, stal_format_count (weight->total_count).text);
   if (measure->unit == STAL_UNIT_SAMPLES)
     return g_strdup_printf (_ ("%s · sampled"), amount);

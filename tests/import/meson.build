@@ -3,6 +3,7 @@ subdir('go')
 subdir('instruments')
 subdir('json')
 subdir('perf')
+subdir('pprof')
 subdir('trace-event')
 
 suites += {'import': {'sources': files('test-load.c')}}

@@ -53,7 +53,7 @@ get_node_value (const Outline *self, StalNodeId id, guint column)
     case TOTAL:
       return stal_value_weight (node->weight.total, profile->measure);
     case PERCENT:
-      return stal_value_percent (node->weight.total, stal_profile_get_total (profile));
+      return stal_value_percent (node->weight.total, profile->magnitude);
     case SELF:
       return stal_value_weight (node->weight.self, profile->measure);
     case FUNCTION:

@@ -37,6 +37,7 @@ typedef struct
   StalTable table;
   const StalComparison *comparison;
   StalIds functions;
+  StalColumn columns[N_COLUMNS]; /* where a title differs from the usual */
 } ComparisonTable;
 
 static const StalComparedFunction *
@@ -70,7 +71,7 @@ get_value (const StalTable *table, gsize item, guint column, GString *scratch)
                                   scratch)
                     : value;
     case SHARE:
-      return with_label (stal_value_percent (change, function->self[STAL_SIDE_BASELINE]),
+      return with_label (stal_value_percent (change, ABS (function->self[STAL_SIDE_BASELINE])),
                          stal_comparison_format_share (function->self), scratch);
     case BASELINE:
     case CANDIDATE:
@@ -128,6 +129,12 @@ stal_comparison_table_new (const StalComparison *comparison, const StalTrace *tr
       stal_table_alloc (sizeof (ComparisonTable), &class, trace, columns, N_COLUMNS);
 
   self->comparison = comparison;
+  if (trace->has_records)
+    {
+      memcpy (self->columns, columns, sizeof columns);
+      self->columns[COUNTS].title = N_ ("Records");
+      self->table.columns = self->columns;
+    }
   for (guint32 i = 0; i < comparison->functions.len; i++)
     if (comparison->functions.data[i].is_shown)
       stal_array_push (&self->functions, i);

@@ -89,10 +89,10 @@ compare_functions (gconstpointer a, gconstpointer b, gpointer data)
   const FunctionTable *self = data;
   StalFunctionId left = *(const StalFunctionId *) a;
   StalFunctionId right = *(const StalFunctionId *) b;
-  int order = STAL_COMPARE (self->totals[right].self, self->totals[left].self);
+  int order = STAL_COMPARE (ABS (self->totals[right].self), ABS (self->totals[left].self));
 
   if (order == 0)
-    order = STAL_COMPARE (self->totals[right].total, self->totals[left].total);
+    order = STAL_COMPARE (ABS (self->totals[right].total), ABS (self->totals[left].total));
   return order ? order
                : strcmp (self->table.trace->functions.data[left].name,
                          self->table.trace->functions.data[right].name);
@@ -106,7 +106,7 @@ stal_function_table_new (const StalProfile *profile)
       stal_table_alloc (sizeof (FunctionTable), &class, profile->trace, columns, N_COLUMNS);
 
   self->measure = profile->measure;
-  self->whole = stal_profile_get_total (profile);
+  self->whole = profile->magnitude;
   self->totals = stal_function_totals_new (profile);
   for (StalFunctionId id = 0; id < profile->trace->functions.len; id++)
     if (self->totals[id].total_count > 0 &&

@@ -99,7 +99,7 @@ stal_library_table_new (const StalProfile *profile, const StalOperations *operat
       stal_table_alloc (sizeof (LibraryTable), &class, profile->trace, columns, N_COLUMNS);
 
   self->measure = profile->measure;
-  self->whole = stal_profile_get_total (profile);
+  self->whole = profile->magnitude;
   self->totals = stal_library_totals_new (profile, operations);
   self->table.n_rows = profile->trace->libraries.len;
   stal_table_sort (&self->table, STAL_LIBRARY_TABLE_SORT);

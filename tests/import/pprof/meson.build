@@ -1,0 +1,1 @@
+suites += {'pprof': {'sources': files('test-importer.c')} + cli_suite}

@@ -1,0 +1,107 @@
+#include "support/cli.h"
+#include "support/scratch.h"
+#include "support/test.h"
+#include "support/traces.h"
+
+/* A synthetic profile, with its tables after its records and ids that are no positions. */
+static const char profile[] =
+    "\x0a\x04\x08\x01\x10\x02"                                         /* samples, count */
+    "\x0a\x04\x08\x03\x10\x04"                                         /* cpu, milliseconds */
+    "\x12\x0e\x0a\x02\x09\x07\x12\x02\x03\x1e\x1a\x04\x08\x0a\x18\x2a" /* packed; tid 42 */
+    "\x12\x11\x08\x05\x08\x07\x10\x01\x10\xce\xff\xff\xff\xff\xff\xff\xff\xff\x01" /* unpacked; -50
+                                                                                      ms */
+    "\x32\x00\x32\x07"
+    "samples"
+    "\x32\x05"
+    "count"
+    "\x32\x03"
+    "cpu"
+    "\x32\x0c"
+    "milliseconds"
+    "\x32\x09"
+    "main.main"
+    "\x32\x09"
+    "main.work"
+    "\x32\x0b"
+    "runtime.add"
+    "\x32\x04"
+    "a.go"
+    "\x32\x08"
+    "/opt/app"
+    "\x32\x03"
+    "tid"
+    "\x1a\x04\x08\x03\x28\x09"                                                 /* the mapping */
+    "\x22\x10\x08\x09\x10\x03\x22\x04\x08\x16\x10\x0c\x22\x04\x08\x15\x10\x02" /* add, inlined in
+                                                                                  work */
+    "\x22\x08\x08\x07\x10\x03\x22\x02\x08\x14"                                 /* main */
+    "\x22\x06\x08\x05\x10\x03\x18\x7f"                                         /* no symbol */
+    "\x2a\x04\x08\x14\x10\x05\x2a\x04\x08\x15\x10\x06\x2a\x06\x08\x16\x10\x07\x20\x08";
+
+#define LENGTH (sizeof profile - 1)
+
+static const StalTrace *
+load_with (const char *more_fields)
+{
+  g_autoptr (GString) bytes = g_string_append (g_string_new_len (profile, LENGTH), more_fields);
+  const StalTrace *trace =
+      stal_test_try_load (stal_scratch_write ("p", bytes->str, (gssize) bytes->len), NULL);
+
+  ck_assert_ptr_nonnull (trace);
+  return trace;
+}
+
+STAL_TEST (reads_types_frames_lines_and_threads)
+{
+  g_autoptr (StalTraceRef) trace = load_with ("");
+
+  stal_assert_taken_str (stal_test_join_warnings (trace), "");
+  stal_assert_taken_str (stal_test_fold_samples (trace, NULL),
+                         "main.main;0x7f -50000000\nmain.main;main.work;runtime.add 30000000\n");
+  ck_assert_int_eq (trace->measures.data[0].total, 4);
+  ck_assert_int_eq (trace->measures.data[0].unit, STAL_UNIT_SAMPLES);
+  ck_assert_int_eq (trace->measures.data[1].kind, STAL_MEASURE_CPU_TIME);
+  ck_assert_uint_eq (trace->lines.len, 1);
+  ck_assert_uint_eq (trace->lines.data[0].number, 12);
+  ck_assert_uint_eq (trace->threads.len, 2);
+  ck_assert_str_eq (trace->facts[STAL_FACT_TARGET], "app");
+  ck_assert (trace->has_records && !trace->has_time);
+}
+
+STAL_TEST (takes_the_default_that_the_file_names)
+{
+  g_autoptr (StalTraceRef) trace = load_with ("\x70\x01");
+
+  ck_assert_uint_eq (trace->default_measure, 0);
+}
+
+STAL_TEST (warns_of_dangling_ids_missing_values_and_huge_lengths)
+{
+  g_autoptr (StalTraceRef) trace =
+      load_with ("\x12\x06\x08\x63\x10\x01\x10\x01\x12\x02\x10\x01\x12\xff\xff\xff\xff\x7f");
+
+  ck_assert_uint_eq (trace->warnings.len, 3);
+  ck_assert_int_eq (trace->measures.data[0].total, 5);
+}
+
+STAL_TEST (every_prefix_gives_a_message)
+{
+  for (gsize length = 0; length < LENGTH; length++)
+    {
+      g_autoptr (GError) error = NULL;
+      g_autoptr (StalTraceRef) trace =
+          stal_test_try_load (stal_scratch_write ("p", profile, (gssize) length), &error);
+      ck_assert (trace ? trace->warnings.len > 0 : error != NULL);
+    }
+}
+
+STAL_TEST (negative_values_sort_by_size_and_keep_their_sign)
+{
+  stal_scratch_write ("p", profile, LENGTH);
+  g_autofree char *top = stal_test_cli_output ("top p");
+  json_object *json = stal_test_cli_json ("top p");
+
+  stal_assert_contains (top, "-62.5%");
+  stal_assert_contains (top, "80.00 ms, the sum without signs");
+  ck_assert_str_eq (stal_test_json_at (json, "/functions/0/self"), "-50000000");
+  json_object_put (json);
+}
