@@ -11,6 +11,7 @@
 #include "app/start-page.h"
 #include "app/trace-info.h"
 #include "app/trace-view.h"
+#include "base/error.h"
 #include "base/i18n.h"
 #include "base/plain-text.h"
 #include "import/load.h"
@@ -29,6 +30,9 @@ struct _StalWindow
   AdwStatusPage *error_page;
   GtkLabel *error_text;
   GtkWidget *error_button;
+  GtkWidget *error_commands_box;
+  GtkLabel *error_commands;
+  GtkActionable *error_copy_button;
   GtkWidget *warnings_button;
   AdwButtonContent *warnings_label;
   GtkLabel *warnings_text;
@@ -146,6 +150,14 @@ show_error (StalWindow *self, const GError *error)
 
   adw_status_page_set_title (self->error_page, title);
   gtk_label_set_text (self->error_text, message);
+  const char *commands = stal_error_get_commands (error);
+  gtk_widget_set_visible (self->error_commands_box, commands != NULL);
+  adw_status_page_set_icon_name (self->error_page, commands ? NULL : "dialog-warning-symbolic");
+  if (commands)
+    {
+      gtk_label_set_text (self->error_commands, commands);
+      gtk_actionable_set_action_target (self->error_copy_button, "s", commands);
+    }
   gtk_stack_set_visible_child_name (self->stack, "error");
   gtk_widget_grab_focus (self->error_button);
 }
@@ -331,6 +343,9 @@ stal_window_class_init (StalWindowClass *class)
   gtk_widget_class_bind_template_child (widget_class, StalWindow, error_page);
   gtk_widget_class_bind_template_child (widget_class, StalWindow, error_text);
   gtk_widget_class_bind_template_child (widget_class, StalWindow, error_button);
+  gtk_widget_class_bind_template_child (widget_class, StalWindow, error_commands_box);
+  gtk_widget_class_bind_template_child (widget_class, StalWindow, error_commands);
+  gtk_widget_class_bind_template_child (widget_class, StalWindow, error_copy_button);
   gtk_widget_class_bind_template_child (widget_class, StalWindow, warnings_button);
   gtk_widget_class_bind_template_child (widget_class, StalWindow, warnings_label);
   gtk_widget_class_bind_template_child (widget_class, StalWindow, warnings_text);

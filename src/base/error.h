@@ -17,3 +17,9 @@ typedef enum
 } StalError;
 
 GQuark stal_error_quark (void);
+
+/* Shell commands, a line each, that a STAL_ERROR's message tells people to run. They are kept apart
+ * from it so that nothing quoted from a file can pass for one. */
+void stal_error_take_commands (GError **error, char *commands);
+/* NULL if there are none. */
+const char *stal_error_get_commands (const GError *error);

@@ -116,6 +116,8 @@ main (int argc, char **argv)
   else if (!run (argv + 1, &error))
     {
       stal_print_message ("stalactite-cli: ", error->message);
+      if (stal_error_get_commands (error))
+        stal_print_message ("\n", stal_error_get_commands (error));
       if (error->domain == STAL_REGRESSION_ERROR)
         return EXIT_REGRESSION;
       return error->domain == G_OPTION_ERROR ||

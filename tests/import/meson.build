@@ -10,3 +10,4 @@ suites += {'import': {'sources': files('test-load.c')}}
 suites += {'modules': {'sources': files('test-modules.c')}}
 suites += {'folded': cli_suite + {'sources': files('test-folded.c'), 'dependencies': cli_suite['dependencies'] + [profiles_dep]}}
 suites += {'deep-copy': {'sources': files('test-deep-copy.c'), 'dependencies': [profiles_dep]}}
+suites += {'variants': {'sources': files('test-variants.c')}}

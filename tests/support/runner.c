@@ -2,6 +2,9 @@
 
 #include "support/scratch.h"
 
+#include <locale.h>
+#include <stdio.h>
+
 /* Only a hang should reach this: speed is the benchmarks' business. */
 #define TIMEOUT_SECONDS 300
 
@@ -31,6 +34,13 @@ stal_test_register (const char *file, const TTest *test)
 int
 main (void)
 {
+  /* A locale that is missing must not pass as a run under it. */
+  if (g_getenv ("STALACTITE_TEST_COMMA_LOCALE") &&
+      (!setlocale (LC_ALL, "") || !g_str_equal (localeconv ()->decimal_point, ",")))
+    {
+      fputs ("No locale with a decimal comma is active.\n", stderr);
+      return 1;
+    }
   srunner_run_all (runner, CK_ENV);
   gboolean passed = srunner_ntests_failed (runner) == 0 && srunner_ntests_run (runner) > 0;
   srunner_free (runner);

@@ -235,17 +235,60 @@ dup_table_list (const StalRecording *self)
   return g_string_free (list, FALSE);
 }
 
+static gboolean
+lists_schema (const StalTocRun *run, const char *schema)
+{
+  for (guint i = 0; run && i < run->tables->len; i++)
+    if (g_strcmp0 (g_hash_table_lookup (run->tables->pdata[i], "schema"), schema) == 0)
+      return TRUE;
+  return FALSE;
+}
+
 /* The best schema that the table of contents lists, or the commonest. */
 static const char *
 suggest_schema (const StalRecording *self)
 {
   const StalTocRun *run = stal_toc_find_run (&self->toc, self->run);
 
-  for (const char *const *schema = stal_samples_consumer.schemas; run && *schema; schema++)
-    for (guint i = 0; i < run->tables->len; i++)
-      if (g_strcmp0 (g_hash_table_lookup (run->tables->pdata[i], "schema"), *schema) == 0)
-        return *schema;
+  for (const char *const *schema = stal_samples_consumer.schemas; *schema; schema++)
+    if (lists_schema (run, *schema))
+      return *schema;
   return stal_samples_consumer.schemas[0];
+}
+
+/* One for each table that a consumer reads; NULL if the run has none. */
+static char *
+dup_export_commands (const StalRecording *self)
+{
+  const StalTocRun *run = stal_toc_find_run (&self->toc, self->run);
+  g_autoptr (GHashTable) listed = g_hash_table_new (g_str_hash, g_str_equal);
+  GString *commands = g_string_new ("trace='NAME.trace'");
+
+  /* The names are the consumers' own, never the file's, so they need no escaping. */
+  for (gsize i = 0; i < G_N_ELEMENTS (consumers); i++)
+    for (const char *const *schema = consumers[i]->schemas; *schema; schema++)
+      if (lists_schema (run, *schema) && g_hash_table_add (listed, (char *) *schema))
+        g_string_append_printf (
+            commands,
+            "\nxcrun xctrace export --input \"$trace\" --output '%s.xml' --xpath "
+            "'/trace-toc/run[@number=\"%u\"]/data/table[@schema=\"%s\"]'",
+            *schema, self->run, *schema);
+  return g_string_free (commands, g_hash_table_size (listed) == 0);
+}
+
+static void
+explain_lone_toc (const StalRecording *self, GError **error)
+{
+  char *commands = dup_export_commands (self);
+
+  g_set_error_literal (
+      error, STAL_ERROR, STAL_ERROR_EMPTY,
+      commands ? _ ("This is only the table of contents of a recording. Open the .trace itself, or "
+                    "run these commands on the Mac, with its path in the first line, and open the "
+                    "folder that holds their files and this one.")
+               : _ ("This is only the table of contents of a recording, and it lists no table of "
+                    "samples, signposts, tasks or frames. Open the .trace itself."));
+  stal_error_take_commands (error, commands);
 }
 
 static void
@@ -259,8 +302,7 @@ explain_emptiness (const StalRecording *self, GError **error)
     cause = g_strdup_printf (_ ("The export has no rows to show. It holds: %s."), tables);
   else if (self->tables->len > 0)
     cause = g_strdup_printf (_ ("No table of run %u was exported."), self->run);
-  else if (self->toc.len > 0)
-    cause = g_strdup (_ ("This is only the table of contents of a recording."));
+
   else
     cause = g_strdup (_ ("The export holds no table."));
   g_set_error (
@@ -292,6 +334,9 @@ stal_recording_finish (StalRecording *self, GError **error)
   stal_builder_set_raw_tables (builder, stal_recording_dup_raw_tables (self));
   if (!stal_builder_is_empty (builder))
     return TRUE;
-  explain_emptiness (self, error);
+  if (self->tables->len == 0 && self->toc.len > 0)
+    explain_lone_toc (self, error);
+  else
+    explain_emptiness (self, error);
   return FALSE;
 }

@@ -1,0 +1,286 @@
+/* Every text format, saved in every way that people save it, gives what the clean file gives. */
+#include "base/error.h"
+#include "instruments/exports.h"
+#include "support/scratch.h"
+#include "support/test.h"
+#include "support/traces.h"
+
+#include <archive.h>
+#include <archive_entry.h>
+#include <unistd.h>
+#include <zstd.h>
+
+#define CHATTER "[ perf record: Woken up 1 times to write data ]\nWriting the profile...\n"
+
+static const char events[] =
+    "{\"traceEvents\":[\n{\"ph\":\"X\",\"name\":\"café\",\"pid\":1,\"tid\":1,\"ts\":1.5,\"dur\":2."
+    "25,\"args\":{\"größe\":\"süß\"}}\n]}\n";
+
+static const struct
+{
+  const char *text;
+  const char *holds;
+} fixtures[] = {
+  { PROFILE (ROW (1, 5, STACK ("café"))) "\n", "café 5" },
+  { "app 7 1.500000: 5 cycles:\n\t1000 café+0x1 (/bin/app)\n\t2000 main+0x1 (/bin/app)\n\n",
+    "main;café 5" },
+  { events, "größe=süß" },
+  { "main;café 5\nmain;b 2\n", "main;café 5" },
+  { "Weight\tSelf Weight\t\tSymbol Name\n7.50 ms  100.0%\t2.50 ms\t \tmain\n5.00 ms   66.7%\t5.00 "
+    "ms\t \t café\n",
+    "main;café 5000000" },
+  { "{\"nodes\":[{\"id\":1,\"callFrame\":{\"functionName\":\"(root)\"},\"children\":[2]},\n{\"id\":"
+    "2,\"callFrame\":{\"functionName\":\"café\"}}],\n\"startTime\":0,\"endTime\":20,\"samples\":[2,"
+    "2],\"timeDeltas\":[0,10]}\n",
+    "café " },
+  { "{\"shared\":{\"frames\":[{\"name\":\"café\"}]},\n\"profiles\":[{\"type\":\"sampled\",\"name\":"
+    "\"p\",\"unit\":\"milliseconds\",\"startValue\":0,\"endValue\":1.5,\"samples\":[[0]],"
+    "\"weights\":[1.5]}]}\n",
+    "café 1500000" },
+};
+
+static void
+assign (GString *data, const void *bytes, gsize length)
+{
+  g_string_append_len (g_string_truncate (data, 0), bytes, (gssize) length);
+}
+
+static void
+encode (GString *data, const char *charset)
+{
+  gsize length;
+  g_autofree char *encoded =
+      g_convert (data->str, (gssize) data->len, charset, "UTF-8", NULL, &length, NULL);
+
+  ck_assert_ptr_nonnull (encoded);
+  assign (data, encoded, length);
+}
+
+/* Stores @data under each of @names, or gzips it if there are none. */
+static void
+pack (GString *data, const char *names)
+{
+  g_auto (GStrv) list = g_strsplit (names ? names : "data", ",", -1);
+  gsize room = (data->len + 1024) * g_strv_length (list);
+  g_autofree char *packed = g_malloc (room);
+  struct archive *archive = archive_write_new ();
+  gsize length;
+
+  archive_write_set_format (archive, names ? ARCHIVE_FORMAT_ZIP : ARCHIVE_FORMAT_RAW);
+  archive_write_add_filter (archive, names ? ARCHIVE_FILTER_NONE : ARCHIVE_FILTER_GZIP);
+  archive_write_open_memory (archive, packed, room, &length);
+  for (char **name = list; *name; name++)
+    {
+      struct archive_entry *entry = archive_entry_new ();
+      gboolean is_note = g_str_equal (*name, "README");
+      archive_entry_set_pathname (entry, *name);
+      archive_entry_set_mode (entry, AE_IFREG | 0644);
+      ck_assert_int_eq (archive_write_header (archive, entry), ARCHIVE_OK);
+      archive_write_data (archive, is_note ? "Notes" : data->str,
+                          is_note ? strlen ("Notes") : data->len);
+      archive_entry_free (entry);
+    }
+  ck_assert_int_eq (archive_write_free (archive), ARCHIVE_OK);
+  assign (data, packed, length);
+}
+
+static void
+apply (GString *data, const char *step)
+{
+  if (g_str_equal (step, "crlf"))
+    g_string_replace (data, "\n", "\r\n", 0);
+  else if (g_str_equal (step, "bom"))
+    g_string_prepend (data, "\xef\xbb\xbf");
+  else if (g_str_equal (step, "blank"))
+    g_string_prepend (data, "\n \n\n");
+  else if (g_str_equal (step, "chatter"))
+    g_string_prepend (data, CHATTER);
+  else if (g_str_equal (step, "unterminated"))
+    g_string_truncate (data, data->len - 1);
+  else if (g_str_equal (step, "gzip"))
+    pack (data, NULL);
+  else if (g_str_has_prefix (step, "zip:"))
+    pack (data, step + strlen ("zip:"));
+  else if (g_str_equal (step, "zstd"))
+    {
+      g_autofree char *packed = g_malloc (ZSTD_compressBound (data->len));
+      assign (data, packed,
+              ZSTD_compress (packed, ZSTD_compressBound (data->len), data->str, data->len, 1));
+    }
+  else if (!g_str_equal (step, "pipe"))
+    encode (data, step);
+}
+
+static const StalTrace *
+load_variant (const char *text, gssize length, const char *steps, GError **error)
+{
+  g_autoptr (GString) data = g_string_new_len (text, length);
+  g_auto (GStrv) list = g_strsplit (steps, " ", -1);
+  int ends[2];
+
+  for (char **step = list; *step; step++)
+    apply (data, *step);
+  if (!strstr (steps, "pipe"))
+    return stal_test_try_load (stal_scratch_write ("my trace.png", data->str, (gssize) data->len),
+                               error);
+  ck_assert_int_eq (pipe (ends), 0);
+  ck_assert_int_eq (write (ends[1], data->str, data->len), data->len);
+  close (ends[1]);
+  dup2 (ends[0], STDIN_FILENO);
+  close (ends[0]);
+  return stal_test_try_load ("-", error);
+}
+
+static void
+append_argument (const char *name, const char *value, gpointer text)
+{
+  g_string_append_printf (text, "%s=%s\n", name, value);
+}
+
+static char *
+describe (const StalTrace *trace)
+{
+  g_autofree char *samples = stal_test_fold_samples (trace, NULL);
+  GString *text = g_string_new (samples);
+
+  g_string_append_printf (text, "%s %" G_GINT64_FORMAT "\n", trace->format, trace->duration_ns);
+  STAL_ARRAY_FOREACH (lane, &trace->lanes)
+    STAL_ARRAY_FOREACH (ref, &lane->arguments)
+      ck_assert (trace->arguments->read (trace->arguments, *ref, append_argument, text, NULL));
+
+  return g_string_free (text, FALSE);
+}
+
+STAL_TEST (every_variant_reads_as_the_clean_file)
+{
+  static const char *const variants[] = {
+    "crlf",
+    "bom",
+    "bom bom",
+    "ISO-8859-1",
+    "blank",
+    "chatter",
+    "bom chatter",
+    "unterminated",
+    "UTF-16LE",
+    "UTF-16BE",
+    "crlf bom UTF-16LE",
+    "bom UTF-16BE",
+    "bom UTF-32LE",
+    "chatter crlf bom UTF-16LE gzip",
+    "gzip",
+    "zstd",
+    "zip:a",
+    "zip:__MACOSX/d/._a,d/.hidden,d/a,README",
+    "gzip zip:a.gz",
+    "zip:a zstd",
+    "zip:a zip:a.zip",
+    "pipe",
+    "chatter pipe",
+    "bom UTF-16LE pipe",
+    "zip:a pipe",
+    "zip:a gzip pipe",
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (fixtures); i++)
+    {
+      g_autoptr (StalTraceRef) clean = stal_test_load_text (fixtures[i].text);
+      g_autofree char *expected = describe (clean);
+      g_autofree char *clean_warnings = stal_test_join_warnings (clean);
+
+      stal_assert_contains (expected, fixtures[i].holds);
+      for (gsize j = 0; j < G_N_ELEMENTS (variants); j++)
+        {
+          g_autoptr (GError) error = NULL;
+          g_autoptr (StalTraceRef) trace = load_variant (fixtures[i].text, -1, variants[j], &error);
+          ck_assert_msg (trace, "%s, %s: %s", clean->format, variants[j],
+                         error ? error->message : "");
+          g_autofree char *found = describe (trace);
+          g_autofree char *warnings = stal_test_join_warnings (trace);
+          ck_assert_msg (g_str_equal (found, expected), "%s, %s: %s", clean->format, variants[j],
+                         found);
+          ck_assert_msg (strstr (variants[j], "chatter") ? strstr (warnings, "skipped") != NULL
+                                                         : g_str_equal (warnings, clean_warnings),
+                         "%s, %s: warnings: %s", clean->format, variants[j], warnings);
+        }
+    }
+}
+
+STAL_TEST (utf16_characters_survive_buffer_boundaries)
+{
+  g_autoptr (GString) name = g_string_new ("a");
+
+  for (int i = 0; i < 100000; i++)
+    g_string_append (name, "𝄞語");
+  g_autofree char *text = g_strdup_printf (PROFILE (ROW (1, 5, STACK ("%s"))), name->str);
+  g_autoptr (StalTraceRef) trace = load_variant (text, -1, "bom UTF-16LE", NULL);
+  g_autofree char *samples = stal_test_fold_samples (trace, NULL);
+  ck_assert (g_str_equal (samples, g_string_append (name, " 5\n")->str));
+}
+
+static void
+assert_declined (const char *text, gssize length, const char *steps, const char *message)
+{
+  g_autoptr (GError) error = NULL;
+
+  ck_assert_ptr_null (load_variant (text, length, steps, &error));
+  stal_assert_contains (error->message, message);
+}
+
+STAL_TEST (a_zip_is_one_trace)
+{
+  g_autoptr (StalTraceRef) trace = load_variant (fixtures[0].text, -1, "zip:d/a.xml,d/b.xml", NULL);
+
+  stal_assert_taken_str (stal_test_fold_samples (trace, NULL), "café 5\n");
+  assert_declined (fixtures[0].text, -1, "zip:one/a,two/a", "several traces: one/a, two/a.");
+  assert_declined (events, -1, "zip:b,a,README", "several traces: a, b.");
+  assert_declined (events, -1, "zip:.hidden", "no other trace");
+  assert_declined (events, -1, "zip:a zip:a zip:a zip:a zip:a", "nested");
+}
+
+#define BYTES(text) text, sizeof (text) - 1
+
+STAL_TEST (other_formats_are_declined_by_name)
+{
+  static const struct
+  {
+    const char *bytes;
+    gssize length;
+    const char *name;
+  } others[] = {
+    { BYTES ("*version\n3\nclock=dual\n"), "Android method trace" },
+    { BYTES ("SLOW\xf3\0\x20\0\1\2\3\4"), "Android method trace" },
+    { BYTES ("\n\4\x40\1\x50\1\n\2\x40\2"), "traceconv json" },
+    { BYTES ("TRACE:\n# tracer: nop\n#\n"), "ftrace" },
+    { BYTES ("  my app-12 [001] d..3 10.500000: sched_waking: pid=3 target 1\n"), "ftrace" },
+    { BYTES ("<!DOCTYPE html>\n<title>Android System Trace</title>\n"), "systrace HTML" },
+    { BYTES ("\xef\xbb\xbf"
+             "Application,ProcessID,SwapChainAddress\n"),
+      "PresentMon" },
+    { BYTES ("\0\0\0\0\3\0\0\0\0\0\0\0\x10\x27\0\0\0\0\0\0"), "legacy pprof" },
+    { BYTES ("heap profile: 1: 16 [2: 32] @ heap/1048576\n"), "legacy pprof" },
+    { BYTES ("--- contention:\ncycles/second=1000\n"), "legacy pprof" },
+    { BYTES ("--- threadz 1 ---\n"), "legacy pprof" },
+    { BYTES ("goroutine profile: total 4\n"), "legacy pprof" },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (others); i++)
+    {
+      assert_declined (others[i].bytes, others[i].length, "", others[i].name);
+      assert_declined (others[i].bytes, others[i].length, "zip:a", others[i].name);
+    }
+}
+
+STAL_TEST (a_table_of_contents_lists_its_export_commands)
+{
+  g_autoptr (GError) error = NULL;
+
+  ck_assert_ptr_null (load_variant (
+      TOC (
+          "<table schema='time-profile'/><table schema='time-profile'/><table schema='$(other)'/>"),
+      -1, "", &error));
+  ck_assert_str_eq (stal_error_get_commands (error),
+                    "trace='NAME.trace'\n"
+                    "xcrun xctrace export --input \"$trace\" --output 'time-profile.xml' --xpath "
+                    "'/trace-toc/run[@number=\"1\"]/data/table[@schema=\"time-profile\"]'");
+}
