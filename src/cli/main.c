@@ -84,8 +84,13 @@ run (char **argv, GError **error)
   g_auto (StalOptions) options = { 0 };
   g_autofree char *program = g_strdup_printf ("stalactite-cli %s", command->name);
   g_set_prgname (program);
-  if (!stal_options_parse (&options, command->takes, _ (command->summary), &arguments, error) ||
-      !command->run (&options, error))
+  if (!stal_options_parse (&options, command->takes, _ (command->summary), &arguments, error))
+    return FALSE;
+  /* Files for programs are the same everywhere, down to the figures in their labels and warnings.
+   */
+  if (options.format != STAL_FORMAT_TEXT || command->takes & STAL_TAKES_PICTURE)
+    setlocale (LC_NUMERIC, "C");
+  if (!command->run (&options, error))
     return FALSE;
   if (fflush (stdout) == 0 && !ferror (stdout))
     return TRUE;

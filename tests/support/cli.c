@@ -22,7 +22,10 @@ stal_test_run_cli (const char *arguments, const char *input)
 
   ck_assert (g_shell_parse_argv (command, NULL, &argv, NULL));
   g_subprocess_launcher_set_cwd (launcher, folder);
-  g_subprocess_launcher_setenv (launcher, "LC_ALL", "C.UTF-8", TRUE);
+  /* Only text for people may follow the locale. */
+  if (!g_getenv ("STALACTITE_TEST_COMMA_LOCALE") ||
+      !g_regex_match_simple ("--format (json|csv|folded)|\\.svg", arguments, 0, 0))
+    g_subprocess_launcher_setenv (launcher, "LC_ALL", "C.UTF-8", TRUE);
   g_autoptr (GSubprocess) process =
       g_subprocess_launcher_spawnv (launcher, (const char *const *) argv, NULL);
   ck_assert_msg (process, "Cannot start %s", program);

@@ -1,6 +1,7 @@
 window_tests = [
   'calls',
   'export',
+  'export_commands',
   'operations',
   'paste',
   'compare',

@@ -260,6 +260,7 @@ STAL_TEST (with_nothing_readable_the_message_says_what_is_there)
   StalTestBundle *bundle = stal_test_bundle_new (0);
 
   stal_test_members_set (other, "notes.txt", "text", 4);
+  stal_test_members_set (other, "more.txt", "text", 4);
   check_refusal (other, "no Instruments recording");
   stal_test_bundle_start_run (bundle, 1);
   g_autoptr (GHashTable) members = stal_test_bundle_finish (bundle);
