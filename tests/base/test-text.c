@@ -4,6 +4,7 @@
 
 STAL_TEST (figures_round_into_the_next_unit)
 {
+  stal_test_use_decimal_point ();
   stal_assert_taken_str (g_strdup (stal_format_duration (999).text), "999 ns");
   stal_assert_taken_str (g_strdup (stal_format_duration (999999999).text), "1.00 s");
   stal_assert_taken_str (g_strdup (stal_format_value (1.2e9, STAL_UNIT_CYCLES).text),

@@ -86,6 +86,7 @@ STAL_TEST (the_selected_frame_is_outlined)
 
 STAL_TEST (a_description_names_the_library_and_the_weights)
 {
+  stal_test_use_decimal_point ();
   g_autoptr (StalFlameGraph) graph = new_graph ();
   g_autofree char *text =
       stal_flame_graph_describe (graph, stal_test_find_node (graph->tree, "m;b"));

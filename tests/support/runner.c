@@ -31,6 +31,12 @@ stal_test_register (const char *file, const TTest *test)
   tcase_add_test (current_case, test);
 }
 
+void
+stal_test_use_decimal_point (void)
+{
+  setlocale (LC_NUMERIC, "C");
+}
+
 int
 main (void)
 {

@@ -6,6 +6,10 @@
 
 void stal_test_register (const char *file, const TTest *test);
 
+/* For a test that spells out figures meant for people, which follow the locale. It lasts until the
+ * test ends. */
+void stal_test_use_decimal_point (void);
+
 #define STAL_TEST(name)                                                                            \
   static void name##_body (void);                                                                  \
   START_TEST (name) { name##_body (); }                                                            \

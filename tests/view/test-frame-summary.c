@@ -58,6 +58,7 @@ assert_last_cause (const char *text, const char *expected)
 
 STAL_TEST (the_cause_names_work_and_never_waiting)
 {
+  stal_test_use_decimal_point ();
   assert_last_cause (FIRST "2 Wait:1-40 Fragment:5-26 shown=50", "Fragment took 21.");
   assert_last_cause (FIRST "2 Vertex:10-16 Fragment:15-22 shown=30",
                      "Vertex and Fragment together took 12.");

@@ -101,6 +101,7 @@ inspect (const char *wanted)
 
 STAL_TEST (describes_a_call)
 {
+  stal_test_use_decimal_point ();
   g_autoptr (StalInspection) call = inspect ("outer");
 
   ck_assert_str_eq (
@@ -143,6 +144,7 @@ STAL_TEST (shortens_what_is_shown_but_not_what_is_copied)
 
 STAL_TEST (describes_a_sample_and_its_stack)
 {
+  stal_test_use_decimal_point ();
   g_autoptr (StalTraceRef) trace = build_trace ();
   g_autoptr (StalInspection) sample = stal_inspect_sample (trace, (StalSampleRef){ 0, 0 });
   g_autoptr (StalTable) stack = stal_stack_table_new (trace, sample->stack);

@@ -140,6 +140,7 @@ STAL_TEST (an_empty_selection_has_no_rows)
 
 STAL_TEST (the_summary_says_when_it_shows_a_part)
 {
+  stal_test_use_decimal_point ();
   g_autoptr (StalProfileRef) whole = stal_test_build_profile ("a 5000000\nb 15000000");
   g_autoptr (StalProfileRef) part =
       stal_test_select_profile (whole->trace, &(StalSelection){ 0, { 0, 1 } }, NULL);
