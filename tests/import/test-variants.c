@@ -241,6 +241,17 @@ STAL_TEST (a_zip_is_one_trace)
   assert_declined (events, -1, "zip:a zip:a zip:a zip:a zip:a", "nested");
 }
 
+STAL_TEST (leaks_are_exported_from_their_track)
+{
+  g_autoptr (GError) error = NULL;
+
+  ck_assert_ptr_null (
+      load_variant ("<trace-toc><run number='1'><tracks><track name='Leaks'><details><detail "
+                    "name='Leaks'/></details></track></tracks></run></trace-toc>",
+                    -1, "", &error));
+  stal_assert_contains (stal_error_get_commands (error), "details/detail[@name=\"Leaks\"]'");
+}
+
 #define BYTES(text) text, sizeof (text) - 1
 
 STAL_TEST (other_formats_are_declined_by_name)

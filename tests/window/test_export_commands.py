@@ -1,5 +1,6 @@
 """A table of contents, opened alone, offers the commands that export its tables."""
 
+import re
 import shutil
 import subprocess
 import tempfile
@@ -24,6 +25,6 @@ class ExportCommandsTest(unittest.TestCase):
         path = Path(self.enterContext(tempfile.TemporaryDirectory())) / "toc.xml"
         path.write_text(TOC)
         app = self.enterContext(launch([path]))
-        app.find("Copy", role="push button").click()
+        app.find(re.compile("Copy$"), role="push button").click()
         app.poll(lambda: clipboard().count("xcrun xctrace export") == 2, "two commands")
         self.assertIn('run[@number="2"]/data/table[@schema="os-signpost"]', clipboard())

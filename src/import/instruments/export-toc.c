@@ -118,6 +118,12 @@ read_element (StalRecording *recording, const StalXmlScanner *scanner, gboolean 
 
   if (stal_xml_text_is (scanner->name, "table"))
     read_table (&recording->toc, scanner);
+  else if (stal_xml_text_is (scanner->name, "detail"))
+    {
+      StalXmlText name = stal_xml_scanner_get (scanner, "name");
+      run->has_leaks |= name.data && stal_xml_text_is (name, "Leaks");
+      run->has_allocations |= name.data && stal_xml_text_is (name, "Allocations List");
+    }
   else if (stal_xml_text_is (scanner->name, "device"))
     read_device (run, scanner);
   else if (stal_xml_text_is (scanner->name, "process"))

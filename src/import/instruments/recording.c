@@ -256,24 +256,41 @@ suggest_schema (const StalRecording *self)
   return stal_samples_consumer.schemas[0];
 }
 
+/* @name and @step are never text from the file, so they need no escaping. */
+static void
+append_command (GString *commands, guint32 run, const char *name, const char *step)
+{
+  if (commands->len == 0)
+    g_string_append (commands, "trace='NAME.trace'");
+  g_string_append_printf (commands,
+                          "\nxcrun xctrace export --input \"$trace\" --output '%s.xml' --xpath "
+                          "'/trace-toc/run[@number=\"%u\"]/%s'",
+                          name, run, step);
+}
+
 /* One for each table that a consumer reads; NULL if the run has none. */
 static char *
 dup_export_commands (const StalRecording *self)
 {
   const StalTocRun *run = stal_toc_find_run (&self->toc, self->run);
   g_autoptr (GHashTable) listed = g_hash_table_new (g_str_hash, g_str_equal);
-  GString *commands = g_string_new ("trace='NAME.trace'");
+  GString *commands = g_string_new (NULL);
 
-  /* The names are the consumers' own, never the file's, so they need no escaping. */
   for (gsize i = 0; i < G_N_ELEMENTS (consumers); i++)
     for (const char *const *schema = consumers[i]->schemas; *schema; schema++)
       if (lists_schema (run, *schema) && g_hash_table_add (listed, (char *) *schema))
-        g_string_append_printf (
-            commands,
-            "\nxcrun xctrace export --input \"$trace\" --output '%s.xml' --xpath "
-            "'/trace-toc/run[@number=\"%u\"]/data/table[@schema=\"%s\"]'",
-            *schema, self->run, *schema);
-  return g_string_free (commands, g_hash_table_size (listed) == 0);
+        {
+          g_autofree char *step = g_strdup_printf ("data/table[@schema=\"%s\"]", *schema);
+          append_command (commands, self->run, *schema, step);
+        }
+  if (run && run->has_leaks)
+    append_command (commands, self->run, "leaks",
+                    "tracks/track[@name=\"Leaks\"]/details/detail[@name=\"Leaks\"]");
+  if (run && run->has_allocations)
+    append_command (
+        commands, self->run, "allocations",
+        "tracks/track[@name=\"Allocations\"]/details/detail[@name=\"Allocations List\"]");
+  return g_string_free (commands, commands->len == 0);
 }
 
 static void

@@ -15,6 +15,7 @@ typedef struct
   gint64 duration_ns;
   char *facts[STAL_N_FACTS];
   STAL_ARRAY (StalTocProcess) processes;
+  gboolean has_leaks, has_allocations; /* which are details of tracks, not tables */
   GPtrArray
       *tables; /* for each, a GHashTable from the name of a setting, or "schema", to its text */
 } StalTocRun;

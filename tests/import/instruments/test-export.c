@@ -167,8 +167,7 @@ STAL_TEST (the_last_run_with_data_is_the_default)
 
 STAL_TEST (a_refusal_says_what_to_do)
 {
-  assert_refused (TOC ("<table schema='cpu-profile'/>"), STAL_ERROR_EMPTY,
-                  "table[@schema=\"cpu-profile\"]");
+  assert_refused (TOC ("<table schema='cpu-profile'/>"), STAL_ERROR_EMPTY, "run these commands");
   assert_refused (EXPORT (NODE (1, 1, HEADER ("other"))), STAL_ERROR_EMPTY, "other (0 rows)");
   assert_refused ("<!DOCTYPE a><trace-query-result/>", STAL_ERROR_UNSUPPORTED, "document type");
 }
