@@ -160,6 +160,8 @@ show_error (StalWindow *self, const GError *error)
     }
   gtk_stack_set_visible_child_name (self->stack, "error");
   gtk_widget_grab_focus (self->error_button);
+  /* The focus passes through the label, which then selects itself. */
+  gtk_label_select_region (self->error_text, 0, 0);
 }
 
 static void
