@@ -28,3 +28,7 @@ class ExportCommandsTest(unittest.TestCase):
         app.find(re.compile("Copy$"), role="push button").click()
         app.poll(lambda: clipboard().count("xcrun xctrace export") == 2, "two commands")
         self.assertIn('run[@number="2"]/data/table[@schema="os-signpost"]', clipboard())
+
+
+if __name__ == "__main__":
+    unittest.main()
