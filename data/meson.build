@@ -31,3 +31,6 @@ endforeach
 executable('concordance', 'samples/concordance.c', 'samples/textkit.c',
   dependencies: [dependency('threads'), math_dep], build_by_default: false)
 executable('lisp', 'samples/lisp.c', dependencies: dependency('threads'), build_by_default: false)
+
+install_data('stalactite-export', install_dir: get_option('datadir') / meson.project_name(),
+  install_mode: 'rwxr-xr-x')

@@ -1,8 +1,9 @@
 #include "app/application.h"
 
+#include "app/command-line.h"
 #include "app/compat.h"
 #include "app/window.h"
-#include "base/i18n.h"
+#include "config.h"
 
 static const struct
 {
@@ -61,23 +62,42 @@ activate (GtkApplication *application)
 }
 
 static void
+open_in_new_window (GtkApplication *application, GListModel *files)
+{
+  StalWindow *window = stal_window_new (application);
+
+  stal_window_open (window, files);
+  gtk_window_present (GTK_WINDOW (window));
+}
+
+static void
 open_files (GtkApplication *application, GFile **files, int n_files)
 {
   g_autoptr (GListStore) list = g_list_store_new (G_TYPE_FILE);
-  StalWindow *window = stal_window_new (application);
 
   g_list_store_splice (list, 0, 0, (gpointer *) files, n_files);
-  stal_window_open (window, G_LIST_MODEL (list));
-  gtk_window_present (GTK_WINDOW (window));
+  open_in_new_window (application, G_LIST_MODEL (list));
+}
+
+static int
+run_command_line (GtkApplication *application, GApplicationCommandLine *call)
+{
+  g_autoptr (GListModel) files = stal_command_line_dup_files (call);
+  int status = g_application_command_line_get_exit_status (call);
+
+  if (status == EXIT_SUCCESS)
+    open_in_new_window (application, files);
+  return status;
 }
 
 GApplication *
 stal_application_new (void)
 {
-  GApplication *application =
-      G_APPLICATION (adw_application_new (STAL_APP_ID, G_APPLICATION_HANDLES_OPEN));
+  GApplication *application = G_APPLICATION (adw_application_new (
+      STAL_APP_ID, G_APPLICATION_HANDLES_OPEN | G_APPLICATION_HANDLES_COMMAND_LINE));
 
-  g_application_set_option_context_parameter_string (application, _ ("[FILE…]"));
+  stal_command_line_set_up (application);
+  g_signal_connect (application, "command-line", G_CALLBACK (run_command_line), NULL);
   g_signal_connect (application, "startup", G_CALLBACK (start_up), NULL);
   g_signal_connect (application, "activate", G_CALLBACK (activate), NULL);
   g_signal_connect (application, "open", G_CALLBACK (open_files), NULL);

@@ -1,5 +1,6 @@
 #include "app/load-job.h"
 
+#include "app/command-line.h"
 #include "base/error.h"
 #include "base/i18n.h"
 #include "base/plain-text.h"
@@ -53,6 +54,18 @@ work (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
     g_task_return_error (task, error);
 }
 
+static void
+release_callers (GTask *task)
+{
+  GListModel *files = stal_load_get_files (G_ASYNC_RESULT (task));
+
+  for (guint i = 0; i < g_list_model_get_n_items (files); i++)
+    {
+      g_autoptr (GFile) file = g_list_model_get_item (files, i);
+      stal_command_line_release_caller (file);
+    }
+}
+
 void
 stal_load_async (GListModel *files, guint32 run, StalProgress *progress, GAsyncReadyCallback done,
                  gpointer data)
@@ -63,6 +76,7 @@ stal_load_async (GListModel *files, guint32 run, StalProgress *progress, GAsyncR
   *load = (Load){ g_ptr_array_new_null_terminated (1, g_free, TRUE), stal_progress_ref (progress),
                   g_list_store_new (G_TYPE_FILE), run };
   g_task_set_task_data (task, load, free_load);
+  g_signal_connect (task, "notify::completed", G_CALLBACK (release_callers), NULL);
   for (guint i = 0; i < g_list_model_get_n_items (files); i++)
     {
       g_autoptr (GFile) file = dup_whole (files, i);

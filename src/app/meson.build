@@ -8,6 +8,7 @@ app_deps = [
 app_sources = files(
   'actions.c',
   'application.c',
+  'command-line.c',
   'compat.c',
   'document.c',
   'filter-bar.c',

@@ -43,6 +43,12 @@ stal_progress_add_total (StalProgress *self, guint64 bytes)
 }
 
 void
+stal_progress_forget_total (StalProgress *self)
+{
+  self->total = 0;
+}
+
+void
 stal_progress_advance (StalProgress *self, guint64 bytes)
 {
   self->done += bytes;

@@ -11,6 +11,8 @@ void stal_progress_unref (StalProgress *self);
 
 /* Work is counted in bytes of input as stored, so compressed files count their compressed size. */
 void stal_progress_add_total (StalProgress *self, guint64 bytes);
+/* For work whose size turns out not to be that of the input. */
+void stal_progress_forget_total (StalProgress *self);
 void stal_progress_advance (StalProgress *self, guint64 bytes);
 guint64 stal_progress_get_done (StalProgress *self);
 /* From 0 to 1, or negative when the size of the input is not known. */

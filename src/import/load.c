@@ -11,19 +11,15 @@
 #include "import/inputs.h"
 #include "import/instruments/export.h"
 #include "import/json/importer.h"
+#include "import/perf/data.h"
 #include "import/perf/importer.h"
 #include "import/pprof/importer.h"
 
 /* In the order they are tried. */
 static const StalImporter *const importers[] = {
-  &stal_go_importer,
-  &stal_xctrace_importer,
-  &stal_json_importer,
-  &stal_deep_copy_importer,
-  &stal_perf_importer,
-  &stal_folded_importer,
-  &stal_pprof_importer,
-  NULL,
+  &stal_perf_data_importer, &stal_go_importer,        &stal_xctrace_importer,
+  &stal_json_importer,      &stal_deep_copy_importer, &stal_perf_importer,
+  &stal_folded_importer,    &stal_pprof_importer,     NULL,
 };
 
 /* An input that broke off is a warning; being cancelled or past a limit ends the load. */

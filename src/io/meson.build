@@ -6,6 +6,7 @@ io_dep = declare_dependency(
     'json-scanner.c',
     'json-value.c',
     'line-scanner.c',
+    'process.c',
     'source.c',
     'stream.c',
     'transcode.c',

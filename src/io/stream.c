@@ -61,12 +61,24 @@ dup_file (const StalStream *stream)
   return fcntl (((const FileStream *) stream)->fd, F_DUPFD_CLOEXEC, 0);
 }
 
+static int
+open_path (const char *path)
+{
+  guint64 fd = STDIN_FILENO;
+
+  /* A socket cannot be opened again by name, nor a named pipe whose writer has left. */
+  if (g_str_equal (path, "-") ||
+      (g_str_has_prefix (path, "/dev/fd/") && !g_file_test (path, G_FILE_TEST_IS_REGULAR) &&
+       g_ascii_string_to_unsigned (path + strlen ("/dev/fd/"), 10, 0, G_MAXINT, &fd, NULL)))
+    return fcntl ((int) fd, F_DUPFD_CLOEXEC, 0);
+  /* O_NONBLOCK: opening a named pipe would otherwise wait for its writer. */
+  return open (path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+}
+
 StalStream *
 stal_stream_open_file (const char *path, StalProgress *progress, GError **error)
 {
-  /* O_NONBLOCK: opening a named pipe would otherwise wait for its writer. */
-  int fd = g_str_equal (path, "-") ? fcntl (STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
-                                   : open (path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+  int fd = open_path (path);
   struct stat status;
 
   if (fd < 0)

@@ -15,3 +15,4 @@ benchmark('paint-frames', paint_program, args: ['frames'], timeout: 600, verbose
 benchmark('tasks', executable('tasks', 'tasks.c', dependencies: [support_dep, view_dep]), timeout: 600, verbose: true)
 benchmark('forest', executable('forest', 'forest.c', dependencies: [render_dep, support_dep]), timeout: 600, verbose: true)
 benchmark('profile', executable('profile', 'profile.c', dependencies: render_dep), timeout: 600, verbose: true)
+benchmark('growth', system_python, args: ['-B', files('growth.py'), generate_program, cli_program], timeout: 1800, verbose: true)

@@ -15,6 +15,7 @@ window_tests = [
   'runs',
   'search',
   'source',
+  'standard_input',
 ]
 
 if is_variable('app_program')

@@ -1,1 +1,2 @@
 import_sources += files('branch.c', 'call-chain.c', 'call-stack.c', 'events.c', 'frame.c', 'header.c', 'importer.c', 'replay.c', 'sniff.c', 'threads.c')
+import_sources += files('data.c')

@@ -1,1 +1,2 @@
 suites += {'perf': {'sources': files('test-importer.c', 'test-replay.c')}}
+suites += {'perf-data': {'sources': files('test-data.c')}}

@@ -1,0 +1,141 @@
+"""Read each format at a usual size and at ten times that, and print how time and memory grow."""
+
+import argparse
+import json
+import os
+import random
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from load import measure, print_row
+
+HERE = Path(__file__).parent
+FACTOR = 10
+# Linear, with room for noise and for the processor's caches.
+ALLOWED_RATIO = 15
+FUNCTIONS = [f"module{i % 12}::function{i}" for i in range(6000)]
+
+
+def walk(count):
+    """The nodes of a seeded call tree in preorder, as (depth, function, weight)."""
+    chance = random.Random(1)
+    depth = -1
+    for index in range(count):
+        depth = min(depth + 1, max(1, depth + chance.choice([-2, -1, 0, 1, 1, 1])), 30)
+        yield depth, index * 7 % len(FUNCTIONS), chance.randint(1, 9)
+
+
+def stacks(count):
+    stack = []
+    for depth, function, weight in walk(count):
+        stack[depth:] = [function]
+        yield stack, weight
+
+
+def write_folded(out, size):
+    for stack, weight in stacks(size // 330):
+        out.write(f"{';'.join(FUNCTIONS[f] for f in stack)} {weight}\n")
+
+
+def write_speedscope(out, size):
+    count = size // 90
+    out.write('{"$schema":"https://www.speedscope.app/file-format-schema.json","shared":')
+    json.dump({"frames": [{"name": name} for name in FUNCTIONS]}, out)
+    out.write(',"profiles":[{"type":"sampled","name":"main","unit":"milliseconds",'
+              f'"startValue":0,"endValue":{count},"samples":[')
+    out.write(",".join(str(stack) for stack, _ in stacks(count)))
+    out.write(f'],"weights":{[1] * count}}}]}}')
+
+
+def write_cpuprofile(out, size):
+    nodes, path = [], []
+    for depth, function, _ in walk(max(2, size // 200)):
+        node = {"id": len(nodes) + 1, "children": [], "callFrame": {
+            "functionName": FUNCTIONS[function] if depth else "(root)", "url": "file:///app.js",
+            "scriptId": "1", "lineNumber": function, "columnNumber": 0}}
+        path[depth:] = [node]
+        if depth:
+            path[-2]["children"].append(node["id"])
+        nodes.append(node)
+    samples = [node["id"] for node in nodes[1:]] * 2
+    out.write(json.dumps({"nodes": nodes, "startTime": 0, "endTime": 100 * (len(samples) + 1),
+                          "samples": samples, "timeDeltas": [100] * len(samples)}))
+
+
+def write_deep_copy(out, size):
+    rows = list(walk(size // 65))
+    totals, below = [], [0] * 32
+    for depth, _, weight in reversed(rows):
+        totals.append(weight + below[depth + 1])
+        below[depth + 1] = 0
+        below[depth] += totals[-1]
+    out.write("Weight\tSelf Weight\t\tSymbol Name\n")
+    for (depth, function, weight), total in zip(rows, reversed(totals)):
+        out.write(f"{total}.00 ms  {100 * total / totals[-1]:.1f}%\t{weight}.00 ms\t \t"
+                  f"{' ' * depth}{FUNCTIONS[function]}\n")
+
+
+WRITERS = {"folded": write_folded, "cpuprofile": write_cpuprofile,
+           "speedscope": write_speedscope, "deep-copy": write_deep_copy}
+USUAL_MEGABYTES = {"xctrace": 20, "perf": 20, "trace-event": 20, "go": 2, "pprof": 1,
+                   "folded": 10, "cpuprofile": 5, "speedscope": 5, "deep-copy": 2}
+
+
+def generate(name, megabytes, path, options):
+    # Always in another process, since a child's peak memory starts from its parent's.
+    if name in WRITERS:
+        code = f"import growth; growth.WRITERS[{name!r}](sys.stdout, {megabytes * 10**6})"
+        with path.open("w") as out:
+            subprocess.check_call([sys.executable, "-B", "-c", "import sys; " + code],
+                                  cwd=HERE, stdout=out)
+        return
+    command = {
+        "go": ["go", "run", HERE / "pipeline.go", str(megabytes), path],
+        "pprof": [sys.executable, "-B", HERE / "generate_pprof.py", str(megabytes), path],
+    }.get(name, [options.generator, name, str(megabytes), path])
+    subprocess.check_call(command, stdout=subprocess.DEVNULL)
+
+
+def run_size(name, megabytes, options):
+    """The input's megabytes, and the least seconds and peak megabytes of reading it."""
+    with tempfile.TemporaryDirectory(prefix="stalactite-") as folder:
+        path = Path(folder) / "input"
+        generate(name, megabytes, path, options)
+        info = json.loads(subprocess.check_output([options.cli, "info", path, "--format", "json"]))
+        if info["warnings"]:
+            print(f"{name}: {info['warnings']}", file=sys.stderr)
+        runs = [measure([options.cli, "info", path]) for _ in range(options.runs)]
+        return path.stat().st_size / 1e6, *map(min, zip(*runs))
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("generator", type=os.path.abspath)
+    parser.add_argument("cli", type=os.path.abspath)
+    parser.add_argument("--runs", type=int, default=3)
+    parser.add_argument("--only", nargs="+", choices=USUAL_MEGABYTES, default=USUAL_MEGABYTES)
+    parser.add_argument("--megabytes", type=int, help="the smaller size, in place of the usual")
+    options = parser.parse_args()
+
+    os.environ["CGO_ENABLED"] = "0"
+    print_row(["Format", "Size", "Ratio", "Time", "Ratio", "Peak memory", "Ratio", "Linear"])
+    print_row(["---"] * 8)
+    for name in options.only:
+        if name == "go" and not shutil.which("go"):
+            print("Skipped the Go trace: go is not on the PATH.", file=sys.stderr)
+            continue
+        usual = options.megabytes or USUAL_MEGABYTES[name]
+        pairs = list(zip(run_size(name, usual, options), run_size(name, usual * FACTOR, options)))
+        ratios = [large / small for small, large in pairs]
+        cells = [name]
+        for (small, large), ratio, unit in zip(pairs, ratios, ["MB", "s", "MB"]):
+            cells += [f"{small:.2f} to {large:.2f} {unit}", f"{ratio:.1f}"]
+        linear = max(ratios[1:]) / ratios[0] <= ALLOWED_RATIO / FACTOR
+        print_row([*cells, "yes" if linear else "**no**"])
+
+
+if __name__ == "__main__":
+    main()
