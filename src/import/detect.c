@@ -4,6 +4,7 @@
 #include "base/i18n.h"
 #include "base/plain-text.h"
 #include "import/declined.h"
+#include "import/folded/sniff.h"
 #include "io/line-scanner.h"
 
 #define MAX_CHATTER_LINES 200
@@ -76,6 +77,11 @@ stal_import_detect (const StalImporter *const *importers, StalSource *source,
     g_propagate_error (error, g_error_copy (stal_source_get_error (source)));
   else if (source->cursor + strspn (source->cursor, " \t\r\n") == source->end)
     g_set_error (error, STAL_ERROR, STAL_ERROR_EMPTY, _ ("The file is empty."));
+  else if (stal_folded_is_ambiguous (source->cursor, source->end - source->cursor))
+    g_set_error (
+        error, STAL_ERROR, STAL_ERROR_UNKNOWN_FORMAT,
+        _ ("Every line ends in a number, but none has a “;”, so this could be any text. If "
+           "these are folded stacks, put “all;” in front of each line."));
   else
     g_set_error (error, STAL_ERROR, STAL_ERROR_UNKNOWN_FORMAT,
                  _ ("The format is not one that Stalactite reads. It opens Instruments recordings, "

@@ -5,6 +5,7 @@ io_dep = declare_dependency(
     'decompress.c',
     'json-scanner.c',
     'json-value.c',
+    'line-ends.c',
     'line-scanner.c',
     'process.c',
     'source.c',

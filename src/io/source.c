@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/i18n.h"
 #include "io/decompress.h"
+#include "io/line-ends.h"
 #include "io/transcode.h"
 
 /* Small enough to stay in the second-level cache between the read and the scan. */
@@ -103,6 +104,8 @@ stal_source_new (StalStream *stream, StalProgress *progress)
       stal_encoding_detect ((guint8 *) self->cursor, self->end - self->cursor);
   if (encoding)
     restart (self, stal_transcode_new (rewind_stream (self), encoding));
+  if (stal_line_ends_are_returns (self->cursor, self->end - self->cursor))
+    restart (self, stal_line_ends_new (rewind_stream (self)));
   self->cursor += stal_source_measure_marks (self->cursor);
   return self;
 }

@@ -97,3 +97,12 @@ STAL_TEST (other_text_is_not_claimed)
       ck_assert_msg (!stal_test_try_load (stal_scratch_path ("text"), NULL), "%s", texts[i]);
     }
 }
+
+STAL_TEST (lines_that_could_be_any_text_name_the_doubt)
+{
+  const char *path = stal_scratch_write ("doubtful", "Parse HTML 12\nRun script 3\n", -1);
+  g_autoptr (GError) error = NULL;
+
+  ck_assert_ptr_null (stal_test_try_load (path, &error));
+  stal_assert_contains (error->message, "put “all;” in front");
+}

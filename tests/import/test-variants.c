@@ -89,6 +89,8 @@ apply (GString *data, const char *step)
 {
   if (g_str_equal (step, "crlf"))
     g_string_replace (data, "\n", "\r\n", 0);
+  else if (g_str_equal (step, "cr"))
+    g_string_replace (data, "\n", "\r", 0);
   else if (g_str_equal (step, "bom"))
     g_string_prepend (data, "\xef\xbb\xbf");
   else if (g_str_equal (step, "blank"))
@@ -156,6 +158,7 @@ STAL_TEST (every_variant_reads_as_the_clean_file)
   static const char *const variants[] = {
     "crlf",
     "bom",
+    "cr",
     "bom bom",
     "ISO-8859-1",
     "blank",

@@ -152,7 +152,7 @@ read_line (Reader *self, StalTextSpan text, guint64 line)
 {
   Row row = { STAL_STACK_ROOT, .line = line };
 
-  /* Lines joined by bare carriage returns would pass for one deep stack. */
+  /* Among line feeds, lines joined by bare carriage returns would pass for one deep stack. */
   if (memchr (text.start, '\r', stal_span_length (text)) ||
       !stal_folded_take_count (&text, &row.count))
     {

@@ -64,8 +64,8 @@ tally_line (Tally *tally, StalTextSpan line)
   tally->names += !memchr (line.start, ';', stal_span_length (line)) && is_code (line);
 }
 
-gboolean
-stal_folded_sniff (const char *head, gsize length)
+static Tally
+tally_lines (const char *head, gsize length)
 {
   const char *end = head + length;
   Tally tally = { 0 };
@@ -80,8 +80,26 @@ stal_folded_sniff (const char *head, gsize length)
       if (stal_folded_is_content (line))
         tally_line (&tally, line);
     }
-  /* Without any stack of several frames, there is too little evidence to excuse a single line. */
+  return tally;
+}
+
+gboolean
+stal_folded_is_ambiguous (const char *head, gsize length)
+{
+  Tally tally = tally_lines (head, length);
+
+  return tally.lines > 1 && tally.counted == tally.lines && tally.stacks == 0;
+}
+
+gboolean
+stal_folded_sniff (const char *head, gsize length)
+{
+  Tally tally = tally_lines (head, length);
+
+  /* Without any stack of several frames, there is too little evidence to excuse a single line. One
+   * unfinished line, such as "go 1", may be the stump of any format. */
   if (tally.stacks == 0)
-    return tally.lines > 0 && tally.names == tally.lines;
+    return tally.lines > 0 && tally.names == tally.lines &&
+           (tally.lines > 1 || head[length - 1] == '\n');
   return tally.counted * 2 >= tally.lines && (tally.stacks + tally.names) * 3 >= tally.lines;
 }
