@@ -1,6 +1,8 @@
 analysis_dep = declare_dependency(
   link_with: static_library('stal-analysis',
     'actor-summary.c',
+    'address-piles.c',
+    'blame.c',
     'call-totals.c',
     'library-totals.c',
     'neighbours.c',
@@ -16,6 +18,9 @@ analysis_dep = declare_dependency(
     'heaviest-stack.c',
     'line-totals.c',
     'groups.c',
+    'hotspot-sources.c',
+    'hotspot.c',
+    'hotspots.c',
     'nearest-path.c',
     'operation-kinds.c',
     'operation.c',

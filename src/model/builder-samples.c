@@ -17,10 +17,21 @@ stal_builder_intern_measure (StalBuilder *self, const char *name, StalUnit unit,
                                                               .unit = unit,
                                                               .kind = kind,
                                                               .scale = 1 });
+      if (kind <= STAL_MEASURE_CYCLES)
+        stal_builder_set_measure_meaning (
+            self, id, kind == STAL_MEASURE_CYCLES ? STAL_MEANS_CYCLES : STAL_MEANS_CPU_TIME, 0);
       stal_array_push (&self->measure_magnitudes, 0);
       stal_int_map_set (&self->measures_by_name, key, id);
     }
   return id;
+}
+
+void
+stal_builder_set_measure_meaning (StalBuilder *self, StalMeasureId measure, StalMeaning meaning,
+                                  gint64 sample_weight)
+{
+  self->trace->measures.data[measure].meaning = meaning;
+  self->trace->measures.data[measure].sample_weight = sample_weight;
 }
 
 void

@@ -122,6 +122,9 @@ void stal_builder_set_thread_name (StalBuilder *self, StalThreadId thread, StalS
 /* Measures are the same if their names are. Add one only when it gets a weight. */
 StalMeasureId stal_builder_intern_measure (StalBuilder *self, const char *name, StalUnit unit,
                                            StalMeasureKind kind);
+/* A measure of the kind CPU time or cycles starts with that meaning, and any other with none. */
+void stal_builder_set_measure_meaning (StalBuilder *self, StalMeasureId measure,
+                                       StalMeaning meaning, gint64 sample_weight);
 /* Makes @measure the default, whatever the kinds of the others. */
 void stal_builder_set_default_measure (StalBuilder *self, StalMeasureId measure);
 /* Says that the file compares @after, which becomes the default, with @before, of the same unit. */

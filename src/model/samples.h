@@ -15,6 +15,20 @@ typedef enum
   STAL_MEASURE_TRACEPOINT,
 } StalMeasureKind;
 
+/* What a measure says about why code is slow. */
+typedef enum
+{
+  STAL_MEANS_NOTHING,
+  STAL_MEANS_CPU_TIME,
+  STAL_MEANS_CYCLES,
+  STAL_MEANS_PRESENCE, /* samples or time of an unknown kind, which may include sleeping threads */
+  STAL_MEANS_WAITS, /* nanoseconds blocked, without the wait for a core where that is told apart */
+  STAL_MEANS_ALLOCATED, /* bytes */
+  STAL_MEANS_INSTRUCTIONS,
+  STAL_MEANS_CACHE_REFERENCES,
+  STAL_MEANS_CACHE_MISSES,
+} StalMeaning;
+
 /* Samples give estimates; the others come from the slices of every call, and are exact. */
 typedef enum
 {
@@ -36,6 +50,8 @@ typedef struct
   gsize n_samples; /* or calls */
   gint64 total;
   StalMeasureSource source;
+  StalMeaning meaning;
+  gint64 sample_weight; /* of one sample, where the file has added its samples up; else 0 */
 } StalMeasure;
 
 /* The samples of one thread in one measure, in time order. A column that is empty is unknown. */
@@ -66,6 +82,13 @@ static inline StalFigure
 stal_measure_format (const StalMeasure *self, gint64 weight)
 {
   return stal_format_value ((double) weight / (double) self->scale, self->unit);
+}
+
+/* How many samples are behind @n_rows rows that weigh @weight together. */
+static inline gint64
+stal_measure_count_samples (const StalMeasure *self, gint64 weight, gint64 n_rows)
+{
+  return self->sample_weight > 0 ? weight / self->sample_weight : n_rows;
 }
 
 /* For machines: the exact weight, with three decimals if it has a fraction. */

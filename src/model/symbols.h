@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/category.h"
+#include "base/role.h"
 #include "model/ids.h"
 
 typedef struct
@@ -28,6 +29,7 @@ typedef struct
   StalLibraryId binary;    /* or STAL_NONE */
   StalLibraryId module;    /* or STAL_NONE */
   guint8 category;         /* a StalCategory */
+  guint8 role;             /* a StalRole */
   guint8 flags;            /* StalFunctionFlags */
 } StalFunction;
 

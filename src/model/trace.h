@@ -48,6 +48,7 @@ typedef struct
   gsize n_samples;      /* a sample with weights in several measures counts once */
   gboolean has_records; /* each "sample" is a sum, so their number is not that of samples taken */
   StalTexts state_names;
+  gint64 running_ns; /* how long the threads were on a CPU, by their recorded states; else 0 */
 
   StalLanes lanes;
   gsize n_slices; /* calls and intervals */

@@ -1,0 +1,23 @@
+/* What a well-known function does for its caller. `symbols` knows, the model stores it, and the
+ * hotspots are judged by it. */
+#pragma once
+
+typedef enum
+{
+  STAL_ROLE_NONE,
+  STAL_ROLE_ALLOCATOR, /* also frees, retains, releases and grows containers */
+  STAL_ROLE_COLLECTOR,
+  STAL_ROLE_LOCK,    /* takes or releases a lock, or sends to a channel */
+  STAL_ROLE_RECEIVE, /* from a channel: contention, unless it is a worker that has no work */
+  STAL_ROLE_WAIT,    /* a join, a sleep, a condition, a poller, a parked worker */
+  STAL_ROLE_IO,      /* a system call for which waiting is lost time: read, write, fsync, mmap */
+  STAL_ROLE_HALT,    /* the idle loop, whose samples are no work at all */
+  STAL_ROLE_PAGE_FAULT,
+  STAL_ROLE_INTERRUPT,
+
+  /* These say less, so a frame further down may say more. */
+  STAL_ROLE_FUTEX,   /* the wait under locks, joins and conditions alike */
+  STAL_ROLE_SYSCALL, /* any other system call, or the way into all of them */
+  STAL_ROLE_KERNEL,  /* any other kernel code */
+  STAL_N_ROLES,
+} StalRole;
