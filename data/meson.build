@@ -1,4 +1,5 @@
 samples = [
+  'bottlenecks.perf.txt.gz',
   'concordance.perf.txt.gz',
   'lisp.json.gz',
   'thumbnails.trace.gz',
@@ -31,6 +32,8 @@ endforeach
 executable('concordance', 'samples/concordance.c', 'samples/textkit.c',
   dependencies: [dependency('threads'), math_dep], build_by_default: false)
 executable('lisp', 'samples/lisp.c', dependencies: dependency('threads'), build_by_default: false)
+executable('bottlenecks', 'samples/bottlenecks.c', dependencies: dependency('threads'),
+  build_by_default: false)
 
 install_data('stalactite-export', install_dir: get_option('datadir') / meson.project_name(),
   install_mode: 'rwxr-xr-x')

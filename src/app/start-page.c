@@ -19,6 +19,8 @@ static const struct
 } samples[] = {
   { "concordance.perf.txt.gz", N_ ("Text Indexer, Sampled With perf"),
     N_ ("Drag out a range, then right-click a frame of libtextkit.so and flatten it.") },
+  { "bottlenecks.perf.txt.gz", N_ ("Five Bottlenecks, Sampled With perf"),
+    N_ ("Open the Hotspots page and read what kind of slow each function is.") },
   { "lisp.json.gz", N_ ("Lisp Interpreter, Every Call Traced With uftrace"),
     N_ ("Zoom in until each retain and release shows, then select one.") },
   { "thumbnails.trace.gz", N_ ("Photo Importer, Goroutines Traced With Go"),
