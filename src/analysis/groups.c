@@ -45,7 +45,7 @@ static void
 add_samples (Grouper *self, const StalSamples *samples, guint state)
 {
   g_auto (StalRanges) times =
-      stal_selection_find_times (self->selection, self->trace, samples->thread);
+      stal_selection_find_sample_times (self->selection, self->trace, samples);
 
   STAL_ARRAY_FOREACH (range, &times)
     {
@@ -58,9 +58,11 @@ add_samples (Grouper *self, const StalSamples *samples, guint state)
                                   : STAL_NONE;
           if (later != STAL_NONE)
             __builtin_prefetch (&self->scratch[later], 1);
-          if (state == ANY_STATE ||
-              state == (samples->state.len ? samples->state.data[i] : STAL_STATE_UNKNOWN))
-            add (self, map_stack (self, samples->stack.data[i]), samples->weight.data[i], 1);
+          gint64 weight;
+          if ((state == ANY_STATE ||
+               state == (samples->state.len ? samples->state.data[i] : STAL_STATE_UNKNOWN)) &&
+              stal_selection_weigh (self->selection, samples, i, *range, &weight))
+            add (self, map_stack (self, samples->stack.data[i]), weight, 1);
         }
     }
 }

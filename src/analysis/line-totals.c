@@ -5,6 +5,7 @@
 typedef struct
 {
   const StalTrace *trace;
+  const StalSelection *selection;
   const StalTransform *transform;
   StalFunctionId function;
   StalIntMap positions;
@@ -21,12 +22,13 @@ tally_samples (Tally *self, const StalSamples *samples, StalRange range)
     {
       StalStackId recorded = samples->stack.data[i];
       StalStackId stack = self->transform->map ? self->transform->map[recorded] : recorded;
-      if (stack == STAL_NONE)
+      gint64 weight;
+      if (stack == STAL_NONE || !stal_selection_weigh (self->selection, samples, i, range, &weight))
         continue;
       StalFunctionId leaf = self->transform->stacks->nodes.data[stack].function;
       if (self->function != STAL_NONE && leaf != self->function)
         continue;
-      self->totals->self_weight += ABS (samples->weight.data[i]);
+      self->totals->self_weight += ABS (weight);
       StalLineId line = samples->line.len ? samples->line.data[i] : STAL_NONE;
       if (line == STAL_NONE || leaf != self->trace->stacks.nodes.data[recorded].function)
         continue;
@@ -34,10 +36,10 @@ tally_samples (Tally *self, const StalSamples *samples, StalRange range)
       if (position >= self->totals->lines.len)
         {
           stal_int_map_set (&self->positions, line, self->totals->lines.len);
-          stal_array_push (&self->totals->lines, (StalLineTotal){ line, samples->weight.data[i] });
+          stal_array_push (&self->totals->lines, (StalLineTotal){ line, weight });
         }
       else
-        self->totals->lines.data[position].weight += samples->weight.data[i];
+        self->totals->lines.data[position].weight += weight;
     }
 }
 
@@ -65,7 +67,7 @@ stal_line_totals_new (const StalTrace *trace, const StalSelection *selection,
     return g_steal_pointer (&self);
   g_autoptr (StalTransform) transform = stal_transform_new (trace, operations, cancellable);
   g_autofree guint8 *selected = stal_selection_dup_track_mask (selection, trace);
-  Tally tally = { trace, transform, function, .totals = self };
+  Tally tally = { trace, selection, transform, function, .totals = self };
 
   if (!transform)
     return NULL;
@@ -74,7 +76,7 @@ stal_line_totals_new (const StalTrace *trace, const StalSelection *selection,
         selected[trace->threads.data[samples->thread].track] &&
         !g_cancellable_is_cancelled (cancellable))
       {
-        g_auto (StalRanges) times = stal_selection_find_times (selection, trace, samples->thread);
+        g_auto (StalRanges) times = stal_selection_find_sample_times (selection, trace, samples);
         STAL_ARRAY_FOREACH (range, &times)
           tally_samples (&tally, samples, *range);
       }

@@ -66,6 +66,15 @@ stal_selection_find_times (const StalSelection *self, const StalTrace *trace, St
   return times;
 }
 
+StalRanges
+stal_selection_find_sample_times (const StalSelection *self, const StalTrace *trace,
+                                  const StalSamples *samples)
+{
+  StalSelection any_task = { .range = self->range };
+
+  return stal_selection_find_times (samples->task.len ? &any_task : self, trace, samples->thread);
+}
+
 void
 stal_ranges_clear (StalRanges *self)
 {

@@ -26,7 +26,26 @@ guint8 *stal_selection_dup_track_mask (const StalSelection *self, const StalTrac
 /* The selected stretches of time on @thread, in order: the range, or the task's runs within it. */
 StalRanges stal_selection_find_times (const StalSelection *self, const StalTrace *trace,
                                       StalThreadId thread);
+/* The same for a series. Waits that name their task are told apart when weighed instead. */
+StalRanges stal_selection_find_sample_times (const StalSelection *self, const StalTrace *trace,
+                                             const StalSamples *samples);
 void stal_ranges_clear (StalRanges *self);
+
+/* What a sample that stal_samples_find_range() found in @range weighs there: a wait is cut to it.
+ * FALSE if it is not selected after all. */
+static inline gboolean
+stal_selection_weigh (const StalSelection *self, const StalSamples *samples, gsize index,
+                      StalRange range, gint64 *weight)
+{
+  *weight = samples->weight.data[index];
+  if (samples->reach.len == 0)
+    return TRUE;
+  if (self->has_task && samples->task.len && samples->task.data[index] != self->task)
+    return FALSE;
+  *weight =
+      stal_range_overlap (range, samples->time.data[index], samples->time.data[index] + *weight);
+  return *weight > 0;
+}
 
 /* Consecutive calls of a lane, few enough to go through between two looks at a cancellable. */
 typedef struct

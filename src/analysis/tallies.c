@@ -21,6 +21,22 @@ tally_range (StalTally *tallies, const StalSamples *samples, StalRange range, in
     }
 }
 
+static void
+tally_waits (StalTally *tallies, const StalSelection *selection, const StalSamples *waits,
+             StalRange range)
+{
+  gsize first;
+  gsize end = stal_samples_find_range (waits, range, &first);
+  gint64 weight;
+
+  for (gsize i = first; i < end; i++)
+    if (stal_selection_weigh (selection, waits, i, range, &weight))
+      {
+        tallies[waits->stack.data[i]].weight += weight;
+        tallies[waits->stack.data[i]].count++;
+      }
+}
+
 /* The samples in @range but not in @other. */
 static void
 tally_difference (StalTally *tallies, const StalSamples *samples, StalRange range, StalRange other,
@@ -30,7 +46,8 @@ tally_difference (StalTally *tallies, const StalSamples *samples, StalRange rang
   tally_range (tallies, samples, (StalRange){ MAX (range.start, other.end), range.end }, sign);
 }
 
-/* Whether adjusting visits fewer samples than starting again, going by time. */
+/* Whether adjusting visits fewer samples than starting again, going by time. Waits always
+ * start again: one that an edge cuts neither enters nor leaves. */
 static gboolean
 is_worth_adjusting (const StalTallies *self, const StalTrace *trace, const StalSelection *selection)
 {
@@ -40,6 +57,7 @@ is_worth_adjusting (const StalTallies *self, const StalTrace *trace, const StalS
   unmoved.range = old;
   if (!self->stacks || !trace->has_time || selection->has_task ||
       !stal_selection_equal (&unmoved, &self->selection) ||
+      trace->measures.data[selection->measure].kind == STAL_MEASURE_WAIT ||
       trace->measures.data[selection->measure].source != STAL_SOURCE_SAMPLES)
     return FALSE;
   gint64 shared =
@@ -76,9 +94,12 @@ stal_tallies_update (StalTallies *self, const StalTrace *trace, const StalSelect
           tally_difference (self->stacks, samples, selection->range, old, 1);
           continue;
         }
-      g_auto (StalRanges) times = stal_selection_find_times (selection, trace, samples->thread);
+      g_auto (StalRanges) times = stal_selection_find_sample_times (selection, trace, samples);
       STAL_ARRAY_FOREACH (range, &times)
-        tally_range (self->stacks, samples, *range, 1);
+        if (samples->reach.len)
+          tally_waits (self->stacks, selection, samples, *range);
+        else
+          tally_range (self->stacks, samples, *range, 1);
     }
   stal_selection_clear (&self->selection);
   self->selection = stal_selection_copy (selection);

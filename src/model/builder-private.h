@@ -84,7 +84,13 @@ gboolean stal_builder_accept_time (StalBuilder *self, gint64 time);
 /* Reserves @weight in the total of @measure, or counts a warning and returns FALSE. */
 gboolean stal_builder_accept_weight (StalBuilder *self, StalMeasureId measure, gint64 weight);
 
+/* The series that @sample went to, or NULL if it was refused. */
+StalSamples *stal_builder_append_sample (StalBuilder *self, const StalSample *sample,
+                                         StalMeasureId measure, gint64 weight);
+
 void stal_builder_finish_samples (StalBuilder *self, GCancellable *cancellable);
+/* After the tracks are finished. */
+void stal_builder_finish_waits (StalBuilder *self);
 void stal_builder_finish_tracks (StalBuilder *self, GCancellable *cancellable);
 void stal_builder_finish_lanes (StalBuilder *self, StalTrackDraft *draft, StalTrackId id,
                                 GCancellable *cancellable);

@@ -129,15 +129,16 @@ intern_missing_stack (StalBuilder *self)
   return stal_stacks_intern (&self->trace->stacks, STAL_STACK_ROOT, function);
 }
 
-static gboolean
-append (StalBuilder *self, const StalSample *sample, StalMeasureId measure, gint64 weight)
+StalSamples *
+stal_builder_append_sample (StalBuilder *self, const StalSample *sample, StalMeasureId measure,
+                            gint64 weight)
 {
   if (sample->time == STAL_NO_TIME)
     self->timeless = TRUE;
   else if (!stal_builder_accept_time (self, sample->time))
-    return FALSE;
+    return NULL;
   if (!stal_builder_accept_weight (self, measure, weight))
-    return FALSE;
+    return NULL;
 
   StalStackId stack =
       sample->stack == STAL_STACK_ROOT ? intern_missing_stack (self) : sample->stack;
@@ -153,21 +154,21 @@ append (StalBuilder *self, const StalSample *sample, StalMeasureId measure, gint
   stal_push_optional (&samples->line, row, sample->line, STAL_NONE);
   self->trace->measures.data[measure].n_samples++;
   self->trace->measures.data[measure].total += weight;
-  return TRUE;
+  return samples;
 }
 
 void
 stal_builder_add_sample (StalBuilder *self, const StalSample *sample, StalMeasureId measure,
                          gint64 weight)
 {
-  self->trace->n_samples += append (self, sample, measure, weight);
+  self->trace->n_samples += stal_builder_append_sample (self, sample, measure, weight) != NULL;
 }
 
 void
 stal_builder_add_sample_weight (StalBuilder *self, const StalSample *sample, StalMeasureId measure,
                                 gint64 weight)
 {
-  append (self, sample, measure, weight);
+  stal_builder_append_sample (self, sample, measure, weight);
 }
 
 static void
@@ -184,6 +185,15 @@ sort_by_time (StalSamples *samples, GCancellable *cancellable)
   stal_permute (samples->state.data, sizeof (guint8), order, length);
   stal_permute (samples->address.data, sizeof (gint64), order, length);
   stal_permute (samples->line.data, sizeof (StalLineId), order, length);
+  stal_permute (samples->task.data, sizeof (StalTaskId), order, length);
+}
+
+/* Lower is better. Among waits, being blocked says more than being preempted. */
+static int
+rank_as_default (const StalMeasure *measure)
+{
+  return 2 * (int) measure->kind +
+         (measure->kind == STAL_MEASURE_WAIT && measure->meaning != STAL_MEANS_WAITS);
 }
 
 void
@@ -194,8 +204,8 @@ stal_builder_choose_default_measure (StalBuilder *self)
   if (trace->default_measure != STAL_NONE)
     return;
   for (StalMeasureId id = 0; id < trace->measures.len; id++)
-    if (id == 0 ||
-        trace->measures.data[id].kind < trace->measures.data[trace->default_measure].kind)
+    if (id == 0 || rank_as_default (&trace->measures.data[id]) <
+                       rank_as_default (&trace->measures.data[trace->default_measure]))
       trace->default_measure = id;
 }
 

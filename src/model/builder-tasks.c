@@ -251,6 +251,9 @@ stal_builder_finish_tasks (StalBuilder *self)
     return;
   g_autofree StalTaskId *new_ids = drop_unseen_tasks (self);
   group_spans (self, new_ids);
+  STAL_ARRAY_FOREACH (samples, &trace->samples)
+    STAL_ARRAY_FOREACH (task, &samples->task)
+      *task = *task == STAL_NONE ? STAL_NONE : new_ids[*task];
   if (self->infers_task_parents)
     stal_builder_infer_task_parents (self);
   break_cycles (self);

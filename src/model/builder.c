@@ -196,6 +196,7 @@ stal_builder_finish (StalBuilder *self, StalProgress *progress, GError **error)
   stal_builder_finish_frame_tracks (self, cancellable);
   if (!stal_progress_check (progress, error))
     return NULL;
+  stal_builder_finish_waits (self);
   stal_stacks_seal (&trace->stacks);
   stal_builder_add_placeholders (self);
   stal_builder_add_slice_measures (self);

@@ -25,6 +25,18 @@ typedef struct
   StalLineId line;   /* of the leaf, or STAL_NONE */
 } StalSample;
 
+typedef struct
+{
+  StalThreadId thread;
+  gint64 start;
+  gint64 end;
+  StalStackId stack; /* these two as in a sample */
+  guint8 state;
+  gboolean is_for_core; /* it could have run, so it was not blocked */
+  gboolean has_task;    /* only the waits of tasks may overlap on one thread */
+  StalTaskId task;
+} StalWait;
+
 /* Zero is "not known" in everything after the function. */
 typedef struct
 {
@@ -143,6 +155,12 @@ void stal_builder_add_sample (StalBuilder *self, const StalSample *sample, StalM
 /* Gives the sample just added a weight in a further measure. */
 void stal_builder_add_sample_weight (StalBuilder *self, const StalSample *sample,
                                      StalMeasureId measure, gint64 weight);
+
+/* "preempted" or "off-cpu". An importer needs it only for waits that were sampled. */
+StalMeasureId stal_builder_intern_wait_measure (StalBuilder *self, gboolean is_for_core,
+                                                StalMeasureKind kind);
+/* A measured wait, which does not count among the trace's samples. An empty one is left out. */
+void stal_builder_add_wait (StalBuilder *self, const StalWait *wait);
 
 /* Tracks. These ids hold only for the builder: the trace numbers its tracks in the order shown, and
  * leaves out those that got no events. */

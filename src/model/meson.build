@@ -12,6 +12,7 @@ model_dep = declare_dependency(
     'builder-tasks.c',
     'builder-threads.c',
     'builder-tracks.c',
+    'builder-waits.c',
     'builder.c',
     'diagnostics.c',
     'display-period.c',

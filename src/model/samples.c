@@ -18,7 +18,9 @@ stal_measure_format_plain (const StalMeasure *self, gint64 weight)
 gsize
 stal_samples_find_range (const StalSamples *self, StalRange range, gsize *first)
 {
-  *first = stal_lower_bound (self->time.data, 0, self->time.len, range.start);
+  *first = self->reach.len ? stal_lower_bound (self->reach.data, 0, self->reach.len,
+                                               MIN (range.start, STAL_TIME_LIMIT) + 1)
+                           : stal_lower_bound (self->time.data, 0, self->time.len, range.start);
   return self->time.len ? stal_lower_bound (self->time.data, *first, self->time.len, range.end)
                         : self->stack.len;
 }

@@ -12,6 +12,7 @@ typedef enum
   STAL_MEASURE_CYCLES,
   STAL_MEASURE_EVENT,
   STAL_MEASURE_SLICE_TIME,
+  STAL_MEASURE_WAIT, /* each sample is a measured wait, which lasts as long as it weighs */
   STAL_MEASURE_TRACEPOINT,
 } StalMeasureKind;
 
@@ -65,6 +66,8 @@ typedef struct
   StalBytes state;     /* positions in the trace's state_names */
   StalNumbers address; /* of the leaf, or 0 */
   StalIds line;        /* of the leaf, or STAL_NONE */
+  StalNumbers reach;   /* only of waits: the latest end among this one and those before it */
+  StalIds task;        /* only of the waits of tasks, which unlike a thread's may overlap */
 } StalSamples;
 
 typedef struct
@@ -94,5 +97,6 @@ stal_measure_count_samples (const StalMeasure *self, gint64 weight, gint64 n_row
 /* For machines: the exact weight, with three decimals if it has a fraction. */
 StalFigure stal_measure_format_plain (const StalMeasure *self, gint64 weight);
 
-/* The samples in @range, from @first up to the result; all of them if they have no times. */
+/* The samples in @range, from @first up to the result; all of them if they have no times.
+ * Waits that reach into it are included, and where waits overlap, so are some that do not. */
 gsize stal_samples_find_range (const StalSamples *self, StalRange range, gsize *first);

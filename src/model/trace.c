@@ -15,6 +15,8 @@ clear_samples (StalSamples *samples)
   stal_array_clear (&samples->state);
   stal_array_clear (&samples->address);
   stal_array_clear (&samples->line);
+  stal_array_clear (&samples->reach);
+  stal_array_clear (&samples->task);
 }
 
 static void

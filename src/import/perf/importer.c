@@ -7,7 +7,7 @@
 #include "import/perf/events.h"
 #include "import/perf/replay.h"
 #include "import/perf/sniff.h"
-#include "import/perf/threads.h"
+#include "import/perf/switches.h"
 
 typedef enum
 {
@@ -25,6 +25,7 @@ typedef struct
   StalPerfThreads threads;
   StalPerfCallChain *chain;
   StalPerfReplay *replay;
+  StalPerfSwitches *switches;
 
   State state;
   StalSample sample;
@@ -49,13 +50,17 @@ end_sample (Reader *self)
   if (self->state == BETWEEN_SAMPLES)
     return;
   stal_perf_call_chain_finish (self->chain, &self->sample);
+  stal_perf_switches_end_sample (self->switches, self->sample.stack);
   stal_builder_add_sample (self->import->builder, &self->sample, self->measure, self->weight);
   self->state = BETWEEN_SAMPLES;
 }
 
 static void
-read_record (Reader *self, StalTextSpan record)
+read_record (Reader *self, const StalPerfHeader *header)
 {
+  StalTextSpan record = header->payload;
+
+  stal_perf_switches_read_record (self->switches, header);
   if (stal_span_has_prefix (record, "PERF_RECORD_LOST"))
     count_line (self, _ ("Totals are too low, since perf lost samples; record with a lower -F or a "
                          "larger -m. Reports of loss"));
@@ -124,6 +129,7 @@ start_sample (Reader *self, const StalPerfHeader *header)
   self->weight = header->period == STAL_NO_NUMBER ? 1 : header->period;
   self->sample = (StalSample){ .thread = stal_perf_threads_intern (&self->threads, header),
                                .time = header->time };
+  stal_perf_switches_begin_sample (self->switches, header, self->sample.thread);
 
   /* A tracepoint's payload is free text, which may start like an address. */
   StalMeasureKind kind =
@@ -137,7 +143,7 @@ read_header (Reader *self, const StalPerfHeader *header)
 {
   end_sample (self);
   if (header->is_record)
-    read_record (self, header->payload);
+    read_record (self, header);
   else if (is_branch (header))
     read_branch (self, header);
   else if (!is_decoder_note (header))
@@ -301,11 +307,13 @@ load (StalImport *import, StalSource *source, GError **error)
   StalTextSpan line;
 
   reader.replay = stal_perf_replay_new (import, reader.chain, &reader.lines);
+  reader.switches = stal_perf_switches_new (&reader.threads);
   while (stal_line_scanner_next (&reader.lines, &line))
     read_line (&reader, line);
   report_ending (&reader);
   end_sample (&reader);
   stal_perf_replay_finish (reader.replay);
+  stal_perf_switches_finish (reader.switches);
 
   stal_perf_call_chain_free (reader.chain);
   stal_perf_threads_clear (&reader.threads);

@@ -1,0 +1,17 @@
+/* Follows each thread on and off the CPU, and makes state bands and waits of it. */
+#pragma once
+
+#include "import/perf/threads.h"
+
+typedef struct StalPerfSwitches StalPerfSwitches;
+
+StalPerfSwitches *stal_perf_switches_new (StalPerfThreads *threads);
+/* Adds the bands and waits to the trace, and frees @self. */
+void stal_perf_switches_finish (StalPerfSwitches *self);
+
+/* Takes every record: switches, exits and reports of loss matter. */
+void stal_perf_switches_read_record (StalPerfSwitches *self, const StalPerfHeader *header);
+/* Takes every sample, since each shows that its thread was running. */
+void stal_perf_switches_begin_sample (StalPerfSwitches *self, const StalPerfHeader *header,
+                                      StalThreadId thread);
+void stal_perf_switches_end_sample (StalPerfSwitches *self, StalStackId stack);
