@@ -1,6 +1,7 @@
 #include "import/functions.h"
 
 #include "import/modules.h"
+#include "import/roles.h"
 #include "symbols/classify.h"
 #include "symbols/demangle.h"
 #include "symbols/short-name.h"
@@ -86,4 +87,5 @@ stal_import_classify (StalImport *import)
                                           stal_classify_function (function->name, category));
     }
   stal_import_find_modules (import);
+  stal_import_find_roles (import);
 }

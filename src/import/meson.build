@@ -1,6 +1,7 @@
 import_sources = files('functions.c', 'load.c')
 import_sources += files('declined.c', 'detect.c', 'inputs.c')
 import_sources += files('modules.c')
+import_sources += files('roles.c')
 subdir('bundle')
 subdir('deep-copy')
 subdir('folded')

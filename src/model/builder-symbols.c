@@ -108,6 +108,12 @@ stal_builder_set_function_category (StalBuilder *self, StalFunctionId function,
   self->trace->functions.data[function].category = category;
 }
 
+void
+stal_builder_set_function_role (StalBuilder *self, StalFunctionId function, StalRole role)
+{
+  self->trace->functions.data[function].role = role;
+}
+
 StalLineId
 stal_builder_intern_line (StalBuilder *self, StalStringId path, guint32 number)
 {

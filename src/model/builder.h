@@ -119,6 +119,7 @@ void stal_builder_set_function_source (StalBuilder *self, StalFunctionId functio
                                        StalStringId path);
 void stal_builder_set_function_category (StalBuilder *self, StalFunctionId function,
                                          StalCategory category);
+void stal_builder_set_function_role (StalBuilder *self, StalFunctionId function, StalRole role);
 StalLineId stal_builder_intern_line (StalBuilder *self, StalStringId path, guint32 number);
 
 /* Processes and threads. Either number may be STAL_NO_NUMBER, and a later name replaces an earlier.

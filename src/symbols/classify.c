@@ -1,7 +1,5 @@
 #include "symbols/classify.h"
 
-#include <glib.h>
-
 /* In each table the first match counts. */
 typedef struct
 {
@@ -25,17 +23,10 @@ static const Rule name_rules[] = {
   { "libobjc-*", STAL_CATEGORY_RUNTIME },
   { "libv8*", STAL_CATEGORY_RUNTIME },
 
-  /* The kernel, its modules, the vdso and anonymous regions. */
+  { "libjvm.*", STAL_CATEGORY_RUNTIME },
+
+  /* The vdso and anonymous regions. */
   { "[*]*", STAL_CATEGORY_SYSTEM },
-  { "vmlinux*", STAL_CATEGORY_SYSTEM },
-  { "vmlinuz*", STAL_CATEGORY_SYSTEM },
-  { "*.ko", STAL_CATEGORY_SYSTEM },
-  { "*.ko.*", STAL_CATEGORY_SYSTEM },
-  { "bpf_prog_*", STAL_CATEGORY_SYSTEM },
-  { "kernel.release*", STAL_CATEGORY_SYSTEM },
-  { "kernel.development*", STAL_CATEGORY_SYSTEM },
-  { "kernelcache*", STAL_CATEGORY_SYSTEM },
-  { "mach_kernel", STAL_CATEGORY_SYSTEM },
 
   /* Loaders and C libraries, which containers and build folders hold in odd places. */
   { "dyld", STAL_CATEGORY_SYSTEM },
@@ -54,7 +45,7 @@ static const Rule path_rules[] = {
   { "//anon*", STAL_CATEGORY_SYSTEM },
   { "/anon_hugepage*", STAL_CATEGORY_SYSTEM },
   { "/dev/zero*", STAL_CATEGORY_SYSTEM },
-  { "/System/Library/Kernels/*", STAL_CATEGORY_SYSTEM },
+
   { "/System/Library/Extensions/*", STAL_CATEGORY_SYSTEM },
   { "/system/bin/linker*", STAL_CATEGORY_SYSTEM },
   { "/system/framework/*", STAL_CATEGORY_SYSTEM },
@@ -89,6 +80,26 @@ static const Rule folder_rules[] = {
   { "/private/preboot/Cryptexes/*", STAL_CATEGORY_SYSTEM },
   { "*/RuntimeRoot/*", STAL_CATEGORY_SYSTEM },
   { "*DeviceSupport/*/Symbols/*", STAL_CATEGORY_SYSTEM },
+};
+
+static const char *const kernel_patterns[] = {
+  "[kernel*",
+  "[guest.kernel*",
+  "vmlinux*",
+  "vmlinuz*",
+  "*.ko",
+  "*.ko.*",
+  "bpf_prog_*",
+  "kernel.release*",
+  "kernel.development*",
+  "kernelcache*",
+  "mach_kernel",
+};
+
+/* Any other name in brackets is a kernel module's. */
+static const char *const region_patterns[] = {
+  "[vdso*", "[vsyscall]", "[vectors]", "[sigpage]", "[heap]", "[stack*",
+  "[anon*", "[unknown]",  "[JIT*",     "[uprobes]", "[*.*]",  "[* *]",
 };
 
 static const char *const shared_library_patterns[] = {
@@ -144,6 +155,36 @@ is_shared_library (const char *path)
   return FALSE;
 }
 
+static gboolean
+matches_any (const char *const *patterns, gsize n_patterns, const char *text)
+{
+  for (gsize i = 0; i < n_patterns; i++)
+    if (g_pattern_match_simple (patterns[i], text))
+      return TRUE;
+  return FALSE;
+}
+
+gboolean
+stal_is_kernel_binary (const char *name, const char *path)
+{
+  return matches_any (kernel_patterns, G_N_ELEMENTS (kernel_patterns), name) ||
+         (g_pattern_match_simple ("[*]", name) &&
+          !matches_any (region_patterns, G_N_ELEMENTS (region_patterns), name)) ||
+         g_str_has_prefix (path, "/System/Library/Kernels/") ||
+         (g_str_has_prefix (path, "/System/Library/Extensions/") && !strstr (path, ".bundle/"));
+}
+
+gboolean
+stal_is_script_source (const char *path)
+{
+  static const char *const extensions[] = { ".js", ".mjs", ".cjs", ".jsx", ".ts", ".tsx",
+                                            ".py", ".rb",  ".php", ".lua", ".pl", NULL };
+  const char *dot = strrchr (path, '.');
+
+  return g_str_has_prefix (path, "node:") || strstr (path, "://") ||
+         (dot && g_strv_contains (extensions, dot));
+}
+
 StalCategory
 stal_classify_binary (const char *name, const char *path, StalBinaryRole role)
 {
@@ -153,6 +194,8 @@ stal_classify_binary (const char *name, const char *path, StalBinaryRole role)
     rule = find_rule (path_rules, G_N_ELEMENTS (path_rules), path);
   if (rule)
     return rule->category;
+  if (stal_is_kernel_binary (name, path))
+    return STAL_CATEGORY_SYSTEM;
   if (role == STAL_BINARY_EXECUTABLE ||
       (role == STAL_BINARY_UNKNOWN && !is_shared_library (*path ? path : name)))
     return STAL_CATEGORY_USER;

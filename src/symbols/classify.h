@@ -3,6 +3,8 @@
 
 #include "base/category.h"
 
+#include <glib.h>
+
 /* What a trace says about a binary. */
 typedef enum
 {
@@ -16,3 +18,8 @@ StalCategory stal_classify_binary (const char *name, const char *path, StalBinar
 
 /* The category of a function, which is that of its @binary unless the name says more. */
 StalCategory stal_classify_function (const char *name, StalCategory binary);
+
+/* The kernel or one of its modules. @path may be empty. */
+gboolean stal_is_kernel_binary (const char *name, const char *path);
+/* Whether the source at @path is in a language that has none of the C library's functions. */
+gboolean stal_is_script_source (const char *path);

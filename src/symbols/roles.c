@@ -1,0 +1,140 @@
+#include "symbols/roles.h"
+
+#include "base/int-map.h"
+#include "symbols/roles-key.h"
+#include "symbols/roles-table.h"
+
+/* The table is held as a trie, in which most names fail after a few bytes. An edge with a byte
+ * leads to a node, and one of these to a group. */
+enum
+{
+  EDGE_NAME = 256,
+  EDGE_PREFIX,
+  N_EDGES
+};
+enum
+{
+  ROOT_USER,
+  ROOT_KERNEL,
+  N_ROOTS
+};
+
+static guint64
+get_edge (guint32 node, guint label)
+{
+  return (guint64) node * N_EDGES + label;
+}
+
+static void
+add_name (StalIntMap *trie, guint32 *n_nodes, const char *name, guint32 group)
+{
+  guint32 node = stal_role_groups[group].scope >= STAL_KNOWN_IN_KERNEL ? ROOT_KERNEL : ROOT_USER;
+
+  for (; *name && !g_str_equal (name, "*"); name++)
+    {
+      guint64 edge = get_edge (node, (guchar) *name);
+      node = stal_int_map_get (trie, edge);
+      if (node == STAL_NONE)
+        {
+          node = (*n_nodes)++;
+          stal_int_map_set (trie, edge, node);
+        }
+    }
+  stal_int_map_set (trie, get_edge (node, *name ? EDGE_PREFIX : EDGE_NAME), group);
+}
+
+static const StalIntMap *
+get_trie (void)
+{
+  static StalIntMap trie;
+  static gsize is_built;
+
+  if (g_once_init_enter (&is_built))
+    {
+      guint32 n_nodes = N_ROOTS;
+      for (guint32 group = 0; group < stal_n_role_groups; group++)
+        for (const char *const *name = stal_role_groups[group].names; *name; name++)
+          add_name (&trie, &n_nodes, *name, group);
+      g_once_init_leave (&is_built, TRUE);
+    }
+  return &trie;
+}
+
+/* The group of the longest match, or NULL. */
+static const StalRoleGroup *
+find_group (guint32 node, const char *key)
+{
+  const StalIntMap *trie = get_trie ();
+  const StalRoleGroup *longest = NULL;
+
+  for (; node != STAL_NONE; key++)
+    {
+      guint32 group = *key ? STAL_NONE : stal_int_map_get (trie, get_edge (node, EDGE_NAME));
+      if (group == STAL_NONE)
+        group = stal_int_map_get (trie, get_edge (node, EDGE_PREFIX));
+      if (group != STAL_NONE)
+        longest = &stal_role_groups[group];
+      node = *key ? stal_int_map_get (trie, get_edge (node, (guchar) *key)) : STAL_NONE;
+    }
+  return longest;
+}
+
+/* The system call that a kernel function serves, or NULL. */
+static const char *
+find_system_call (const char *key)
+{
+  static const char *const prefixes[] = {
+    "sys_",       "SyS_",    "SYSC_",   "ksys_",       "x64_sys_",         "ia32_sys_",
+    "arm64_sys_", "se_sys_", "do_sys_", "compat_sys_", "ia32_compat_sys_", "arm64_compat_sys_"
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (prefixes); i++)
+    if (g_str_has_prefix (key, prefixes[i]))
+      return key + strlen (prefixes[i]);
+  return NULL;
+}
+
+static StalRole
+find_kernel_role (const char *key)
+{
+  const StalRoleGroup *group = find_group (ROOT_KERNEL, key);
+  const char *call = find_system_call (key);
+
+  if (group)
+    return group->role;
+  if (!call)
+    return STAL_ROLE_KERNEL;
+  group = find_group (ROOT_USER, call);
+  return group && (group->role == STAL_ROLE_IO || group->role == STAL_ROLE_WAIT ||
+                   group->role == STAL_ROLE_FUTEX)
+             ? group->role
+             : STAL_ROLE_SYSCALL;
+}
+
+StalRole
+stal_find_role (const char *name, const char *short_name, StalOrigin origin)
+{
+  StalRoleKey key;
+
+  if (origin == STAL_ORIGIN_SCRIPT)
+    return STAL_ROLE_NONE;
+  stal_role_key_init (&key, name, short_name);
+  if (origin == STAL_ORIGIN_KERNEL)
+    return find_kernel_role (key.text);
+
+  const StalRoleGroup *group = find_group (ROOT_USER, key.text);
+  if (!group ||
+      (group->scope == STAL_KNOWN_IN_SYSTEM && origin == STAL_ORIGIN_PROGRAM && !key.is_reserved))
+    return STAL_ROLE_NONE;
+  return group->role;
+}
+
+gboolean
+stal_is_kernel_entry (const char *name)
+{
+  StalRoleKey key;
+
+  stal_role_key_init (&key, name, name);
+  const StalRoleGroup *group = find_group (ROOT_KERNEL, key.text);
+  return group && group->scope == STAL_KNOWN_AS_KERNEL;
+}
