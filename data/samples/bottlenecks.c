@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#define N_TELLERS 3
+#define N_TELLERS 4
 #define N_RECORDS (1u << 20)
 
 typedef struct Record
@@ -42,7 +42,7 @@ copy_labels (void)
   static char *labels[1024];
   uint64_t sum = 0;
 
-  for (unsigned i = 0; i < 5000000; i++)
+  for (unsigned i = 0; i < 1500000; i++)
     {
       char **label = &labels[i * 7 % 1024];
 
@@ -67,7 +67,7 @@ walk_records (void)
 {
   const Record *record = records;
 
-  for (unsigned i = 0; i < 2 * N_RECORDS - 1; i++)
+  for (unsigned i = 0; i < N_RECORDS - 1; i++)
     record = record->next;
   return (uint64_t) (record - records);
 }
@@ -76,12 +76,11 @@ walk_records (void)
 static void *
 update_ledger (void *unused)
 {
-  for (unsigned i = 0; i < 100; i++)
+  for (unsigned i = 0; i < 10; i++)
     {
       pthread_mutex_lock (&ledger_lock);
-      ledger = hash_blocks (ledger, 200000);
+      ledger = hash_blocks (ledger, 3000000);
       pthread_mutex_unlock (&ledger_lock);
-      usleep (50);
     }
   return unused;
 }
@@ -93,7 +92,7 @@ write_log (void)
   int fd = open ("/dev/null", O_WRONLY);
   uint64_t written = 0;
 
-  for (unsigned i = 0; i < 1500000; i++)
+  for (unsigned i = 0; i < 700000; i++)
     written += write (fd, ".", 1) == 1;
   close (fd);
   return written;
@@ -128,7 +127,7 @@ main (void)
   pthread_t worker;
 
   pthread_create (&worker, NULL, await_jobs, NULL);
-  uint64_t sum = hash_blocks (1, 60000000);
+  uint64_t sum = hash_blocks (1, 100000000);
   sum += copy_labels ();
   link_records ();
   sum += walk_records ();

@@ -29,6 +29,19 @@ gives_way (StalRole outer, StalRole inner)
     }
 }
 
+/* Closures and the C entry point of other languages stand above a worker's loop without making it
+ * any less of one. */
+static gboolean
+is_wrapper (const char *name)
+{
+  const char *go_closure = strstr (name, ".func");
+
+  return (go_closure && g_ascii_isdigit (go_closure[strlen (".func")])) ||
+         strstr (name, ".gowrap") || strstr (name, "{closure") || strstr (name, "{lambda") ||
+         strstr (name, "lambda$") || strstr (name, "$$Lambda") ||
+         g_str_has_prefix (name, "closure #") || g_str_equal (name, "main");
+}
+
 StalBlame
 stal_blame_step (StalBlame caller, const StalTrace *trace, StalFunctionId id, StalCategory category)
 {
@@ -39,20 +52,30 @@ stal_blame_step (StalBlame caller, const StalTrace *trace, StalFunctionId id, St
     return gives_way (caller.role, function->role)
                ? (StalBlame){ caller.culprit, id, function->role, caller.user_depth }
                : caller;
+  /* What a stripped program does is not the doing of the C library that started it. */
+  if (function->flags & STAL_FUNCTION_UNNAMED && category == STAL_CATEGORY_USER &&
+      caller.culprit == STAL_NONE && caller.role == STAL_ROLE_NONE)
+    return STAL_BLAME_ROOT;
   if (function->flags & (STAL_FUNCTION_UNNAMED | STAL_FUNCTION_PLACEHOLDER) ||
       keeps_callees (caller.role))
     return caller;
-  if (category == STAL_CATEGORY_USER)
-    return (StalBlame){ id, id, STAL_ROLE_NONE, MIN (caller.user_depth + 1, G_MAXUINT8) };
+  /* The linker puts _start in the program, above an interpreter as much as above main. */
+  if (category == STAL_CATEGORY_USER && !g_str_equal (function->name, "_start"))
+    return (StalBlame){ id, id, STAL_ROLE_NONE,
+                        MIN (caller.user_depth + !is_wrapper (function->name), G_MAXUINT8) };
   if (caller.role == STAL_ROLE_NONE)
     self.entry = id;
   return self;
 }
 
+/* To receive is mostly to wait for work or for a result. It looks like contention, as for a pooled
+ * connection, only in the midst of other work, and only if it happens again and again. */
 static gboolean
 is_idle_receiver (StalBlame self)
 {
-  return self.role == STAL_ROLE_RECEIVE && self.user_depth <= MAX_IDLE_RECEIVER_DEPTH;
+  return self.role == STAL_ROLE_RECEIVE &&
+         (self.user_depth <= MAX_IDLE_RECEIVER_DEPTH || self.habit == STAL_WAITS_SELDOM ||
+          self.habit == STAL_WAITS_THROUGHOUT);
 }
 
 static StalCost
@@ -69,8 +92,13 @@ get_waiting_cost (StalBlame self)
     case STAL_ROLE_RECEIVE:
       return is_idle_receiver (self) ? STAL_COST_IDLE : STAL_COST_LOCK_WAIT;
     case STAL_ROLE_FUTEX:
-      return self.culprit == STAL_NONE ? STAL_COST_UNEXPLAINED : STAL_COST_LOCK_WAIT;
+      return self.culprit == STAL_NONE || self.habit == STAL_WAITS_SELDOM ||
+                     self.habit == STAL_WAITS_THROUGHOUT
+                 ? STAL_COST_UNEXPLAINED
+                 : STAL_COST_LOCK_WAIT;
     case STAL_ROLE_IO:
+      /* A reader of commands or signals, which holds nobody up. */
+      return self.habit == STAL_WAITS_THROUGHOUT ? STAL_COST_IDLE : STAL_COST_IO_WAIT;
     case STAL_ROLE_PAGE_FAULT:
       return STAL_COST_IO_WAIT;
     case STAL_ROLE_WAIT:
@@ -79,6 +107,27 @@ get_waiting_cost (StalBlame self)
     default:
       return STAL_COST_UNEXPLAINED;
     }
+}
+
+void
+stal_blames_excuse_idle_pools (StalBlame *blames, const StalTrace *trace)
+{
+  g_autofree guint8 *is_idle = g_new0 (guint8, trace->functions.len + 1);
+
+  for (StalStackId id = 1; id < trace->stacks.nodes.len; id++)
+    if (blames[id].habit == STAL_WAITS_THROUGHOUT && blames[id].culprit != STAL_NONE &&
+        get_waiting_cost (blames[id]) == STAL_COST_IDLE)
+      is_idle[blames[id].culprit] = TRUE;
+  for (StalStackId id = 1; id < trace->stacks.nodes.len; id++)
+    if (blames[id].habit == STAL_WAITS_THROUGHOUT && blames[id].culprit != STAL_NONE &&
+        blames[id].role == STAL_ROLE_LOCK && is_idle[blames[id].culprit])
+      blames[id].role = STAL_ROLE_WAIT;
+}
+
+gboolean
+stal_blame_is_vague (StalBlame self)
+{
+  return self.role != STAL_ROLE_LOCK || self.habit == STAL_WAITS_THROUGHOUT;
 }
 
 StalCost

@@ -1,7 +1,7 @@
 /* Who is answerable for a stack, and what was being done on their behalf. */
 #pragma once
 
-#include "model/trace.h"
+#include "analysis/wait-habits.h"
 
 /* Where time goes. The first two are the function's own work. */
 typedef enum
@@ -35,6 +35,7 @@ typedef struct
   StalFunctionId entry;   /* the frame that gave the role; without one, the last named frame */
   guint8 role;            /* a StalRole */
   guint8 user_depth;      /* the user's frames so far, counted up to 255 */
+  guint8 habit;           /* a StalWaitHabit, which is the stack's own and not inherited */
 } StalBlame;
 
 #define STAL_BLAME_ROOT ((StalBlame){ STAL_NONE, STAL_NONE })
@@ -43,3 +44,8 @@ typedef struct
 StalBlame stal_blame_step (StalBlame caller, const StalTrace *trace, StalFunctionId id,
                            StalCategory category);
 StalCost stal_blame_get_cost (StalBlame self, StalSighting sighting);
+/* Where workers share one receiver, one sleeps in it and the rest sleep on its lock. Takes those
+ * for idle too. @blames has one for each stack, with its habit. */
+void stal_blames_excuse_idle_pools (StalBlame *blames, const StalTrace *trace);
+/* Whether a wait that costs STAL_COST_LOCK_WAIT may well be an idle one. */
+gboolean stal_blame_is_vague (StalBlame self);

@@ -7,8 +7,9 @@
 #define STALLED_IPC 1.0
 #define BUSY_IPC 2.0
 #define HIGH_MISS_RATE 0.15
-/* A tight loop that is bound by the CPU can put half its samples on one instruction. */
-#define PILED_SHARE 0.75
+/* A tight loop that is bound by the CPU can put three quarters of its samples on one instruction.
+ */
+#define PILED_SHARE 0.85
 
 StalHotspotClass
 stal_cost_get_class (StalCost cost)
@@ -58,6 +59,9 @@ weigh_lock (const StalHotspot *self, gboolean is_wide)
 
   if (self->vague_wait > self->fixable / 2)
     return STAL_CONFIDENCE_SUSPECTED;
+  /* Without its caller, a lock may be the one inside a condition that idle workers share. */
+  if (self->kind == STAL_CULPRIT_UNKNOWN)
+    return STAL_CONFIDENCE_LIKELY;
   /* Time in a lock's code alone may be the price of taking it often, with nobody waiting. */
   return is_wide && certain_wait > self->fixable / 2 ? STAL_CONFIDENCE_CONFIRMED
                                                      : STAL_CONFIDENCE_LIKELY;

@@ -25,6 +25,7 @@ struct StalHotspotFinder
   StalHotspotSources sources;
   GMutex lock;
   guint8 *categories;
+  guint8 *habits;    /* for each stack */
   StalBlame *blames; /* for each stack, under those categories */
   StalTallies tallies[N_INPUTS];
 };
@@ -84,6 +85,7 @@ clear_finder (gpointer data)
   for (gsize i = 0; i < N_INPUTS; i++)
     stal_tallies_clear (&self->tallies[i]);
   g_free (self->blames);
+  g_free (self->habits);
   g_free (self->categories);
   g_mutex_clear (&self->lock);
   stal_trace_unref (self->trace);
@@ -104,6 +106,8 @@ update_blames (StalHotspotFinder *self, const StalOperations *operations)
   self->categories = stal_operations_dup_categories (operations, trace);
   if (old && memcmp (old, self->categories, trace->functions.len) == 0)
     return;
+  if (!self->habits)
+    self->habits = stal_dup_wait_habits (trace, self->sources.waits);
   self->blames = g_renew (StalBlame, self->blames, trace->stacks.nodes.len);
   self->blames[STAL_STACK_ROOT] = STAL_BLAME_ROOT;
   for (StalStackId id = 1; id < trace->stacks.nodes.len; id++)
@@ -111,7 +115,9 @@ update_blames (StalHotspotFinder *self, const StalOperations *operations)
       const StalStack *stack = &trace->stacks.nodes.data[id];
       self->blames[id] = stal_blame_step (self->blames[stack->parent], trace, stack->function,
                                           self->categories[stack->function]);
+      self->blames[id].habit = self->habits[id];
     }
+  stal_blames_excuse_idle_pools (self->blames, trace);
 }
 
 static gboolean
@@ -272,7 +278,7 @@ gather_costs (Search *self)
       hotspot->costs[charge->cost] += charge->weight;
       *(charge->is_wait ? &hotspot->n_waits : &hotspot->n_samples) += charge->count;
       hotspot->waited += charge->is_wait ? charge->weight : 0;
-      if (charge->cost == STAL_COST_LOCK_WAIT && blame.role != STAL_ROLE_LOCK)
+      if (charge->cost == STAL_COST_LOCK_WAIT && stal_blame_is_vague (blame))
         hotspot->vague_wait += charge->weight;
       add_entry (&entries, hotspot, rank, charge, blame.entry);
     }

@@ -35,6 +35,7 @@ analysis_dep = declare_dependency(
     'tallies.c',
     'transform.c',
     'usage.c',
+    'wait-habits.c',
     dependencies: model_dep),
   dependencies: model_dep,
 )

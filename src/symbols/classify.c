@@ -120,6 +120,16 @@ static const Rule function_rules[] = {
   { "Builtin:", STAL_CATEGORY_RUNTIME },
   { "BytecodeHandler:", STAL_CATEGORY_RUNTIME },
   { "Stub:", STAL_CATEGORY_RUNTIME },
+  /* Node.js, whose executable holds libuv too. */
+  { "node::", STAL_CATEGORY_RUNTIME },
+  { "uv_", STAL_CATEGORY_LIBRARY },
+  /* What HotSpot generates for itself, in the same map as the user's methods. */
+  { "StubRoutines", STAL_CATEGORY_RUNTIME },
+  { "SafepointBlob", STAL_CATEGORY_RUNTIME },
+  { "I2C/C2I adapters", STAL_CATEGORY_RUNTIME },
+  { "_new_instance_Java", STAL_CATEGORY_RUNTIME },
+  { "_new_array_", STAL_CATEGORY_RUNTIME },
+  { "_complete_monitor_", STAL_CATEGORY_RUNTIME },
   /* Swift and Objective-C, when linked statically or reached through a stub. */
   { "swift::", STAL_CATEGORY_RUNTIME },
   { "swift_retain", STAL_CATEGORY_RUNTIME },
@@ -129,6 +139,24 @@ static const Rule function_rules[] = {
   /* glibc's inner names, which perf often prints as inlined and so without a binary. */
   { "__GI_", STAL_CATEGORY_SYSTEM },
   { "__libc_", STAL_CATEGORY_SYSTEM },
+  /* The busiest of the rest, for programs that are linked statically. */
+  { "_IO_", STAL_CATEGORY_SYSTEM },
+  { "_dl_", STAL_CATEGORY_SYSTEM },
+  { "__dlopen", STAL_CATEGORY_SYSTEM },
+  { "__pthread_", STAL_CATEGORY_SYSTEM },
+  { "__clock_gettime", STAL_CATEGORY_SYSTEM },
+  { "__memc", STAL_CATEGORY_SYSTEM },
+  { "__memm", STAL_CATEGORY_SYSTEM },
+  { "__memset", STAL_CATEGORY_SYSTEM },
+  { "__strc", STAL_CATEGORY_SYSTEM },
+  { "__strl", STAL_CATEGORY_SYSTEM },
+  { "__strn", STAL_CATEGORY_SYSTEM },
+  { "__stpcpy", STAL_CATEGORY_SYSTEM },
+  { "__printf_", STAL_CATEGORY_SYSTEM },
+  { "__vfprintf", STAL_CATEGORY_SYSTEM },
+  { "__vfscanf", STAL_CATEGORY_SYSTEM },
+  { "__mpn_", STAL_CATEGORY_SYSTEM },
+  { "__ieee754_", STAL_CATEGORY_SYSTEM },
 };
 
 static const Rule *
@@ -209,5 +237,6 @@ stal_classify_function (const char *name, StalCategory binary)
   for (gsize i = 0; i < G_N_ELEMENTS (function_rules); i++)
     if (*name == *function_rules[i].pattern && g_str_has_prefix (name, function_rules[i].pattern))
       return function_rules[i].category;
-  return binary;
+  /* HotSpot's; as a prefix it would take in classes of the user's. */
+  return g_str_equal (name, "Interpreter") ? STAL_CATEGORY_RUNTIME : binary;
 }

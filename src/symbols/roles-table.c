@@ -53,6 +53,9 @@ const StalRoleGroup stal_role_groups[] = {
     "syscall", "syscall_cp*", "syscall_cancel*", "internal_syscall_cancel", "kernel_vsyscall",
     "ioctl", "fcntl", "epoll_ctl", "getrandom", "getrusage", "io_uring_enter", "setsockopt",
     "getsockopt"),
+  /* Reading the clock piles samples on one instruction, as a cache miss does. */
+  NAMES (SYSCALL, ANYWHERE,
+    "clock_gettime", "gettimeofday", "vdso_clock_gettime", "vdso_gettimeofday", "time.now"),
   NAMES (SYSCALL, IN_SYSTEM,
     "getpid", "getppid", "gettid", "socket", "pipe", "pipe2", "dup", "dup2", "kill"),
 
@@ -210,6 +213,7 @@ const StalRoleGroup stal_role_groups[] = {
   NAMES (WAIT, ANYWHERE,
     "std::thread::sleep", "std::thread::park*", "std::thread::yield_now",
     "std::thread::JoinHandle::join", "std::thread::JoinInner::join",
+    "std::thread::lifecycle::JoinInner::join",
     "std::thread::scoped::ScopedJoinHandle::join", "std::thread::functions::sleep",
     "std::thread::functions::park*", "std::sys::unix::thread::Thread::join",
     "std::sys::pal::unix::thread::Thread::join", "std::sync::condvar::Condvar::wait*",
@@ -332,6 +336,10 @@ const StalRoleGroup stal_role_groups[] = {
   NAMES (WAIT, ANYWHERE,
     "v8::base::ConditionVariable::Wait*", "v8::base::Semaphore::Wait",
     "node::TaskQueue::Blocking*"),
+  /* The bindings of Node.js, as a .cpuprofile names them. */
+  NAMES (IO, IN_SYSTEM,
+    "writeString", "writeBuffer", "writeBuffers", "writeUtf8String", "writeLatin1String",
+    "readFileUtf8", "writeFileUtf8", "internalModuleStat", "internalModuleReadJSON"),
   NAMES (HALT, ANYWHERE,
     "(idle)"),
 

@@ -14,4 +14,9 @@ analysis_tests = files(
   'test-tree-search.c',
   'test-usage.c',
 )
+suites += {'hotspot-waits': {
+  'sources': files('test-hotspot-waits.c'),
+  'dependencies': [profiles_dep],
+  'env': {'STAL_BOTTLENECKS': meson.project_source_root() / 'data/samples/bottlenecks.perf.txt.gz'},
+}}
 suites += {'analysis': {'sources': analysis_tests, 'dependencies': [profiles_dep]}}
