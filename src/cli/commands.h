@@ -15,6 +15,7 @@ gboolean stal_command_libraries (const StalOptions *options, GError **error);
 gboolean stal_command_calls (const StalOptions *options, GError **error);
 gboolean stal_command_tasks (const StalOptions *options, GError **error);
 gboolean stal_command_frames (const StalOptions *options, GError **error);
+gboolean stal_command_hotspots (const StalOptions *options, GError **error);
 gboolean stal_command_flame (const StalOptions *options, GError **error);
 gboolean stal_command_timeline (const StalOptions *options, GError **error);
 gboolean stal_command_table (const StalOptions *options, GError **error);

@@ -42,6 +42,8 @@ static const Command commands[] = {
     STAL_TAKES_TASKS | STAL_TAKES_RANGE | STAL_TAKES_FORMAT, stal_command_tasks },
   { "frames", N_ ("Print frames, and why they missed vsync"),
     STAL_TAKES_FRAMES | STAL_TAKES_RANGE | STAL_TAKES_FORMAT, stal_command_frames },
+  { "hotspots", N_ ("Say what kind of slow the costliest functions are"),
+    STAL_TAKES_SELECTION | STAL_TAKES_FORMAT, stal_command_hotspots },
   { "flame", N_ ("Draw a flame graph"), PROFILE | STAL_TAKES_PICTURE, stal_command_flame },
   { "timeline", N_ ("Draw the timeline"), STAL_TAKES_SELECTION | STAL_TAKES_PICTURE,
     stal_command_timeline },

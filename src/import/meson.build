@@ -1,5 +1,6 @@
 import_sources = files('functions.c', 'load.c')
 import_sources += files('declined.c', 'detect.c', 'inputs.c')
+import_sources += files('recorder.c')
 import_sources += files('modules.c')
 import_sources += files('roles.c')
 subdir('bundle')

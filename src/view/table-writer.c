@@ -241,6 +241,20 @@ stal_json_write (json_object *value, FILE *out)
     }
 }
 
+json_object *
+stal_table_row_to_json (const StalTable *table, gsize row, GString *scratch)
+{
+  json_object *object = json_object_new_object ();
+
+  for (guint column = 0; column < table->n_columns; column++)
+    if (table->columns[column].key && !(table->columns[column].flags & STAL_COLUMN_BAR_PART))
+      {
+        StalValue value = stal_table_get_value (table, row, column, scratch);
+        json_object_object_add (object, table->columns[column].key, stal_value_to_json (&value));
+      }
+  return object;
+}
+
 void
 stal_table_write_json (const StalTable *table, FILE *out)
 {
@@ -249,14 +263,7 @@ stal_table_write_json (const StalTable *table, FILE *out)
   fputc ('[', out);
   for (gsize row = 0; row < table->n_rows && !ferror (out); row++)
     {
-      g_autoptr (json_object) object = json_object_new_object ();
-      for (guint column = 0; column < table->n_columns; column++)
-        if (table->columns[column].key && !(table->columns[column].flags & STAL_COLUMN_BAR_PART))
-          {
-            StalValue value = stal_table_get_value (table, row, column, scratch);
-            json_object_object_add (object, table->columns[column].key,
-                                    stal_value_to_json (&value));
-          }
+      g_autoptr (json_object) object = stal_table_row_to_json (table, row, scratch);
       fputs (row ? ",\n    " : "\n    ", out);
       stal_json_write (object, out);
     }

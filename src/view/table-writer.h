@@ -18,6 +18,7 @@ void stal_table_write_json (const StalTable *table, FILE *out);
 
 /* A new reference; NULL is JSON's null. */
 json_object *stal_value_to_json (const StalValue *value);
+json_object *stal_table_row_to_json (const StalTable *table, gsize row, GString *scratch);
 /* Writes @value on one line, with every control character escaped. */
 void stal_json_write (json_object *value, FILE *out);
 

@@ -1,0 +1,177 @@
+#include "cli/commands.h"
+
+#include "base/error.h"
+#include "base/i18n.h"
+#include "cli/report.h"
+#include "cli/session.h"
+#include "import/recorder.h"
+#include "view/hotspot-notes.h"
+#include "view/hotspot-wording.h"
+#include "view/tables/hotspot-table.h"
+
+#include "base/plain-text.h"
+
+/* Text explains this many; the table has them all. */
+#define MAX_EXPLAINED 5
+
+static json_object *
+texts_to_json (GStrv texts)
+{
+  json_object *array = json_object_new_array ();
+
+  for (char **text = texts; *text; text++)
+    json_object_array_add (array, json_object_new_string (*text));
+  return array;
+}
+
+static json_object *
+notes_to_json (const StalNotes *notes)
+{
+  json_object *array = json_object_new_array ();
+
+  STAL_ARRAY_FOREACH (note, notes)
+    {
+      json_object *object = json_object_new_object ();
+      json_object_object_add (object, "text", json_object_new_string (note->text));
+      json_object_object_add (object, "command",
+                              note->command ? json_object_new_string (note->command) : NULL);
+      json_object_array_add (array, object);
+    }
+  return array;
+}
+
+static json_object *
+hotspot_to_json (const StalTable *table, gsize row, StalRecorder recorder)
+{
+  const StalHotspots *report = stal_hotspot_table_get_report (table);
+  const StalHotspot *hotspot = stal_hotspot_table_get_hotspot (table, row);
+  g_autoptr (GString) scratch = g_string_new (NULL);
+  g_auto (GStrv) evidence = stal_hotspot_dup_evidence (hotspot, report);
+  g_auto (GStrv) fixes = stal_hotspot_dup_fixes (hotspot);
+  g_auto (StalNotes) notes = stal_hotspot_list_notes (hotspot, report, recorder);
+  json_object *object = stal_table_row_to_json (table, row, scratch);
+
+  json_object_object_add (object, "evidence", texts_to_json (evidence));
+  json_object_object_add (object, "fixes", texts_to_json (fixes));
+  json_object_object_add (object, "advice", notes_to_json (&notes));
+  return object;
+}
+
+static void
+print_json (const StalTable *table, const StalNotes *notes, StalRecorder recorder)
+{
+  const StalHotspots *report = stal_hotspot_table_get_report (table);
+  g_autoptr (json_object) result = json_object_new_object ();
+  json_object *not_judged = json_object_new_array ();
+  json_object *hotspots = json_object_new_array ();
+
+  for (StalHotspotClass kind = 0; kind < STAL_N_CLASSES; kind++)
+    if (!stal_hotspots_can_judge (report, kind))
+      json_object_array_add (not_judged,
+                             json_object_new_string (stal_hotspot_class_get_name (kind)));
+  for (gsize row = 0; row < table->n_rows; row++)
+    json_object_array_add (hotspots, hotspot_to_json (table, row, recorder));
+  json_object_object_add (result, "unit",
+                          json_object_new_string (stal_unit_get_name (report->sources.unit)));
+  json_object_object_add (result, "estimated",
+                          json_object_new_boolean (report->sources.time_estimated));
+  json_object_object_add (result, "total", json_object_new_int64 (report->total));
+  json_object_object_add (result, "unnamed", json_object_new_int64 (report->unnamed));
+  json_object_object_add (result, "too_few", json_object_new_int64 (report->too_few));
+  json_object_object_add (result, "idle", json_object_new_int64 (report->idle));
+  json_object_object_add (result, "unexplained", json_object_new_int64 (report->unexplained));
+  json_object_object_add (result, "not_judged", not_judged);
+  json_object_object_add (result, "advice", notes_to_json (notes));
+  json_object_object_add (result, "hotspots", hotspots);
+  stal_json_write (result, stdout);
+  putchar ('\n');
+}
+
+static void
+print_notes (const StalNotes *notes, const char *indent)
+{
+  STAL_ARRAY_FOREACH (note, notes)
+    {
+      printf ("%s%s\n", indent, note->text);
+      if (note->command)
+        printf ("%s    %s\n", indent, note->command);
+    }
+}
+
+static void
+explain (const StalHotspots *report, gsize rank, StalRecorder recorder)
+{
+  const StalHotspot *hotspot = &report->ranked.data[rank];
+  g_autoptr (GString) name = g_string_new (NULL);
+  g_auto (GStrv) evidence = stal_hotspot_dup_evidence (hotspot, report);
+  g_auto (GStrv) fixes = stal_hotspot_dup_fixes (hotspot);
+  g_auto (StalNotes) notes = stal_hotspot_list_notes (hotspot, report, recorder);
+  g_autofree char *gain = stal_hotspot_dup_gain (hotspot, report);
+
+  stal_hotspot_append_name (hotspot, report, FALSE, name);
+  g_autofree char *printable = stal_text_dup_printable (name->str);
+  printf ("\n%u. %s: %s (%s)\n", (guint) rank + 1, printable,
+          stal_hotspot_class_get_title (hotspot->class),
+          stal_confidence_get_title (hotspot->confidence));
+  for (char **sentence = evidence; *sentence; sentence++)
+    printf ("   %s\n", *sentence);
+  print_notes (&notes, "   ");
+  if (gain)
+    printf ("   %s\n", gain);
+  for (char **fix = fixes; *fix; fix++)
+    printf ("   - %s\n", *fix);
+}
+
+static void
+print_text (const StalTable *table, const StalNotes *notes, StalRecorder recorder)
+{
+  if (table->n_rows > 0)
+    stal_table_write_text (table, stdout);
+  for (gsize rank = 0; rank < MIN (table->n_rows, MAX_EXPLAINED); rank++)
+    explain (stal_hotspot_table_get_report (table), rank, recorder);
+  if (table->n_rows > 0 && notes->len > 0)
+    putchar ('\n');
+  print_notes (notes, "");
+}
+
+gboolean
+stal_command_hotspots (const StalOptions *options, GError **error)
+{
+  g_autoptr (StalSession) session = stal_session_open (options, error);
+
+  if (!session)
+    return FALSE;
+  StalRecorder recorder = stal_trace_find_recorder (session->trace);
+  if (!stal_trace_can_rank_hotspots (session->trace))
+    {
+      g_set_error (error, STAL_ERROR, STAL_ERROR_EMPTY,
+                   _ ("This trace has no samples of CPU time, waits or allocated bytes to rank. "
+                      "Record some with “%s”."),
+                   stal_recorder_get_profile_command (recorder));
+      return FALSE;
+    }
+  if (options->measure)
+    stal_print_message ("stalactite-cli: ",
+                        _ ("Hotspots are ranked by time lost, so --measure changes nothing."));
+  g_autoptr (StalHotspotFinder) finder = stal_hotspot_finder_new (session->trace);
+  g_autoptr (StalHotspotsRef) report = stal_hotspot_finder_run (finder, &session->state->selection,
+                                                                &session->state->operations, NULL);
+  g_autoptr (StalTable) table = stal_hotspot_table_new (report);
+  g_auto (StalNotes) notes = stal_hotspots_list_notes (report, recorder);
+
+  if (options->format == STAL_FORMAT_JSON)
+    print_json (table, &notes, recorder);
+  else if (options->format == STAL_FORMAT_TEXT)
+    print_text (table, &notes, recorder);
+  else
+    {
+      stal_table_write_csv (table, stdout);
+      STAL_ARRAY_FOREACH (note, &notes)
+        {
+          stal_print_message ("stalactite-cli: ", note->text);
+          if (note->command)
+            stal_print_message ("    ", note->command);
+        }
+    }
+  return TRUE;
+}

@@ -1,0 +1,265 @@
+#include "view/hotspot-notes.h"
+
+#include "base/i18n.h"
+#include "view/hotspot-wording.h"
+
+/* A part of the time below this share is not worth a note. */
+#define LEAST_NOTED_SHARE 20
+
+#define PERF(options, program) "perf record " options " -- " program
+#define PERF_CPU "-e cpu-clock -F 999 --call-graph dwarf"
+#define PERF_DENSE "-e cpu-clock -F 9999 --call-graph dwarf"
+#define PERF_DEEP "-e cpu-clock -F 999 --call-graph dwarf,32768"
+#define PERF_WAITS "-e cpu-clock/freq=999/ -e sched:sched_switch --switch-events"
+#define PERF_COUNTERS "-e cycles,instructions,cache-references,cache-misses"
+#define XCTRACE(template) "xcrun xctrace record --template '" template "' --launch -- ./app"
+#define NODE "node --perf-basic-prof app.js"
+#define GO_HEAP "go test -memprofile heap.pprof"
+#define NODE_HEAP "node --heap-prof app.js"
+
+typedef struct
+{
+  const char *cpu, *denser, *stacks, *symbols, *waits, *counters, *heap;
+} Commands;
+
+static const Commands perf_commands = {
+  .cpu = PERF (PERF_CPU, "./app"),
+  .denser = PERF (PERF_DENSE, "./app"),
+  .stacks = PERF (PERF_DEEP, "./app"),
+  .symbols = PERF (PERF_CPU, "./app"),
+  .waits = "sudo " PERF (PERF_WAITS " --call-graph dwarf", "./app"),
+  .counters = PERF (PERF_COUNTERS " --call-graph dwarf", "./app"),
+};
+
+static const Commands instruments_commands = {
+  .cpu = XCTRACE ("Time Profiler"),
+  .denser = XCTRACE ("CPU Profiler"),
+  .stacks = "xcodebuild OTHER_CFLAGS=-fno-omit-frame-pointer && " XCTRACE ("Time Profiler"),
+  .symbols = "xcrun xctrace symbolicate --input run.trace --dsym App.dSYM",
+  .waits = XCTRACE ("System Trace"),
+  .counters = XCTRACE ("CPU Counters"),
+  .heap = XCTRACE ("Allocations"),
+};
+
+static const Commands go_commands = {
+  .cpu = "go test -cpuprofile cpu.pprof",
+  .denser = "go test -count 20 -cpuprofile cpu.pprof",
+  .stacks = PERF ("-e cpu-clock -F 999 -g", "./app"),
+  .symbols = "go tool pprof -proto -output named.pprof ./app cpu.pprof",
+  .waits = "go test -trace app.trace -cpuprofile cpu.pprof",
+  .counters = PERF (PERF_COUNTERS " -g", "./app"),
+  .heap = GO_HEAP,
+};
+
+static const Commands node_commands = {
+  .cpu = "node --cpu-prof app.js",
+  .denser = "node --cpu-prof --cpu-prof-interval 100 app.js",
+  .stacks = PERF ("-e cpu-clock -F 999 -g", NODE),
+  .symbols = PERF ("-e cpu-clock -F 999 -g", NODE),
+  .waits = "sudo " PERF (PERF_WAITS " -g", NODE),
+  .counters = PERF (PERF_COUNTERS " -g", NODE),
+  .heap = NODE_HEAP,
+};
+
+static Commands
+get_commands (StalRecorder recorder)
+{
+  Commands commands = perf_commands;
+
+  if (recorder == STAL_RECORDER_PPROF)
+    commands.symbols = "pprof -proto -output named.pprof ./app cpu.pprof";
+  return recorder == STAL_RECORDER_INSTRUMENTS ? instruments_commands
+         : recorder == STAL_RECORDER_GO        ? go_commands
+         : recorder == STAL_RECORDER_NODE      ? node_commands
+                                               : commands;
+}
+
+const char *
+stal_recorder_get_profile_command (StalRecorder recorder)
+{
+  return get_commands (recorder).cpu;
+}
+
+G_GNUC_PRINTF (3, 4) static void add (StalNotes *self, const char *command, const char *format, ...)
+{
+  va_list arguments;
+
+  va_start (arguments, format);
+  StalNote note = { g_strdup_vprintf (format, arguments), command };
+  va_end (arguments);
+  stal_array_push (self, note);
+}
+
+static gboolean
+is_notable (const StalHotspots *report, gint64 part)
+{
+  return part > report->total / LEAST_NOTED_SHARE;
+}
+
+static void
+note_missing_verdicts (StalNotes *notes, const StalHotspots *report, const Commands *commands)
+{
+  double total = (double) report->total;
+
+  if (report->total == 0)
+    add (notes, NULL,
+         _ ("The selection holds no work, and no wait for a lock or for I/O. Widen the range, or "
+            "select more tracks."));
+  if (is_notable (report, report->unnamed))
+    add (notes, commands->symbols,
+         _ ("%s of the selection has no symbols, and gets no verdict. Use a build that is not "
+            "stripped, with its debug symbols."),
+         stal_format_percent ((double) report->unnamed, total).text);
+  if (is_notable (report, report->too_few) || (report->too_few > 0 && report->ranked.len == 0))
+    add (notes, commands->denser,
+         _ ("%s of the selection is in functions with too few samples for a verdict, which takes "
+            "%d. Widen the range, or record more samples."),
+         stal_format_percent ((double) report->too_few, total).text, STAL_MIN_HOTSPOT_SAMPLES);
+  if (notes->len == 0 && report->ranked.len == 0)
+    add (
+        notes, NULL,
+        _ ("No function has a hundredth of the total. Look for a costly caller in the call tree."));
+}
+
+static void
+note_missing_classes (StalNotes *notes, const StalHotspots *report, StalRecorder recorder)
+{
+  const StalHotspotSources *sources = &report->sources;
+  Commands commands = get_commands (recorder);
+
+  if (sources->unit == STAL_UNIT_BYTES)
+    add (notes, commands.cpu,
+         _ ("A heap profile says where bytes are allocated, not what that costs. The other classes "
+            "are not judged: record a CPU profile."));
+  else if (sources->work == STAL_NONE)
+    add (notes, commands.cpu,
+         _ ("The trace holds only waits, so CPU, allocation, cache and system calls are not "
+            "judged. Record a CPU profile too."));
+  if (sources->work == STAL_NONE)
+    return;
+  if (sources->waits_unused)
+    add (notes, commands.waits,
+         _ ("Locks are not judged: the trace has waits, but its samples are not in time, so the "
+            "two cannot be ranked together. Record both by the clock."));
+  else if (!stal_hotspots_can_judge (report, STAL_CLASS_LOCK))
+    add (notes, commands.waits,
+         _ ("Locks are not judged, and time blocked in I/O is missing: the trace does not say when "
+            "threads waited. Record the time off the CPU too."));
+  if (!stal_hotspots_can_judge (report, STAL_CLASS_CACHE))
+    add (notes, commands.counters,
+         _ ("Cache misses are not judged: the trace has neither counters nor addresses of "
+            "instructions. Record cycles, instructions, cache references and cache misses."));
+  else if (sources->instructions == STAL_NONE || sources->cycles == STAL_NONE ||
+           sources->cache_misses == STAL_NONE || sources->cache_references == STAL_NONE)
+    add (notes, commands.counters,
+         _ ("Cache misses can only be suspected. To confirm them, record cycles, instructions, "
+            "cache references and cache misses, on a machine that has hardware counters."));
+}
+
+/* Such a profile has the stack of the thread that let go of the lock. */
+static gboolean
+charges_holder (const StalHotspots *report)
+{
+  if (report->sources.work != STAL_NONE)
+    return FALSE;
+  STAL_ARRAY_FOREACH (hotspot, &report->ranked)
+    if (hotspot->entries[STAL_COST_LOCK_WAIT] != STAL_NONE &&
+        strcasestr (
+            stal_trace_get_function (report->trace, hotspot->entries[STAL_COST_LOCK_WAIT])->name,
+            "unlock"))
+      return TRUE;
+  return FALSE;
+}
+
+StalNotes
+stal_hotspots_list_notes (const StalHotspots *report, StalRecorder recorder)
+{
+  Commands commands = get_commands (recorder);
+  StalNotes notes = { 0 };
+
+  note_missing_verdicts (&notes, report, &commands);
+  note_missing_classes (&notes, report, recorder);
+  if (charges_holder (report))
+    add (&notes, recorder == STAL_RECORDER_GO ? "go test -blockprofile block.pprof" : NULL,
+         _ ("A mutex profile charges each wait to the function that held the lock. A block profile "
+            "shows who waited."));
+  if (report->sources.time_estimated)
+    add (&notes, commands.waits,
+         _ ("Time on the CPU is an estimate: the time that the threads ran is shared out by their "
+            "samples. Sample by the clock to measure it."));
+  if (is_notable (report, report->unexplained))
+    add (&notes, commands.waits,
+         _ ("Waits of %s are not ranked, because their stacks do not say what they were for. "
+            "Record waits with whole stacks."),
+         stal_hotspots_format (report, report->unexplained).text);
+  if (is_notable (report, report->idle))
+    add (&notes, NULL,
+         _ ("Idle waits (%s) are not ranked: joins, sleeps, pollers and workers with nothing to "
+            "do."),
+         stal_hotspots_format (report, report->idle).text);
+  return notes;
+}
+
+/* perf samples any runtime, and each has a heap profiler of its own. */
+static const char *
+find_heap_command (const StalHotspot *self, const StalTrace *trace, const Commands *commands)
+{
+  const char *name = stal_trace_get_function (trace, self->function)->name;
+
+  if (g_str_has_prefix (name, "runtime."))
+    return GO_HEAP;
+  if (g_str_has_prefix (name, "v8::"))
+    return NODE_HEAP;
+  if (g_str_has_prefix (stal_trace_get_binary_name (trace, self->function), "libjvm"))
+    return "asprof -e alloc -d 30 -o collapsed -f alloc.folded PID";
+  return commands->heap;
+}
+
+StalNotes
+stal_hotspot_list_notes (const StalHotspot *self, const StalHotspots *report, StalRecorder recorder)
+{
+  Commands commands = get_commands (recorder);
+  gboolean is_suspected = self->confidence == STAL_CONFIDENCE_SUSPECTED;
+  StalNotes notes = { 0 };
+
+  if (self->kind == STAL_CULPRIT_UNKNOWN)
+    add (&notes, commands.stacks,
+         _ ("These stacks reach none of your code: they break off, or the thread is a runtime’s "
+            "own. Record whole stacks to find the caller."));
+  else if (self->kind == STAL_CULPRIT_COLLECTOR)
+    add (&notes, find_heap_command (self, report->trace, &commands),
+         _ ("The collector works apart from the code that made the garbage. An allocation profile "
+            "shows who made it."));
+  else if (self->kind == STAL_CULPRIT_FOREIGN)
+    add (&notes, commands.stacks,
+         _ ("This is library code with none of yours above it. If your code calls it, record whole "
+            "stacks."));
+  if (is_suspected && self->class == STAL_CLASS_CACHE)
+    add (&notes, commands.counters,
+         self->miss_rate < 0 ? _ ("A slow division looks the same as a cache miss here. Counts of "
+                                  "instructions and of cache misses tell them apart.")
+                             : _ ("Misses need not stall the processor. Counts of cycles and "
+                                  "instructions tell whether these do."));
+  if (is_suspected && self->class == STAL_CLASS_LOCK && self->vague_wait > 0)
+    add (&notes, NULL,
+         _ ("A wait on a channel or a bare futex may be contention, or only a wait for work. Check "
+            "what the other side was doing."));
+  else if (self->class == STAL_CLASS_LOCK && self->waited == 0 &&
+           !stal_hotspots_can_judge (report, STAL_CLASS_LOCK))
+    add (&notes, commands.waits,
+         _ ("Time in a lock’s code may be the price of taking it often. The time off the CPU tells "
+            "whether threads wait for it."));
+  if (is_suspected && self->class == STAL_CLASS_ALLOCATION && self->costs[STAL_COST_KERNEL] > 0)
+    add (&notes, NULL,
+         _ ("Page faults come from touching memory for the first time, which reading a mapped file "
+            "does too."));
+  return notes;
+}
+
+void
+stal_notes_clear (StalNotes *self)
+{
+  STAL_ARRAY_FOREACH (note, self)
+    g_free (note->text);
+  stal_array_clear (self);
+}
