@@ -228,6 +228,27 @@ close_node (Reader *self)
         node->rest_count);
 }
 
+/* The rows are sums, so the number of samples is an estimate from Instruments' default rates. The
+ * text does not say whether waiting threads were recorded. */
+static void
+set_meaning (Reader *self)
+{
+  static const struct
+  {
+    StalMeaning meaning;
+    gint64 sample_weight;
+  } meanings[] = {
+    [STAL_UNIT_NANOSECONDS] = { STAL_MEANS_PRESENCE, 1000000 },
+    [STAL_UNIT_COUNT] = { STAL_MEANS_PRESENCE, 1 },
+    [STAL_UNIT_CYCLES] = { STAL_MEANS_CYCLES, 1000000 },
+    [STAL_UNIT_BYTES] = { STAL_MEANS_ALLOCATED, 0 },
+  };
+
+  stal_builder_set_measure_meaning (self->import->builder, self->measure,
+                                    meanings[self->unit].meaning,
+                                    meanings[self->unit].sample_weight);
+}
+
 /* The first row sets the unit. Zero, which may be shown as "-", fits any. */
 static gboolean
 accept_unit (Reader *self, const StalQuantity *quantity)
@@ -243,6 +264,7 @@ accept_unit (Reader *self, const StalQuantity *quantity)
       self->measure = stal_builder_intern_measure (self->import->builder, names[self->unit],
                                                    self->unit, STAL_MEASURE_EVENT);
       stal_builder_set_default_measure (self->import->builder, self->measure);
+      set_meaning (self);
     }
   return quantity->value == 0 || quantity->unit == self->unit;
 }

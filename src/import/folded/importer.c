@@ -246,6 +246,11 @@ load (StalImport *import, StalSource *source, GError **error)
         _ ("Most lines end in two numbers, but line %s does not, so the first was read as part of "
            "the name. If this is a differential file, mend that line."),
         stal_format_count ((gint64) self.first_single_line).text);
+  const StalTrace *trace = stal_builder_peek (import->builder);
+  StalMeasureId count = stal_trace_find_measure (trace, "count");
+  if (count != STAL_NONE)
+    stal_builder_set_measure_meaning (import->builder, count, STAL_MEANS_PRESENCE,
+                                      trace->measures.data[count].scale);
   stal_array_clear (&self.undecided);
   return TRUE;
 }

@@ -9,12 +9,13 @@ typedef struct
   const char *schema; /* also the measure that counts */
   const char *bytes_measure;
   const char *caller_column;
+  StalMeaning meaning;
 } Kind;
 
 /* Allocations have times and so come first: they decide whether leaks join a timeline. */
 static const Kind kinds[] = {
-  { "allocations", "allocated-bytes", "responsible-caller" },
-  { "leaks", "leaked-bytes", "responsible-frame" },
+  { "allocations", "allocated-bytes", "responsible-caller", STAL_MEANS_ALLOCATED },
+  { "leaks", "leaked-bytes", "responsible-frame", STAL_MEANS_NOTHING },
 };
 
 typedef struct
@@ -112,8 +113,9 @@ add_row (Reader *self, const StalRow *row)
       count (self,
              _ ("Leaks and allocations without a time were placed at the start of the timeline"));
     }
-  stal_builder_add_sample (self->builder, &sample,
-                           intern_measure (self, self->kind->bytes_measure, STAL_UNIT_BYTES), size);
+  StalMeasureId bytes = intern_measure (self, self->kind->bytes_measure, STAL_UNIT_BYTES);
+  stal_builder_set_measure_meaning (self->builder, bytes, self->kind->meaning, 0);
+  stal_builder_add_sample (self->builder, &sample, bytes, size);
   stal_builder_add_sample_weight (
       self->builder, &sample, intern_measure (self, self->kind->schema, STAL_UNIT_COUNT), number);
   if (g_str_equal (stal_row_peek_text (row, "live"), "true"))

@@ -9,9 +9,15 @@
 /* One byte can name a location with any number of inlined frames. This keeps a load linear. */
 #define MAX_FRAMES_PER_BYTE 64
 
-enum { SAMPLE_LOCATION = 1, SAMPLE_VALUE, SAMPLE_LABEL };
+enum
+{
+  SAMPLE_LOCATION = 1,
+  SAMPLE_VALUE,
+  SAMPLE_LABEL
+};
 
-typedef struct {
+typedef struct
+{
   StalPprofMessage *message;
   StalPprofCode *code;
   StalNumbers factors; /* for each measure */
@@ -26,7 +32,8 @@ typedef struct {
 static gboolean
 append_numbers (StalNumbers *numbers, StalPprofField *field)
 {
-  if (field->is_varint) stal_array_push (numbers, (gint64) field->value);
+  if (field->is_varint)
+    stal_array_push (numbers, (gint64) field->value);
   while (field->is_delimited && stal_byte_reader_has_more (&field->bytes))
     stal_array_push (numbers, (gint64) stal_read_varint (&field->bytes));
   return field->is_varint || (field->is_delimited && !field->bytes.failed);
@@ -40,9 +47,12 @@ parse_record (Reader *self, StalByteReader record)
   self->locations.len = self->values.len = 0;
   self->owner = STAL_PPROF_NO_OWNER;
   for (StalPprofField field; stal_pprof_next_field (&record, &field);)
-    if (field.number == SAMPLE_LOCATION) is_whole &= append_numbers (&self->locations, &field);
-    else if (field.number == SAMPLE_VALUE) is_whole &= append_numbers (&self->values, &field);
-    else if (field.number == SAMPLE_LABEL && field.is_delimited) stal_pprof_read_label (self->message, field.bytes, &self->owner);
+    if (field.number == SAMPLE_LOCATION)
+      is_whole &= append_numbers (&self->locations, &field);
+    else if (field.number == SAMPLE_VALUE)
+      is_whole &= append_numbers (&self->values, &field);
+    else if (field.number == SAMPLE_LABEL && field.is_delimited)
+      stal_pprof_read_label (self->message, field.bytes, &self->owner);
   return is_whole && !record.failed && self->values.len == self->factors.len;
 }
 
@@ -51,18 +61,25 @@ intern_stack (Reader *self, StalSample *sample, GError **error)
 {
   StalStacks *stacks = stal_builder_get_stacks (self->message->import->builder);
 
-  for (gsize i = self->locations.len; i > 0; i--) {
-    const StalPprofLocation *location = stal_pprof_code_locate (self->code, self->locations.data[i - 1]);
-    if (location->n_frames > self->frames_left) {
-      g_set_error (error, STAL_ERROR, STAL_ERROR_LIMIT, _("The pprof profile’s inlined frames exceed the limit of %d for each byte of the file, so it is probably damaged. Record it again."), MAX_FRAMES_PER_BYTE);
-      return FALSE;
+  for (gsize i = self->locations.len; i > 0; i--)
+    {
+      const StalPprofLocation *location =
+          stal_pprof_code_locate (self->code, self->locations.data[i - 1]);
+      if (location->n_frames > self->frames_left)
+        {
+          g_set_error (error, STAL_ERROR, STAL_ERROR_LIMIT,
+                       _ ("The pprof profile’s inlined frames exceed the limit of %d for each byte "
+                          "of the file, so it is probably damaged. Record it again."),
+                       MAX_FRAMES_PER_BYTE);
+          return FALSE;
+        }
+      self->frames_left -= location->n_frames;
+      for (guint32 frame = location->n_frames; frame > 0; frame--)
+        sample->stack = stal_stacks_intern (stacks, sample->stack,
+                                            self->code->frames.data[location->first + frame - 1]);
+      sample->address = location->address;
+      sample->line = location->line;
     }
-    self->frames_left -= location->n_frames;
-    for (guint32 frame = location->n_frames; frame > 0; frame--)
-      sample->stack = stal_stacks_intern (stacks, sample->stack, self->code->frames.data[location->first + frame - 1]);
-    sample->address = location->address;
-    sample->line = location->line;
-  }
   return TRUE;
 }
 
@@ -73,21 +90,26 @@ add_record (Reader *self, GError **error)
   StalSample sample = { .time = STAL_NO_TIME, .stack = STAL_STACK_ROOT, .line = STAL_NONE };
   gboolean is_added = FALSE;
 
-  for (StalMeasureId measure = 0; measure < self->factors.len; measure++) {
-    gint64 weight;
-    /* The builder refuses this one, with its warning. */
-    if (__builtin_mul_overflow (self->values.data[measure], self->factors.data[measure], &weight)) weight = G_MININT64;
-    if (weight == 0) continue;
-    if (is_added) {
-      stal_builder_add_sample_weight (import->builder, &sample, measure, weight);
-      continue;
+  for (StalMeasureId measure = 0; measure < self->factors.len; measure++)
+    {
+      gint64 weight;
+      /* The builder refuses this one, with its warning. */
+      if (__builtin_mul_overflow (self->values.data[measure], self->factors.data[measure], &weight))
+        weight = G_MININT64;
+      if (weight == 0)
+        continue;
+      if (is_added)
+        {
+          stal_builder_add_sample_weight (import->builder, &sample, measure, weight);
+          continue;
+        }
+      if (sample.stack == STAL_STACK_ROOT && !intern_stack (self, &sample, error))
+        return FALSE;
+      sample.thread = stal_pprof_intern_thread (import->builder, &self->owner);
+      gsize n_before = stal_builder_peek (import->builder)->n_samples;
+      stal_builder_add_sample (import->builder, &sample, measure, weight);
+      is_added = stal_builder_peek (import->builder)->n_samples > n_before;
     }
-    if (sample.stack == STAL_STACK_ROOT && !intern_stack (self, &sample, error)) return FALSE;
-    sample.thread = stal_pprof_intern_thread (import->builder, &self->owner);
-    gsize n_before = stal_builder_peek (import->builder)->n_samples;
-    stal_builder_add_sample (import->builder, &sample, measure, weight);
-    is_added = stal_builder_peek (import->builder)->n_samples > n_before;
-  }
   return TRUE;
 }
 
@@ -97,13 +119,20 @@ read_records (Reader *self, GError **error)
   const StalPprofMessage *message = self->message;
   StalByteReader reader = { message->bytes.data, message->bytes.data + message->intact_length };
 
-  for (StalPprofField field; stal_pprof_next_field (&reader, &field);) {
-    if (field.number != STAL_PPROF_SAMPLE || !field.is_delimited) continue;
-    if (!stal_progress_check (message->import->progress, error)) return FALSE;
-    if (!parse_record (self, field.bytes))
-      stal_diagnostics_count (message->import->diagnostics, _("Records that are damaged or lack one value for each sample type were skipped"), STAL_PLACE_BYTE, stal_pprof_get_offset (message, field.bytes));
-    else if (!add_record (self, error)) return FALSE;
-  }
+  for (StalPprofField field; stal_pprof_next_field (&reader, &field);)
+    {
+      if (field.number != STAL_PPROF_SAMPLE || !field.is_delimited)
+        continue;
+      if (!stal_progress_check (message->import->progress, error))
+        return FALSE;
+      if (!parse_record (self, field.bytes))
+        stal_diagnostics_count (
+            message->import->diagnostics,
+            _ ("Records that are damaged or lack one value for each sample type were skipped"),
+            STAL_PLACE_BYTE, stal_pprof_get_offset (message, field.bytes));
+      else if (!add_record (self, error))
+        return FALSE;
+    }
   return TRUE;
 }
 
@@ -122,14 +151,18 @@ load (StalImport *import, StalSource *source, GError **error)
   g_auto (StalPprofMessage) message = { import };
   g_auto (StalPprofCode) code = { 0 };
 
-  if (!stal_pprof_message_read (&message, source, error)) return FALSE;
+  if (!stal_pprof_message_read (&message, source, error))
+    return FALSE;
   stal_pprof_code_init (&code, &message);
-  Reader self = { &message, &code, .frames_left = (guint64) message.bytes.len * MAX_FRAMES_PER_BYTE };
-  gboolean loaded = stal_pprof_add_measures (&message, &self.factors, error) && read_records (&self, error);
+  Reader self = { &message, &code,
+                  .frames_left = (guint64) message.bytes.len * MAX_FRAMES_PER_BYTE };
+  gboolean loaded =
+      stal_pprof_add_measures (&message, &self.factors, error) && read_records (&self, error);
 
   stal_builder_mark_records (import->builder);
   set_start_date (import->builder, message.time);
   stal_pprof_infer_contention_kind (import->builder);
+  stal_pprof_set_meanings (&message);
   stal_array_clear (&self.factors);
   stal_array_clear (&self.locations);
   stal_array_clear (&self.values);

@@ -7,9 +7,18 @@
 #define SECOND G_GINT64_CONSTANT (1000000000)
 #define KIB G_GINT64_CONSTANT (1024)
 
-enum { TYPE_NAME = 1, TYPE_UNIT };
+enum
+{
+  TYPE_NAME = 1,
+  TYPE_UNIT
+};
 
-typedef struct { const char *names[3]; StalUnit unit; gint64 factor; } Unit;
+typedef struct
+{
+  const char *names[3];
+  StalUnit unit;
+  gint64 factor;
+} Unit;
 
 /* To pprof, a kilobyte is 1,024 bytes. */
 static const Unit units[] = {
@@ -36,7 +45,8 @@ is_word (const char *text, const char *word)
 {
   gsize length = strlen (word);
 
-  return g_ascii_strncasecmp (text, word, length) == 0 && (!text[length] || g_ascii_strcasecmp (text + length, "s") == 0);
+  return g_ascii_strncasecmp (text, word, length) == 0 &&
+         (!text[length] || g_ascii_strcasecmp (text + length, "s") == 0);
 }
 
 static Unit
@@ -44,7 +54,8 @@ find_unit (const char *name)
 {
   for (gsize i = 0; i < G_N_ELEMENTS (units); i++)
     for (gsize j = 0; j < G_N_ELEMENTS (units[i].names) && units[i].names[j]; j++)
-      if (is_word (name, units[i].names[j])) return units[i];
+      if (is_word (name, units[i].names[j]))
+        return units[i];
   return (Unit){ .unit = STAL_UNIT_COUNT, .factor = 1 };
 }
 
@@ -59,14 +70,18 @@ add_measure (StalBuilder *builder, const char *type, const char *unit_name)
   const char *stem = *type ? type : "value";
   g_autofree char *name = g_strdup (stem);
 
-  if (unit.unit == STAL_UNIT_COUNT && (counted == STAL_UNIT_SAMPLES || counted == STAL_UNIT_CYCLES)) unit.unit = counted;
-  if (unit.unit == STAL_UNIT_CYCLES) kind = STAL_MEASURE_CYCLES;
-  else if (unit.unit == STAL_UNIT_NANOSECONDS && g_str_has_prefix (type, "cpu")) kind = STAL_MEASURE_CPU_TIME;
+  if (unit.unit == STAL_UNIT_COUNT && (counted == STAL_UNIT_SAMPLES || counted == STAL_UNIT_CYCLES))
+    unit.unit = counted;
+  if (unit.unit == STAL_UNIT_CYCLES)
+    kind = STAL_MEASURE_CYCLES;
+  else if (unit.unit == STAL_UNIT_NANOSECONDS && g_str_has_prefix (type, "cpu"))
+    kind = STAL_MEASURE_CPU_TIME;
   /* Two types of one name must not be added up. */
-  for (gsize n = trace->measures.len + 1; stal_trace_find_measure (trace, name) != STAL_NONE; n++) {
-    g_free (name);
-    name = g_strdup_printf ("%s-%" G_GSIZE_FORMAT, stem, n);
-  }
+  for (gsize n = trace->measures.len + 1; stal_trace_find_measure (trace, name) != STAL_NONE; n++)
+    {
+      g_free (name);
+      name = g_strdup_printf ("%s-%" G_GSIZE_FORMAT, stem, n);
+    }
   stal_builder_intern_measure (builder, name, unit.unit, kind);
   return unit.factor;
 }
@@ -77,21 +92,34 @@ stal_pprof_add_measures (StalPprofMessage *message, StalNumbers *factors, GError
   StalBuilder *builder = message->import->builder;
   const StalPprofList *types = &message->lists[STAL_PPROF_SAMPLE_TYPE];
 
-  if (types->entries.len > MAX_TYPES) {
-    g_set_error (error, STAL_ERROR, STAL_ERROR_LIMIT, _("The pprof profile has more than the limit of %d sample types. Write it with fewer."), MAX_TYPES);
-    return FALSE;
-  }
-  STAL_ARRAY_FOREACH (entry, &types->entries) {
-    guint64 values[TYPE_UNIT + 1];
-    stal_pprof_read_numbers (message, *entry, values, G_N_ELEMENTS (values));
-    if (MAX (values[TYPE_NAME], values[TYPE_UNIT]) >= message->string_ids.len) break;
-    stal_array_push (factors, add_measure (builder, stal_pprof_get_text (message, values[TYPE_NAME]), stal_pprof_get_text (message, values[TYPE_UNIT])));
-  }
-  if (factors->len == 0 || factors->len < types->entries.len) {
-    g_set_error (error, STAL_ERROR, STAL_ERROR_DAMAGED, _("The pprof profile is cut off or damaged: its first %s bytes do not say what was measured. Copy or record it again."), stal_format_count ((gint64) message->intact_length).text);
-    return FALSE;
-  }
-  StalMeasureId named = stal_trace_find_measure (stal_builder_peek (builder), stal_pprof_get_text (message, message->default_type));
+  if (types->entries.len > MAX_TYPES)
+    {
+      g_set_error (
+          error, STAL_ERROR, STAL_ERROR_LIMIT,
+          _ ("The pprof profile has more than the limit of %d sample types. Write it with fewer."),
+          MAX_TYPES);
+      return FALSE;
+    }
+  STAL_ARRAY_FOREACH (entry, &types->entries)
+    {
+      guint64 values[TYPE_UNIT + 1];
+      stal_pprof_read_numbers (message, *entry, values, G_N_ELEMENTS (values));
+      if (MAX (values[TYPE_NAME], values[TYPE_UNIT]) >= message->string_ids.len)
+        break;
+      stal_array_push (factors,
+                       add_measure (builder, stal_pprof_get_text (message, values[TYPE_NAME]),
+                                    stal_pprof_get_text (message, values[TYPE_UNIT])));
+    }
+  if (factors->len == 0 || factors->len < types->entries.len)
+    {
+      g_set_error (error, STAL_ERROR, STAL_ERROR_DAMAGED,
+                   _ ("The pprof profile is cut off or damaged: its first %s bytes do not say what "
+                      "was measured. Copy or record it again."),
+                   stal_format_count ((gint64) message->intact_length).text);
+      return FALSE;
+    }
+  StalMeasureId named = stal_trace_find_measure (
+      stal_builder_peek (builder), stal_pprof_get_text (message, message->default_type));
   stal_builder_set_default_measure (builder, named == STAL_NONE ? factors->len - 1 : named);
   return TRUE;
 }
@@ -99,19 +127,126 @@ stal_pprof_add_measures (StalPprofMessage *message, StalNumbers *factors, GError
 void
 stal_pprof_infer_contention_kind (StalBuilder *builder)
 {
-  static const char *const releasing[] = { "sync.(*Mutex).Unlock", "sync.(*RWMutex).Unlock", "sync.(*RWMutex).RUnlock", "internal/sync.(*Mutex).Unlock", "runtime.unlock", "runtime._LostContendedRuntimeLock", NULL };
-  static const char *const waiting[] = { "sync.(*Mutex).Lock", "sync.(*RWMutex).Lock", "sync.(*RWMutex).RLock", "internal/sync.(*Mutex).Lock", "sync.(*Cond).Wait", "sync.(*WaitGroup).Wait", "runtime.chanrecv1", "runtime.chanrecv2", "runtime.chansend1", "runtime.selectgo", NULL };
+  static const char *const releasing[] = { "sync.(*Mutex).Unlock",
+                                           "sync.(*RWMutex).Unlock",
+                                           "sync.(*RWMutex).RUnlock",
+                                           "internal/sync.(*Mutex).Unlock",
+                                           "runtime.unlock",
+                                           "runtime._LostContendedRuntimeLock",
+                                           NULL };
+  static const char *const waiting[] = { "sync.(*Mutex).Lock",
+                                         "sync.(*RWMutex).Lock",
+                                         "sync.(*RWMutex).RLock",
+                                         "internal/sync.(*Mutex).Lock",
+                                         "sync.(*Cond).Wait",
+                                         "sync.(*WaitGroup).Wait",
+                                         "runtime.chanrecv1",
+                                         "runtime.chanrecv2",
+                                         "runtime.chansend1",
+                                         "runtime.selectgo",
+                                         NULL };
   const StalTrace *trace = stal_builder_peek (builder);
   gboolean releases = FALSE;
   gboolean waits = FALSE;
 
-  if (stal_trace_find_measure (trace, "contentions") == STAL_NONE || stal_trace_find_measure (trace, "delay") == STAL_NONE) return;
+  if (stal_trace_find_measure (trace, "contentions") == STAL_NONE ||
+      stal_trace_find_measure (trace, "delay") == STAL_NONE)
+    return;
   STAL_ARRAY_FOREACH (samples, &trace->samples)
-    STAL_ARRAY_FOREACH (stack, &samples->stack) {
-      const char *leaf = stal_trace_get_function (trace, trace->stacks.nodes.data[*stack].function)->name;
-      releases |= g_strv_contains (releasing, leaf);
-      waits |= g_strv_contains (waiting, leaf);
-    }
+    STAL_ARRAY_FOREACH (stack, &samples->stack)
+      {
+        const char *leaf =
+            stal_trace_get_function (trace, trace->stacks.nodes.data[*stack].function)->name;
+        releases |= g_strv_contains (releasing, leaf);
+        waits |= g_strv_contains (waiting, leaf);
+      }
   if (releases != waits)
-    stal_builder_set_fact (builder, STAL_FACT_PROFILE_KIND, releases ? _("Go mutex profile, inferred from its stacks: delay is charged to the lock’s holder") : _("Go block profile, inferred from its stacks: delay is charged to the waiter"));
+    stal_builder_set_fact (
+        builder, STAL_FACT_PROFILE_KIND,
+        releases
+            ? _ ("Go mutex profile, inferred from its stacks: delay is charged to the lock’s "
+                 "holder")
+            : _ ("Go block profile, inferred from its stacks: delay is charged to the waiter"));
+}
+
+/* What one sample weighs in @measure, or 0 if the file does not say. */
+static gint64
+get_sample_weight (StalPprofMessage *message, const StalMeasure *measure)
+{
+  const StalTrace *trace = stal_builder_peek (message->import->builder);
+  StalMeasureId samples = stal_trace_find_measure (trace, "samples");
+  guint64 values[TYPE_UNIT + 1];
+  gint64 weight;
+
+  if (measure->unit == STAL_UNIT_SAMPLES)
+    return 1;
+  stal_pprof_read_numbers (message, message->period_type, values, G_N_ELEMENTS (values));
+  if (message->period > 0 && values[TYPE_UNIT] < message->string_ids.len)
+    {
+      Unit unit = find_unit (stal_pprof_get_text (message, values[TYPE_UNIT]));
+      if (unit.unit == measure->unit &&
+          !__builtin_mul_overflow (message->period, unit.factor, &weight))
+        return weight;
+    }
+  return samples != STAL_NONE && trace->measures.data[samples].total > 0
+             ? measure->total / trace->measures.data[samples].total
+             : 0;
+}
+
+static gboolean
+is_difference (const StalTrace *trace, StalMeasureId measure)
+{
+  STAL_ARRAY_FOREACH (samples, &trace->samples)
+    for (gsize i = 0; samples->measure == measure && i < samples->weight.len; i++)
+      if (samples->weight.data[i] < 0)
+        return TRUE;
+  return FALSE;
+}
+
+static StalMeaning
+get_meaning (const StalTrace *trace, const StalMeasure *measure)
+{
+  const char *name = measure->name;
+
+  if (measure->meaning != STAL_MEANS_NOTHING)
+    return measure->meaning;
+  switch (measure->unit)
+    {
+    case STAL_UNIT_NANOSECONDS:
+      if (g_str_equal (name, "delay"))
+        return STAL_MEANS_WAITS;
+      return g_str_has_prefix (name, "wall") || g_str_equal (name, "time") ? STAL_MEANS_PRESENCE
+                                                                           : STAL_MEANS_NOTHING;
+    case STAL_UNIT_BYTES:
+      if (g_str_equal (name, "alloc_space"))
+        return STAL_MEANS_ALLOCATED;
+      return (g_str_equal (name, "inuse_space") || g_str_equal (name, "space")) &&
+                     stal_trace_find_measure (trace, "alloc_space") == STAL_NONE
+                 ? STAL_MEANS_ALLOCATED
+                 : STAL_MEANS_NOTHING;
+    case STAL_UNIT_SAMPLES:
+      /* Beside another type, this only counts that one's samples. */
+      return trace->measures.len == 1 ? STAL_MEANS_PRESENCE : STAL_MEANS_NOTHING;
+    default:
+      return STAL_MEANS_NOTHING;
+    }
+}
+
+void
+stal_pprof_set_meanings (StalPprofMessage *message)
+{
+  StalBuilder *builder = message->import->builder;
+  const StalTrace *trace = stal_builder_peek (builder);
+
+  for (StalMeasureId id = 0; id < trace->measures.len; id++)
+    {
+      const StalMeasure *measure = &trace->measures.data[id];
+      StalMeaning meaning = get_meaning (trace, measure);
+
+      if (meaning == STAL_MEANS_NOTHING || is_difference (trace, id))
+        stal_builder_set_measure_meaning (builder, id, STAL_MEANS_NOTHING, 0);
+      else
+        stal_builder_set_measure_meaning (builder, id, meaning,
+                                          get_sample_weight (message, measure));
+    }
 }

@@ -110,13 +110,20 @@ add_weight (Adder *self, StalStackId stack, gint64 weight)
   StalSample sample = { self->thread, is_timed (self) ? self->now : self->first_time, stack,
                         .line = STAL_NONE };
 
+  gint64 sample_weight = 0;
+
   if (self->unit.unit == STAL_UNIT_COUNT)
     {
       if (weight % STAL_FRACTION_SCALE != 0)
         stal_builder_allow_fractions (self->builder, measure);
-      if (stal_builder_peek (self->builder)->measures.data[measure].scale == 1)
+      sample_weight = stal_builder_peek (self->builder)->measures.data[measure].scale;
+      if (sample_weight == 1)
         weight /= STAL_FRACTION_SCALE;
     }
+  stal_builder_set_measure_meaning (self->builder, measure,
+                                    self->unit.unit == STAL_UNIT_BYTES ? STAL_MEANS_ALLOCATED
+                                                                       : STAL_MEANS_PRESENCE,
+                                    sample_weight);
   stal_builder_add_sample (self->builder, &sample, measure, weight);
 }
 

@@ -77,6 +77,8 @@ stal_v8_nodes_add_samples (StalV8Nodes *self, StalImport *import, StalThreadId t
   g_autofree guint32 *order = stal_sort_order (times->data, length, NULL);
   StalMeasureId measure = stal_builder_intern_measure (
       import->builder, "cpu-time", STAL_UNIT_NANOSECONDS, STAL_MEASURE_CPU_TIME);
+  /* V8 samples by the wall clock, whether or not the thread runs. */
+  stal_builder_set_measure_meaning (import->builder, measure, STAL_MEANS_PRESENCE, 0);
   for (gsize i = 0; i < length; i++)
     {
       /* Just past the limit is enough for the builder to refuse it. */

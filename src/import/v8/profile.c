@@ -392,10 +392,11 @@ add_hits (StalV8Profile *self, StalThreadId thread, Hits hits)
                         stal_v8_nodes_get_stack (&self->nodes, self->import, hits.id),
                         .line = STAL_NONE };
 
-  stal_builder_add_sample (
-      builder, &sample,
-      stal_builder_intern_measure (builder, "samples", STAL_UNIT_SAMPLES, STAL_MEASURE_EVENT),
-      hits.count);
+  StalMeasureId measure =
+      stal_builder_intern_measure (builder, "samples", STAL_UNIT_SAMPLES, STAL_MEASURE_EVENT);
+
+  stal_builder_set_measure_meaning (builder, measure, STAL_MEANS_PRESENCE, 1);
+  stal_builder_add_sample (builder, &sample, measure, hits.count);
 }
 
 void
