@@ -1,8 +1,8 @@
 /* Five functions that are each slow for a different reason, beside two waits that cost nothing.
  * `record-bottlenecks` records it. */
 #include <fcntl.h>
+#include <inttypes.h>
 #include <pthread.h>
-#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -139,6 +139,6 @@ main (void)
   pthread_cond_signal (&queue_changed);
   pthread_mutex_unlock (&queue_lock);
   pthread_join (worker, NULL);
-  printf ("%llu\n", (unsigned long long) (sum + ledger));
+  printf ("%" PRIu64 "\n", sum + ledger);
   return 0;
 }
