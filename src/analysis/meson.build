@@ -24,6 +24,7 @@ analysis_dep = declare_dependency(
     'nearest-path.c',
     'operation-kinds.c',
     'operation.c',
+    'overhang.c',
     'profile-cache.c',
     'profile.c',
     'search.c',

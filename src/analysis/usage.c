@@ -1,10 +1,12 @@
 #include "analysis/usage.h"
 
+#include "analysis/overhang.h"
 #include "base/sort.h"
 
 #define STRIDE 16
-#define MARKED_BIT 0x80
 #define N_PERIOD_PROBES 255
+/* Bounds the cost of an edge. Where more samples lie within one period, the rest are not split. */
+#define MOST_SPLIT_SAMPLES 64
 
 /* The series of every track: the slow part, which only the measure changes. */
 typedef struct
@@ -17,8 +19,9 @@ typedef struct
 
 typedef struct
 {
-  guint8 *classes;    /* for each sample: its category, with MARKED_BIT */
-  StalUsageSum *sums; /* before every STRIDE-th sample */
+  guint8 *classes;        /* for each sample: its category, with STAL_USAGE_MARKED_BIT */
+  StalUsageSum *sums;     /* before every STRIDE-th sample */
+  StalOverhang *overhang; /* or NULL */
 } TrackSums;
 
 struct StalUsage
@@ -31,14 +34,15 @@ struct StalUsage
 static gint64
 estimate_period (const StalSamples *samples, const StalMeasure *measure)
 {
-  gsize n_probes = MIN (samples->time.len, N_PERIOD_PROBES);
+  gsize n_probes =
+      measure->kind == STAL_MEASURE_WAIT ? 0 : MIN (samples->time.len, N_PERIOD_PROBES);
   gint64 probes[N_PERIOD_PROBES] = { 0 };
 
   for (gsize i = 0; i < n_probes; i++)
     {
       gsize at = i * samples->time.len / n_probes;
       if (measure->unit == STAL_UNIT_NANOSECONDS)
-        probes[i] = CLAMP (samples->weight.data[at], 0, STAL_TIME_LIMIT);
+        probes[i] = CLAMP (samples->weight.data[at] / measure->scale, 0, STAL_TIME_LIMIT);
       else
         probes[i] = at > 0 ? samples->time.data[at] - samples->time.data[at - 1] : 0;
     }
@@ -77,7 +81,7 @@ merge_threads (SeriesSet *self, StalTrackId process)
   stal_permute (time, sizeof *time, order, length);
   stal_permute (weight, sizeof *weight, order, length);
   stal_permute (stack, sizeof *stack, order, length);
-  *merged = (StalUsageSeries){ length, time, weight, stack, merged->period_ns };
+  *merged = (StalUsageSeries){ length, time, weight, stack, merged->period_ns, merged->scale };
   g_ptr_array_add (self->merged_columns, time);
   g_ptr_array_add (self->merged_columns, weight);
   g_ptr_array_add (self->merged_columns, stack);
@@ -99,6 +103,9 @@ series_set_new (const StalTrace *trace, StalMeasureId measure)
         samples->weight.data,
         samples->stack.data,
         estimate_period (samples, &trace->measures.data[measure]),
+        trace->measures.data[measure].unit == STAL_UNIT_NANOSECONDS
+            ? trace->measures.data[measure].scale
+            : 0,
       };
   for (StalTrackId track = 0; track < trace->tracks.len; track++)
     if (trace->tracks.data[track].kind == STAL_TRACK_PROCESS)
@@ -127,17 +134,11 @@ classify_stacks (const StalTrace *trace, const StalOperations *operations, StalF
     {
       StalStack stack = trace->stacks.nodes.data[id];
       gboolean is_marked = matches ? matches[stack.function] : stack.function == marked;
-      classes[id] = categories[stack.function] |
-                    (is_marked ? MARKED_BIT : classes[stack.parent] & MARKED_BIT);
+      classes[id] =
+          categories[stack.function] |
+          (is_marked ? STAL_USAGE_MARKED_BIT : classes[stack.parent] & STAL_USAGE_MARKED_BIT);
     }
   return classes;
-}
-
-static inline void
-add_sample (StalUsageSum *sum, guint8 class, gint64 weight)
-{
-  sum->parts[class & ~MARKED_BIT] += weight;
-  sum->parts[STAL_USAGE_MARKED] += class & MARKED_BIT ? weight : 0;
 }
 
 static TrackSums
@@ -149,10 +150,11 @@ sum_track (const StalUsageSeries *series, const guint8 *stack_classes)
   for (gsize i = 0; i < series->len; i++)
     {
       track.classes[i] = stack_classes[series->stack[i]];
-      add_sample (&sum, track.classes[i], series->weight[i]);
+      stal_usage_sum_add (&sum, track.classes[i], series->weight[i]);
       if ((i + 1) % STRIDE == 0)
         track.sums[(i + 1) / STRIDE] = sum;
     }
+  track.overhang = series->scale > 0 ? stal_overhang_new (series, track.classes) : NULL;
   return track;
 }
 
@@ -188,6 +190,7 @@ clear (gpointer data)
     {
       g_free (self->tracks[track].classes);
       g_free (self->tracks[track].sums);
+      g_clear_pointer (&self->tracks[track].overhang, stal_overhang_free);
     }
   g_free (self->tracks);
   g_atomic_rc_box_release_full (self->series, series_set_clear);
@@ -225,11 +228,46 @@ stal_usage_sum (const StalUsage *self, StalTrackId track, gsize first, gsize end
   StalUsageSum sum = { 0 };
 
   for (; first < end && first % STRIDE; first++)
-    add_sample (&sum, sums->classes[first], weight[first]);
+    stal_usage_sum_add (&sum, sums->classes[first], weight[first]);
   for (; first < end && end % STRIDE; end--)
-    add_sample (&sum, sums->classes[end - 1], weight[end - 1]);
+    stal_usage_sum_add (&sum, sums->classes[end - 1], weight[end - 1]);
   for (gsize part = 0; first < end && part < G_N_ELEMENTS (sum.parts); part++)
     sum.parts[part] +=
         sums->sums[end / STRIDE].parts[part] - sums->sums[first / STRIDE].parts[part];
+  return sum;
+}
+
+/* The nanoseconds that the samples before @end, the first at @time or later, have from @time on. */
+static StalUsageSum
+find_overhang (const StalUsage *self, StalTrackId track, gsize end, gint64 time)
+{
+  const StalUsageSeries *series = &self->series->tracks[track];
+  const TrackSums *sums = &self->tracks[track];
+  StalUsageSum sum = sums->overhang ? stal_overhang_at (sums->overhang, time) : (StalUsageSum){ 0 };
+
+  for (gsize i = end;
+       i-- > 0 && end - i <= MOST_SPLIT_SAMPLES && series->time[i] + series->period_ns > time;)
+    {
+      gint64 length = stal_usage_series_get_length (series, i);
+      if (length <= series->period_ns && series->time[i] + length > time)
+        stal_usage_sum_add (&sum, sums->classes[i], series->time[i] + length - time);
+    }
+  return sum;
+}
+
+StalUsageSum
+stal_usage_sum_range (const StalUsage *self, StalTrackId track, StalRange range)
+{
+  const StalUsageSeries *series = &self->series->tracks[track];
+  gsize first = stal_lower_bound (series->time, 0, series->len, range.start);
+  gsize end = stal_gallop (series->time, first, series->len, range.end);
+  StalUsageSum sum = stal_usage_sum (self, track, first, end);
+
+  if (series->scale == 0)
+    return sum;
+  StalUsageSum entering = find_overhang (self, track, first, range.start);
+  StalUsageSum leaving = find_overhang (self, track, end, range.end);
+  for (gsize part = 0; part < G_N_ELEMENTS (sum.parts); part++)
+    sum.parts[part] += (entering.parts[part] - leaving.parts[part]) * series->scale;
   return sum;
 }

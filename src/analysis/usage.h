@@ -9,6 +9,9 @@
 /* After the categories comes the weight of the samples that hold the marked function. */
 #define STAL_USAGE_MARKED STAL_N_CATEGORIES
 
+/* A sample's class is its category, with this bit if it holds the marked function. */
+#define STAL_USAGE_MARKED_BIT 0x80
+
 typedef struct
 {
   gint64 parts[STAL_N_CATEGORIES + 1];
@@ -21,7 +24,8 @@ typedef struct
   const gint64 *time;
   const gint64 *weight;
   const StalStackId *stack;
-  gint64 period_ns; /* the typical gap between one thread's samples */
+  gint64 period_ns; /* the typical gap between one thread's samples; 0 for waits */
+  gint64 scale;     /* the weight of a nanosecond; 0 unless the measure is one of time */
 } StalUsageSeries;
 
 typedef struct StalUsage StalUsage;
@@ -41,6 +45,25 @@ gboolean stal_usage_has_mark (const StalUsage *self);
 const StalUsageSeries *stal_usage_get_series (const StalUsage *self, StalTrackId track);
 /* The sum of the series' samples from @first up to @end. */
 StalUsageSum stal_usage_sum (const StalUsage *self, StalTrackId track, gsize first, gsize end);
+
+/* What falls in @range, where a sample of time is spread over its own length. */
+StalUsageSum stal_usage_sum_range (const StalUsage *self, StalTrackId track, StalRange range);
+
+static inline gint64
+stal_usage_series_get_length (const StalUsageSeries *self, gsize index)
+{
+  gint64 length =
+      self->scale > 1 ? self->weight[index] / self->scale : self->weight[index] * self->scale;
+
+  return CLAMP (length, 0, STAL_TIME_LIMIT);
+}
+
+static inline void
+stal_usage_sum_add (StalUsageSum *self, guint8 class, gint64 weight)
+{
+  self->parts[class & ~STAL_USAGE_MARKED_BIT] += weight;
+  self->parts[STAL_USAGE_MARKED] += class & STAL_USAGE_MARKED_BIT ? weight : 0;
+}
 
 static inline gint64
 stal_usage_sum_get_total (const StalUsageSum *self)

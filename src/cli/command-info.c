@@ -34,7 +34,7 @@ get_measure_value (const StalTable *table, gsize item, guint column, GString *sc
     case UNIT:
       return stal_value_text (stal_unit_get_name (measure->unit));
     case EXACT:
-      return stal_value_of (STAL_VALUE_BOOLEAN, measure->source != STAL_SOURCE_SAMPLES);
+      return stal_value_of (STAL_VALUE_BOOLEAN, stal_measure_is_exact (measure));
     case SAMPLES:
       return stal_value_of (STAL_VALUE_COUNT, (gint64) measure->n_samples);
     default:

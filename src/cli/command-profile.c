@@ -32,8 +32,8 @@ print_table (const StalOptions *options, const StalProfile *profile, const char 
   json_object_object_add (facts, "unit",
                           json_object_new_string (stal_unit_get_name (profile->measure->unit)));
   json_object_object_add (facts, "total", stal_value_to_json (&total));
-  json_object_object_add (
-      facts, "exact", json_object_new_boolean (profile->measure->source != STAL_SOURCE_SAMPLES));
+  json_object_object_add (facts, "exact",
+                          json_object_new_boolean (stal_measure_is_exact (profile->measure)));
   stal_report_print (options->format, heading, facts, key, table);
 }
 

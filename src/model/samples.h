@@ -11,6 +11,7 @@ typedef enum
   STAL_MEASURE_CPU_TIME,
   STAL_MEASURE_CYCLES,
   STAL_MEASURE_EVENT,
+  STAL_MEASURE_LISTED, /* each sample is a row of a complete list, such as that of the leaks */
   STAL_MEASURE_SLICE_TIME,
   STAL_MEASURE_WAIT, /* each sample is a measured wait, which lasts as long as it weighs */
   STAL_MEASURE_TRACEPOINT,
@@ -85,6 +86,13 @@ static inline StalFigure
 stal_measure_format (const StalMeasure *self, gint64 weight)
 {
   return stal_format_value ((double) weight / (double) self->scale, self->unit);
+}
+
+static inline gboolean
+stal_measure_is_exact (const StalMeasure *self)
+{
+  return self->source != STAL_SOURCE_SAMPLES || self->kind == STAL_MEASURE_WAIT ||
+         self->kind == STAL_MEASURE_LISTED;
 }
 
 /* How many samples are behind @n_rows rows that weigh @weight together. */

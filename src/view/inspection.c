@@ -276,8 +276,9 @@ stal_inspect_sample (const StalTrace *trace, StalSampleRef sample)
   StalInspection *self = inspection_new (trace, samples->stack.data[sample.index]);
 
   if (samples->time.len)
-    add_field (self, _ ("Sampled at"), stal_format_time (samples->time.data[sample.index], 1).text);
-  add_field (self, _ ("Weight"),
+    add_field (self, measure->kind == STAL_MEASURE_WAIT ? _ ("Start") : _ ("Sampled at"),
+               stal_format_time (samples->time.data[sample.index], 1).text);
+  add_field (self, measure->kind == STAL_MEASURE_WAIT ? _ ("Duration") : _ ("Weight"),
              stal_measure_format (measure, samples->weight.data[sample.index]).text);
   add_field (self, _ ("Measure"), measure->name);
   add_library (self, trace);

@@ -27,12 +27,20 @@ stal_summary_describe_profile (const StalProfile *profile)
     return g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "%s · exact, %s call",
                                          "%s · exact, %s calls", weight->total_count),
                             amount, stal_format_count (weight->total_count).text);
+  if (measure->kind == STAL_MEASURE_WAIT)
+    return g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "%s · measured, %s wait",
+                                         "%s · measured, %s waits", weight->total_count),
+                            amount, stal_format_count (weight->total_count).text);
   if (stal_profile_has_negatives (profile))
     return g_strdup_printf (_ ("%s net · percentages are of %s, the sum without signs"), amount,
                             stal_measure_format (measure, profile->magnitude).text);
   if (profile->trace->has_records)
     return g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "%s · summed in %s record",
                                          "%s · summed in %s records", weight->total_count),
+                            amount, stal_format_count (weight->total_count).text);
+  if (measure->kind == STAL_MEASURE_LISTED)
+    return g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "%s · listed in %s row",
+                                         "%s · listed in %s rows", weight->total_count),
                             amount, stal_format_count (weight->total_count).text);
   if (measure->unit == STAL_UNIT_SAMPLES)
     return g_strdup_printf (_ ("%s · sampled"), amount);

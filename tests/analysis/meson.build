@@ -13,6 +13,7 @@ analysis_tests = files(
   'test-transform.c',
   'test-tree-search.c',
   'test-usage.c',
+  'test-waits.c',
 )
 suites += {'hotspot-waits': {
   'sources': files('test-hotspot-waits.c'),

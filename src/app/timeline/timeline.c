@@ -232,7 +232,7 @@ stal_timeline_new (StalDocument *document)
   /* After the areas, which have laid themselves out by the time this hears of a change. */
   stal_document_observe (document, self, G_CALLBACK (on_changed));
   on_changed (self, STAL_CHANGE_ALL, document);
-  if (stal_document_get_trace (document)->n_samples > 0)
+  if (stal_document_get_trace (document)->samples.len > 0)
     stal_query_attach (GTK_WIDGET (self), document, &usage);
   stal_query_attach (GTK_WIDGET (self), document, &highlights);
   return GTK_WIDGET (self);

@@ -1,1 +1,2 @@
 import_sources += files('events.c', 'generation.c', 'goroutines.c', 'importer.c', 'replay.c', 'tracks.c')
+import_sources += files('waits.c')

@@ -1,6 +1,7 @@
 #include "import/go/replay.h"
 
 #include "base/i18n.h"
+#include "import/go/waits.h"
 
 /* The runtime's default, in nanoseconds. The trace does not store it. */
 #define SAMPLE_PERIOD 10000000
@@ -38,6 +39,7 @@ void
 stal_go_replay_finish (StalGoReplay *self)
 {
   stal_goroutines_finish (&self->goroutines);
+  stal_go_add_waits (self->import->builder, self->goroutines.process);
   stal_go_tracks_finish (self->tracks);
 }
 

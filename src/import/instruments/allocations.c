@@ -89,7 +89,7 @@ get_thread (const Reader *self, const StalRow *row)
 static StalMeasureId
 intern_measure (const Reader *self, const char *name, StalUnit unit)
 {
-  return stal_builder_intern_measure (self->builder, name, unit, STAL_MEASURE_EVENT);
+  return stal_builder_intern_measure (self->builder, name, unit, STAL_MEASURE_LISTED);
 }
 
 static void

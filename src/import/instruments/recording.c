@@ -13,14 +13,16 @@
 #include "import/instruments/signposts.h"
 #include "import/instruments/swift.h"
 #include "import/instruments/thread-events.h"
+#include "import/instruments/waits.h"
 #include "import/load.h"
 
 #define MAX_LISTED_SCHEMAS 8
 
 static const StalConsumer *const consumers[] = {
-  &stal_samples_consumer,        &stal_calls_consumer,       &stal_thread_events_consumer,
-  &stal_signposts_consumer,      &stal_swift_consumer,       &stal_metal_consumer,
-  &stal_generic_tracks_consumer, &stal_allocations_consumer, &stal_names_consumer,
+  &stal_samples_consumer, &stal_calls_consumer,          &stal_thread_events_consumer,
+  &stal_waits_consumer,   &stal_signposts_consumer,      &stal_swift_consumer,
+  &stal_metal_consumer,   &stal_generic_tracks_consumer, &stal_allocations_consumer,
+  &stal_names_consumer,
 };
 
 StalRecording *

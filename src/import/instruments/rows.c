@@ -135,7 +135,7 @@ stal_recording_find_duration_column (const StalRecording *self, const StalStored
 }
 
 gboolean
-stal_row_read_slice (const StalRow *self, StalSlice *slice)
+stal_row_peek_slice (const StalRow *self, StalSlice *slice)
 {
   const StalRecording *recording = self->recording;
   guint32 duration_column = stal_recording_find_duration_column (recording, self->table);
@@ -146,11 +146,18 @@ stal_row_read_slice (const StalRow *self, StalSlice *slice)
 
   *slice = (StalSlice){ .unfinished = duration_column != STAL_NONE && duration == STAL_NONE,
                         .arguments = stal_row_get_arguments (self) };
-  if (stal_values_get_number (&recording->values, time, &slice->start) &&
-      (duration == STAL_NONE || stal_values_get_number (&recording->values, duration, &length)) &&
-      !__builtin_add_overflow (slice->start, length, &slice->end))
+  return stal_values_get_number (&recording->values, time, &slice->start) &&
+         (duration == STAL_NONE ||
+          stal_values_get_number (&recording->values, duration, &length)) &&
+         !__builtin_add_overflow (slice->start, length, &slice->end);
+}
+
+gboolean
+stal_row_read_slice (const StalRow *self, StalSlice *slice)
+{
+  if (stal_row_peek_slice (self, slice))
     return TRUE;
-  stal_diagnostics_count (recording->import->diagnostics,
+  stal_diagnostics_count (self->recording->import->diagnostics,
                           _ ("Rows without a readable time or duration were left off the timeline"),
                           STAL_PLACE_NONE, 0);
   return FALSE;

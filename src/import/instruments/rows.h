@@ -30,6 +30,8 @@ StalTrackId stal_row_get_process_track (const StalRow *self);
  * Without the latter it is empty, and with an empty cell there, unfinished. FALSE, with a warning,
  * if the times are unreadable. */
 gboolean stal_row_read_slice (const StalRow *self, StalSlice *slice);
+/* The same without the warning, for rows that another consumer reads too. */
+gboolean stal_row_peek_slice (const StalRow *self, StalSlice *slice);
 
 /* These return STAL_NONE if there is no such column. */
 guint32 stal_recording_find_time_column (const StalRecording *self, const StalStoredTable *table);

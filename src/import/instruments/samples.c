@@ -3,6 +3,7 @@
 #include "base/i18n.h"
 #include "import/instruments/backtraces.h"
 #include "import/instruments/owners.h"
+#include "import/instruments/waits.h"
 
 #define RAW_SCHEMA "time-sample"
 /* The sample-type of the snapshot taken of every thread when recording starts: no timer fired. */
@@ -31,6 +32,7 @@ typedef struct
   StalMeasureId measure;
   StalIds counter_measures;
 
+  StalIntMap measures_by_state;
   StalNumbers counts; /* scratch for one row */
 } Reader;
 
@@ -165,6 +167,24 @@ read_weight (Reader *self, StalValue cell, gint64 *weight)
   return type == self->weight_type;
 }
 
+/* A time profile that records waiting threads has samples that are no CPU time. */
+static StalMeasureId
+choose_measure (Reader *self, guint8 state)
+{
+  if (self->is_raw || self->weight_type != STAL_TYPE_WEIGHT)
+    return self->measure;
+  StalMeasureId measure = stal_int_map_get (&self->measures_by_state, state);
+
+  if (measure == STAL_NONE)
+    {
+      measure = stal_recording_intern_waiting_measure (
+          self->recording, stal_builder_peek (self->builder)->state_names.data[state]);
+      measure = measure == STAL_NONE ? self->measure : measure;
+      stal_int_map_set (&self->measures_by_state, state, measure);
+    }
+  return measure;
+}
+
 static void
 read_row (Reader *self, gsize row)
 {
@@ -197,7 +217,7 @@ read_row (Reader *self, gsize row)
   sample.stack = stack.id;
   sample.address = stack.address;
   sample.line = stack.line;
-  stal_builder_add_sample (self->builder, &sample, self->measure, weight);
+  stal_builder_add_sample (self->builder, &sample, choose_measure (self, sample.state), weight);
 
   StalValue counters = stal_stored_table_get_cell (table, row, self->columns.counters);
   if (counters != STAL_NONE)
@@ -237,6 +257,7 @@ read_table (StalRecording *recording, const StalStoredTable *table, GError **err
     }
   stal_array_clear (&self.counter_measures);
   stal_array_clear (&self.counts);
+  stal_int_map_clear (&self.measures_by_state);
   return going;
 }
 

@@ -68,14 +68,15 @@ get_left (const Layout *self, gsize index)
   return stal_columns_find (&self->columns, self->samples->time.data[index]);
 }
 
-/* Timers jitter, so a next sample that is less than half a period late still follows directly. */
+/* Timers jitter, so a next sample that is less than half a period late still follows directly.
+ * A wait's end was measured. */
 static int
 get_right (const Layout *self, gsize index)
 {
   const StalNumbers *time = &self->samples->time;
   gint64 period = get_period (self, index);
-  gboolean joins =
-      index + 1 < time->len && time->data[index + 1] - time->data[index] < period + period / 2;
+  gboolean joins = self->measure->kind != STAL_MEASURE_WAIT && index + 1 < time->len &&
+                   time->data[index + 1] - time->data[index] < period + period / 2;
   int right = stal_columns_find (&self->columns,
                                  joins ? time->data[index + 1] : time->data[index] + period);
   int least = get_left (self, index) + 1;

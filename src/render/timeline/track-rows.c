@@ -106,12 +106,19 @@ stal_track_row_get_folded_rect (const StalTrackRow *row, const StalScene *scene)
                      stal_scene_get_plot_width (scene), FOLDED_HEIGHT };
 }
 
+/* Whether these are the waits of tasks on no thread, which one chart of stacks cannot show. */
+static gboolean
+waits_overlap (const StalTrace *trace, const StalSamples *samples)
+{
+  return samples->task.len > 0 && trace->threads.data[samples->thread].tid == STAL_NO_NUMBER;
+}
+
 static guint32
 find_series (const StalTrace *trace, StalThreadId thread, StalMeasureId measure)
 {
   for (guint32 i = 0; i < trace->samples.len; i++)
     if (trace->samples.data[i].thread == thread && trace->samples.data[i].measure == measure)
-      return i;
+      return waits_overlap (trace, &trace->samples.data[i]) ? STAL_NONE : i;
   return STAL_NONE;
 }
 

@@ -20,34 +20,14 @@ choose_column_ns (const StalScene *scene, const StalUsageSeries *series)
   return (gint64) MIN (period * ceil (least / period), (double) STAL_TIME_LIMIT);
 }
 
-/* For time, the share of a sample that falls in a column is known: it stands for the period up to
- * the next one. Moving that share keeps samples near an edge from making spikes. */
-static StalUsageSum
-sum_column (const StalScene *scene, StalTrackId track, gsize *cursor, StalRange column)
+/* A thread fills its graph by itself, unless it stands in for tasks that wait at the same time. */
+static double
+count_cores (const StalScene *scene, StalTrackId track, double peak_share)
 {
-  const StalUsageSeries *series = stal_usage_get_series (scene->usage, track);
-  gsize first = stal_gallop (series->time, *cursor, series->len, column.start);
-  gsize end = stal_gallop (series->time, first, series->len, column.end);
-  StalUsageSum sum = stal_usage_sum (scene->usage, track, first, end);
+  gboolean may_overlap = scene->trace->tracks.data[track].kind != STAL_TRACK_THREAD ||
+                         stal_usage_get_measure (scene->usage)->kind == STAL_MEASURE_WAIT;
 
-  *cursor = end;
-  if (stal_usage_get_measure (scene->usage)->unit != STAL_UNIT_NANOSECONDS ||
-      series->period_ns <= 0 || end - first > 64)
-    return sum;
-  for (int sign = 1; sign >= -1; sign -= 2)
-    {
-      gint64 edge = sign > 0 ? column.start : column.end;
-      for (gsize i = sign > 0 ? first : end;
-           i > 0 && series->time[i - 1] + series->period_ns > edge; i--)
-        {
-          StalUsageSum one = stal_usage_sum (scene->usage, track, i - 1, i);
-          double beyond = (double) (series->time[i - 1] + series->period_ns - edge) /
-                          (double) series->period_ns;
-          for (int part = 0; part < STAL_N_CATEGORIES; part++)
-            sum.parts[part] += (gint64) (sign * beyond * (double) one.parts[part]);
-        }
-    }
-  return sum;
+  return may_overlap ? MAX (ceil (peak_share - 0.3), 1) : 1;
 }
 
 static void
@@ -86,20 +66,19 @@ stal_usage_graph_paint (const StalScene *scene, StalCanvas *canvas, StalTrackId 
   gint64 start = shown.start / length * length;
   gsize n_columns = (shown.end - start) / length + 1;
   g_autofree StalUsageSum *sums = g_new (StalUsageSum, n_columns);
-  gsize cursor = 0;
+
   double peak = 1;
 
   for (gsize i = 0; i < n_columns; i++)
     {
-      sums[i] = sum_column (
-          scene, track, &cursor,
+      sums[i] = stal_usage_sum_range (
+          scene->usage, track,
           (StalRange){ start + (gint64) i * length, start + (gint64) (i + 1) * length });
       peak = MAX (peak, (double) stal_usage_sum_get_total (&sums[i]));
     }
-  gboolean is_time = stal_usage_get_measure (scene->usage)->unit == STAL_UNIT_NANOSECONDS;
-  double n_cores = scene->trace->tracks.data[track].kind == STAL_TRACK_THREAD
-                       ? 1
-                       : MAX (ceil (peak / (double) length - 0.3), 1);
+  gboolean is_time = series->scale > 0;
+  double one_core = (double) length * (double) series->scale;
+  double n_cores = is_time ? count_cores (scene, track, peak / one_core) : 1;
   double top = plot.y + MARK_HEIGHT + 2;
 
   for (gsize i = 0; i < n_columns; i++)
@@ -108,11 +87,13 @@ stal_usage_graph_paint (const StalScene *scene, StalCanvas *canvas, StalTrackId 
       StalRect column = { left, top,
                           stal_scene_get_x (scene, start + (gint64) (i + 1) * length) - left,
                           plot.y + plot.height - top };
-      paint_column (canvas, &sums[i], column, is_time ? n_cores * (double) length : peak);
+      paint_column (canvas, &sums[i], column, is_time ? n_cores * one_core : peak);
     }
   if (is_time && n_cores > 1 && plot.height >= LEAST_LABELLED_HEIGHT)
     {
-      g_autofree char *label = g_strdup_printf ("%.0f%%", n_cores * 100);
+      g_autofree char *label = stal_usage_get_measure (scene->usage)->kind == STAL_MEASURE_WAIT
+                                   ? g_strdup_printf (_ ("%.0f waiting"), n_cores)
+                                   : g_strdup_printf ("%.0f%%", n_cores * 100);
       StalRect box = { plot.x + 2, top,
                        stal_canvas_measure_text (canvas, label, STAL_FONT_SMALL) + 6, 14 };
       stal_canvas_fill (canvas, box, stal_color_fade (canvas->palette->background, 0.75));
@@ -132,13 +113,15 @@ stal_usage_graph_describe (const StalScene *scene, StalTrackId track, double x, 
   gint64 start = stal_scene_get_time (scene, x) / length * length;
   gsize first = stal_lower_bound (series->time, 0, series->len, start);
   gsize end = stal_lower_bound (series->time, first, series->len, start + length);
-  StalUsageSum sum = stal_usage_sum (scene->usage, track, first, end);
+  StalUsageSum sum =
+      stal_usage_sum_range (scene->usage, track, (StalRange){ start, start + length });
+  StalFigure amount = measure->kind == STAL_MEASURE_WAIT
+                          ? stal_measure_format (measure, stal_usage_sum_get_total (&sum))
+                          : stal_format_value ((double) (end - first), STAL_UNIT_SAMPLES);
 
   g_string_append_c (text, '\n');
   /* Translators: for example "4 samples in 4.00 ms". */
-  g_string_append_printf (text, _ ("%s in %s"),
-                          stal_format_value ((double) (end - first), STAL_UNIT_SAMPLES).text,
-                          stal_format_duration (length).text);
+  g_string_append_printf (text, _ ("%s in %s"), amount.text, stal_format_duration (length).text);
   for (StalCategory category = 0; category < STAL_N_CATEGORIES; category++)
     if (sum.parts[category] != 0)
       g_string_append_printf (text, "\n%s: %s", stal_category_get_title (category),

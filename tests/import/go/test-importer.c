@@ -178,3 +178,20 @@ STAL_TEST (the_bundled_recording_puts_samples_in_their_goroutines)
   STAL_ARRAY_FOREACH (function, &trace->functions)
     ck_assert (!g_path_is_absolute (function->source_path));
 }
+
+STAL_TEST (waits_have_stacks_and_leave_out_the_runtime)
+{
+  g_autoptr (StalTraceRef) trace = stal_test_try_load_go (
+      23,
+      "batch 1 7 0 status 0 1 7 2 create 0 2 2 1 block 10 5 3 start 0 2 1 syscall 5 1 2 return 7 "
+      "unblock 8 1 1 2 destroy 0 start 4 1 2 destroy 6 "
+      "batch 1 8 0 status 0 3 8 2 block 1 5 4" CLOCK (1)
+          TABLES (1) "batch 1 -1 0 stacks stack 4 1 64 7 4 1 batch 1 -1 0 strings string 7 "
+                     "'runtime.bgsweep",
+      NULL);
+
+  stal_assert_taken_str (stal_test_fold_samples (trace, NULL), "main;work;lock 20\nwork 7\n");
+  stal_assert_taken_str (stal_test_fold_samples (trace, "preempted"),
+                         "main;work;lock 4\nwork 10\n");
+  ck_assert_uint_eq (trace->n_samples, 0);
+}
