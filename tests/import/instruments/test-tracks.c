@@ -193,7 +193,7 @@ STAL_TEST (arguments_are_the_other_cells_of_the_shown_run)
 }
 
 #define STATES "#thread-state start:start-time thread:thread state:thread-state duration:duration\n"
-#define PROFILE                                                                                    \
+#define WAITING_PROFILE                                                                            \
   "#time-profile time:sample-time thread:thread thread-state:thread-state weight:weight "          \
   "stack:backtrace\n"
 
@@ -203,7 +203,7 @@ STAL_TEST (waits_take_their_stack_from_a_syscall_or_else_a_sample)
       load (STATES "0 9 Running 10\n10 9 Blocked 20\n30 9 Runnable 3\n33 9 Running 7\n40 9 Blocked "
                    "30\n70 9 Running 5\n75 9 Blocked -\n0 8 Idle 80\n"
                    "#syscall start:start-time thread:thread duration:duration "
-                   "backtrace:backtrace\n8 9 27 lock<main\n38 8 40 other<main\n" PROFILE
+                   "backtrace:backtrace\n8 9 27 lock<main\n38 8 40 other<main\n" WAITING_PROFILE
                    "5 9 Running 1 main\n15 9 Blocked 1 vague<main\n50 9 Blocked 1 fault<main\n");
 
   stal_assert_taken_str (stal_test_fold_samples (trace, "off-cpu"),
@@ -215,8 +215,8 @@ STAL_TEST (waits_take_their_stack_from_a_syscall_or_else_a_sample)
 
 STAL_TEST (samples_of_waiting_threads_are_no_cpu_time)
 {
-  g_autoptr (StalTraceRef) trace =
-      load (PROFILE "0 9 Blocked 5 lock<main\n5 9 Running 5 main\n10 9 Preempted 5 work<main\n");
+  g_autoptr (StalTraceRef) trace = load (
+      WAITING_PROFILE "0 9 Blocked 5 lock<main\n5 9 Running 5 main\n10 9 Preempted 5 work<main\n");
 
   stal_assert_taken_str (stal_test_fold_samples (trace, NULL), "main 5\n");
   stal_assert_taken_str (stal_test_fold_samples (trace, "off-cpu"), "main;lock 5\n");
