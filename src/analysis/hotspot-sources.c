@@ -1,7 +1,7 @@
 #include "analysis/hotspot-sources.h"
 
-/* A machine with two kinds of core has a measure for each; the one with most samples stands for it.
- */
+/* Of measures that count the same work, the one with most samples. Importers have already added up
+ * the kinds of core. */
 static StalMeasureId
 find (const StalTrace *trace, StalMeaning meaning)
 {
@@ -25,6 +25,26 @@ find_work (const StalTrace *trace)
   return id == STAL_NONE ? find (trace, STAL_MEANS_PRESENCE) : id;
 }
 
+/* Sampled counts go only with sampled ones, and exact with exact. Without periods, samples are no
+ * counts at all. */
+static void
+find_pair (const StalTrace *trace, StalMeaning part_meaning, StalMeaning whole_meaning,
+           StalMeasureId *part, StalMeasureId *whole)
+{
+  const StalMeasure *measures = trace->measures.data;
+
+  *part = find (trace, part_meaning);
+  *whole = STAL_NONE;
+  for (StalMeasureId id = 0; *part != STAL_NONE && id < trace->measures.len; id++)
+    if (measures[id].meaning == whole_meaning && measures[id].unit != STAL_UNIT_SAMPLES &&
+        (measures[id].source == STAL_SOURCE_SAMPLES) ==
+            (measures[*part].source == STAL_SOURCE_SAMPLES) &&
+        (*whole == STAL_NONE || measures[id].n_samples == measures[*part].n_samples))
+      *whole = id;
+  if (*whole == STAL_NONE)
+    *part = STAL_NONE;
+}
+
 gboolean
 stal_trace_can_rank_hotspots (const StalTrace *trace)
 {
@@ -39,13 +59,13 @@ stal_hotspot_sources_find (const StalTrace *trace)
     .work = find_work (trace),
     .waits = find (trace, STAL_MEANS_WAITS),
     .bytes = find (trace, STAL_MEANS_ALLOCATED),
-    .cycles = find (trace, STAL_MEANS_CYCLES),
-    .instructions = find (trace, STAL_MEANS_INSTRUCTIONS),
-    .cache_references = find (trace, STAL_MEANS_CACHE_REFERENCES),
-    .cache_misses = find (trace, STAL_MEANS_CACHE_MISSES),
     .unit = STAL_UNIT_NANOSECONDS,
     .work_factor = 1,
   };
+
+  find_pair (trace, STAL_MEANS_INSTRUCTIONS, STAL_MEANS_CYCLES, &self.instructions, &self.cycles);
+  find_pair (trace, STAL_MEANS_CACHE_MISSES, STAL_MEANS_CACHE_REFERENCES, &self.cache_misses,
+             &self.cache_references);
 
   if (self.work == STAL_NONE)
     {
@@ -62,7 +82,8 @@ stal_hotspot_sources_find (const StalTrace *trace)
       self.time_estimated = TRUE;
       return self;
     }
-  self.unit = work->unit;
+  self.unit = work->meaning == STAL_MEANS_CYCLES && work->unit == STAL_UNIT_COUNT ? STAL_UNIT_CYCLES
+                                                                                  : work->unit;
   self.waits_unused = self.waits != STAL_NONE;
   self.waits = STAL_NONE;
   return self;

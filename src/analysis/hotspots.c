@@ -124,16 +124,12 @@ static gboolean
 tally_inputs (Search *self, const StalSelection *selection, GCancellable *cancellable)
 {
   const StalHotspotSources *sources = &self->finder->sources;
-  gboolean has_ipc = sources->cycles != STAL_NONE && sources->instructions != STAL_NONE;
-  gboolean has_misses =
-      sources->cache_references != STAL_NONE && sources->cache_misses != STAL_NONE;
-
   self->measures[WORK] = sources->unit == STAL_UNIT_BYTES ? sources->bytes : sources->work;
   self->measures[WAITS] = sources->waits;
-  self->measures[CYCLES] = has_ipc ? sources->cycles : STAL_NONE;
-  self->measures[INSTRUCTIONS] = has_ipc ? sources->instructions : STAL_NONE;
-  self->measures[REFERENCES] = has_misses ? sources->cache_references : STAL_NONE;
-  self->measures[MISSES] = has_misses ? sources->cache_misses : STAL_NONE;
+  self->measures[CYCLES] = sources->cycles;
+  self->measures[INSTRUCTIONS] = sources->instructions;
+  self->measures[REFERENCES] = sources->cache_references;
+  self->measures[MISSES] = sources->cache_misses;
   for (gsize i = 0; i < N_INPUTS; i++)
     {
       StalSelection measured = *selection;
@@ -319,7 +315,11 @@ gather_counters (Search *self, const guint32 *owners)
         }
   for (gsize rank = 0; rank < report->ranked.len; rank++)
     {
-      const StalCount *own = &counts[rank * N_INPUTS];
+      StalCount *own = &counts[rank * N_INPUTS];
+      for (gsize input = CYCLES; input < N_INPUTS; input++)
+        if (self->inputs[input])
+          own[input] = stal_count_of (&report->trace->measures.data[self->measures[input]],
+                                      own[input].weight, own[input].n_samples);
       stal_count_divide (own[INSTRUCTIONS], own[CYCLES], &report->ranked.data[rank].ipc);
       stal_count_divide (own[MISSES], own[REFERENCES], &report->ranked.data[rank].miss_rate);
     }
@@ -353,8 +353,8 @@ judge_and_sort (StalHotspots *report)
 
   STAL_ARRAY_FOREACH (hotspot, &report->ranked)
     {
-      if (is_timed && hotspot->n_samples < STAL_MIN_HOTSPOT_SAMPLES &&
-          hotspot->waited <= hotspot->total / 2)
+      if (is_timed && !stal_hotspots_are_exact (report) &&
+          hotspot->n_samples < STAL_MIN_HOTSPOT_SAMPLES && hotspot->waited <= hotspot->total / 2)
         {
           report->too_few += hotspot->total;
           continue;
@@ -437,4 +437,11 @@ stal_hotspots_can_judge (const StalHotspots *self, StalHotspotClass class)
     default:
       return sources->work != STAL_NONE;
     }
+}
+
+gboolean
+stal_hotspots_are_exact (const StalHotspots *self)
+{
+  return self->sources.work != STAL_NONE &&
+         self->trace->measures.data[self->sources.work].source != STAL_SOURCE_SAMPLES;
 }

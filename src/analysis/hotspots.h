@@ -48,6 +48,9 @@ void stal_hotspots_unref (const StalHotspots *self);
 /* Whether the recording holds what it takes to find, or rule out, @class. */
 gboolean stal_hotspots_can_judge (const StalHotspots *self, StalHotspotClass class);
 
+/* Whether the work is that of every call, so that each "sample" is a call. */
+gboolean stal_hotspots_are_exact (const StalHotspots *self);
+
 typedef const StalHotspots StalHotspotsRef;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (StalHotspotsRef, stal_hotspots_unref)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (StalHotspotFinder, stal_hotspot_finder_unref)

@@ -14,6 +14,7 @@ analysis_dep = declare_dependency(
     'fold-chart.c',
     'folded.c',
     'frame-summary.c',
+    'function-ratios.c',
     'function-totals.c',
     'heaviest-stack.c',
     'line-totals.c',

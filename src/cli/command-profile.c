@@ -59,11 +59,14 @@ stal_command_tree (const StalOptions *options, GError **error)
 gboolean
 stal_command_top (const StalOptions *options, GError **error)
 {
-  g_autoptr (StalProfileRef) profile = load_profile (options, error);
+  g_autoptr (StalSession) session = stal_session_open (options, error);
+  g_autoptr (StalProfileRef) profile = session ? stal_session_dup_profile (session, error) : NULL;
 
   if (!profile)
     return FALSE;
   g_autoptr (StalTable) functions = stal_function_table_new (profile);
+  stal_function_table_add_ratios (functions, &session->state->selection,
+                                  &session->state->operations, NULL);
   print_table (options, profile, "functions", functions);
   return TRUE;
 }

@@ -266,7 +266,8 @@ stal_builder_add_slice_measures (StalBuilder *self)
   add_measure (self, (StalMeasure){ "slice-time", STAL_UNIT_NANOSECONDS, STAL_MEASURE_SLICE_TIME, 1,
                                     .source = STAL_SOURCE_SLICE_TIME });
   add_measure (self, (StalMeasure){ "instructions", STAL_UNIT_COUNT, STAL_MEASURE_EVENT, 1,
-                                    .source = STAL_SOURCE_INSTRUCTIONS });
+                                    .source = STAL_SOURCE_INSTRUCTIONS,
+                                    .meaning = STAL_MEANS_INSTRUCTIONS });
   add_measure (self, (StalMeasure){ "cycles", STAL_UNIT_CYCLES, STAL_MEASURE_CYCLES, 1,
-                                    .source = STAL_SOURCE_CYCLES });
+                                    .source = STAL_SOURCE_CYCLES, .meaning = STAL_MEANS_CYCLES });
 }

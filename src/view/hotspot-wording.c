@@ -183,7 +183,9 @@ stal_hotspot_dup_evidence (const StalHotspot *self, const StalHotspots *report)
     {
       tell_costs (sentences, self, report);
       tell_own_work (sentences, self);
-      if (self->n_samples > 0)
+      if (stal_hotspots_are_exact (report))
+        say (sentences, _ ("Every call was recorded, so the figures are exact."));
+      else if (self->n_samples > 0)
         say (sentences,
              ngettext ("It was seen in %s sample.", "It was seen in %s samples.", self->n_samples),
              stal_format_count (self->n_samples).text);

@@ -60,10 +60,13 @@ build_functions (const StalJob *job)
 
   if (!profile)
     return NULL;
-  StalTable *table = stal_function_table_new (profile);
+  g_autoptr (StalTable) table = stal_function_table_new (profile);
+  if (!stal_function_table_add_ratios (table, &job->state->selection, &job->state->operations,
+                                       job->cancellable))
+    return NULL;
   stal_table_sort (table, *(const StalSort *) job->input);
   stal_table_index (table);
-  return table;
+  return g_steal_pointer (&table);
 }
 
 static StalFunctionId

@@ -36,6 +36,31 @@ typedef struct
   StalNumbers counts; /* scratch for one row */
 } Reader;
 
+/* Instruments' aliases, then Apple's names, then Intel's. */
+static StalMeaning
+find_counter_meaning (const char *name)
+{
+  static const struct
+  {
+    StalMeaning meaning;
+    const char *names[6];
+  } counters[] = {
+    { STAL_MEANS_CYCLES,
+      { "Cycles", "CORE_ACTIVE_CYCLE", "FIXED_CYCLES", "CPU_CLK_UNHALTED.THREAD",
+        "CPU_CLK_UNHALTED.THREAD_P" } },
+    { STAL_MEANS_INSTRUCTIONS,
+      { "Instructions", "INST_ALL", "FIXED_INSTRUCTIONS", "INST_RETIRED.ANY",
+        "INST_RETIRED.ANY_P" } },
+    { STAL_MEANS_CACHE_REFERENCES, { "LONGEST_LAT_CACHE.REFERENCE" } },
+    { STAL_MEANS_CACHE_MISSES, { "LONGEST_LAT_CACHE.MISS" } },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (counters); i++)
+    if (g_strv_contains (counters[i].names, name))
+      return counters[i].meaning;
+  return STAL_MEANS_NOTHING;
+}
+
 /* Two tables, or a trigger and a counter, may measure the same thing, and must not be added up. */
 static StalMeasureId
 add_measure (Reader *self, const char *name, StalUnit unit, StalMeasureKind kind)
@@ -48,7 +73,10 @@ add_measure (Reader *self, const char *name, StalUnit unit, StalMeasureKind kind
       g_free (unique);
       unique = g_strdup_printf ("%s-%u", name, n);
     }
-  return stal_builder_intern_measure (self->builder, unique, unit, kind);
+  StalMeasureId measure = stal_builder_intern_measure (self->builder, unique, unit, kind);
+  if (find_counter_meaning (name) != STAL_MEANS_NOTHING)
+    stal_builder_set_measure_meaning (self->builder, measure, find_counter_meaning (name), 0);
+  return measure;
 }
 
 /* The events that a setting of the table names, each in quotes or each a word. */

@@ -1,12 +1,14 @@
 #include "import/perf/events.h"
 
 #include "base/i18n.h"
+#include "import/perf/counters.h"
 
 #define MODIFIERS "ukhIGHpPSDWebR"
 
 struct StalPerfEvents
 {
   StalImport *import;
+  StalPerfCounters counters;
   StalIntMap by_spelling; /* the spelling and whether it has a period, to a measure */
   StalIntMap by_identity; /* the same, less the kind of core */
 };
@@ -36,6 +38,7 @@ stal_perf_events_new (StalImport *import)
 void
 stal_perf_events_free (StalPerfEvents *self)
 {
+  stal_perf_counters_clear (&self->counters);
   stal_int_map_clear (&self->by_spelling);
   stal_int_map_clear (&self->by_identity);
   g_free (self);
@@ -144,6 +147,10 @@ stal_perf_events_intern (StalPerfEvents *self, const StalPerfHeader *header)
   measure = stal_int_map_get (&self->by_identity, identity);
   if (measure == STAL_NONE)
     measure = add_measure (self, text, has_period);
+  g_autofree char *base = dup_base_name (text);
+  if (has_period)
+    stal_perf_counters_add (&self->counters, self->import->builder, measure, text,
+                            measure_core_prefix (text), base);
   stal_int_map_set (&self->by_identity, identity, measure);
   stal_int_map_set (&self->by_spelling, stal_pair (spelling, has_period), measure);
   return measure;

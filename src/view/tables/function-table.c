@@ -1,6 +1,8 @@
 #include "view/tables/function-table.h"
 
+#include "analysis/function-ratios.h"
 #include "analysis/function-totals.h"
+#include "analysis/hotspot-sources.h"
 #include "base/i18n.h"
 #include "base/sort.h"
 
@@ -14,6 +16,8 @@ enum
   NAME,
   LIBRARY,
   SAMPLES,
+  IPC,
+  MISS_RATE,
   N_COLUMNS
 };
 
@@ -29,6 +33,8 @@ static const StalColumn columns[N_COLUMNS] = {
   [NAME] = { "name" },
   [LIBRARY] = { "library", N_ ("Library"), 140, STAL_COLUMN_QUIET | STAL_COLUMN_SPARE },
   [SAMPLES] = { "samples" },
+  [IPC] = { "ipc", N_ ("IPC"), 60, STAL_COLUMN_NUMERIC },
+  [MISS_RATE] = { "miss_percent", N_ ("Miss Rate"), 88, STAL_COLUMN_NUMERIC },
 };
 
 typedef struct
@@ -38,6 +44,9 @@ typedef struct
   gint64 whole;
   StalWeight *totals;
   StalIds functions;
+  double *ipcs; /* for each function, or NULL */
+  double *miss_rates;
+  StalColumn columns[N_COLUMNS];
 } FunctionTable;
 
 static StalValue
@@ -63,6 +72,13 @@ get_value (const StalTable *table, gsize item, guint column, GString *scratch)
       return stal_value_text (stal_trace_get_function (table->trace, function)->name);
     case LIBRARY:
       return stal_value_text (stal_trace_get_binary_name (table->trace, function));
+    case IPC:
+      return self->ipcs && self->ipcs[function] >= 0 ? stal_value_real (self->ipcs[function])
+                                                     : (StalValue){ 0 };
+    case MISS_RATE:
+      return self->miss_rates && self->miss_rates[function] >= 0
+                 ? (StalValue){ STAL_VALUE_PERCENT, .real = 100 * self->miss_rates[function] }
+                 : (StalValue){ 0 };
     default:
       return stal_value_of (STAL_VALUE_COUNT, weight->self_count);
     }
@@ -80,6 +96,8 @@ static void
 clear (StalTable *table)
 {
   g_free (((FunctionTable *) table)->totals);
+  g_free (((FunctionTable *) table)->ipcs);
+  g_free (((FunctionTable *) table)->miss_rates);
   stal_array_clear (&((FunctionTable *) table)->functions);
 }
 
@@ -103,7 +121,7 @@ stal_function_table_new (const StalProfile *profile)
 {
   static const StalTableClass class = { get_value, get_info, NULL, clear };
   FunctionTable *self =
-      stal_table_alloc (sizeof (FunctionTable), &class, profile->trace, columns, N_COLUMNS);
+      stal_table_alloc (sizeof (FunctionTable), &class, profile->trace, columns, IPC);
 
   self->measure = profile->measure;
   self->whole = profile->magnitude;
@@ -116,4 +134,30 @@ stal_function_table_new (const StalProfile *profile)
                      compare_functions, self);
   self->table.n_rows = self->functions.len;
   return &self->table;
+}
+
+gboolean
+stal_function_table_add_ratios (StalTable *table, const StalSelection *selection,
+                                const StalOperations *operations, GCancellable *cancellable)
+{
+  FunctionTable *self = (FunctionTable *) table;
+  StalHotspotSources sources = stal_hotspot_sources_find (table->trace);
+
+  if (sources.instructions == STAL_NONE && sources.cache_misses == STAL_NONE)
+    return TRUE;
+  g_autoptr (StalTransform) transform = stal_transform_new (table->trace, operations, cancellable);
+  if (!transform)
+    return FALSE;
+  self->ipcs = stal_function_ratios_new (table->trace, selection, transform, sources.instructions,
+                                         sources.cycles, cancellable);
+  self->miss_rates =
+      stal_function_ratios_new (table->trace, selection, transform, sources.cache_misses,
+                                sources.cache_references, cancellable);
+  table->columns = memcpy (self->columns, columns, sizeof columns);
+  table->n_columns = N_COLUMNS;
+  if (!self->ipcs)
+    self->columns[IPC] = (StalColumn){ 0 };
+  if (!self->miss_rates)
+    self->columns[MISS_RATE] = (StalColumn){ 0 };
+  return !g_cancellable_is_cancelled (cancellable);
 }

@@ -1,0 +1,36 @@
+#include "analysis/function-ratios.h"
+
+#include "analysis/function-totals.h"
+#include "analysis/hotspot-sources.h"
+
+static StalWeight *
+dup_totals (const StalTrace *trace, StalSelection selection, const StalTransform *transform,
+            StalMeasureId measure, GCancellable *cancellable)
+{
+  selection.measure = measure;
+  g_autoptr (StalProfileRef) profile = stal_profile_new (trace, &selection, transform, cancellable);
+
+  return profile ? stal_function_totals_new (profile) : NULL;
+}
+
+double *
+stal_function_ratios_new (const StalTrace *trace, const StalSelection *selection,
+                          const StalTransform *transform, StalMeasureId part, StalMeasureId whole,
+                          GCancellable *cancellable)
+{
+  if (part == STAL_NONE || whole == STAL_NONE)
+    return NULL;
+  g_autofree StalWeight *parts = dup_totals (trace, *selection, transform, part, cancellable);
+  g_autofree StalWeight *wholes = dup_totals (trace, *selection, transform, whole, cancellable);
+  if (!parts || !wholes)
+    return NULL;
+  double *ratios = g_new (double, trace->functions.len + 1);
+
+  for (StalFunctionId id = 0; id < trace->functions.len; id++)
+    if (!stal_count_divide (
+            stal_count_of (&trace->measures.data[part], parts[id].self, parts[id].self_count),
+            stal_count_of (&trace->measures.data[whole], wholes[id].self, wholes[id].self_count),
+            &ratios[id]))
+      ratios[id] = -1;
+  return ratios;
+}
