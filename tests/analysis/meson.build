@@ -21,3 +21,4 @@ suites += {'hotspot-waits': {
   'env': {'STAL_BOTTLENECKS': meson.project_source_root() / 'data/samples/bottlenecks.perf.txt.gz'},
 }}
 suites += {'analysis': {'sources': analysis_tests, 'dependencies': [profiles_dep]}}
+suites += {'hotspots': {'sources': files('test-hotspots.c'), 'dependencies': [view_dep]}}

@@ -1,4 +1,5 @@
 /* The call-tree pipeline on 10 million samples over 1 million nodes. Prints Markdown. */
+#include "analysis/hotspots.h"
 #include "analysis/profile-cache.h"
 #include "cpu-time.h"
 #include "model/builder.h"
@@ -17,6 +18,7 @@
 #define RANGE_TARGET_MS 100
 #define OPERATION_TARGET_MS 300
 #define PAINT_TARGET_MS 8
+#define HOTSPOTS_TARGET_MS 300
 
 static const char *const libraries[] = { "app", "libwork.so", "libsystem.so" };
 
@@ -32,6 +34,8 @@ intern_function (StalBuilder *builder, guint32 number)
       stal_builder_intern_function (builder, stal_string_pool_add (strings, name, -1), binary, 0);
 
   stal_builder_set_function_category (builder, function, library);
+  if (number % 30 == 29)
+    stal_builder_set_function_role (builder, function, STAL_ROLE_ALLOCATOR);
   return function;
 }
 
@@ -64,6 +68,7 @@ build_trace (void)
         &(StalSample){ .thread = stal_builder_intern_thread (builder, process, 1 + i % N_THREADS),
                        .time = i * 1000,
                        .stack = g_rand_int_range (random, 1, N_NODES + 1),
+                       .address = 0x1000 + i % 251,
                        .line = STAL_NONE },
         measure, 1000);
   return stal_builder_finish (builder, progress, NULL);
@@ -138,6 +143,27 @@ measure_paint (const StalProfile *profile)
   cairo_surface_destroy (surface);
 }
 
+/* Each range is timed after another that is either nearly the same or tiny. */
+static void
+measure_hotspots (const StalTrace *trace, const char *title, gboolean jumps)
+{
+  g_autoptr (StalHotspotFinder) finder = stal_hotspot_finder_new (trace);
+  StalSelection selection = stal_selection_everything (trace);
+  StalOperations none = { 0 };
+  double times[N_RUNS];
+
+  for (int run = 0; run < N_RUNS; run++)
+    {
+      selection.range = jumps ? (StalRange){ 0, 1 } : STAL_RANGE_ALL;
+      stal_hotspots_unref (stal_hotspot_finder_run (finder, &selection, &none, NULL));
+      selection.range = (StalRange){ trace->duration_ns * (run + 1) / 100, trace->duration_ns };
+      double start = get_cpu_ms ();
+      stal_hotspots_unref (stal_hotspot_finder_run (finder, &selection, &none, NULL));
+      times[run] = get_cpu_ms () - start;
+    }
+  report (title, times, HOTSPOTS_TARGET_MS);
+}
+
 int
 main (void)
 {
@@ -162,6 +188,8 @@ main (void)
       times[run] = show (cache, &selection, &none);
     }
   report ("From a tiny range to everything", times, RANGE_TARGET_MS);
+  measure_hotspots (trace, "Hotspots, dragging the edge of a range", FALSE);
+  measure_hotspots (trace, "Hotspots, from a tiny range to nearly everything", TRUE);
   for (StalOperationKind kind = 0; kind <= STAL_OPERATION_AS_USER; kind++)
     measure_operation (trace, kind);
   g_autoptr (StalProfileRef) profile = stal_profile_cache_dup (cache, &selection, &none, NULL);

@@ -3,6 +3,7 @@ cli_tests = files(
   'test-commands.c',
   'test-demangle.c',
   'test-frames.c',
+  'test-hotspots.c',
   'test-libraries.c',
   'test-operations.c',
   'test-compare.c',
