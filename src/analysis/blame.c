@@ -29,6 +29,27 @@ gives_way (StalRole outer, StalRole inner)
     }
 }
 
+/* What starts a process or a thread passes for the user's when it is linked in, or when the trace
+ * names no binaries. */
+static gboolean
+is_starter (const char *name)
+{
+  static const char *const names[] = { "_start",
+                                       "clone",
+                                       "clone3",
+                                       "__clone",
+                                       "__clone3",
+                                       "start_thread",
+                                       "java_start(Thread*)",
+                                       "thread_native_entry(Thread*)",
+                                       "thread_native_entry",
+                                       "Thread::call_run()",
+                                       "Thread::call_run",
+                                       NULL };
+
+  return g_strv_contains (names, name);
+}
+
 /* Closures and the C entry point of other languages stand above a worker's loop without making it
  * any less of one. */
 static gboolean
@@ -59,8 +80,7 @@ stal_blame_step (StalBlame caller, const StalTrace *trace, StalFunctionId id, St
   if (function->flags & (STAL_FUNCTION_UNNAMED | STAL_FUNCTION_PLACEHOLDER) ||
       keeps_callees (caller.role))
     return caller;
-  /* The linker puts _start in the program, above an interpreter as much as above main. */
-  if (category == STAL_CATEGORY_USER && !g_str_equal (function->name, "_start"))
+  if (category == STAL_CATEGORY_USER && !is_starter (function->name))
     return (StalBlame){ id, id, STAL_ROLE_NONE,
                         MIN (caller.user_depth + !is_wrapper (function->name), G_MAXUINT8) };
   if (caller.role == STAL_ROLE_NONE)
@@ -144,8 +164,10 @@ stal_blame_get_cost (StalBlame self, StalSighting sighting)
     case STAL_ROLE_COLLECTOR:
       return STAL_COST_ALLOCATION;
     case STAL_ROLE_RECEIVE:
-      return sighting == STAL_SEEN_EITHER && is_idle_receiver (self) ? STAL_COST_IDLE
-                                                                     : STAL_COST_LOCKING;
+      if (sighting == STAL_SEEN_ON_CPU)
+        return STAL_COST_LOCKING;
+      /* A sampler that counts sleeping threads finds every service's loop here. */
+      return is_idle_receiver (self) ? STAL_COST_IDLE : STAL_COST_UNEXPLAINED;
     case STAL_ROLE_LOCK:
     case STAL_ROLE_FUTEX:
       return STAL_COST_LOCKING;

@@ -36,6 +36,8 @@ judge_own_work (StalHotspot *self, gboolean is_clear)
 {
   gboolean stalls = self->ipc >= 0 && self->ipc < STALLED_IPC;
   gboolean misses = self->miss_rate >= HIGH_MISS_RATE;
+  /* Time in the kernel piles up on the entry of a system thread where it is not sampled itself. */
+  gboolean piles = self->kind == STAL_CULPRIT_USER && self->pile >= PILED_SHARE;
 
   self->class = STAL_CLASS_CACHE;
   self->confidence = STAL_CONFIDENCE_SUSPECTED;
@@ -43,8 +45,7 @@ judge_own_work (StalHotspot *self, gboolean is_clear)
     self->confidence = is_clear ? STAL_CONFIDENCE_CONFIRMED : STAL_CONFIDENCE_LIKELY;
   else if (stalls && self->miss_rate >= 0)
     self->class = STAL_CLASS_CPU; /* it stalls, but not for the cache */
-  else if (!stalls &&
-           (self->ipc >= 0 || !(misses || (self->miss_rate < 0 && self->pile >= PILED_SHARE))))
+  else if (!stalls && (self->ipc >= 0 || !(misses || (self->miss_rate < 0 && piles))))
     {
       self->class = STAL_CLASS_CPU;
       self->confidence =

@@ -55,7 +55,8 @@ const StalRoleGroup stal_role_groups[] = {
     "getsockopt"),
   /* Reading the clock piles samples on one instruction, as a cache miss does. */
   NAMES (SYSCALL, ANYWHERE,
-    "clock_gettime", "gettimeofday", "vdso_clock_gettime", "vdso_gettimeofday", "time.now"),
+    "clock_gettime", "gettimeofday", "vdso_clock_gettime", "vdso_gettimeofday", "time.now",
+    "time.Now"),
   NAMES (SYSCALL, IN_SYSTEM,
     "getpid", "getppid", "gettid", "socket", "pipe", "pipe2", "dup", "dup2", "kill"),
 

@@ -163,6 +163,8 @@ STAL_TEST (code_that_is_linked_in_is_not_blamed)
     { "run;StubRoutines (1);Interpreter", 0, "run cpu likely\n" },
     { "main;tick;__vdso_clock_gettime", 95, "tick syscall confirmed\n" },
     { "__libc_start_main;[unknown]", 0, "" },
+    { "__libc_start_main", 95, "__libc_start_main cpu likely\n" },
+    { "clone3;start_thread;gc_collect_main", 0, "?gc_collect_main allocation confirmed\n" },
     { "main;count", 78, "count cpu likely\n" },
     { "main;chase", 95, "chase cache suspected\n" },
   };
@@ -175,4 +177,13 @@ STAL_TEST (code_that_is_linked_in_is_not_blamed)
 
       ck_assert_str_eq (got, cases[i].verdict);
     }
+}
+
+STAL_TEST (a_receive_is_not_ranked_where_sleeping_threads_may_be_sampled)
+{
+  g_autoptr (StalTraceRef) trace = stal_test_load_text (
+      "main.main;main.work 200\nmain.main;main.run;main.repeat;runtime.selectgo 800\n");
+  g_autofree char *got = list_verdicts (trace);
+
+  ck_assert_str_eq (got, "main.work cpu likely\n");
 }
