@@ -349,6 +349,9 @@ static void
 judge_and_sort (StalHotspots *report)
 {
   gboolean is_timed = report->sources.unit != STAL_UNIT_BYTES;
+  gboolean may_count_sleep =
+      report->sources.work != STAL_NONE &&
+      report->trace->measures.data[report->sources.work].meaning == STAL_MEANS_PRESENCE;
   gsize n_kept = 0;
 
   STAL_ARRAY_FOREACH (hotspot, &report->ranked)
@@ -362,6 +365,10 @@ judge_and_sort (StalHotspots *report)
       if (hotspot->kind >= STAL_CULPRIT_UNKNOWN)
         hotspot->function = find_heaviest_entry (hotspot);
       stal_hotspot_judge (hotspot, is_timed);
+      /* Reads that none of the user's code asked for may be idle connections. */
+      if (may_count_sleep && hotspot->kind == STAL_CULPRIT_UNKNOWN &&
+          hotspot->class == STAL_CLASS_SYSCALL)
+        hotspot->confidence = STAL_CONFIDENCE_SUSPECTED;
       report->ranked.data[n_kept++] = *hotspot;
     }
   report->ranked.len = n_kept;

@@ -179,11 +179,12 @@ STAL_TEST (code_that_is_linked_in_is_not_blamed)
     }
 }
 
-STAL_TEST (a_receive_is_not_ranked_where_sleeping_threads_may_be_sampled)
+STAL_TEST (sleeping_threads_may_be_in_folded_stacks)
 {
   g_autoptr (StalTraceRef) trace = stal_test_load_text (
-      "main.main;main.work 200\nmain.main;main.run;main.repeat;runtime.selectgo 800\n");
+      "main.main;main.work 200\nmain.main;main.run;main.repeat;runtime.selectgo 800\n"
+      "net.(*conn).Read 100\n");
   g_autofree char *got = list_verdicts (trace);
 
-  ck_assert_str_eq (got, "main.work cpu likely\n");
+  ck_assert_str_eq (got, "main.work cpu likely\n?net.(*conn).Read syscall suspected\n");
 }
