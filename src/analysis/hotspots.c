@@ -388,7 +388,7 @@ stal_hotspot_finder_run (StalHotspotFinder *self, const StalSelection *selection
   update_blames (self, operations);
   g_autofree gint64 *row_totals = search.row_totals =
       g_new0 (gint64, self->trace->functions.len + N_POOLS);
-  g_autofree guint32 *ranks = search.ranks = g_new (guint32, self->trace->functions.len + N_POOLS);
+  g_autofree guint32 *ranks = search.ranks = g_new0 (guint32, self->trace->functions.len + N_POOLS);
   search.report = g_atomic_rc_box_new0 (StalHotspots);
   search.report->trace = stal_trace_ref (self->trace);
   search.report->sources = self->sources;
