@@ -10,6 +10,8 @@
     <file>source-view.ui</file>
     <file>figures-bar.ui</file>
     <file>filter-bar.ui</file>
+    <file>hotspot-card.ui</file>
+    <file>hotspots-page.ui</file>
     <file>inspector.ui</file>
     <file>libraries-page.ui</file>
     <file>narrative-pane.ui</file>

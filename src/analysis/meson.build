@@ -19,6 +19,7 @@ analysis_dep = declare_dependency(
     'heaviest-stack.c',
     'line-totals.c',
     'groups.c',
+    'hotspot-place.c',
     'hotspot-sources.c',
     'hotspot.c',
     'hotspots.c',

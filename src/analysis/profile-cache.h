@@ -2,6 +2,7 @@
  * Any thread may ask. Views that ask for the same profile at once share one computation. */
 #pragma once
 
+#include "analysis/hotspots.h"
 #include "analysis/profile.h"
 
 typedef struct StalProfileCache StalProfileCache;
@@ -14,5 +15,11 @@ void stal_profile_cache_unref (StalProfileCache *self);
 const StalProfile *stal_profile_cache_dup (StalProfileCache *self, const StalSelection *selection,
                                            const StalOperations *operations,
                                            GCancellable *cancellable);
+
+/* The same for the hotspots, which do not wait for a profile. */
+const StalHotspots *stal_profile_cache_dup_hotspots (StalProfileCache *self,
+                                                     const StalSelection *selection,
+                                                     const StalOperations *operations,
+                                                     GCancellable *cancellable);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (StalProfileCache, stal_profile_cache_unref)

@@ -1,5 +1,6 @@
 #include "app/actions.h"
 
+#include "app/pages/flame-page.h"
 #include "app/tasks/task-actions.h"
 #include "app/timeline/frame-actions.h"
 #include "app/timeline/timeline-actions.h"
@@ -230,6 +231,7 @@ stal_actions_install (GActionMap *map, StalDocument *document)
   stal_timeline_actions_install (map, document);
   stal_task_actions_install (map, document);
   stal_frame_actions_install (map, document);
+  stal_flame_page_install_actions (map, document);
   install_step (map, document, "undo");
   install_step (map, document, "redo");
 }

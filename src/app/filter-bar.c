@@ -23,6 +23,8 @@ struct _StalFilterBar
   gboolean wants_last_chip;
   GtkBox *chips;
   GtkLabel *summary;
+  GtkLabel *note;
+  GtkWidget *choosers;
   GtkLabel *range_label; /* in its chip, while there is one */
 };
 
@@ -75,6 +77,8 @@ add_operation_chip (StalFilterBar *self, const StalOperation *operation, guint p
                                        g_variant_new_uint32 (position));
 
   gtk_widget_add_css_class (gtk_widget_get_parent (check), operation->disabled ? "off" : "on");
+  if (operation->kind < STAL_OPERATION_AS_USER)
+    gtk_widget_add_css_class (gtk_widget_get_parent (check), "reshapes");
   gtk_check_button_set_active (GTK_CHECK_BUTTON (check), !operation->disabled);
   g_signal_connect (check, "toggled", G_CALLBACK (on_switched), GUINT_TO_POINTER (position));
 }
@@ -236,6 +240,8 @@ stal_filter_bar_class_init (StalFilterBarClass *class)
   gtk_widget_class_bind_template_child (widget_class, StalFilterBar, scroll);
   gtk_widget_class_bind_template_callback (widget_class, on_scroll_clicked);
   gtk_widget_class_bind_template_child (widget_class, StalFilterBar, summary);
+  gtk_widget_class_bind_template_child (widget_class, StalFilterBar, note);
+  gtk_widget_class_bind_template_child (widget_class, StalFilterBar, choosers);
 }
 
 static void
@@ -282,6 +288,7 @@ stal_filter_bar_new (StalDocument *document, GActionMap *actions)
                             g_variant_new_string (measure->name));
   gtk_menu_button_set_menu_model (self->measure_button, G_MENU_MODEL (measures));
   gtk_widget_set_visible (GTK_WIDGET (self->measure_button), trace->measures.len > 0);
+
   stal_operation_actions_install (actions, document, GTK_WIDGET (self));
   add_options (self, G_ACTION_GROUP (actions));
   stal_document_observe (document, self, G_CALLBACK (on_changed));
@@ -289,4 +296,17 @@ stal_filter_bar_new (StalDocument *document, GActionMap *actions)
   if (trace->measures.len > 0)
     stal_query_attach (GTK_WIDGET (self), document, &query);
   return GTK_WIDGET (self);
+}
+
+void
+stal_filter_bar_set_note (StalFilterBar *self, const char *note)
+{
+  gtk_label_set_text (self->note, note ? note : "");
+  gtk_widget_set_visible (GTK_WIDGET (self->note), note != NULL);
+  gtk_widget_set_visible (GTK_WIDGET (self->summary), !note);
+  gtk_widget_set_visible (self->choosers, !note);
+  if (note)
+    gtk_widget_add_css_class (GTK_WIDGET (self), "unshaped");
+  else
+    gtk_widget_remove_css_class (GTK_WIDGET (self), "unshaped");
 }

@@ -40,6 +40,12 @@ app_sources = files(
   'frames/frames-page.c',
   'frames/process-chooser.c',
 
+  'hotspots/cost-legend.c',
+  'hotspots/hotspot-card.c',
+  'hotspots/hotspot-jump.c',
+  'hotspots/hotspots-page.c',
+  'hotspots/note-list.c',
+
   'inspector/event-pane.c',
   'inspector/function-pane.c',
   'inspector/source-view.c',
@@ -54,6 +60,7 @@ app_sources = files(
   'pages/top-functions-page.c',
   'widgets/page-switcher.c',
   'pages/flame-area.c',
+  'pages/flame-page.c',
   'pages/function-menu.c',
   'pages/pages.c',
   'pages/tables-page.c',

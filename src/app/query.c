@@ -113,3 +113,10 @@ stal_job_dup_profile (const StalJob *job)
   return stal_profile_cache_dup (job->profiles, &job->state->selection, &job->state->operations,
                                  job->cancellable);
 }
+
+const StalHotspots *
+stal_job_dup_hotspots (const StalJob *job)
+{
+  return stal_profile_cache_dup_hotspots (job->profiles, &job->state->selection,
+                                          &job->state->operations, job->cancellable);
+}

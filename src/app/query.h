@@ -39,3 +39,5 @@ void stal_query_invalidate (StalQuery *self);
 
 /* The profile of the job's state, or NULL if cancelled. */
 const StalProfile *stal_job_dup_profile (const StalJob *job);
+/* Its hotspots, likewise. */
+const StalHotspots *stal_job_dup_hotspots (const StalJob *job);

@@ -23,6 +23,7 @@ struct _StalTraceView
   GtkBox *page_bar;
   GtkStack *pages;
   GtkWidget *timeless_note;
+  GtkWidget *filter_bar;
   StalDocument *document;
 };
 
@@ -47,11 +48,13 @@ build_visible_page (StalTraceView *self)
 {
   GtkWidget *bin = gtk_stack_get_visible_child (self->pages);
 
-  if (bin && !adw_bin_get_child (ADW_BIN (bin)))
-    {
-      const StalPageInfo *page = g_object_get_data (G_OBJECT (bin), "page");
-      adw_bin_set_child (ADW_BIN (bin), page->create (self->document));
-    }
+  if (!bin)
+    return;
+  const StalPageInfo *page = g_object_get_data (G_OBJECT (bin), "page");
+  if (!adw_bin_get_child (ADW_BIN (bin)))
+    adw_bin_set_child (ADW_BIN (bin), page->create (self->document));
+  stal_filter_bar_set_note (STAL_FILTER_BAR (self->filter_bar),
+                            page->filter_note ? _ (page->filter_note) : NULL);
 }
 
 static void
@@ -231,11 +234,13 @@ stal_trace_view_new (StalDocument *document, GActionMap *actions)
         g_object_set_data (G_OBJECT (bin), "page", (gpointer) page);
         gtk_stack_add_titled (self->pages, bin, page->name, _ (page->title));
       }
+  self->filter_bar = stal_filter_bar_new (document, actions);
+  gtk_box_append (self->details, self->filter_bar);
   g_signal_connect_swapped (self->pages, "notify::visible-child", G_CALLBACK (build_visible_page),
                             self);
   build_visible_page (self);
   gtk_box_prepend (self->page_bar, stal_page_switcher_new (self->pages));
-  gtk_box_append (self->details, stal_filter_bar_new (document, actions));
+
   add_inspector (self, actions);
   gtk_box_prepend (self->content, stal_search_bar_new (document, actions, self->pages));
 

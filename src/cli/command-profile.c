@@ -2,6 +2,7 @@
 #include "cli/commands.h"
 
 #include "analysis/folded.h"
+#include "base/i18n.h"
 #include "cli/report.h"
 #include "cli/session.h"
 #include "render/flame-graph.h"
@@ -89,15 +90,35 @@ paint_flame_graph (gconstpointer graph, StalCanvas *canvas)
   stal_flame_graph_paint (graph, canvas);
 }
 
+static gboolean
+color_by_class (StalFlameGraph *graph, const StalSession *session, GError **error)
+{
+  if (!stal_trace_can_rank_hotspots (session->trace))
+    {
+      g_set_error (error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED,
+                   _ ("This trace has no samples of time, waits or allocations to find classes in. "
+                      "Leave out --color-by."));
+      return FALSE;
+    }
+  g_autoptr (StalHotspotFinder) finder = stal_hotspot_finder_new (session->trace);
+  graph->classes = stal_flame_classes_new (
+      graph->tree, stal_hotspot_finder_run (finder, &session->state->selection,
+                                            &session->state->operations, NULL));
+  return TRUE;
+}
+
 gboolean
 stal_command_flame (const StalOptions *options, GError **error)
 {
-  g_autoptr (StalProfileRef) profile = load_profile (options, error);
+  g_autoptr (StalSession) session = stal_session_open (options, error);
+  g_autoptr (StalProfileRef) profile = session ? stal_session_dup_profile (session, error) : NULL;
 
   if (!profile)
     return FALSE;
   g_autoptr (StalFlameGraph) graph =
       stal_flame_graph_new (stal_call_tree_new (profile), options->width);
+  if (options->colors_by_class && !color_by_class (graph, session, error))
+    return FALSE;
   StalPicture picture = { options->width, stal_flame_graph_get_height (graph), options->dark,
                           paint_flame_graph, graph };
   return stal_picture_write (&picture, options->output, error);

@@ -124,6 +124,16 @@ parse_grouping (const char *option, const char *value, gpointer data, GError **e
 }
 
 static gboolean
+parse_colors (const char *option, const char *value, gpointer data, GError **error)
+{
+  StalOptions *self = data;
+
+  self->colors_by_class = g_str_equal (value, "class");
+  return self->colors_by_class || g_str_equal (value, "category") ||
+         fail (error, _ ("--color-by takes “category” or “class”, not “%s”."), value);
+}
+
+static gboolean
 parse_narrative (const char *option, const char *value, gpointer data, GError **error)
 {
   StalOptions *self = data;
@@ -236,6 +246,11 @@ add_entries (StalOptions *self, GOptionGroup *group)
             { "dark", 0, 0, G_OPTION_ARG_NONE, &self->dark, N_ ("Draw it on a dark background") },
             { NULL },
         });
+  if (self->takes & STAL_TAKES_COLORS)
+    add_entry (group,
+               (GOptionEntry){ "color-by", 0, 0, G_OPTION_ARG_CALLBACK, parse_colors,
+                               N_ ("Colour frames by whose code they are, or by hotspot class"),
+                               "category|class" });
   if (self->takes & (STAL_TAKES_SELECTION | STAL_TAKES_RANGE))
     g_option_group_add_entries (group,
                                 (GOptionEntry[]){

@@ -20,6 +20,7 @@ typedef enum
   STAL_TAKES_SELECTION = 1 << 2,
   STAL_TAKES_OPERATIONS = 1 << 3,
   STAL_TAKES_PICTURE = 1 << 4,
+  STAL_TAKES_COLORS = 1 << 7,
   STAL_TAKES_RANGE = 1 << 8, /* the part of a selection that is --from and --to */
   STAL_TAKES_TASKS = 1 << 9,
   STAL_TAKES_BASELINE = 1 << 12, /* also makes the picture optional */
@@ -44,6 +45,7 @@ typedef struct
   char *output;
   int width;
   gboolean dark;
+  gboolean colors_by_class;
   int base_run;
   StalRange base_range;
   gint64 growth_limit; /* negative without one */

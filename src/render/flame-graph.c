@@ -56,6 +56,7 @@ stal_flame_graph_get_function (const StalFlameGraph *self, StalNodeId node, cons
 void
 stal_flame_graph_free (StalFlameGraph *self)
 {
+  g_clear_pointer (&self->classes, stal_flame_classes_free);
   g_clear_pointer (&self->paths, stal_compared_paths_free);
   g_clear_pointer (&self->comparison, stal_comparison_unref);
   stal_flame_layout_clear (&self->layout);
@@ -120,10 +121,13 @@ get_plain_color (const StalFlameGraph *self, const StalPalette *palette, const S
     }
   if (node->function == STAL_NONE)
     return palette->line;
-  const StalFunction *function = stal_trace_get_function (profile->trace, node->function);
   StalColor color =
-      stal_palette_get_bar (palette, palette->categories[profile->categories[node->function]],
-                            function->module == STAL_NONE ? function->binary : function->module);
+      self->classes
+          ? stal_palette_get_bar (palette,
+                                  palette->classes[stal_flame_classes_get (
+                                      self->classes, (StalNodeId) (node - self->tree->nodes.data))],
+                                  0)
+          : stal_palette_get_frame (palette, profile->trace, profile->categories, node->function);
   return node->weight.total < 0 ? stal_palette_get_faded (palette, color) : color;
 }
 
@@ -195,11 +199,14 @@ stal_flame_graph_paint (const StalFlameGraph *self, StalCanvas *canvas)
   const StalFlameLayout *layout = &self->layout;
   gsize end_row = MIN (stal_flame_layout_get_n_rows (layout),
                        (gsize) ((self->scroll_y + canvas->height) / ROW_HEIGHT) + 1);
-  StalRect legend = { MARGIN, 0, self->width - 2 * MARGIN, STAL_LEGEND_HEIGHT };
+  StalRect legend = { MARGIN, 0, self->width - 2 * MARGIN - self->legend_margin,
+                      STAL_LEGEND_HEIGHT };
   StalRect selection;
 
   if (self->paths)
     stal_flame_changes_paint_legend (canvas, &legend);
+  else if (self->classes)
+    stal_flame_classes_paint_legend (canvas, &legend);
   else
     stal_legend_paint_categories (canvas, &legend);
   if (layout->zoom != STAL_NODE_ROOT)
@@ -296,5 +303,7 @@ stal_flame_graph_describe (const StalFlameGraph *self, StalNodeId id)
                             stal_format_percent ((double) node->weight.total, whole).text,
                             stal_measure_format (profile->measure, node->weight.self).text,
                             stal_format_percent ((double) node->weight.self, whole).text);
+  if (self->classes)
+    stal_flame_classes_describe (self->classes, id, text);
   return g_string_free (text, FALSE);
 }

@@ -4,7 +4,7 @@
 
 #include "analysis/compared-paths.h"
 #include "analysis/flame-layout.h"
-#include "render/canvas.h"
+#include "render/flame-classes.h"
 
 typedef struct
 {
@@ -15,6 +15,8 @@ typedef struct
       *matches; /* for each function, whether the search finds it; owned; NULL without a search */
   double width;
   double scroll_y;
+  double legend_margin;      /* left free at the legend's right */
+  StalFlameClasses *classes; /* owned; with it, frames are coloured by class and not by category */
   /* Only in a differential graph. */
   const StalComparison *comparison;
   StalComparedPaths *paths;

@@ -3,6 +3,7 @@ render_dep = declare_dependency(
   link_with: static_library('stal-render',
     'canvas.c',
     'flame-changes.c',
+    'flame-classes.c',
     'flame-graph.c',
     'glyphs.c',
     'legend.c',

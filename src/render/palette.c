@@ -19,6 +19,7 @@ static const StalPalette light = {
   .categories = { 0xff3584e4, 0xff8a5cd6, 0xff8e8d93, 0xffe0459c },
   .phases = { 0xff9a62d6, 0xff3584e4, 0xff21a3ad, 0xffe5484d, 0xfff59b2b, 0xff35b06b, 0xffa9a8ae,
               0xffcdb9a0 },
+  .classes = { 0xff3584e4, 0xfff59b2b, 0xff9a62d6, 0xffe5484d, 0xff21a393, 0xffbdbcc1 },
 };
 
 static const StalPalette dark = {
@@ -37,6 +38,7 @@ static const StalPalette dark = {
   .categories = { 0xff4a95f0, 0xff9d72e8, 0xff929197, 0xffe85aab },
   .phases = { 0xffab7be3, 0xff4a95f0, 0xff2fb5bf, 0xfff0605f, 0xffe8952f, 0xff3dbb76, 0xff77767c,
               0xff94826c },
+  .classes = { 0xff4a95f0, 0xffe8952f, 0xffab7be3, 0xfff0605f, 0xff2fb5a3, 0xff68676d },
 };
 
 const StalPalette *
@@ -128,6 +130,16 @@ stal_palette_get_slice (const StalPalette *self, const StalTrace *trace, const g
     }
   /* Instants are small and carry no text, so they keep the full colour. */
   return role == STAL_LANE_INSTANTS ? color : stal_palette_get_bar (self, color, variant);
+}
+
+StalColor
+stal_palette_get_cost (const StalPalette *self, StalCost cost)
+{
+  gboolean is_second =
+      cost == STAL_COST_LIBRARY || cost == STAL_COST_LOCK_WAIT || cost == STAL_COST_IO_WAIT;
+
+  return stal_color_mix (self->classes[stal_cost_get_class (cost)], self->background,
+                         is_second ? 0.42 : 0);
 }
 
 StalColor

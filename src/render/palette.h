@@ -1,7 +1,7 @@
 /* Every colour that a picture uses. */
 #pragma once
 
-#include "model/trace.h"
+#include "analysis/hotspot.h"
 
 /* 0xAARRGGBB, not premultiplied. */
 typedef guint32 StalColor;
@@ -22,7 +22,8 @@ typedef struct
   StalColor worse; /* bars of a comparison at their strongest */
   StalColor better;
   StalColor categories[STAL_N_CATEGORIES];
-  StalColor phases[STAL_N_PHASES]; /* of a task's states, after Instruments' */
+  StalColor phases[STAL_N_PHASES];       /* of a task's states, after Instruments' */
+  StalColor classes[STAL_N_CLASSES + 1]; /* of hotspots; the last is for what has none */
 } StalPalette;
 
 const StalPalette *stal_palette_get (gboolean dark);
@@ -55,5 +56,7 @@ StalColor stal_palette_get_frame (const StalPalette *self, const StalTrace *trac
 StalColor stal_palette_get_slice (const StalPalette *self, const StalTrace *trace,
                                   const guint8 *categories, StalLaneRole role,
                                   StalFunctionId function);
+/* The colour of the cost's class: paler for the second of the two costs that a class may have. */
+StalColor stal_palette_get_cost (const StalPalette *self, StalCost cost);
 /* @color for something that the search did not find. */
 StalColor stal_palette_get_faded (const StalPalette *self, StalColor color);

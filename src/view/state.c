@@ -120,6 +120,7 @@ static const Field fields[] = {
   FIELD (task_span, plain, STAL_CHANGE_INSPECTED),
   FIELD (frame_process, plain, STAL_CHANGE_FRAMES),
   FIELD (frame_rate, plain, STAL_CHANGE_FRAMES),
+  FIELD (colors_by_class, plain, STAL_CHANGE_COLORS),
 };
 
 StalViewState *

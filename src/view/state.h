@@ -28,7 +28,8 @@ typedef struct
   StalTaskId task;
   guint32 task_span;           /* of that task, or STAL_NONE */
   StalProcessId frame_process; /* whose frames are listed; STAL_NONE for all */
-  guint32 frame_rate; /* in millihertz, assumed where no display has a period; 0 for none */
+  guint32 frame_rate;       /* in millihertz, assumed where no display has a period; 0 for none */
+  gboolean colors_by_class; /* the flame graph's, instead of by category */
 } StalViewState;
 
 typedef enum
@@ -43,6 +44,7 @@ typedef enum
   STAL_CHANGE_SEARCH = 1 << 7,
   STAL_CHANGE_INSPECTED = 1 << 8,
   STAL_CHANGE_FRAMES = 1 << 9,
+  STAL_CHANGE_COLORS = 1 << 10,
   STAL_CHANGE_BASELINE = 1 << 12,
 
   STAL_CHANGE_SELECTION = STAL_CHANGE_RANGE | STAL_CHANGE_TRACKS | STAL_CHANGE_MEASURE,

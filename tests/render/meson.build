@@ -1,5 +1,6 @@
 render_tests = files(
   'test-canvas.c',
+  'test-flame-classes.c',
   'test-flame-graph.c',
   'test-frames.c',
   'test-painters.c',

@@ -3,7 +3,7 @@
  * A line is one sample, such as "main;a;libL.so`L1 10": its stack from the root, and its weight.
  * A function in a library is system code, and any other is the user's. After the weight may come
  * time=NS (default: the line's position from 0), pid=N, tid=N (both 1) and measure=NAME, which is a
- * count (default: "time", in nanoseconds).
+ * count (default: "time", in nanoseconds). A library's malloc is an allocator.
  *
  * A line with end=NS is one call instead, such as "f time=10 end=30". Calls nest by time, or by
  * depth=N, and may have instructions=N and cycles=N. */

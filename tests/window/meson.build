@@ -8,6 +8,7 @@ window_tests = [
   'profile',
   'frames',
   'functions',
+  'hotspots',
   'timeline',
   'frame_timeline',
   'tables',

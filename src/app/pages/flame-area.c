@@ -16,7 +16,8 @@ struct _StalFlameArea
   StalFlameGraph *graph;
   StalIds zoom_path;
   const StalFlameSpec *spec;
-  StalIds own_path; /* of the selection, if that is not shared */
+  StalIds own_path;     /* of the selection, if that is not shared */
+  gboolean owes_reveal; /* the selection was made elsewhere, and no graph has shown it yet */
 };
 
 G_DEFINE_FINAL_TYPE (StalFlameArea, stal_flame_area, STAL_TYPE_CANVAS_AREA)
@@ -64,17 +65,6 @@ build_graph (const StalJob *job)
     graph->matches = stal_search_dup_matches (graph->tree->profile->trace, job->state->search,
                                               job->state->search_is_regex);
   return graph;
-}
-
-static void
-show_graph (GtkWidget *owner, gpointer graph)
-{
-  StalFlameArea *self = STAL_FLAME_AREA (owner);
-
-  g_clear_pointer (&self->graph, stal_flame_graph_free);
-  self->graph = graph;
-  stal_canvas_area_relayout (self);
-  find_selection (self);
 }
 
 static void
@@ -126,6 +116,48 @@ reveal_selection (StalFlameArea *self)
                              graph->scroll_y + rect.y + rect.height + 4);
 }
 
+/* A page that has just appeared has no size to scroll in before the next frame. */
+static gboolean
+reveal_when_sized (GtkWidget *widget, GdkFrameClock *clock, gpointer data)
+{
+  StalFlameArea *self = STAL_FLAME_AREA (widget);
+  StalRect rect;
+
+  if (!self->graph || self->graph->selected == STAL_NONE || !gtk_widget_get_mapped (widget))
+    return G_SOURCE_REMOVE;
+  if (gtk_widget_get_height (widget) == 0)
+    return G_SOURCE_CONTINUE;
+  if (self->zoom_path.len > 0 &&
+      !stal_flame_graph_get_rect (self->graph, self->graph->selected, &rect))
+    {
+      stal_array_clear (&self->zoom_path);
+      stal_canvas_area_relayout (self);
+      return G_SOURCE_CONTINUE;
+    }
+  reveal_selection (self);
+  return G_SOURCE_REMOVE;
+}
+
+static void
+reveal_if_owed (StalFlameArea *self)
+{
+  if (self->owes_reveal)
+    gtk_widget_add_tick_callback (GTK_WIDGET (self), reveal_when_sized, NULL, NULL);
+}
+
+static void
+show_graph (GtkWidget *owner, gpointer graph)
+{
+  StalFlameArea *self = STAL_FLAME_AREA (owner);
+
+  g_clear_pointer (&self->graph, stal_flame_graph_free);
+  self->graph = graph;
+  stal_canvas_area_relayout (self);
+  find_selection (self);
+  reveal_if_owed (self);
+  self->owes_reveal = FALSE;
+}
+
 static void
 changed (StalCanvasArea *area, StalChange change)
 {
@@ -133,6 +165,7 @@ changed (StalCanvasArea *area, StalChange change)
 
   if (!(change & STAL_CHANGE_CALL_PATH) || !self->graph)
     return;
+  self->owes_reveal = !gtk_widget_get_mapped (GTK_WIDGET (self));
   find_selection (self);
   reveal_selection (self);
 }
@@ -269,25 +302,9 @@ stal_flame_area_new (StalDocument *document, const StalFlameSpec *spec)
   StalFlameArea *self = stal_canvas_area_new (STAL_TYPE_FLAME_AREA, document, _ (spec->name));
 
   self->spec = spec;
+  self->owes_reveal = TRUE;
+  g_signal_connect (self, "map", G_CALLBACK (reveal_if_owed), NULL);
   self->query = stal_query_attach (GTK_WIDGET (self), document, &query);
   stal_document_observe (document, self, G_CALLBACK (on_changed));
   return GTK_WIDGET (self);
-}
-
-static StalFlameGraph *
-build_call_graph (const StalJob *job)
-{
-  g_autoptr (StalProfileRef) profile = stal_job_dup_profile (job);
-
-  return profile ? stal_flame_graph_new (stal_call_tree_new (profile), STAL_FLAME_PREPARED_WIDTH)
-                 : NULL;
-}
-
-GtkWidget *
-stal_flame_page_new (StalDocument *document)
-{
-  static const StalFlameSpec spec = { N_ ("Flame Graph"), STAL_CHANGE_PROFILE, build_call_graph,
-                                      .shares_selection = TRUE };
-
-  return stal_canvas_area_wrap (stal_flame_area_new (document, &spec));
 }

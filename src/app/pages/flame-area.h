@@ -25,6 +25,3 @@ typedef struct
 
 /* @spec must be static. Scroll it with stal_canvas_area_wrap(). */
 GtkWidget *stal_flame_area_new (StalDocument *document, const StalFlameSpec *spec);
-
-/* The Flame Graph page. */
-GtkWidget *stal_flame_page_new (StalDocument *document);

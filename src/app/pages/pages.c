@@ -3,9 +3,10 @@
 #include "analysis/call-totals.h"
 #include "app/compare/compare-page.h"
 #include "app/frames/frames-page.h"
+#include "app/hotspots/hotspots-page.h"
 #include "app/pages/call-tree-page.h"
 #include "app/pages/calls-page.h"
-#include "app/pages/flame-area.h"
+#include "app/pages/flame-page.h"
 #include "app/pages/libraries-page.h"
 #include "app/pages/tables-page.h"
 #include "app/pages/top-functions-page.h"
@@ -64,6 +65,8 @@ const StalPageInfo stal_pages[] = {
   { "call-tree", N_ ("Call Tree"), has_stacks, stal_call_tree_page_new },
   { "flame-graph", N_ ("Flame Graph"), has_stacks, stal_flame_page_new },
   { "top-functions", N_ ("Top Functions"), has_stacks, stal_top_functions_page_new },
+  { "hotspots", N_ ("Hotspots"), stal_trace_can_rank_hotspots, stal_hotspots_page_new,
+    N_ ("The measure and the operations do not apply to hotspots") },
   { "libraries", N_ ("Libraries"), has_libraries, stal_libraries_page_new },
   { "calls", N_ ("Calls"), stal_call_totals_are_available, stal_calls_page_new },
   { "tasks", N_ ("Tasks"), has_tasks_and_samples, stal_tasks_page_new },

@@ -9,6 +9,9 @@ typedef struct
   const char *title; /* marked for translation */
   gboolean (*is_offered) (const StalTrace *trace);
   GtkWidget *(*create) (StalDocument *document);
+  /* Marked for translation. Only for a page that ignores the measure and the operations, to say so.
+   */
+  const char *filter_note;
 } StalPageInfo;
 
 /* Ends with an entry that has no name. */

@@ -3,6 +3,7 @@
 #include "base/i18n.h"
 #include "base/plain-text.h"
 #include "render/palette.h"
+#include "view/tables/hotspot-table.h"
 
 #include <adwaita.h>
 
@@ -169,6 +170,15 @@ snapshot_decorations (StalTableCell *self, GtkSnapshot *out, const StalPalette *
   return x + MARK_SIZE + 6;
 }
 
+static StalColor
+get_part_color (const StalBarPart *part, const StalPalette *palette)
+{
+  for (StalCost cost = 0; cost < STAL_N_COSTS; cost++)
+    if (part->state == stal_cost_get_bar_state (cost))
+      return stal_palette_get_cost (palette, cost);
+  return palette->phases[part->state->phase];
+}
+
 static void
 snapshot_bar (StalTableCell *self, GtkSnapshot *out, const StalPalette *palette)
 {
@@ -188,7 +198,7 @@ snapshot_bar (StalTableCell *self, GtkSnapshot *out, const StalPalette *palette)
     {
       sum += bar.parts[i].time;
       int right = (int) ((double) sum / (double) bar.number * room) + (int) i + 1;
-      GdkRGBA color = to_rgba (palette->phases[bar.parts[i].state->phase]);
+      GdkRGBA color = to_rgba (get_part_color (&bar.parts[i], palette));
       gtk_snapshot_append_color (out, &color,
                                  &GRAPHENE_RECT_INIT ((float) left, (HEIGHT - BAR_HEIGHT) / 2.0f,
                                                       (float) (right - left), BAR_HEIGHT));

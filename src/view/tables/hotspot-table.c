@@ -13,8 +13,8 @@ enum
   CONFIDENCE_TITLE,
   CONFIDENCE,
   TOTAL,
-  SHARE,
   BAR,
+  SHARE,
   IPC,
   MISS_RATE,
   GAIN,
@@ -27,16 +27,16 @@ enum
 };
 
 static const StalColumn columns[N_COLUMNS] = {
-  [RANK] = { "rank", N_ ("#"), 44, STAL_COLUMN_QUIET },
+  [RANK] = { "rank", N_ ("#"), 44, STAL_COLUMN_QUIET | STAL_COLUMN_SPARE },
   [TITLE] = { NULL, N_ ("Function"), 180, STAL_COLUMN_MAIN },
   [NAME] = { "function" },
   [CLASS_TITLE] = { NULL, N_ ("Class"), 92 },
   [CLASS] = { "class" },
-  [CONFIDENCE_TITLE] = { NULL, N_ ("Confidence"), 100 },
+  [CONFIDENCE_TITLE] = { NULL, N_ ("Confidence"), 100, STAL_COLUMN_SPARE },
   [CONFIDENCE] = { "confidence" },
   [TOTAL] = { "total", N_ ("Time Lost"), 96, STAL_COLUMN_NUMERIC },
+  [BAR] = { "costs", N_ ("Costs"), 120, STAL_COLUMN_BAR | STAL_COLUMN_SPARE },
   [SHARE] = { "percent", N_ ("Share"), 68, STAL_COLUMN_NUMERIC | STAL_COLUMN_SPARE },
-  [BAR] = { "costs", N_ ("Costs"), 120, STAL_COLUMN_BAR },
   [IPC] = { "ipc", N_ ("IPC"), 60, STAL_COLUMN_NUMERIC | STAL_COLUMN_SPARE },
   [MISS_RATE] = { "miss_percent", N_ ("Miss Rate"), 88, STAL_COLUMN_NUMERIC | STAL_COLUMN_SPARE },
   [GAIN] = { "max_gain", N_ ("Max Gain"), 88, STAL_COLUMN_NUMERIC | STAL_COLUMN_SPARE },
@@ -59,14 +59,14 @@ const StalTaskState *
 stal_cost_get_bar_state (StalCost cost)
 {
   static const StalTaskState states[STAL_N_COSTS] = {
-    [STAL_COST_OWN] = { "own", STAL_PHASE_RUNNING },
-    [STAL_COST_LIBRARY] = { "library", STAL_PHASE_SUSPENDED },
-    [STAL_COST_ALLOCATION] = { "allocation", STAL_PHASE_CREATING },
-    [STAL_COST_LOCKING] = { "locking", STAL_PHASE_WAITING },
-    [STAL_COST_LOCK_WAIT] = { "lock_wait", STAL_PHASE_READY },
-    [STAL_COST_SYSCALL] = { "syscall", STAL_PHASE_SYSCALL },
-    [STAL_COST_IO_WAIT] = { "io_wait", STAL_PHASE_CONTINUATION },
-    [STAL_COST_KERNEL] = { "kernel", STAL_PHASE_OTHER },
+    [STAL_COST_OWN] = { "own" },
+    [STAL_COST_LIBRARY] = { "library" },
+    [STAL_COST_ALLOCATION] = { "allocation" },
+    [STAL_COST_LOCKING] = { "locking" },
+    [STAL_COST_LOCK_WAIT] = { "lock_wait" },
+    [STAL_COST_SYSCALL] = { "syscall" },
+    [STAL_COST_IO_WAIT] = { "io_wait" },
+    [STAL_COST_KERNEL] = { "kernel" },
   };
 
   return &states[cost];

@@ -12,5 +12,5 @@ StalTable *stal_hotspot_table_new (const StalHotspots *report);
 const StalHotspots *stal_hotspot_table_get_report (const StalTable *table);
 const StalHotspot *stal_hotspot_table_get_hotspot (const StalTable *table, gsize row);
 
-/* How a bar shows @cost: its name for scripts, and the phase whose colour it shares. */
+/* What stands for @cost in a bar. Its name is for scripts. */
 const StalTaskState *stal_cost_get_bar_state (StalCost cost);

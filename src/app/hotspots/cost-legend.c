@@ -1,0 +1,48 @@
+#include "app/hotspots/cost-legend.h"
+
+#include "render/palette.h"
+#include "view/hotspot-wording.h"
+
+#include <adwaita.h>
+
+static void
+append_entry (GString *markup, StalCost cost, const char *figure)
+{
+  const StalPalette *palette =
+      stal_palette_get (adw_style_manager_get_dark (adw_style_manager_get_default ()));
+  g_autofree char *entry = g_markup_printf_escaped (
+      "%s<span allow_breaks='false'><span color='#%06x' alpha='100%%'>■</span> "
+      "%s%s<b>%s</b></span>",
+      markup->len ? "\u2003" : "", stal_palette_get_cost (palette, cost) & 0xffffff,
+      stal_cost_get_title (cost), *figure ? " " : "", figure);
+
+  g_string_append (markup, entry);
+}
+
+void
+stal_cost_legend_fill (GtkLabel *label, const StalHotspots *report)
+{
+  g_autoptr (GString) markup = g_string_new (NULL);
+
+  for (StalCost cost = 0; cost < STAL_N_COSTS; cost++)
+    STAL_ARRAY_FOREACH (hotspot, &report->ranked)
+      if (hotspot->costs[cost] > 0)
+        {
+          append_entry (markup, cost, "");
+          break;
+        }
+  gtk_label_set_markup (label, markup->str);
+}
+
+void
+stal_cost_legend_fill_shares (GtkLabel *label, const StalHotspot *hotspot)
+{
+  g_autoptr (GString) markup = g_string_new (NULL);
+
+  for (StalCost cost = 0; cost < STAL_N_COSTS; cost++)
+    if (hotspot->costs[cost] > 0)
+      append_entry (
+          markup, cost,
+          stal_format_percent ((double) hotspot->costs[cost], (double) hotspot->total).text);
+  gtk_label_set_markup (label, markup->str);
+}

@@ -1,0 +1,296 @@
+#include "app/hotspots/hotspots-page.h"
+
+#include "app/hotspots/cost-legend.h"
+#include "app/hotspots/hotspot-card.h"
+#include "app/hotspots/hotspot-jump.h"
+#include "app/hotspots/note-list.h"
+#include "app/pages/function-menu.h"
+#include "app/query.h"
+#include "app/resources.h"
+#include "app/widgets/table-marks.h"
+#include "base/i18n.h"
+#include "import/recorder.h"
+#include "view/hotspot-wording.h"
+#include "view/tables/hotspot-table.h"
+
+#define JUMP_ACTION "show-hotspot-in-flame-graph"
+/* In a lower window the limits start folded to their title, or the list would have three rows. */
+#define ROOMY_WINDOW_HEIGHT 700
+
+struct _StalHotspotsPage
+{
+  AdwBin parent_instance;
+  GtkStack *views;
+  StalTableView *list;
+  GtkLabel *legend;
+  GtkWidget *limits;
+  GtkLabel *limits_title;
+  GtkBox *limit_notes;
+  StalHotspotCard *card;
+  GtkLabel *empty_title;
+  GtkBox *empty_notes;
+
+  StalDocument *document;
+  StalQuery *query;
+  StalRecorder recorder;
+  guint64 wanted_key; /* the first row stands in while no row has it */
+};
+
+G_DEFINE_FINAL_TYPE (StalHotspotsPage, stal_hotspots_page, ADW_TYPE_BIN)
+
+typedef struct
+{
+  StalTable *table;
+  StalRecorder recorder;
+} Ranking;
+
+static void
+free_ranking (gpointer data)
+{
+  g_clear_pointer (&((Ranking *) data)->table, stal_table_free);
+  g_free (data);
+}
+
+static gpointer
+capture_sort (GtkWidget *owner)
+{
+  StalSort sort = stal_table_view_get_sort (STAL_HOTSPOTS_PAGE (owner)->list);
+
+  return g_memdup2 (&sort, sizeof sort);
+}
+
+static gpointer
+rank (const StalJob *job)
+{
+  g_autoptr (StalHotspotsRef) report = stal_job_dup_hotspots (job);
+
+  if (!report)
+    return NULL;
+  Ranking ranking = { stal_hotspot_table_new (report), stal_trace_find_recorder (job->trace) };
+  stal_table_sort (ranking.table, *(const StalSort *) job->input);
+  return g_memdup2 (&ranking, sizeof ranking);
+}
+
+static const StalHotspots *
+get_report (StalHotspotsPage *self)
+{
+  return stal_hotspot_table_get_report (stal_table_view_get_table (self->list));
+}
+
+/* NULL while there is none. */
+static const StalHotspot *
+get_selected (StalHotspotsPage *self)
+{
+  gssize row = stal_table_view_get_selected (self->list);
+
+  return row < 0 ? NULL
+                 : stal_hotspot_table_get_hotspot (stal_table_view_get_table (self->list), row);
+}
+
+static void
+show_selection (StalHotspotsPage *self)
+{
+  const StalTable *table = stal_table_view_get_table (self->list);
+
+  if (!table || table->n_rows == 0)
+    return;
+  gssize row = MAX (stal_table_find (table, self->wanted_key), 0);
+  if (row != stal_table_view_get_selected (self->list))
+    stal_table_view_select (self->list, stal_table_get_info (table, row).key);
+  stal_hotspot_card_show (self->card, stal_hotspot_table_get_hotspot (table, row),
+                          get_report (self), self->recorder);
+}
+
+static char *
+dup_limits_title (const StalHotspots *report)
+{
+  g_autoptr (GString) classes = g_string_new (NULL);
+
+  for (StalHotspotClass kind = 0; kind < STAL_N_CLASSES; kind++)
+    if (!stal_hotspots_can_judge (report, kind))
+      g_string_append_printf (classes, "%s%s", classes->len ? ", " : "",
+                              stal_hotspot_class_get_title (kind));
+  return classes->len ? g_strdup_printf (_ ("Not Judged: %s"), classes->str)
+                      : g_strdup (_ ("Limits of This Recording"));
+}
+
+static const char *
+get_empty_title (const StalHotspots *report)
+{
+  if (report->total == 0)
+    return _ ("Nothing to Rank");
+  if (report->unnamed > report->too_few && report->unnamed > report->total / 2)
+    return _ ("No Symbols");
+  return report->too_few > 0 ? _ ("Too Few Samples") : _ ("No Hotspots");
+}
+
+static void
+show_report (StalHotspotsPage *self)
+{
+  if (!self->query || !stal_table_view_get_table (self->list))
+    return;
+  const StalHotspots *report = get_report (self);
+  g_auto (StalNotes) notes = stal_hotspots_list_notes (report, self->recorder);
+
+  gtk_stack_set_visible_child_name (self->views, report->ranked.len > 0 ? "ranked" : "empty");
+  if (report->ranked.len == 0)
+    {
+      gtk_label_set_label (self->empty_title, get_empty_title (report));
+      stal_note_list_fill (self->empty_notes, &notes);
+      return;
+    }
+  g_autofree char *title = dup_limits_title (report);
+  gtk_label_set_label (self->limits_title, title);
+  gtk_widget_set_visible (self->limits, notes.len > 0);
+  stal_note_list_fill (self->limit_notes, &notes);
+  stal_cost_legend_fill (self->legend, report);
+  show_selection (self);
+}
+
+static void
+show_ranking (GtkWidget *owner, gpointer result)
+{
+  StalHotspotsPage *self = STAL_HOTSPOTS_PAGE (owner);
+  g_autofree Ranking *ranking = result;
+
+  if (!stal_table_view_get_table (self->list))
+    gtk_expander_set_expanded (GTK_EXPANDER (self->limits),
+                               gtk_widget_get_height (GTK_WIDGET (gtk_widget_get_root (owner))) >=
+                                   ROOMY_WINDOW_HEIGHT);
+  self->recorder = ranking->recorder;
+  stal_table_view_set_table (self->list, ranking->table);
+  show_report (self);
+}
+
+static void
+on_picked (StalHotspotsPage *self, guint row)
+{
+  const StalTable *table = stal_table_view_get_table (self->list);
+
+  self->wanted_key = stal_table_get_info (table, row).key;
+  show_selection (self);
+  gtk_widget_activate_action (GTK_WIDGET (self), "win.select-function", "u",
+                              stal_hotspot_table_get_hotspot (table, row)->function);
+}
+
+static void
+on_changed (StalHotspotsPage *self, StalChange change)
+{
+  if (!self->query || !(change & STAL_CHANGE_CALL_PATH))
+    return;
+  StalFunctionId function = stal_document_get_state (self->document)->function;
+  const StalHotspot *selected = get_selected (self);
+
+  /* A pool stands for its heaviest function, but has a key of its own. */
+  if (selected && selected->function == function && selected->kind >= STAL_CULPRIT_UNKNOWN)
+    return;
+  self->wanted_key = function;
+  show_selection (self);
+}
+
+static void
+jump (StalHotspotsPage *self)
+{
+  const StalHotspot *selected = get_selected (self);
+
+  if (selected)
+    stal_hotspot_jump (GTK_WIDGET (self), self->document, get_report (self), selected);
+}
+
+static void
+on_sorted (StalHotspotsPage *self)
+{
+  stal_query_invalidate (self->query);
+}
+
+static GMenuModel *
+on_menu (StalHotspotsPage *self, guint row)
+{
+  GMenu *menu = stal_function_menu_new (
+      self->document,
+      stal_hotspot_table_get_hotspot (stal_table_view_get_table (self->list), row)->function);
+
+  g_menu_prepend (menu, _ ("Show in Flame _Graph"), "win." JUMP_ACTION);
+  return G_MENU_MODEL (menu);
+}
+
+static void
+root (GtkWidget *widget)
+{
+  g_autoptr (GSimpleAction) action = g_simple_action_new (JUMP_ACTION, NULL);
+
+  GTK_WIDGET_CLASS (stal_hotspots_page_parent_class)->root (widget);
+  g_signal_connect_object (action, "activate", G_CALLBACK (jump), widget, G_CONNECT_SWAPPED);
+  g_action_map_add_action (G_ACTION_MAP (gtk_widget_get_root (widget)), G_ACTION (action));
+}
+
+static void
+unroot (GtkWidget *widget)
+{
+  g_action_map_remove_action (G_ACTION_MAP (gtk_widget_get_root (widget)), JUMP_ACTION);
+  GTK_WIDGET_CLASS (stal_hotspots_page_parent_class)->unroot (widget);
+}
+
+static void
+dispose (GObject *object)
+{
+  STAL_HOTSPOTS_PAGE (object)->query = NULL;
+  g_clear_object (&STAL_HOTSPOTS_PAGE (object)->document);
+  G_OBJECT_CLASS (stal_hotspots_page_parent_class)->dispose (object);
+}
+
+static void
+stal_hotspots_page_class_init (StalHotspotsPageClass *class)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
+
+  G_OBJECT_CLASS (class)->dispose = dispose;
+  widget_class->root = root;
+  widget_class->unroot = unroot;
+  g_type_ensure (STAL_TYPE_TABLE_VIEW);
+  g_type_ensure (STAL_TYPE_HOTSPOT_CARD);
+  gtk_widget_class_set_template_from_resource (widget_class, STAL_RESOURCE ("hotspots-page.ui"));
+  gtk_widget_class_bind_template_child (widget_class, StalHotspotsPage, views);
+  gtk_widget_class_bind_template_child (widget_class, StalHotspotsPage, list);
+  gtk_widget_class_bind_template_child (widget_class, StalHotspotsPage, legend);
+  gtk_widget_class_bind_template_child (widget_class, StalHotspotsPage, limits);
+  gtk_widget_class_bind_template_child (widget_class, StalHotspotsPage, limits_title);
+  gtk_widget_class_bind_template_child (widget_class, StalHotspotsPage, limit_notes);
+  gtk_widget_class_bind_template_child (widget_class, StalHotspotsPage, card);
+  gtk_widget_class_bind_template_child (widget_class, StalHotspotsPage, empty_title);
+  gtk_widget_class_bind_template_child (widget_class, StalHotspotsPage, empty_notes);
+  gtk_widget_class_bind_template_callback (widget_class, on_picked);
+  gtk_widget_class_bind_template_callback (widget_class, on_sorted);
+  gtk_widget_class_bind_template_callback (widget_class, on_menu);
+  gtk_widget_class_bind_template_callback (widget_class, jump);
+}
+
+static void
+stal_hotspots_page_init (StalHotspotsPage *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+  stal_table_view_describe (self->list, _ ("Ranked Hotspots"), "");
+  stal_table_view_set_sort (self->list, STAL_HOTSPOT_TABLE_SORT);
+  g_signal_connect_object (adw_style_manager_get_default (), "notify::dark",
+                           G_CALLBACK (show_report), self, G_CONNECT_SWAPPED);
+}
+
+GtkWidget *
+stal_hotspots_page_new (StalDocument *document)
+{
+  static const StalQuerySpec query = { STAL_CHANGE_RANGE | STAL_CHANGE_TRACKS |
+                                           STAL_CHANGE_OPERATIONS,
+                                       rank,
+                                       free_ranking,
+                                       show_ranking,
+                                       capture_sort,
+                                       g_free };
+  StalHotspotsPage *self = g_object_new (STAL_TYPE_HOTSPOTS_PAGE, NULL);
+
+  self->document = g_object_ref (document);
+  self->wanted_key = stal_document_get_state (document)->function;
+  stal_table_view_follow_marks (self->list, document);
+  stal_document_observe (document, self, G_CALLBACK (on_changed));
+  self->query = stal_query_attach (GTK_WIDGET (self), document, &query);
+  return GTK_WIDGET (self);
+}

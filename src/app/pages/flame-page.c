@@ -1,0 +1,95 @@
+#include "app/pages/flame-page.h"
+
+#include "app/pages/flame-area.h"
+#include "app/widgets/context-menu.h"
+#include "base/i18n.h"
+
+#define CHOOSER_WIDTH 170
+
+static StalFlameGraph *
+build_call_graph (const StalJob *job)
+{
+  g_autoptr (StalProfileRef) profile = stal_job_dup_profile (job);
+
+  if (!profile)
+    return NULL;
+  g_autoptr (StalFlameGraph) graph =
+      stal_flame_graph_new (stal_call_tree_new (profile), STAL_FLAME_PREPARED_WIDTH);
+  if (!stal_trace_can_rank_hotspots (job->trace))
+    return g_steal_pointer (&graph);
+  graph->legend_margin = CHOOSER_WIDTH;
+  if (job->state->colors_by_class)
+    {
+      const StalHotspots *hotspots = stal_job_dup_hotspots (job);
+      if (!hotspots)
+        return NULL;
+      graph->classes = stal_flame_classes_new (graph->tree, hotspots);
+    }
+  return g_steal_pointer (&graph);
+}
+
+static void
+update_chooser (GtkMenuButton *chooser, StalChange change, StalDocument *document)
+{
+  if (change & STAL_CHANGE_COLORS)
+    gtk_menu_button_set_label (chooser, stal_document_get_state (document)->colors_by_class
+                                            ? _ ("Colour _by Class")
+                                            : _ ("Colour _by Category"));
+}
+
+static GtkWidget *
+new_chooser (StalDocument *document)
+{
+  g_autoptr (GMenu) menu = g_menu_new ();
+
+  stal_menu_append (menu, _ ("_Category: Whose Code It Is"), "win.color-by",
+                    g_variant_new_string ("category"));
+  stal_menu_append (menu, _ ("C_lass: What Kind of Slow It Is"), "win.color-by",
+                    g_variant_new_string ("class"));
+  GtkWidget *chooser =
+      g_object_new (GTK_TYPE_MENU_BUTTON, "menu-model", menu, "use-underline", TRUE, "has-frame",
+                    FALSE, "halign", GTK_ALIGN_END, "valign", GTK_ALIGN_START, NULL);
+  gtk_widget_add_css_class (chooser, "legend-chooser");
+  stal_document_observe (document, chooser, G_CALLBACK (update_chooser));
+  update_chooser (GTK_MENU_BUTTON (chooser), STAL_CHANGE_ALL, document);
+  return chooser;
+}
+
+GtkWidget *
+stal_flame_page_new (StalDocument *document)
+{
+  static const StalFlameSpec spec = { N_ ("Flame Graph"), STAL_CHANGE_PROFILE | STAL_CHANGE_COLORS,
+                                      build_call_graph, .shares_selection = TRUE };
+  GtkWidget *page = gtk_overlay_new ();
+
+  gtk_overlay_set_child (GTK_OVERLAY (page),
+                         stal_canvas_area_wrap (stal_flame_area_new (document, &spec)));
+  if (stal_trace_can_rank_hotspots (stal_document_get_trace (document)))
+    gtk_overlay_add_overlay (GTK_OVERLAY (page), new_chooser (document));
+  return page;
+}
+
+static void
+choose_colors (GSimpleAction *action, GVariant *name, StalDocument *document)
+{
+  gboolean by_class = g_str_equal (g_variant_get_string (name, NULL), "class");
+
+  if (!by_class && !g_str_equal (g_variant_get_string (name, NULL), "category"))
+    return;
+  StalViewState *state = stal_document_edit (document);
+  state->colors_by_class = by_class;
+  stal_document_commit (document, state);
+  g_simple_action_set_state (action, name);
+}
+
+void
+stal_flame_page_install_actions (GActionMap *map, StalDocument *document)
+{
+  g_autoptr (GSimpleAction) action = g_simple_action_new_stateful (
+      "color-by", G_VARIANT_TYPE_STRING, g_variant_new_string ("category"));
+
+  g_simple_action_set_enabled (action,
+                               stal_trace_can_rank_hotspots (stal_document_get_trace (document)));
+  g_signal_connect_object (action, "change-state", G_CALLBACK (choose_colors), document, 0);
+  g_action_map_add_action (map, G_ACTION (action));
+}
