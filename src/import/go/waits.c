@@ -23,6 +23,8 @@ intern_owner (StalBuilder *builder, StalProcessId process)
   stal_builder_set_thread_name (
       builder, thread,
       stal_string_pool_add (stal_builder_get_strings (builder), _ ("Goroutines on No Thread"), -1));
+  /* It is empty under CPU time, so the real threads come first. */
+  stal_builder_set_track_rank (builder, stal_builder_get_thread_track (builder, thread), 1);
   return thread;
 }
 

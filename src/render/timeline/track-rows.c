@@ -106,11 +106,16 @@ stal_track_row_get_folded_rect (const StalTrackRow *row, const StalScene *scene)
                      stal_scene_get_plot_width (scene), FOLDED_HEIGHT };
 }
 
-/* Whether these are the waits of tasks on no thread, which one chart of stacks cannot show. */
+/* Whether @thread stands in for tasks on no thread, whose waits overlap and so make no chart. */
 static gboolean
-waits_overlap (const StalTrace *trace, const StalSamples *samples)
+is_stand_in (const StalTrace *trace, StalThreadId thread)
 {
-  return samples->task.len > 0 && trace->threads.data[samples->thread].tid == STAL_NO_NUMBER;
+  if (trace->tasks.len == 0 || trace->threads.data[thread].tid != STAL_NO_NUMBER)
+    return FALSE;
+  STAL_ARRAY_FOREACH (samples, &trace->samples)
+    if (samples->thread == thread && samples->task.len > 0)
+      return TRUE;
+  return FALSE;
 }
 
 static guint32
@@ -118,7 +123,7 @@ find_series (const StalTrace *trace, StalThreadId thread, StalMeasureId measure)
 {
   for (guint32 i = 0; i < trace->samples.len; i++)
     if (trace->samples.data[i].thread == thread && trace->samples.data[i].measure == measure)
-      return waits_overlap (trace, &trace->samples.data[i]) ? STAL_NONE : i;
+      return i;
   return STAL_NONE;
 }
 
@@ -173,7 +178,8 @@ add_row (StalTrackRows *self, const StalTrace *trace, const StalViewState *state
          gboolean open)
 {
   const StalTrack *track = &trace->tracks.data[id];
-  gboolean has_stacks = track->has_samples && track->kind == STAL_TRACK_THREAD;
+  gboolean has_stacks =
+      track->has_samples && track->kind == STAL_TRACK_THREAD && !is_stand_in (trace, track->thread);
   StalTrackRow row = {
     .track = id,
     .task = STAL_NONE,

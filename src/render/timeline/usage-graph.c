@@ -87,7 +87,10 @@ stal_usage_graph_paint (const StalScene *scene, StalCanvas *canvas, StalTrackId 
       StalRect column = { left, top,
                           stal_scene_get_x (scene, start + (gint64) (i + 1) * length) - left,
                           plot.y + plot.height - top };
-      paint_column (canvas, &sums[i], column, is_time ? n_cores * one_core : peak);
+      /* The trace may end inside its last column. */
+      gint64 recorded = CLAMP (scene->trace->duration_ns - start - (gint64) i * length, 1, length);
+      paint_column (canvas, &sums[i], column,
+                    is_time ? n_cores * one_core * (double) recorded / (double) length : peak);
     }
   if (is_time && n_cores > 1 && plot.height >= LEAST_LABELLED_HEIGHT)
     {
@@ -115,7 +118,7 @@ stal_usage_graph_describe (const StalScene *scene, StalTrackId track, double x, 
   gsize end = stal_lower_bound (series->time, first, series->len, start + length);
   StalUsageSum sum =
       stal_usage_sum_range (scene->usage, track, (StalRange){ start, start + length });
-  StalFigure amount = measure->kind == STAL_MEASURE_WAIT
+  StalFigure amount = measure->kind == STAL_MEASURE_WAIT || (first == end && series->scale > 0)
                           ? stal_measure_format (measure, stal_usage_sum_get_total (&sum))
                           : stal_format_value ((double) (end - first), STAL_UNIT_SAMPLES);
 
