@@ -13,5 +13,5 @@ void stal_perf_switches_finish (StalPerfSwitches *self);
 void stal_perf_switches_read_record (StalPerfSwitches *self, const StalPerfHeader *header);
 /* Takes every sample, since each shows that its thread was running. */
 void stal_perf_switches_begin_sample (StalPerfSwitches *self, const StalPerfHeader *header,
-                                      StalThreadId thread);
+                                      StalThreadId id);
 void stal_perf_switches_end_sample (StalPerfSwitches *self, StalStackId stack);
