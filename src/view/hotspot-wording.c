@@ -184,10 +184,11 @@ stal_hotspot_dup_evidence (const StalHotspot *self, const StalHotspots *report)
       tell_costs (sentences, self, report);
       tell_own_work (sentences, self);
       if (stal_hotspots_are_exact (report))
-        say (sentences, _ ("Every call was recorded, so the figures are exact."));
+        say (sentences, _ ("The figures come from every call, not from samples."));
       else if (self->n_samples > 0)
         say (sentences,
-             ngettext ("It was seen in %s sample.", "It was seen in %s samples.", self->n_samples),
+             ngettext ("It has %s sample on the CPU.", "It has %s samples on the CPU.",
+                       self->n_samples),
              stal_format_count (self->n_samples).text);
       if (self->waited > 0)
         say (sentences, _ ("It was off the CPU for %s."),

@@ -149,6 +149,16 @@ STAL_TEST (counters_are_named_by_the_table_of_contents)
                 "cycles", "a 5\n", "taken for “cpu-profile”");
 }
 
+STAL_TEST (counters_of_instructions_and_cycles_are_known_by_name)
+{
+  g_autoptr (StalTraceRef) trace =
+      stal_test_load_text (COUNTERS_TOC ("\"INST_ALL\" \"CORE_ACTIVE_CYCLE\"") COUNTERS);
+
+  ck_assert_int_eq (trace->measures.data[0].meaning, STAL_MEANS_NOTHING);
+  ck_assert_int_eq (trace->measures.data[1].meaning, STAL_MEANS_INSTRUCTIONS);
+  ck_assert_int_eq (trace->measures.data[2].meaning, STAL_MEANS_CYCLES);
+}
+
 STAL_TEST (the_last_run_with_data_is_the_default)
 {
   static const char runs[] = EXPORT (NODE (1, 1, HEADER ("time-profile") ROW (1, 1, STACK ("a")))
