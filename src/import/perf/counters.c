@@ -60,7 +60,7 @@ find_core_bit (StalPerfCounters *self, const char *spelling, gsize prefix)
 }
 
 static gboolean
-set_pair (StalPerfCounters *self, StalBuilder *builder, guint8 ratio)
+set_pair (StalPerfCounters *self, StalBuilder *builder, int ratio)
 {
   STAL_ARRAY_FOREACH (part, &self->counters)
     STAL_ARRAY_FOREACH (whole, &self->counters)
@@ -88,7 +88,7 @@ set_meanings (StalPerfCounters *self, StalBuilder *builder)
     STAL_ARRAY_FOREACH (counter, &self->counters)
       if (counter->ratio == IPC && !counter->is_part)
         stal_builder_set_measure_meaning (builder, counter->measure, STAL_MEANS_CYCLES, 0);
-  for (guint8 ratio = CACHE; ratio <= FIRST_LEVEL; ratio++)
+  for (int ratio = CACHE; ratio <= FIRST_LEVEL; ratio++)
     if (set_pair (self, builder, ratio))
       return;
 }
