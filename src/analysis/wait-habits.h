@@ -1,5 +1,6 @@
 /* How each stack waits over the whole trace. An idle worker and a contender for a pooled resource
- * can have the same stack, but the first waits seldom and long, and the second often and briefly. */
+ * can have the same stack, but the first waits seldom and long, and the second often and briefly.
+ */
 #pragma once
 
 #include "model/trace.h"

@@ -2,18 +2,40 @@
 
 #include "import/functions.h"
 
-enum { MAPPING_FILE = 5 };
-enum { LOCATION_MAPPING = 2, LOCATION_ADDRESS, LOCATION_LINE };
-enum { LINE_FUNCTION = 1, LINE_NUMBER };
-enum { FUNCTION_NAME = 2, FUNCTION_SYSTEM_NAME, FUNCTION_FILE };
+enum
+{
+  MAPPING_FILE = 5
+};
+enum
+{
+  LOCATION_MAPPING = 2,
+  LOCATION_ADDRESS,
+  LOCATION_LINE
+};
+enum
+{
+  LINE_FUNCTION = 1,
+  LINE_NUMBER
+};
+enum
+{
+  FUNCTION_NAME = 2,
+  FUNCTION_SYSTEM_NAME,
+  FUNCTION_FILE
+};
 
 /* Positions in the string table. */
-struct StalPprofFunction { guint64 name; guint64 file; };
+struct StalPprofFunction
+{
+  guint64 name;
+  guint64 file;
+};
 
 static gboolean
 may_be_executable (const char *name)
 {
-  return *name != '[' && !g_str_has_suffix (name, ".so") && !strstr (name, ".so.") && !g_str_has_suffix (name, ".dylib") && !g_str_has_suffix (name, ".dll");
+  return *name != '[' && !g_str_has_suffix (name, ".so") && !strstr (name, ".so.") &&
+         !g_str_has_suffix (name, ".dylib") && !g_str_has_suffix (name, ".dll");
 }
 
 /* The program comes first, though some writers put libraries before it. */
@@ -27,25 +49,29 @@ add_mapping (StalPprofCode *self, StalByteReader entry)
   StalStringId path = stal_pprof_get_string (self->message, values[MAPPING_FILE]);
   StalLibraryId binary = path == STAL_STRING_EMPTY ? STAL_NONE : stal_import_binary (import, path);
   stal_array_push (&self->binaries, binary);
-  if (binary == STAL_NONE || import->executables.len > 0) return;
+  if (binary == STAL_NONE || import->executables.len > 0)
+    return;
   const char *name = stal_builder_peek (import->builder)->libraries.data[binary].name;
-  if (may_be_executable (name)) {
-    stal_array_push (&import->executables, path);
-    stal_builder_set_fact (import->builder, STAL_FACT_TARGET, name);
-  }
+  if (may_be_executable (name))
+    {
+      stal_array_push (&import->executables, path);
+      stal_builder_set_fact (import->builder, STAL_FACT_TARGET, name);
+    }
 }
 
 void
 stal_pprof_code_init (StalPprofCode *self, StalPprofMessage *message)
 {
   self->message = message;
-  STAL_ARRAY_FOREACH (entry, &message->lists[STAL_PPROF_MAPPING].entries) add_mapping (self, *entry);
-  STAL_ARRAY_FOREACH (entry, &message->lists[STAL_PPROF_FUNCTION].entries) {
-    guint64 values[FUNCTION_FILE + 1];
-    stal_pprof_read_numbers (message, *entry, values, G_N_ELEMENTS (values));
-    guint64 name = values[values[FUNCTION_NAME] ? FUNCTION_NAME : FUNCTION_SYSTEM_NAME];
-    stal_array_push (&self->functions, (struct StalPprofFunction){ name, values[FUNCTION_FILE] });
-  }
+  STAL_ARRAY_FOREACH (entry, &message->lists[STAL_PPROF_MAPPING].entries)
+    add_mapping (self, *entry);
+  STAL_ARRAY_FOREACH (entry, &message->lists[STAL_PPROF_FUNCTION].entries)
+    {
+      guint64 values[FUNCTION_FILE + 1];
+      stal_pprof_read_numbers (message, *entry, values, G_N_ELEMENTS (values));
+      guint64 name = values[values[FUNCTION_NAME] ? FUNCTION_NAME : FUNCTION_SYSTEM_NAME];
+      stal_array_push (&self->functions, (struct StalPprofFunction){ name, values[FUNCTION_FILE] });
+    }
   stal_array_resize (&self->locations, message->lists[STAL_PPROF_LOCATION].entries.len + 1);
 }
 
@@ -64,30 +90,42 @@ add_unnamed_frame (StalPprofCode *self, StalLibraryId binary, guint64 address)
   StalImport *import = self->message->import;
   char name[24] = "[unknown]";
 
-  if (address) g_snprintf (name, sizeof name, "0x%" G_GINT64_MODIFIER "x", address);
-  stal_array_push (&self->frames, stal_import_function (import, stal_string_pool_add (import->strings, name, -1), binary, STAL_FUNCTION_UNNAMED));
+  if (address)
+    g_snprintf (name, sizeof name, "0x%" G_GINT64_MODIFIER "x", address);
+  stal_array_push (&self->frames,
+                   stal_import_function (import, stal_string_pool_add (import->strings, name, -1),
+                                         binary, STAL_FUNCTION_UNNAMED));
 }
 
 static void
-add_line (StalPprofCode *self, StalPprofLocation *location, StalLibraryId binary, StalByteReader entry)
+add_line (StalPprofCode *self, StalPprofLocation *location, StalLibraryId binary,
+          StalByteReader entry)
 {
   StalImport *import = self->message->import;
   guint64 values[LINE_NUMBER + 1];
 
   stal_pprof_read_numbers (self->message, entry, values, G_N_ELEMENTS (values));
-  guint32 position = values[LINE_FUNCTION] ? stal_pprof_find (self->message, STAL_PPROF_FUNCTION, values[LINE_FUNCTION]) : STAL_NONE;
-  StalStringId name = position == STAL_NONE ? STAL_STRING_EMPTY : stal_pprof_get_string (self->message, self->functions.data[position].name);
-  if (name == STAL_STRING_EMPTY) {
-    add_unnamed_frame (self, binary, location->address);
-    return;
-  }
+  guint32 position = values[LINE_FUNCTION] ? stal_pprof_find (self->message, STAL_PPROF_FUNCTION,
+                                                              values[LINE_FUNCTION])
+                                           : STAL_NONE;
+  StalStringId name =
+      position == STAL_NONE
+          ? STAL_STRING_EMPTY
+          : stal_pprof_get_string (self->message, self->functions.data[position].name);
+  if (name == STAL_STRING_EMPTY)
+    {
+      add_unnamed_frame (self, binary, location->address);
+      return;
+    }
   StalFunctionId function = stal_import_function (import, name, binary, 0);
   StalStringId path = stal_pprof_get_string (self->message, self->functions.data[position].file);
-  if (path != STAL_STRING_EMPTY) {
-    stal_builder_set_function_source (import->builder, function, path);
-    if (self->frames.len == location->first && values[LINE_NUMBER] > 0 && values[LINE_NUMBER] <= G_MAXINT32)
-      location->line = stal_builder_intern_line (import->builder, path, values[LINE_NUMBER]);
-  }
+  if (path != STAL_STRING_EMPTY)
+    {
+      stal_builder_set_function_source (import->builder, function, path);
+      if (self->frames.len == location->first && values[LINE_NUMBER] > 0 &&
+          values[LINE_NUMBER] <= G_MAXINT32)
+        location->line = stal_builder_intern_line (import->builder, path, values[LINE_NUMBER]);
+    }
   stal_array_push (&self->frames, function);
 }
 
@@ -97,13 +135,17 @@ read_location (StalPprofCode *self, StalPprofLocation *location, StalByteReader 
   guint64 values[LOCATION_ADDRESS + 1];
 
   stal_pprof_read_numbers (self->message, entry, values, G_N_ELEMENTS (values));
-  guint32 mapping = values[LOCATION_MAPPING] ? stal_pprof_find (self->message, STAL_PPROF_MAPPING, values[LOCATION_MAPPING]) : STAL_NONE;
+  guint32 mapping = values[LOCATION_MAPPING] ? stal_pprof_find (self->message, STAL_PPROF_MAPPING,
+                                                                values[LOCATION_MAPPING])
+                                             : STAL_NONE;
   StalLibraryId binary = mapping == STAL_NONE ? STAL_NONE : self->binaries.data[mapping];
 
   location->address = values[LOCATION_ADDRESS];
   for (StalPprofField field; stal_pprof_next_field (&entry, &field);)
-    if (field.number == LOCATION_LINE && field.is_delimited) add_line (self, location, binary, field.bytes);
-  if (self->frames.len == location->first) add_unnamed_frame (self, binary, location->address);
+    if (field.number == LOCATION_LINE && field.is_delimited)
+      add_line (self, location, binary, field.bytes);
+  if (self->frames.len == location->first)
+    add_unnamed_frame (self, binary, location->address);
 }
 
 const StalPprofLocation *
@@ -112,10 +154,14 @@ stal_pprof_code_locate (StalPprofCode *self, guint64 id)
   guint32 position = stal_pprof_find (self->message, STAL_PPROF_LOCATION, id);
   StalPprofLocation *location = &self->locations.data[MIN (position, self->locations.len - 1)];
 
-  if (location->n_frames > 0) return location;
+  if (location->n_frames > 0)
+    return location;
   *location = (StalPprofLocation){ .first = self->frames.len, .line = STAL_NONE };
-  if (position == STAL_NONE) add_unnamed_frame (self, STAL_NONE, 0);
-  else read_location (self, location, self->message->lists[STAL_PPROF_LOCATION].entries.data[position]);
+  if (position == STAL_NONE)
+    add_unnamed_frame (self, STAL_NONE, 0);
+  else
+    read_location (self, location,
+                   self->message->lists[STAL_PPROF_LOCATION].entries.data[position]);
   location->n_frames = self->frames.len - location->first;
   return location;
 }

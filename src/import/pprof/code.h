@@ -3,14 +3,16 @@
 
 #include "import/pprof/message.h"
 
-typedef struct {
-  guint32 first; /* of its functions in `frames`, the innermost first */
+typedef struct
+{
+  guint32 first;    /* of its functions in `frames`, the innermost first */
   guint32 n_frames; /* 0 until it is used */
   StalLineId line;
   guint64 address;
 } StalPprofLocation;
 
-typedef struct {
+typedef struct
+{
   StalPprofMessage *message;
   StalIds binaries; /* for each mapping */
   STAL_ARRAY (struct StalPprofFunction) functions;

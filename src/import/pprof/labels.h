@@ -3,12 +3,17 @@
 
 #include "import/pprof/message.h"
 
-typedef struct {
+typedef struct
+{
   gint64 number; /* or STAL_NO_NUMBER */
   StalStringId name;
 } StalPprofIdentity;
 
-typedef struct { StalPprofIdentity process; StalPprofIdentity thread; } StalPprofOwner;
+typedef struct
+{
+  StalPprofIdentity process;
+  StalPprofIdentity thread;
+} StalPprofOwner;
 
 #define STAL_PPROF_NO_OWNER ((StalPprofOwner){ { STAL_NO_NUMBER }, { STAL_NO_NUMBER } })
 
