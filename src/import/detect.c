@@ -55,6 +55,7 @@ stal_import_detect (const StalImporter *const *importers, StalSource *source,
                     StalDiagnostics *diagnostics, GError **error)
 {
   const char *line = source->cursor;
+  gboolean is_blank = line + strspn (line, " \t\r\n") == source->end;
 
   if (stal_import_decline (line, source->end - line, error))
     return NULL;
@@ -75,7 +76,7 @@ stal_import_detect (const StalImporter *const *importers, StalSource *source,
     }
   if (stal_source_get_error (source))
     g_propagate_error (error, g_error_copy (stal_source_get_error (source)));
-  else if (source->cursor + strspn (source->cursor, " \t\r\n") == source->end)
+  else if (is_blank)
     g_set_error (error, STAL_ERROR, STAL_ERROR_EMPTY, _ ("The file is empty."));
   else if (stal_folded_is_ambiguous (source->cursor, source->end - source->cursor))
     g_set_error (

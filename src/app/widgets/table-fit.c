@@ -1,6 +1,14 @@
 #include "app/widgets/table-fit.h"
 
+#include "base/i18n.h"
+
 #define LEAST_NAME_WIDTH 200
+#define CELL_PADDING 18
+#define N_MEASURED_ROWS 12
+/* A column this narrow holds a word such as a class or a state, and no name from the trace. */
+#define MOST_WORD_WIDTH 110
+#define MOST_FITTED_WIDTH 220
+#define FITTED "fitted"
 #define SPARE "spare"
 #define PENDING "fit-pending"
 
@@ -67,4 +75,65 @@ stal_table_fit_attach (GtkColumnView *view)
 {
   g_signal_connect_object (gtk_scrollable_get_hadjustment (GTK_SCROLLABLE (view)), "changed",
                            G_CALLBACK (fit_later), view, G_CONNECT_SWAPPED);
+}
+
+static int
+measure_text (PangoLayout *layout, const char *text)
+{
+  int width;
+
+  pango_layout_set_text (layout, text, -1);
+  pango_layout_get_pixel_size (layout, &width, NULL);
+  return width + CELL_PADDING;
+}
+
+static int
+measure_column (PangoLayout *layout, const StalTable *table, guint index)
+{
+  const StalColumn *column = &table->columns[index];
+  gboolean is_short = column->flags & STAL_COLUMN_NUMERIC || column->width_px <= MOST_WORD_WIDTH;
+  g_autoptr (GString) scratch = g_string_new (NULL);
+  g_autoptr (GString) text = g_string_new (NULL);
+  int width = measure_text (layout, _ (column->title));
+
+  if (!is_short || column->flags & (STAL_COLUMN_BAR | STAL_COLUMN_MAIN))
+    return width;
+  for (gsize row = 0; row < MIN (table->n_rows, N_MEASURED_ROWS) && width < MOST_FITTED_WIDTH;
+       row++)
+    {
+      StalValue value = stal_table_get_value (table, row, index, g_string_truncate (scratch, 0));
+      stal_value_append (&value, g_string_truncate (text, 0));
+      int needed =
+          text->len > MOST_FITTED_WIDTH ? MOST_FITTED_WIDTH : measure_text (layout, text->str);
+      width = MAX (width, needed);
+    }
+  return width;
+}
+
+void
+stal_table_fit_widen (GtkColumnView *view, const StalTable *table)
+{
+  g_autoptr (PangoLayout) layout = gtk_widget_create_pango_layout (GTK_WIDGET (view), NULL);
+  guint position = 0;
+
+  for (guint index = 0; index < table->n_columns; index++)
+    {
+      if (!table->columns[index].title)
+        continue;
+      g_autoptr (GtkColumnViewColumn) column =
+          g_list_model_get_item (gtk_column_view_get_columns (view), position++);
+      int width = measure_column (layout, table, index);
+      /* Going by what it last needed leaves alone a column that the user has made narrow. */
+      int fitted = GPOINTER_TO_INT (g_object_get_data (G_OBJECT (column), FITTED));
+      width = MIN (width, MOST_FITTED_WIDTH);
+      if (width <= MAX (MAX (fitted, get_spare_width (column)),
+                        gtk_column_view_column_get_fixed_width (column)))
+        continue;
+      g_object_set_data (G_OBJECT (column), FITTED, GINT_TO_POINTER (width));
+      if (get_spare_width (column) > 0)
+        g_object_set_data (G_OBJECT (column), SPARE, GINT_TO_POINTER (width));
+      if (gtk_column_view_column_get_visible (column))
+        gtk_column_view_column_set_fixed_width (column, width);
+      fit_later (GTK_WIDGET (view));
+    }
 }

@@ -154,6 +154,7 @@ stal_table_view_set_table (StalTableView *self, StalTable *table)
     if (table->columns[i].title)
       add_column (self, i, &table->columns[i]);
   self->building_columns = FALSE;
+  stal_table_fit_widen (self->columns, table);
   stal_table_view_refresh (self);
 }
 
