@@ -68,10 +68,22 @@ classify_libraries (StalImport *import)
     }
 }
 
+static gboolean
+has_scripts (const StalTrace *trace)
+{
+  STAL_ARRAY_FOREACH (function, &trace->functions)
+    if (stal_is_script_source (function->source_path))
+      return TRUE;
+  return FALSE;
+}
+
 void
 stal_import_classify (StalImport *import)
 {
   const StalTrace *trace = stal_builder_peek (import->builder);
+
+  /* A reader takes a function without a script for a built-in, which holds if others have one. */
+  gboolean keeps_built_ins = has_scripts (trace);
 
   classify_libraries (import);
   for (StalFunctionId id = 0; id < trace->functions.len; id++)
@@ -83,6 +95,8 @@ stal_import_classify (StalImport *import)
         category = trace->libraries.data[function->binary].category;
       else if (function->flags & (STAL_FUNCTION_UNNAMED | STAL_FUNCTION_PLACEHOLDER))
         category = STAL_CATEGORY_SYSTEM;
+      else if (keeps_built_ins)
+        category = function->category;
       stal_builder_set_function_category (import->builder, id,
                                           stal_classify_function (function->name, category));
     }

@@ -51,6 +51,37 @@ follow_kernel (const StalTrace *trace, Finding *findings)
     }
 }
 
+/* A function called `read` is known by what it calls: the C library's enters the kernel itself,
+ * even in a static binary, and never calls the user's code. */
+static void
+tell_namesakes_apart (StalImport *import, const StalTrace *trace, const Finding *findings)
+{
+  for (StalStackId id = 1; id < trace->stacks.nodes.len; id++)
+    {
+      StalStackId parent = trace->stacks.nodes.data[id].parent;
+      if (parent == STAL_STACK_ROOT)
+        continue;
+      StalFunctionId caller_id = trace->stacks.nodes.data[parent].function;
+      StalFunctionId callee_id = trace->stacks.nodes.data[id].function;
+      const StalFunction *caller = &trace->functions.data[caller_id];
+      const StalFunction *callee = &trace->functions.data[callee_id];
+      StalOrigin origin;
+
+      if (findings[caller_id].origin == STAL_ORIGIN_PROGRAM && caller->role == STAL_ROLE_NONE &&
+          callee->role == STAL_ROLE_SYSCALL && findings[callee_id].origin == STAL_ORIGIN_KERNEL)
+        origin = STAL_ORIGIN_SYSTEM;
+      else if (findings[caller_id].origin == STAL_ORIGIN_UNKNOWN &&
+               !findings[caller_id].is_in_kernel && caller->role != STAL_ROLE_NONE &&
+               g_ascii_islower (*caller->name) && !strchr (caller->name, ':') &&
+               callee->role == STAL_ROLE_NONE && callee->category == STAL_CATEGORY_USER)
+        origin = STAL_ORIGIN_PROGRAM;
+      else
+        continue;
+      stal_builder_set_function_role (import->builder, caller_id,
+                                      stal_find_role (caller->name, caller->short_name, origin));
+    }
+}
+
 void
 stal_import_find_roles (StalImport *import)
 {
@@ -76,4 +107,5 @@ stal_import_find_roles (StalImport *import)
       if (origin == STAL_ORIGIN_KERNEL)
         stal_builder_set_function_category (import->builder, id, STAL_CATEGORY_SYSTEM);
     }
+  tell_namesakes_apart (import, trace, findings);
 }

@@ -159,6 +159,58 @@ static const Rule function_rules[] = {
   { "__ieee754_", STAL_CATEGORY_SYSTEM },
 };
 
+/* Other people's code that is linked or inlined into the user's. What these call back is the
+ * user's again. */
+static const Rule embedded_rules[] = {
+  /* The C library. */
+  { "_IO_", STAL_CATEGORY_SYSTEM },
+  { "IO_validate_vtable", STAL_CATEGORY_SYSTEM },
+  { "new_do_write", STAL_CATEGORY_SYSTEM },
+  { "_dl_", STAL_CATEGORY_SYSTEM },
+  { "__pthread_", STAL_CATEGORY_SYSTEM },
+  { "___pthread_", STAL_CATEGORY_SYSTEM },
+  { "__condvar_", STAL_CATEGORY_SYSTEM },
+  { "__stdio_", STAL_CATEGORY_SYSTEM },
+  { "__printf", STAL_CATEGORY_SYSTEM },
+  { "__vfprintf", STAL_CATEGORY_SYSTEM },
+  { "__memc", STAL_CATEGORY_SYSTEM },
+  { "__memmove", STAL_CATEGORY_SYSTEM },
+  { "__memset", STAL_CATEGORY_SYSTEM },
+  { "__strc", STAL_CATEGORY_SYSTEM },
+  { "__strlen", STAL_CATEGORY_SYSTEM },
+  { "__strn", STAL_CATEGORY_SYSTEM },
+  /* The C++ library's members, which debugging information names without their class. */
+  { "_M_", STAL_CATEGORY_LIBRARY },
+  { "_S_", STAL_CATEGORY_LIBRARY },
+  { "__invoke", STAL_CATEGORY_LIBRARY },
+  { "__gthread_", STAL_CATEGORY_LIBRARY },
+  /* The Rust crates whose locks and waits have roles. */
+  { "parking_lot::", STAL_CATEGORY_LIBRARY },
+  { "parking_lot_core::", STAL_CATEGORY_LIBRARY },
+  { "lock_api::", STAL_CATEGORY_LIBRARY },
+  { "crossbeam_", STAL_CATEGORY_LIBRARY },
+  { "rayon_core::", STAL_CATEGORY_LIBRARY },
+  { "tokio::", STAL_CATEGORY_LIBRARY },
+  { "mio::", STAL_CATEGORY_LIBRARY },
+  /* Node, and the stubs that HotSpot generates. */
+  { "node::", STAL_CATEGORY_RUNTIME },
+  { "uv__", STAL_CATEGORY_RUNTIME },
+  { "uv_run", STAL_CATEGORY_RUNTIME },
+  { "call_stub", STAL_CATEGORY_RUNTIME },
+  { "StubRoutines", STAL_CATEGORY_RUNTIME },
+  { "itable stub", STAL_CATEGORY_RUNTIME },
+  { "vtable stub", STAL_CATEGORY_RUNTIME },
+};
+
+static const Rule *
+find_prefix (const Rule *rules, gsize n_rules, const char *name)
+{
+  for (gsize i = 0; i < n_rules; i++)
+    if (*name == *rules[i].pattern && g_str_has_prefix (name, rules[i].pattern))
+      return &rules[i];
+  return NULL;
+}
+
 static const Rule *
 find_rule (const Rule *rules, gsize n_rules, const char *text)
 {
@@ -234,9 +286,12 @@ stal_classify_binary (const char *name, const char *path, StalBinaryRole role)
 StalCategory
 stal_classify_function (const char *name, StalCategory binary)
 {
-  for (gsize i = 0; i < G_N_ELEMENTS (function_rules); i++)
-    if (*name == *function_rules[i].pattern && g_str_has_prefix (name, function_rules[i].pattern))
-      return function_rules[i].category;
+  const Rule *rule = find_prefix (function_rules, G_N_ELEMENTS (function_rules), name);
+
+  if (!rule && binary == STAL_CATEGORY_USER)
+    rule = find_prefix (embedded_rules, G_N_ELEMENTS (embedded_rules), name + (*name == '<'));
+  if (rule)
+    return rule->category;
   /* HotSpot's; as a prefix it would take in classes of the user's. */
   return g_str_equal (name, "Interpreter") ? STAL_CATEGORY_RUNTIME : binary;
 }

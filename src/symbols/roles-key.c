@@ -108,8 +108,8 @@ strip_tails (StalRoleKey *self)
     }
   if (!strip_suffix (self->text, "_nocancel"))
     strip_suffix (self->text, "_time64");
-  if (strip_suffix (self->text, "64"))
-    strip_suffix (self->text, "_");
+  if (!g_str_has_suffix (self->text, "_64"))
+    strip_suffix (self->text, "64");
 }
 
 void

@@ -8,7 +8,7 @@
 
 /* clang-format off */
 const StalRoleGroup stal_role_groups[] = {
-  /* The C library: glibc, musl and Bionic. The system calls here also serve the kernel's sys_NAME. */
+  /* The C library: glibc, musl and Bionic. Its system calls also serve the kernel's sys_NAME. */
   NAMES (ALLOCATOR, ANYWHERE,
     "malloc", "calloc", "realloc", "reallocarray", "free", "cfree", "memalign", "posix_memalign",
     "aligned_alloc", "valloc", "pvalloc", "malloc_trim", "malloc_consolidate", "sysmalloc",
@@ -195,7 +195,10 @@ const StalRoleGroup stal_role_groups[] = {
   NAMES (ALLOCATOR, ANYWHERE,
     "rust_alloc*", "rust_dealloc", "rust_realloc", "rdl_alloc*", "rdl_dealloc", "rdl_realloc",
     "rustc::__rust_alloc*", "rustc::__rust_dealloc", "rustc::__rust_realloc", "rustc::__rdl_*",
-    "alloc::alloc::*", "alloc::raw_vec::*"),
+    "alloc::alloc::*", "alloc::raw_vec::finish_grow",
+    "alloc::raw_vec::RawVec::grow*", "alloc::raw_vec::RawVec::reserve*",
+    "alloc::raw_vec::RawVec::allocate_in", "alloc::raw_vec::RawVecInner::grow*",
+    "alloc::raw_vec::RawVecInner::reserve*", "alloc::raw_vec::RawVecInner::try_allocate_in"),
   NAMES (LOCK, ANYWHERE,
     "std::sync::mutex::*", "std::sync::rwlock::*", "std::sync::poison::mutex::*",
     "std::sync::poison::rwlock::*", "std::sys::sync::mutex::*", "std::sys::sync::rwlock::*",
@@ -262,7 +265,8 @@ const StalRoleGroup stal_role_groups[] = {
     "internal/poll.(*FD).Read*", "internal/poll.(*FD).Write*", "internal/poll.(*FD).Pread",
     "internal/poll.(*FD).Pwrite", "internal/poll.(*FD).Fsync", "syscall.Read", "syscall.read",
     "syscall.Write", "syscall.write", "syscall.Pread", "syscall.Pwrite", "syscall.Fsync",
-    "syscall.Open", "syscall.openat", "syscall.Close"),
+    "syscall.Open", "syscall.openat", "syscall.Close",
+    "syscall.pread", "syscall.pwrite"),
   NAMES (FUTEX, ANYWHERE,
     "runtime.futex", "runtime.futexsleep", "runtime.futexwakeup"),
   NAMES (SYSCALL, ANYWHERE,
@@ -275,9 +279,12 @@ const StalRoleGroup stal_role_groups[] = {
     "OptoRuntime::new_*", "InterpreterRuntime::_new", "InterpreterRuntime::newarray",
     "InterpreterRuntime::anewarray", "Runtime1::new_*", "MemAllocator::*",
     "InstanceKlass::allocate_instance", "TypeArrayKlass::allocate_common",
-    "CollectedHeap::common_mem_allocate*", "new_instance_Java", "new_array_Java"),
+    "CollectedHeap::common_mem_allocate*"),
+  NAMES (ALLOCATOR, ANYWHERE, "new_instance_Java", "new_array_Java"),
   NAMES (COLLECTOR, IN_SYSTEM,
-    "G1*", "VM_G1*", "VM_ParallelGC*", "VM_GenCollect*", "PSScavenge*", "PSPromotionManager::*",
+    "G1CollectedHeap::*", "G1Conc*", "G1CM*", "G1Evacuate*", "G1Full*", "G1Par*", "G1RemSet*",
+    "G1Young*",
+    "VM_G1*", "VM_ParallelGC*", "VM_GenCollect*", "PSScavenge*", "PSPromotionManager::*",
     "PSParallelCompact::*", "ParallelScavengeHeap::*", "GCTaskThread::run", "ScavengeRootsTask::*",
     "GenCollectedHeap::*", "DefNewGeneration::*", "ConcurrentGCThread::run", "ZMark*", "ZRelocate*",
     "ZDriver*", "Shenandoah*", "JVM_GC"),
@@ -286,8 +293,8 @@ const StalRoleGroup stal_role_groups[] = {
     "ObjectMonitor::TrySpin*", "ObjectSynchronizer::enter", "ObjectSynchronizer::exit",
     "ObjectSynchronizer::slow_enter", "SharedRuntime::complete_monitor_*",
     "SharedRuntime::monitor_enter_helper", "InterpreterRuntime::monitorenter",
-    "InterpreterRuntime::monitorexit", "Runtime1::monitorenter", "Runtime1::monitorexit",
-    "complete_monitor_locking_Java"),
+    "InterpreterRuntime::monitorexit", "Runtime1::monitorenter", "Runtime1::monitorexit"),
+  NAMES (LOCK, ANYWHERE, "complete_monitor_locking_Java"),
   NAMES (WAIT, IN_SYSTEM,
     "JVM_MonitorWait", "JVM_Sleep*", "JVM_Yield", "JVM_WaitForReferencePendingList", "Unsafe_Park",
     "Parker::park", "ObjectMonitor::wait", "Monitor::wait*", "os::PlatformEvent::park",
@@ -320,6 +327,13 @@ const StalRoleGroup stal_role_groups[] = {
     "java.net.SocketOutputStream.socketWrite*", "sun.nio.ch.FileDispatcherImpl.*",
     "sun.nio.ch.UnixFileDispatcherImpl.*", "sun.nio.ch.SocketDispatcher.*",
     "sun.nio.ch.NioSocketImpl.read", "sun.nio.ch.NioSocketImpl.write"),
+
+  /* Android's runtime. */
+  NAMES (ALLOCATOR, ANYWHERE, "art::gc::Heap::Alloc*", "art::gc::allocator::*"),
+  NAMES (COLLECTOR, ANYWHERE, "art::gc::Heap::CollectGarbage*", "art::gc::collector::*"),
+  NAMES (LOCK, ANYWHERE, "art::Monitor::Lock", "art::Mutex::Exclusive*"),
+  NAMES (WAIT, ANYWHERE,
+    "art::Monitor::Wait", "art::ConditionVariable::Wait*", "art::ConditionVariable::TimedWait"),
 
   /* V8. */
   NAMES (COLLECTOR, ANYWHERE,

@@ -1,6 +1,7 @@
 symbols_tests = files(
   'test-classify.c',
   'test-demangle.c',
+  'test-roles.c',
   'test-short-name.c',
   'test-swift.c',
 )

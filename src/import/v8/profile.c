@@ -115,6 +115,8 @@ intern_call_frame (StalV8Profile *self, CallFrame frame)
       frame.line, frame.column);
   if (frame.url != STAL_STRING_EMPTY)
     stal_builder_set_function_source (import->builder, function, frame.url);
+  else if (frame.line == 0 && frame.name != STAL_STRING_EMPTY)
+    stal_builder_set_function_category (import->builder, function, STAL_CATEGORY_RUNTIME);
   return function;
 }
 

@@ -67,6 +67,48 @@ STAL_TEST (reads_types_frames_lines_and_threads)
   ck_assert (trace->has_records && !trace->has_time);
 }
 
+STAL_TEST (a_difference_means_nothing)
+{
+  g_autoptr (StalTraceRef) trace = load_with ("");
+
+  ck_assert_int_eq (trace->measures.data[1].meaning, STAL_MEANS_NOTHING);
+}
+
+STAL_TEST (types_have_meanings)
+{
+  static const struct
+  {
+    const char *type, *unit;
+    StalMeaning meaning;
+    gint64 sample_weight;
+  } cases[] = {
+    { "cpu", "milliseconds", STAL_MEANS_CPU_TIME, 5000000 },
+    { "time", "nanoseconds", STAL_MEANS_PRESENCE, 5 },
+    { "delay", "nanoseconds", STAL_MEANS_WAITS, 5 },
+    { "alloc_space", "bytes", STAL_MEANS_ALLOCATED, 5 },
+    { "inuse_space", "bytes", STAL_MEANS_ALLOCATED, 5 },
+    { "samples", "count", STAL_MEANS_PRESENCE, 1 },
+    { "goroutine", "count", STAL_MEANS_NOTHING, 0 },
+    { "delay", "count", STAL_MEANS_NOTHING, 0 },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      /* One type, one record, and a period of 5 in the type's unit. */
+      static const char head[] =
+          "\x0a\x04\x08\x01\x10\x02\x12\x02\x10\x0a\x5a\x04\x08\x01\x10\x02\x60\x05\x32\x00";
+      g_autoptr (GString) bytes = g_string_new_len (head, sizeof head - 1);
+      g_string_append_printf (bytes, "\x32%c%s\x32%c%s", (int) strlen (cases[i].type),
+                              cases[i].type, (int) strlen (cases[i].unit), cases[i].unit);
+      g_autoptr (StalTraceRef) trace =
+          stal_test_try_load (stal_scratch_write ("p", bytes->str, (gssize) bytes->len), NULL);
+
+      ck_assert_ptr_nonnull (trace);
+      ck_assert_int_eq (trace->measures.data[0].meaning, cases[i].meaning);
+      ck_assert_int_eq (trace->measures.data[0].sample_weight, cases[i].sample_weight);
+    }
+}
+
 STAL_TEST (takes_the_default_that_the_file_names)
 {
   g_autoptr (StalTraceRef) trace = load_with ("\x70\x01");
