@@ -191,7 +191,7 @@ stal_hotspot_dup_evidence (const StalHotspot *self, const StalHotspots *report)
                        self->n_samples),
              stal_format_count (self->n_samples).text);
       if (self->waited > 0)
-        say (sentences, _ ("It was off the CPU for %s."),
+        say (sentences, _ ("%s of it is time spent waiting."),
              stal_hotspots_format (report, self->waited).text);
     }
   g_ptr_array_add (sentences, NULL);
