@@ -1,0 +1,91 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<!-- These rules only choose the application. Stalactite tells the format from the content.
+
+     A name that ordinary files have too has weight 40, below the usual 50, so that it counts only
+     together with the magic. Folders cannot be typed, so a bundle opens through its form.template. -->
+<mime-info xmlns="http://www.freedesktop.org/standards/shared-mime-info">
+  <mime-type type="application/x-execution-trace">
+    <comment>Execution trace</comment>
+    <glob pattern="*.trace"/>
+    <glob pattern="*.trace.gz"/>
+    <glob pattern="*.trace.zst"/>
+    <magic priority="60">
+      <match type="string" offset="0" value="go 1.">
+        <match type="string" offset="7" value=" trace\0\0\0"/>
+      </match>
+    </magic>
+  </mime-type>
+  <mime-type type="application/x-instruments-template">
+    <comment>Instruments recording</comment>
+    <glob pattern="form.template"/>
+  </mime-type>
+  <mime-type type="application/x-instruments-trace+zip">
+    <comment>Zipped Instruments recording</comment>
+    <sub-class-of type="application/zip"/>
+    <glob pattern="*.trace.zip"/>
+  </mime-type>
+  <mime-type type="application/x-xctrace-export+xml">
+    <comment>Instruments export</comment>
+    <sub-class-of type="application/xml"/>
+    <glob pattern="*.xml" weight="40"/>
+    <magic priority="70">
+      <match type="string" offset="0:256" value="&lt;trace-query-result"/>
+      <match type="string" offset="0:256" value="&lt;trace-toc"/>
+    </magic>
+  </mime-type>
+  <mime-type type="application/x-trace-event+json">
+    <comment>Trace Event recording</comment>
+    <sub-class-of type="application/json"/>
+    <glob pattern="*.json" weight="40"/>
+    <magic priority="70">
+      <match type="string" offset="0" value="{">
+        <match type="string" offset="1:2048" value="&quot;traceEvents&quot;"/>
+      </match>
+      <match type="string" offset="0" value="[">
+        <match type="string" offset="1:512" value="&quot;ph&quot;:">
+          <match type="string" offset="1:512" value="&quot;pid&quot;:"/>
+        </match>
+      </match>
+    </magic>
+  </mime-type>
+  <mime-type type="application/x-speedscope+json">
+    <comment>speedscope profile</comment>
+    <sub-class-of type="application/json"/>
+    <glob pattern="*.speedscope.json"/>
+    <glob pattern="*.json" weight="40"/>
+    <magic priority="70">
+      <match type="string" offset="0" value="{">
+        <match type="string" offset="1:256" value="speedscope.app/file-format-schema.json"/>
+      </match>
+    </magic>
+  </mime-type>
+  <mime-type type="application/x-cpuprofile+json">
+    <comment>JavaScript CPU profile</comment>
+    <sub-class-of type="application/json"/>
+    <glob pattern="*.cpuprofile"/>
+  </mime-type>
+  <mime-type type="application/x-pprof">
+    <comment>pprof profile</comment>
+    <glob pattern="*.pprof"/>
+    <glob pattern="*.pprof.gz"/>
+    <glob pattern="pprof.*.pb.gz" weight="60"/>
+    <glob pattern="profile.pb.gz"/>
+    <glob pattern="cpu.prof"/>
+    <glob pattern="mem.prof"/>
+  </mime-type>
+  <mime-type type="application/x-perf-data">
+    <comment>perf recording</comment>
+    <glob pattern="perf.data"/>
+    <glob pattern="perf.data.old"/>
+    <glob pattern="*.perf.data"/>
+    <magic priority="80">
+      <match type="string" offset="0" value="PERFILE2"/>
+      <match type="string" offset="0" value="2ELIFREP"/>
+    </magic>
+  </mime-type>
+  <mime-type type="text/x-folded-stacks">
+    <comment>Folded stacks</comment>
+    <sub-class-of type="text/plain"/>
+    <glob pattern="*.folded"/>
+  </mime-type>
+</mime-info>
