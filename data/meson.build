@@ -41,3 +41,10 @@ install_data('stalactite-export', install_dir: get_option('datadir') / meson.pro
 if get_option('window')
   subdir('desktop')
 endif
+
+# Compiled into the build folder too, where an uninstalled program finds it.
+if get_option('window')
+  install_data(app_id + '.gschema.xml', install_dir: get_option('datadir') / 'glib-2.0' / 'schemas')
+  compiled_schemas = gnome.compile_schemas(build_by_default: true, depend_files: app_id + '.gschema.xml')
+  gnome.post_install(glib_compile_schemas: true)
+endif

@@ -2,6 +2,8 @@
 
 #include "app/command-line.h"
 #include "app/compat.h"
+#include "app/recent-files.h"
+#include "app/settings.h"
 #include "app/window.h"
 #include "config.h"
 
@@ -50,6 +52,8 @@ start_up (GtkApplication *application)
 
   g_action_map_add_action_entries (G_ACTION_MAP (application), actions, G_N_ELEMENTS (actions),
                                    application);
+  stal_settings_install_color_scheme (application);
+  stal_recent_files_install (application);
   for (gsize i = 0; i < G_N_ELEMENTS (shortcuts); i++)
     gtk_application_set_accels_for_action (application, shortcuts[i].action,
                                            shortcuts[i].accelerators);

@@ -10,15 +10,18 @@ app_sources = files(
   'application.c',
   'command-line.c',
   'compat.c',
+  'data-files.c',
   'document.c',
   'filter-bar.c',
   'load-job.c',
   'main.c',
   'operation-actions.c',
   'query.c',
+  'recent-files.c',
   'run-chooser.c',
   'search-bar.c',
   'search-job.c',
+  'settings.c',
   'start-page.c',
   'trace-info.c',
   'trace-view.c',
@@ -89,5 +92,8 @@ app_sources = files(
   'widgets/table-model.c',
   'widgets/table-view.c',
 )
+
+# No source, but listed so that building the program alone compiles it too.
+app_sources += compiled_schemas
 
 app_program = executable('stalactite', app_sources, ui_resources, dependencies: app_deps, install: true)

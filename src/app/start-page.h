@@ -1,4 +1,4 @@
-/* What an empty window shows: Open, the bundled samples, and how to record. */
+/* What an empty window shows: Open, recent files, the bundled samples, and how to record. */
 #pragma once
 
 #include <adwaita.h>

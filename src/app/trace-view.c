@@ -5,6 +5,7 @@
 #include "app/pages/pages.h"
 #include "app/resources.h"
 #include "app/search-bar.h"
+#include "app/settings.h"
 #include "app/timeline/timeline.h"
 #include "app/widgets/page-switcher.h"
 #include "base/i18n.h"
@@ -142,6 +143,7 @@ add_inspector (StalTraceView *self, GActionMap *actions)
   GtkWidget *inspector = stal_inspector_new (self->document, actions);
 
   gtk_paned_set_end_child (self->lower, inspector);
+  stal_settings_keep_inspector_width (self->lower);
   if (gtk_stack_get_visible_child (self->pages))
     return;
   /* With no page to stand beside, it has the lower part to itself. */
@@ -250,6 +252,7 @@ stal_trace_view_new (StalDocument *document, GActionMap *actions)
       gtk_paned_set_start_child (self->paned, stal_timeline_new (document));
       g_signal_connect_swapped (self->paned, "notify::max-position",
                                 G_CALLBACK (on_first_allocation), self);
+      stal_settings_keep_timeline_share (self->paned);
     }
   return GTK_WIDGET (self);
 }

@@ -6,8 +6,10 @@
 #include "app/export/exporter.h"
 #include "app/load-job.h"
 #include "app/paste.h"
+#include "app/recent-files.h"
 #include "app/resources.h"
 #include "app/run-chooser.h"
+#include "app/settings.h"
 #include "app/start-page.h"
 #include "app/trace-info.h"
 #include "app/trace-view.h"
@@ -24,6 +26,7 @@ struct _StalWindow
   AdwApplicationWindow parent_instance;
   AdwWindowTitle *window_title;
   GtkMenuButton *run_button;
+  GMenu *recent_menu;
   GtkStack *stack;
   GtkWidget *cancel_button;
   GtkProgressBar *progress_bar;
@@ -127,6 +130,7 @@ show_trace (StalWindow *self, const StalTrace *trace, GListModel *files)
     self->own_actions = g_action_group_list_actions (G_ACTION_GROUP (self));
   self->document = stal_document_new (trace, files);
   g_action_map_add_action_entries (G_ACTION_MAP (self), actions, G_N_ELEMENTS (actions), self);
+  stal_recent_files_add (files);
   stal_run_chooser_install (self->run_button, trace, on_run_chosen);
   stal_compare_actions_install (GTK_WINDOW (self), self->document);
   stal_actions_install (G_ACTION_MAP (self), self->document);
@@ -339,6 +343,7 @@ stal_window_class_init (StalWindowClass *class)
   gtk_widget_class_set_template_from_resource (widget_class, STAL_RESOURCE ("window.ui"));
   gtk_widget_class_bind_template_child (widget_class, StalWindow, window_title);
   gtk_widget_class_bind_template_child (widget_class, StalWindow, run_button);
+  gtk_widget_class_bind_template_child (widget_class, StalWindow, recent_menu);
   gtk_widget_class_bind_template_child (widget_class, StalWindow, stack);
   gtk_widget_class_bind_template_child (widget_class, StalWindow, cancel_button);
   gtk_widget_class_bind_template_child (widget_class, StalWindow, progress_bar);
@@ -366,6 +371,8 @@ stal_window_init (StalWindow *self)
   g_action_map_add_action_entries (G_ACTION_MAP (self), actions, G_N_ELEMENTS (actions), self);
   stal_paste_install (self);
   gtk_widget_init_template (GTK_WIDGET (self));
+  stal_settings_keep_window_size (GTK_WINDOW (self));
+  stal_recent_files_offer (GTK_WINDOW (self), self->recent_menu);
   g_signal_connect_swapped (drop, "drop", G_CALLBACK (on_drop), self);
   gtk_widget_add_controller (GTK_WIDGET (self), GTK_EVENT_CONTROLLER (drop));
 }

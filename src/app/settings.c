@@ -1,0 +1,259 @@
+#include "app/settings.h"
+
+#include "app/data-files.h"
+#include "config.h"
+
+#define COLOR_SCHEME "color-scheme"
+#define WINDOW_WIDTH "window-width"
+#define WINDOW_HEIGHT "window-height"
+#define WINDOW_MAXIMIZED "window-maximized"
+#define TIMELINE_SHARE "timeline-share"
+#define INSPECTOR_WIDTH "inspector-width"
+
+#define MAX_PIXELS 16384
+#define DIVIDER_PIXELS 1
+/* A width chosen on a large screen must leave room for the page on a small one. */
+#define MOST_INSPECTOR_SHARE 0.6
+#define WAS_DRAGGED "stal-was-dragged"
+
+/* GSettings aborts on a key that its schema lacks, as that of another version may. */
+static GSettings *
+create_from (GSettingsSchemaSource *source)
+{
+  static const char *const keys[] = { COLOR_SCHEME,     WINDOW_WIDTH,   WINDOW_HEIGHT,
+                                      WINDOW_MAXIMIZED, TIMELINE_SHARE, INSPECTOR_WIDTH };
+  g_autoptr (GSettingsSchema) schema =
+      source ? g_settings_schema_source_lookup (source, STAL_APP_ID, TRUE) : NULL;
+
+  for (gsize i = 0; i < G_N_ELEMENTS (keys); i++)
+    if (!schema || !g_settings_schema_has_key (schema, keys[i]))
+      return NULL;
+  return g_settings_new_full (schema, NULL, NULL);
+}
+
+static GSettings *
+create_from_own_schema (void)
+{
+  g_autofree char *path = stal_data_files_find ("glib-2.0/schemas", "gschemas.compiled");
+  g_autofree char *folder = path ? g_path_get_dirname (path) : NULL;
+  GSettingsSchemaSource *source =
+      folder ? g_settings_schema_source_new_from_directory (folder, NULL, FALSE, NULL) : NULL;
+  GSettings *settings = create_from (source);
+
+  g_clear_pointer (&source, g_settings_schema_source_unref);
+  return settings;
+}
+
+/* NULL if there is no schema. */
+static GSettings *
+get_settings (void)
+{
+  static GSettings *settings;
+  static gboolean was_sought;
+
+  if (!was_sought)
+    settings = create_from_own_schema ();
+  if (!was_sought && !settings)
+    settings = create_from (g_settings_schema_source_get_default ());
+  was_sought = TRUE;
+  return settings;
+}
+
+static gboolean
+apply_color_scheme (GSimpleAction *action, GVariant *name)
+{
+  static const struct
+  {
+    const char *name;
+    AdwColorScheme scheme;
+  } schemes[] = {
+    { "system", ADW_COLOR_SCHEME_DEFAULT },
+    { "light", ADW_COLOR_SCHEME_FORCE_LIGHT },
+    { "dark", ADW_COLOR_SCHEME_FORCE_DARK },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (schemes); i++)
+    if (g_str_equal (schemes[i].name, g_variant_get_string (name, NULL)))
+      {
+        adw_style_manager_set_color_scheme (adw_style_manager_get_default (), schemes[i].scheme);
+        g_simple_action_set_state (action, name);
+        return TRUE;
+      }
+  return FALSE;
+}
+
+static void
+choose_color_scheme (GSimpleAction *action, GVariant *name)
+{
+  if (apply_color_scheme (action, name) && get_settings ())
+    g_settings_set_value (get_settings (), COLOR_SCHEME, name);
+}
+
+static void
+read_color_scheme (GSimpleAction *action)
+{
+  g_autoptr (GVariant) name = g_settings_get_value (get_settings (), COLOR_SCHEME);
+
+  apply_color_scheme (action, name);
+}
+
+void
+stal_settings_install_color_scheme (GtkApplication *application)
+{
+  g_autoptr (GSimpleAction) action = g_simple_action_new_stateful (
+      "color-scheme", G_VARIANT_TYPE_STRING, g_variant_new_string ("system"));
+
+  g_signal_connect (action, "change-state", G_CALLBACK (choose_color_scheme), NULL);
+  g_action_map_add_action (G_ACTION_MAP (application), G_ACTION (action));
+  if (!get_settings ())
+    return;
+  g_signal_connect_object (get_settings (), "changed::" COLOR_SCHEME,
+                           G_CALLBACK (read_color_scheme), action, G_CONNECT_SWAPPED);
+  read_color_scheme (action);
+}
+
+static void
+save_window_size (GtkWindow *window)
+{
+  int width, height;
+
+  gtk_window_get_default_size (window, &width, &height);
+  g_settings_set_int (get_settings (), WINDOW_WIDTH, CLAMP (width, 1, MAX_PIXELS));
+  g_settings_set_int (get_settings (), WINDOW_HEIGHT, CLAMP (height, 1, MAX_PIXELS));
+  g_settings_set_boolean (get_settings (), WINDOW_MAXIMIZED, gtk_window_is_maximized (window));
+}
+
+void
+stal_settings_keep_window_size (GtkWindow *window)
+{
+  GSettings *settings = get_settings ();
+
+  if (!settings)
+    return;
+  gtk_window_set_default_size (window, g_settings_get_int (settings, WINDOW_WIDTH),
+                               g_settings_get_int (settings, WINDOW_HEIGHT));
+  if (g_settings_get_boolean (settings, WINDOW_MAXIMIZED))
+    gtk_window_maximize (window);
+  g_signal_connect (window, "unrealize", G_CALLBACK (save_window_size), NULL);
+}
+
+static gboolean
+divides_height (GtkPaned *paned)
+{
+  return gtk_orientable_get_orientation (GTK_ORIENTABLE (paned)) == GTK_ORIENTATION_VERTICAL;
+}
+
+static int
+get_length (GtkPaned *paned)
+{
+  return MAX (gtk_widget_get_size (GTK_WIDGET (paned),
+                                   gtk_orientable_get_orientation (GTK_ORIENTABLE (paned))),
+              1);
+}
+
+static void
+save_divider (GtkPaned *paned)
+{
+  int position = gtk_paned_get_position (paned);
+  int length = get_length (paned);
+
+  if (divides_height (paned))
+    g_settings_set_double (get_settings (), TIMELINE_SHARE,
+                           (double) CLAMP (position, 1, length) / length);
+  else
+    g_settings_set_int (get_settings (), INSPECTOR_WIDTH,
+                        CLAMP (length - DIVIDER_PIXELS - position, 0, MAX_PIXELS));
+}
+
+static void
+on_drag_update (GObject *paned)
+{
+  g_object_set_data (paned, WAS_DRAGGED, paned);
+}
+
+/* A press anywhere in the panes ends a drag, but only one on the divider updates it. */
+static void
+on_drag_end (GtkPaned *paned)
+{
+  if (g_object_steal_data (G_OBJECT (paned), WAS_DRAGGED))
+    save_divider (paned);
+}
+
+static gboolean
+on_divider_key (GtkPaned *paned)
+{
+  gboolean is_moving = gtk_widget_is_focus (GTK_WIDGET (paned));
+
+  if (is_moving)
+    save_divider (paned);
+  return is_moving;
+}
+
+/* The position alone does not tell, since it also changes with the window and the contents. */
+static void
+save_when_user_moves (GtkPaned *paned)
+{
+  g_autoptr (GListModel) controllers = gtk_widget_observe_controllers (GTK_WIDGET (paned));
+
+  for (guint i = 0; i < g_list_model_get_n_items (controllers); i++)
+    {
+      g_autoptr (GObject) controller = g_list_model_get_item (controllers, i);
+      if (!GTK_IS_GESTURE_DRAG (controller))
+        continue;
+      g_signal_connect_swapped (controller, "drag-update", G_CALLBACK (on_drag_update), paned);
+      g_signal_connect_swapped (controller, "drag-end", G_CALLBACK (on_drag_end), paned);
+    }
+  g_signal_connect_after (paned, "move-handle", G_CALLBACK (on_divider_key), NULL);
+}
+
+static void
+place_divider (GtkPaned *paned, double position)
+{
+  int least, most;
+
+  g_object_get (paned, "min-position", &least, "max-position", &most, NULL);
+  gtk_paned_set_position (paned, CLAMP ((int) (position + 0.5), least, most));
+}
+
+static void
+restore_timeline_share (GtkPaned *paned)
+{
+  double share = g_settings_get_double (get_settings (), TIMELINE_SHARE);
+
+  g_signal_handlers_disconnect_by_func (paned, restore_timeline_share, NULL);
+  if (share > 0)
+    place_divider (paned, share * get_length (paned));
+}
+
+static void
+restore_inspector_width (GtkPaned *paned)
+{
+  int width = g_settings_get_int (get_settings (), INSPECTOR_WIDTH);
+  int length = get_length (paned);
+
+  g_signal_handlers_disconnect_by_func (paned, restore_inspector_width, NULL);
+  if (width > 0)
+    place_divider (paned, length - DIVIDER_PIXELS - MIN (width, length * MOST_INSPECTOR_SHARE));
+}
+
+/* A divider gets its limits when both panes are first laid out. */
+static void
+keep_divider (GtkPaned *paned, GCallback restore)
+{
+  if (!get_settings ())
+    return;
+  g_signal_connect (paned, "notify::max-position", restore, NULL);
+  save_when_user_moves (paned);
+}
+
+void
+stal_settings_keep_timeline_share (GtkPaned *paned)
+{
+  keep_divider (paned, G_CALLBACK (restore_timeline_share));
+}
+
+void
+stal_settings_keep_inspector_width (GtkPaned *paned)
+{
+  keep_divider (paned, G_CALLBACK (restore_inspector_width));
+}
