@@ -6,6 +6,8 @@
 #define MAX_COORDINATE 1e7
 /* Fewer characters than this before an ellipsis say nothing. */
 #define LEAST_CHARACTERS 2
+#define LEAST_SHORTENED_WIDTH 24
+#define MAX_TINY_TEXT_BYTES 6 /* two wide characters */
 
 StalCanvas *
 stal_canvas_new (const char *font_family, double scale)
@@ -298,10 +300,20 @@ draw_vector_text (StalCanvas *self, const char *text, StalRect box, double align
   StalRect shown = stal_rect_intersect (taken, self->clip);
   if (self->note_text && shown.width > 0 && shown.height > 0)
     self->note_text (self->note_data, text, shown);
-  cairo_move_to (self->cr, taken.x, taken.y);
+  cairo_move_to (self->cr, taken.x,
+                 box.y + box.height / 2 + stal_glyphs_get_baseline (self->fonts[font]) -
+                     pango_units_to_double (pango_layout_get_baseline (layout)));
   pango_cairo_show_layout (self->cr, layout);
   cairo_new_path (self->cr);
   return width;
+}
+
+/* A narrow box takes shaped text only whole, and longer text is not shaped to find that out. */
+static gboolean
+has_room_for_shaped (StalCanvas *self, const char *text, StalFont font, double width)
+{
+  return width >= LEAST_SHORTENED_WIDTH || (strlen (text) <= MAX_TINY_TEXT_BYTES &&
+                                            stal_canvas_measure_text (self, text, font) <= width);
 }
 
 double
@@ -312,7 +324,7 @@ stal_canvas_draw_text (StalCanvas *self, const char *text, StalRect box, double 
   int max_width = to_device (self, box.width);
   Fit fit = fit_text (glyphs, text, max_width);
 
-  if (fit.end == text || (!fit.end && box.width < 24))
+  if (fit.end == text || (!fit.end && !has_room_for_shaped (self, text, font, box.width)))
     return 0;
   if (!self->pixels)
     return draw_vector_text (self, text, box, align, font, color);

@@ -70,6 +70,12 @@ stal_glyphs_create_layout (PangoContext *context, const PangoFontDescription *fo
   return layout;
 }
 
+int
+stal_glyphs_get_baseline (const PangoFontDescription *font)
+{
+  return PANGO_PIXELS (pango_font_description_get_size (font) * 36 / 100);
+}
+
 static StalMask *
 render_mask (StalGlyphs *self, const char *text, int max_width)
 {
@@ -88,8 +94,7 @@ render_mask (StalGlyphs *self, const char *text, int max_width)
   cairo_destroy (cr);
   cairo_surface_flush (surface);
 
-  /* From the font's size and not the layout's, so that fallback fonts share the baseline. */
-  int baseline = PANGO_PIXELS (pango_font_description_get_size (self->font) * 36 / 100);
+  int baseline = stal_glyphs_get_baseline (self->font);
   *mask = (StalMask){
     logical.width,
     ink.x - 1,

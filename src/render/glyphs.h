@@ -32,3 +32,7 @@ const StalMask *stal_glyphs_get_text (StalGlyphs *self, const char *text, int ma
 /* One line of @text in @font, made printable and ellipsized to @max_width. */
 PangoLayout *stal_glyphs_create_layout (PangoContext *context, const PangoFontDescription *font,
                                         const char *text, double max_width);
+
+/* How far the baseline lies below the middle of the line. It comes from the font's size and not
+ * from a layout, so that fallback fonts share it. */
+int stal_glyphs_get_baseline (const PangoFontDescription *font);

@@ -20,6 +20,7 @@ view_dep = declare_dependency(
     'summary.c',
     'table-writer.c',
     'table.c',
+    'text-width.c',
     'tables/actor-table.c',
     'tables/call-list.c',
     'track-layout.c',

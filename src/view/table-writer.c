@@ -2,6 +2,7 @@
 
 #include "base/i18n.h"
 #include "base/plain-text.h"
+#include "view/text-width.h"
 
 #include <math.h>
 
@@ -10,16 +11,6 @@
 #define N_MEASURED_ROWS 2000
 #define MAX_COLUMN_WIDTH 72
 #define MAX_INDENT 100
-
-static gsize
-count_cells (const char *text)
-{
-  gsize width = 0;
-
-  for (; *text; text = g_utf8_next_char (text))
-    width += 1 + ((guint8) *text >= 0x80 && g_unichar_iswide (g_utf8_get_char (text)));
-  return width;
-}
 
 static void
 append_spaces (GString *out, gsize count)
@@ -68,7 +59,7 @@ stal_table_write_text (const StalTable *table, FILE *out)
       if (is_in_text (&table->columns[column]))
         {
           format_cell (table, row, column, scratch, cell);
-          gsize width = count_cells (cell->str);
+          gsize width = stal_text_count_cells (cell->str);
           widths[column] = CLAMP (width, widths[column], MAX_COLUMN_WIDTH);
         }
   for (gssize row = -1; row < (gssize) table->n_rows && !ferror (out); row++)
@@ -79,7 +70,7 @@ stal_table_write_text (const StalTable *table, FILE *out)
           if (!is_in_text (&table->columns[column]))
             continue;
           format_cell (table, row, column, scratch, cell);
-          gsize width = count_cells (cell->str);
+          gsize width = stal_text_count_cells (cell->str);
           gsize padding = widths[column] - MIN (width, widths[column]);
           gboolean numeric = table->columns[column].flags & STAL_COLUMN_NUMERIC;
           append_spaces (line, numeric ? padding : 0);

@@ -70,6 +70,18 @@ STAL_TEST (long_text_is_cut_to_its_box)
     }
 }
 
+STAL_TEST (one_wide_character_shows_in_a_box_of_its_width)
+{
+  g_auto (Image) image = image_begin (40, 20, 1);
+  StalRect box = { 5, 0, stal_canvas_measure_text (image.canvas, "行", STAL_FONT_REGULAR), 20 };
+
+  ck_assert_double_eq (
+      stal_canvas_draw_text (image.canvas, "行数の合計", box, 0, STAL_FONT_REGULAR, BLACK), 0);
+  ck_assert_double_eq (stal_canvas_draw_text (image.canvas, "行", box, 0, STAL_FONT_REGULAR, BLACK),
+                       box.width);
+  ck_assert_int_gt (image_find_ink (&image).width, 0);
+}
+
 STAL_TEST (text_aligns_right_at_its_measured_width)
 {
   g_auto (Image) image = image_begin (200, 20, 1);

@@ -62,6 +62,16 @@ STAL_TEST (text_columns_line_up_around_wide_characters)
                          "関数名     1\n");
 }
 
+STAL_TEST (combining_marks_take_no_room_in_a_column)
+{
+  StalValue values[] = { stal_value_text ("e\u0301"), stal_value_text ("タク\u3099") };
+
+  stal_assert_taken_str (write_and_free (new_table (values, 2), stal_table_write_text),
+                         "Value  Item\n"
+                         "e\u0301         0\n"
+                         "タク\u3099      1\n");
+}
+
 STAL_TEST (names_cannot_drive_a_terminal)
 {
   StalValue name = stal_value_text ("\033[2J\n\177\302\233\"\\");

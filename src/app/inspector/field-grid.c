@@ -1,6 +1,7 @@
 #include "app/inspector/field-grid.h"
 
 #include "base/i18n.h"
+#include "view/text-width.h"
 
 #define MAX_NAME_CHARS 16
 
@@ -24,7 +25,7 @@ name_new (const char *name)
 {
   GtkWidget *label = g_object_new (GTK_TYPE_LABEL, "label", name, "xalign", 0.0, "yalign", 0.0,
                                    "ellipsize", PANGO_ELLIPSIZE_MIDDLE, "width-chars",
-                                   (int) MIN (g_utf8_strlen (name, -1), MAX_NAME_CHARS - 2),
+                                   (int) MIN (stal_text_count_cells (name), MAX_NAME_CHARS - 2),
                                    "max-width-chars", MAX_NAME_CHARS, "tooltip-text", name, NULL);
 
   gtk_widget_add_css_class (label, "dim-label");

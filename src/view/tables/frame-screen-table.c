@@ -1,6 +1,7 @@
 #include "view/tables/frame-screen-table.h"
 
 #include "view/frame-cause.h"
+#include "view/text-width.h"
 
 /* The column of causes grows in steps, so that it seldom changes while a range is dragged. */
 #define CAUSE_WIDTH_STEP 40
@@ -103,14 +104,15 @@ static int
 measure_causes (const StalFrameSummary *summary)
 {
   g_autoptr (GString) cause = g_string_new (NULL);
-  glong longest = 0;
+  gsize longest = 0;
 
   for (gsize i = 0, n_measured = 0; i < summary->frames.len && n_measured < N_MEASURED_CAUSES; i++)
     {
       g_string_truncate (cause, 0);
       stal_frame_append_cause (summary->trace, summary->frames.data[i],
                                summary->filter.assumed_period_ns, cause);
-      longest = MAX (longest, g_utf8_strlen (cause->str, -1));
+      gsize cells = stal_text_count_cells (cause->str);
+      longest = MAX (longest, cells);
       n_measured += cause->len > 0;
     }
   return (int) MIN ((longest * CHARACTER_WIDTH / CAUSE_WIDTH_STEP + 1) * CAUSE_WIDTH_STEP,

@@ -2,6 +2,7 @@
 
 #include "base/i18n.h"
 #include "view/frame-cause.h"
+#include "view/text-width.h"
 
 #define START_RESOLUTION_NS 1000000
 
@@ -171,7 +172,8 @@ stal_frame_table_new (const StalFrameSummary *summary)
         continue;
       self->columns[FIRST_STAGE + self->stages.len] =
           (StalColumn){ dup_stage_key (self, stage->name), stage->name,
-                        CLAMP (24 + 8 * (int) MIN (strlen (stage->name), 100), 84, 150),
+                        CLAMP (24 + 8 * (int) MIN (stal_text_count_cells (stage->name), 100), 84,
+                               150),
                         STAL_COLUMN_NUMERIC | STAL_COLUMN_SPARE };
       stal_array_push (&self->stages, *id);
     }

@@ -1,6 +1,7 @@
 #include "view/tables/raw-table.h"
 
 #include "base/i18n.h"
+#include "view/text-width.h"
 
 /* Columns are sized by their first rows. */
 #define N_MEASURED_ROWS 200
@@ -152,7 +153,7 @@ static StalColumn
 measure_column (const RowTable *self, guint column, GString *scratch, GString *text)
 {
   const StalRawColumn *raw = &self->raw->columns.data[column];
-  glong length = g_utf8_strlen (raw->title, -1);
+  gsize length = stal_text_count_cells (raw->title);
   gboolean has_figures = FALSE;
   gboolean has_words = FALSE;
 
@@ -160,7 +161,7 @@ measure_column (const RowTable *self, guint column, GString *scratch, GString *t
     {
       StalValueType type = format_cell (self, row, column, scratch, text);
       gboolean is_figure = type != STAL_VALUE_TEXT && !g_ascii_isalpha (text->str[0]);
-      glong cell_length = g_utf8_strlen (text->str, -1);
+      gsize cell_length = stal_text_count_cells (text->str);
       length = MAX (length, cell_length);
       has_figures |= text->len > 0 && is_figure;
       has_words |= text->len > 0 && !is_figure;
