@@ -1,15 +1,10 @@
 #include "app/application.h"
-#include "base/i18n.h"
-
-#include <locale.h>
+#include "base/language.h"
 
 int
 main (int argc, char **argv)
 {
-  setlocale (LC_ALL, "");
-  bindtextdomain (GETTEXT_PACKAGE, STAL_LOCALEDIR);
-  bind_textdomain_codeset (GETTEXT_PACKAGE, "UTF-8");
-  textdomain (GETTEXT_PACKAGE);
+  stal_language_init ();
   g_set_application_name ("Stalactite");
 
   g_autoptr (GApplication) application = stal_application_new ();

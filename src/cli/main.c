@@ -1,5 +1,6 @@
 #include "base/error.h"
 #include "base/i18n.h"
+#include "base/language.h"
 #include "base/near-names.h"
 #include "cli/commands.h"
 #include "cli/session.h"
@@ -93,6 +94,9 @@ run (char **argv, GError **error)
    */
   if (options.format != STAL_FORMAT_TEXT || command->takes & STAL_TAKES_PICTURE)
     setlocale (LC_NUMERIC, "C");
+  /* Importers make up names such as “[unknown]”, so the language changes before they run. */
+  if (options.format != STAL_FORMAT_TEXT)
+    setlocale (LC_MESSAGES, "C");
   if (!command->run (&options, error))
     return FALSE;
   if (fflush (stdout) == 0 && !ferror (stdout))
@@ -107,10 +111,7 @@ main (int argc, char **argv)
 {
   g_autoptr (GError) error = NULL;
 
-  setlocale (LC_ALL, "");
-  bindtextdomain (GETTEXT_PACKAGE, STAL_LOCALEDIR);
-  bind_textdomain_codeset (GETTEXT_PACKAGE, "UTF-8");
-  textdomain (GETTEXT_PACKAGE);
+  stal_language_init ();
 
   if (argc < 2)
     {

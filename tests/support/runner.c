@@ -40,6 +40,8 @@ stal_test_use_decimal_point (void)
 int
 main (void)
 {
+  /* Tests read the messages of the programs that they start. */
+  g_setenv ("LANGUAGE", "en", TRUE);
   /* A locale that is missing must not pass as a run under it. */
   if (g_getenv ("STALACTITE_TEST_COMMA_LOCALE") &&
       (!setlocale (LC_ALL, "") || !g_str_equal (localeconv ()->decimal_point, ",")))

@@ -192,13 +192,14 @@ def _item_text(item):
     return next(filter(None, item.labels()), item.name)
 
 
-def launch(args=(), dark=False, size=(1400, 900), env=None, program=PROGRAM):
+def launch(args=(), dark=False, size=(1400, 900), env=None, program=PROGRAM, locale=None):
     """Start the application and wait for its window. A GTK critical ends it, failing the test."""
     session.start()
     app = App([program, *args], {
         **os.environ,
         "G_DEBUG": "fatal-criticals",
         "ADW_DEBUG_COLOR_SCHEME": "prefer-dark" if dark else "prefer-light",
+        **(session.locale_environment(locale) if locale else {}),
         **(env or {}),
     })
     try:

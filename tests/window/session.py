@@ -61,6 +61,15 @@ def _address_of(server):
 
 
 @functools.cache
+def locale_environment(name):
+    """Compile a locale such as "es_ES", and return the variables that make a program use it."""
+    folder = start() / "locales"
+    folder.mkdir(exist_ok=True)
+    run("localedef", "-i", name, "-f", "UTF-8", folder / f"{name}.UTF-8")
+    return {"LOCPATH": str(folder), "LC_ALL": f"{name}.UTF-8"}
+
+
+@functools.cache
 def start():
     """Move this process into a new desktop until it exits. Returns a scratch folder.
 
