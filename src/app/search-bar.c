@@ -38,6 +38,7 @@ describe_count (const StalSearchResult *result)
                                         result->is_partial ? "+" : "", NULL);
 
   if (result->position)
+    /* Translators: which search match this is, for example "3 of 20". */
     return g_strdup_printf (_ ("%s of %s"), stal_format_count ((gint64) result->position).text,
                             count);
   if (result->n_matches)

@@ -27,7 +27,14 @@ reduce (double *value, guint max_steps)
   return steps;
 }
 
-static const char *const time_units[] = { "ns", "µs", "ms", "s" };
+static const char *
+get_time_unit (guint step)
+{
+  static const char *const units[] = { NC_ ("unit", "ns"), NC_ ("unit", "µs"), NC_ ("unit", "ms"),
+                                       NC_ ("unit", "s") };
+
+  return g_dpgettext2 (GETTEXT_PACKAGE, "unit", units[step]);
+}
 
 static StalFigure
 format_nanoseconds (double value)
@@ -35,10 +42,10 @@ format_nanoseconds (double value)
   guint step = reduce (&value, 3);
 
   if (step == 0)
-    return figure_printf ("%.0f ns", value);
+    return figure_printf ("%.0f %s", value, get_time_unit (step));
   if (fabs (value) >= 7200)
-    return figure_printf ("%.2f h", value / 3600);
-  return figure_printf ("%.2f %s", value, time_units[step]);
+    return figure_printf ("%.2f %s", value / 3600, C_ ("unit", "h"));
+  return figure_printf ("%.2f %s", value, get_time_unit (step));
 }
 
 StalFigure
@@ -67,10 +74,13 @@ format_number (double value)
 static StalFigure
 format_bytes (double value)
 {
-  static const char *const units[] = { "B", "kB", "MB", "GB", "TB", "PB", "EB" };
+  static const char *const units[] = { NC_ ("unit", "B"),  NC_ ("unit", "kB"), NC_ ("unit", "MB"),
+                                       NC_ ("unit", "GB"), NC_ ("unit", "TB"), NC_ ("unit", "PB"),
+                                       NC_ ("unit", "EB") };
   guint step = reduce (&value, G_N_ELEMENTS (units) - 1);
 
-  return figure_printf ("%.*f %s", step ? 2 : 0, value, units[step]);
+  return figure_printf ("%.*f %s", step ? 2 : 0, value,
+                        g_dpgettext2 (GETTEXT_PACKAGE, "unit", units[step]));
 }
 
 StalFigure
@@ -120,10 +130,11 @@ stal_format_time (gint64 ns, gint64 resolution_ns)
   /* Whole numbers throughout: hours into a trace, a double no longer holds the nanoseconds. */
   const char *sign = ns < 0 ? "-" : "";
   if (decimals == 0)
-    return figure_printf ("%s%" G_GUINT64_FORMAT " %s", sign, magnitude / unit, time_units[step]);
+    return figure_printf ("%s%" G_GUINT64_FORMAT " %s", sign, magnitude / unit,
+                          get_time_unit (step));
   return figure_printf ("%s%" G_GUINT64_FORMAT "%s%0*" G_GUINT64_FORMAT " %s", sign,
                         magnitude / unit, localeconv ()->decimal_point, decimals,
-                        magnitude % unit / last_digit, time_units[step]);
+                        magnitude % unit / last_digit, get_time_unit (step));
 }
 
 const char *

@@ -64,6 +64,7 @@ add_runs (Facts *facts, const StalTrace *trace)
 {
   json_object *runs = json_object_new_array ();
 
+  /* Translators: a noun: one of the recordings in an Instruments trace. */
   add_fact (facts, "run", _ ("Run"), stal_value_of (STAL_VALUE_NUMBER, trace->run));
   for (gsize i = 0; i < trace->runs.len; i++)
     {

@@ -104,7 +104,8 @@ describe (const Entry *entry)
   if (entry->place_kind == STAL_PLACE_BYTE)
     /* Translators: what went wrong, how often, and where. */
     return g_strdup_printf (_ ("%s: %s, first at byte %s."), entry->text, count.text, place.text);
-  return g_strdup_printf ("%s: %s.", entry->text, count.text);
+  /* Translators: what went wrong, and how often. */
+  return g_strdup_printf (_ ("%s: %s."), entry->text, count.text);
 }
 
 GStrv

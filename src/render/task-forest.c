@@ -292,6 +292,7 @@ describe_state (GString *text, const StalTrace *trace, StalTaskId task, gint64 t
   if (index == trace->tasks.data[task].end_span || trace->task_spans.data[index].start > time)
     return;
   const StalTaskSpan *span = &trace->task_spans.data[index];
+  /* Translators: a task's state and how long it lasted. */
   add_line (text, _ ("%s for %s"), trace->task_states.data[span->state].name,
             stal_format_duration (span->end - span->start).text);
 }

@@ -121,6 +121,7 @@ add_times (StalInspection *self, const StalTrace *trace, StalSliceRef slice)
   const StalLane *lane = &trace->lanes.data[slice.lane];
   StalRange range = stal_trace_get_slice_range (trace, slice);
 
+  /* Translators: a noun: when something began. */
   add_field (self, lane->role == STAL_LANE_INSTANTS ? _ ("Time") : _ ("Start"),
              stal_format_time (range.start, 1).text);
   if (lane->role == STAL_LANE_INSTANTS)

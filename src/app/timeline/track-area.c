@@ -81,6 +81,7 @@ update_description (StalTrackArea *self, const StalScene *scene)
         g_string_append_printf (text, "%s%s", text->len ? ", " : "", name);
       }
   else
+    /* Translators: the length of the visible time, and when it begins. */
     g_string_printf (text, _ ("Showing %s from %s"),
                      stal_format_duration ((gint64) viewport->span_ns).text,
                      stal_format_time (viewport->origin_ns, 1).text);

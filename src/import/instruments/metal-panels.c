@@ -106,6 +106,7 @@ stal_metal_find_panels (StalMetal *self, StalIntMap *tracks, GError **error)
     {
       const Name *title = &reader.names.data[reader.names.data[name->panel].title];
       StalTrackId track = stal_metal_intern_top_track (self, STAL_TRACK_EVENTS,
+                                                       /* Translators: a noun: a screen. */
                                                        *title->text ? title->text : _ ("Display"),
                                                        STAL_RANK_FRAME_DISPLAY);
       if (name != title && *name->text)

@@ -109,6 +109,7 @@ stal_task_spans_describe (const StalTrace *trace, guint32 id)
   add_line (text, stal_trace_dup_task_label (trace, span->task));
   /* Translators: a task's state, a duration and a moment. */
   add_line (text,
+            /* Translators: a task's state, how long it lasted, and when it began. */
             g_strdup_printf (_ ("%s for %s, from %s"), trace->task_states.data[span->state].name,
                              stal_format_duration (span->end - span->start).text,
                              stal_format_time (span->start, 1).text));

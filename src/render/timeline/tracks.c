@@ -194,6 +194,7 @@ stal_tracks_describe_slice (const StalTrace *trace, StalSliceRef slice)
   if (trace->lanes.data[slice.lane].role == STAL_LANE_INSTANTS)
     g_string_append_printf (text, _ ("At %s"), stal_format_time (range.start, 1).text);
   else
+    /* Translators: a duration, and when it began. */
     g_string_append_printf (text, _ ("%s, from %s"),
                             stal_format_duration (range.end - range.start).text,
                             stal_format_time (range.start, 1).text);

@@ -158,11 +158,13 @@ describe_side (GString *text, const StalProfile *profile, const StalSideSource *
 
   stal_text_append_printable (text, source->name);
   if (profile->trace->runs.len > 1)
+    /* Translators: follows a file's name. */
     g_string_append_printf (text, _ (", run %u"), profile->trace->run);
   if (profile->trace->baseline_measure != STAL_NONE)
     g_string_append_printf (text, ", %s", profile->measure->name);
   if (profile->has_range)
     g_string_append_printf (
+        /* Translators: follows a file's name; the start and end of a range. */
         text, _ (", %s to %s"),
         stal_format_duration (CLAMP (range.start, 0, profile->trace->duration_ns)).text,
         stal_format_duration (CLAMP (range.end, 0, profile->trace->duration_ns)).text);

@@ -18,6 +18,7 @@ static const StalColumn columns[N_COLUMNS] = {
   [NAME] = { "name", N_ ("Figure"), 200, STAL_COLUMN_MAIN },
   [BASELINE] = { "baseline", N_ ("Baseline"), 100, STAL_COLUMN_NUMERIC },
   [CANDIDATE] = { "candidate", N_ ("Candidate"), 100, STAL_COLUMN_NUMERIC },
+  /* Translators: a noun: the difference from the baseline. */
   [CHANGE] = { "change", N_ ("Change"), 100, STAL_COLUMN_NUMERIC },
 };
 
