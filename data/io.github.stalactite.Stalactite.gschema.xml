@@ -8,7 +8,7 @@
         <choice value="dark"/>
       </choices>
       <default>'system'</default>
-      <summary>Color scheme</summary>
+      <summary>Colour scheme</summary>
       <description>Whether windows are light, dark, or as the desktop prefers.</description>
     </key>
     <key name="window-width" type="i">
