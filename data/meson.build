@@ -38,6 +38,7 @@ executable('bottlenecks', 'samples/bottlenecks.c', dependencies: dependency('thr
 install_data('stalactite-export', install_dir: get_option('datadir') / meson.project_name(),
   install_mode: 'rwxr-xr-x')
 
+subdir('shell')
 if get_option('window')
   subdir('desktop')
 endif

@@ -24,4 +24,5 @@ endforeach
 system_python = find_program('/usr/bin/python3', 'python3')
 subdir('project')
 subdir('window')
+subdir('install')
 subdir('benchmark')

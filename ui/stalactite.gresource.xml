@@ -29,4 +29,8 @@
     <file>trace-view.ui</file>
     <file>window.ui</file>
   </gresource>
+  <gresource prefix="/io/github/stalactite/Stalactite/icons/scalable/apps">
+    <file alias="io.github.stalactite.Stalactite.svg">../data/desktop/io.github.stalactite.Stalactite.svg</file>
+    <file alias="io.github.stalactite.Stalactite-symbolic.svg">../data/desktop/io.github.stalactite.Stalactite-symbolic.svg</file>
+  </gresource>
 </gresources>

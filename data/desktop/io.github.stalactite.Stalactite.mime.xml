@@ -7,13 +7,18 @@
   <mime-type type="application/x-execution-trace">
     <comment>Execution trace</comment>
     <glob pattern="*.trace"/>
-    <glob pattern="*.trace.gz"/>
-    <glob pattern="*.trace.zst"/>
     <magic priority="60">
       <match type="string" offset="0" value="go 1.">
         <match type="string" offset="7" value=" trace\0\0\0"/>
       </match>
     </magic>
+  </mime-type>
+  <mime-type type="application/x-compressed-execution-trace">
+    <comment>Compressed execution trace</comment>
+    <sub-class-of type="application/gzip"/>
+    <sub-class-of type="application/zstd"/>
+    <glob pattern="*.trace.gz" weight="60"/>
+    <glob pattern="*.trace.zst" weight="60"/>
   </mime-type>
   <mime-type type="application/x-instruments-template">
     <comment>Instruments recording</comment>
@@ -22,7 +27,7 @@
   <mime-type type="application/x-instruments-trace+zip">
     <comment>Zipped Instruments recording</comment>
     <sub-class-of type="application/zip"/>
-    <glob pattern="*.trace.zip"/>
+    <glob pattern="*.trace.zip" weight="60"/>
   </mime-type>
   <mime-type type="application/x-xctrace-export+xml">
     <comment>Instruments export</comment>
@@ -51,9 +56,10 @@
   <mime-type type="application/x-speedscope+json">
     <comment>speedscope profile</comment>
     <sub-class-of type="application/json"/>
-    <glob pattern="*.speedscope.json"/>
+    <glob pattern="*.speedscope.json" weight="60"/>
     <glob pattern="*.json" weight="40"/>
-    <magic priority="70">
+    <!-- Above JSON Schema, which claims every file with a "$schema". -->
+    <magic priority="85">
       <match type="string" offset="0" value="{">
         <match type="string" offset="1:256" value="speedscope.app/file-format-schema.json"/>
       </match>
@@ -66,8 +72,9 @@
   </mime-type>
   <mime-type type="application/x-pprof">
     <comment>pprof profile</comment>
+    <sub-class-of type="application/gzip"/>
     <glob pattern="*.pprof"/>
-    <glob pattern="*.pprof.gz"/>
+    <glob pattern="*.pprof.gz" weight="60"/>
     <glob pattern="pprof.*.pb.gz" weight="60"/>
     <glob pattern="profile.pb.gz"/>
     <glob pattern="cpu.prof"/>

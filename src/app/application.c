@@ -50,6 +50,7 @@ start_up (GtkApplication *application)
 {
   static const GActionEntry actions[] = { { "about", show_about }, { "quit", quit } };
 
+  gtk_window_set_default_icon_name (STAL_APP_ID);
   g_action_map_add_action_entries (G_ACTION_MAP (application), actions, G_N_ELEMENTS (actions),
                                    application);
   stal_settings_install_color_scheme (application);

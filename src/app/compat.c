@@ -96,9 +96,9 @@ stal_compat_choose_target (GtkWindow *window, const char *title, const char *nam
 void
 stal_compat_show_about (GtkWindow *window)
 {
-  adw_show_about_window (window, "application-name", "Stalactite", "application-icon",
-                         "utilities-system-monitor-symbolic", "version", STAL_VERSION, "comments",
-                         _ ("View traces and profiles"), "license-type", GTK_LICENSE_MIT_X11, NULL);
+  adw_show_about_window (window, "application-name", "Stalactite", "application-icon", STAL_APP_ID,
+                         "version", STAL_VERSION, "comments", _ ("View traces and profiles"),
+                         "license-type", GTK_LICENSE_MIT_X11, NULL);
 }
 
 void

@@ -13,6 +13,7 @@ app_sources = files(
   'data-files.c',
   'document.c',
   'filter-bar.c',
+  'group-job.c',
   'load-job.c',
   'main.c',
   'operation-actions.c',

@@ -4,6 +4,7 @@
 #include "app/compare/compare-actions.h"
 #include "app/compat.h"
 #include "app/export/exporter.h"
+#include "app/group-job.h"
 #include "app/load-job.h"
 #include "app/paste.h"
 #include "app/recent-files.h"
@@ -240,11 +241,9 @@ on_run_chosen (GtkWindow *window, guint32 run)
     start_loading (self, stal_document_get_files (self->document), run);
 }
 
-void
-stal_window_open (StalWindow *self, GListModel *files)
+static void
+open_trace (StalWindow *self, GListModel *files)
 {
-  if (g_list_model_get_n_items (files) == 0)
-    return;
   if (self->document || self->progress)
     {
       self = stal_window_new (gtk_window_get_application (GTK_WINDOW (self)));
@@ -253,6 +252,15 @@ stal_window_open (StalWindow *self, GListModel *files)
   g_autofree char *title = stal_load_dup_name (files);
   set_title (self, title, "");
   start_loading (self, files, STAL_RUN_DEFAULT);
+}
+
+void
+stal_window_open (StalWindow *self, GListModel *files)
+{
+  if (g_list_model_get_n_items (files) == 1)
+    open_trace (self, files);
+  else if (g_list_model_get_n_items (files) > 1)
+    stal_group_job_start (self, files, open_trace);
 }
 
 static void

@@ -8,7 +8,7 @@ G_DECLARE_FINAL_TYPE (StalWindow, stal_window, STAL, WINDOW, AdwApplicationWindo
 
 StalWindow *stal_window_new (GtkApplication *application);
 
-/* Opens the GFiles in @files as one trace: here, or in a new window if this one is taken. */
+/* Opens each trace among the GFiles in @files: here, or in a new window if this one is taken. */
 void stal_window_open (StalWindow *self, GListModel *files);
 /* The same for a value that holds a GdkFileList. */
 void stal_window_open_list (StalWindow *self, const GValue *value);

@@ -12,3 +12,4 @@ suites += {'folded': cli_suite + {'sources': files('test-folded.c'), 'dependenci
 suites += {'deep-copy': {'sources': files('test-deep-copy.c'), 'dependencies': [profiles_dep]}}
 suites += {'variants': {'sources': files('test-variants.c')}}
 suites += {'roles': {'sources': files('test-roles.c'), 'dependencies': [profiles_dep]}}
+suites += {'groups': {'sources': files('test-groups.c')}}

@@ -4,6 +4,7 @@ window_tests = [
   'export_commands',
   'operations',
   'paste',
+  'drop',
   'compare',
   'profile',
   'frames',

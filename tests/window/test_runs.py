@@ -1,13 +1,12 @@
 """A synthetic recording with three runs in the real window: switching, Trace Info, comparing."""
 
-import plistlib
 import re
-import struct
 import tempfile
 import unittest
 from pathlib import Path
 
 from driver import launch
+from recordings import write_bundle
 
 PRIVATE = ["SECRET_TOKEN", "hunter2", "Private Mac", "bystander"]
 COLUMNS = [("time", "sample-time"), ("thread", "thread"), ("weight", "weight"),
@@ -95,18 +94,9 @@ class RunsTest(unittest.TestCase):
 
 class BundleTest(unittest.TestCase):
     def test_form_template_stands_for_its_bundle(self):
-        bundle = Path(self.enterContext(tempfile.TemporaryDirectory())) / "small.trace"
+        folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        bundle = write_bundle(folder / "small.trace")
         store = bundle / "corespace/run1/core/stores/indexed-store-0"
-        store.mkdir(parents=True)
-        (bundle / "form.template").write_bytes(
-            plistlib.dumps({"$objects": ["$null"], "$top": {}}, fmt=plistlib.FMT_BINARY))
-        (store / "schema.xml").write_text(
-            '<schema name="things" topology="XRT50_C22_TypeID"><column mnemonic="time" '
-            'engineeringType="XRSampleTimestampTypeID" '
-            'topologyField="XRTraceRelativeTimestampFieldID"/></schema>')
-        header = struct.pack("<7I", 0x12340a0a, 3, 40, 4096, 9, 9 * 16384, 16384)
-        (store / "bulkstore").write_bytes(header.ljust(4096, b"\0") + (5).to_bytes(9, "little"))
-
         app = self.enterContext(launch([bundle / "form.template"]))
         app.find("small.trace", role="label")
         app.find(re.compile("^instruments-bundle"), role="label")

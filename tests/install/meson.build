@@ -1,0 +1,19 @@
+if get_option('window')
+  test('desktop-file', find_program('desktop-file-validate', required: false, disabler: true),
+    args: desktop_file, suite: 'install')
+  test('metainfo', find_program('appstreamcli', required: false, disabler: true),
+    args: ['validate', '--no-net', metainfo_file], suite: 'install')
+
+  install_env = {
+    'STALACTITE': app_program.full_path(),
+    'STALACTITE_BUILD': meson.project_build_root(),
+    'STALACTITE_PREFIX': get_option('prefix'),
+    'PYTHONPATH': meson.project_source_root() / 'tests/window',
+  }
+  # They install the whole build, one at a time.
+  foreach name : ['files', 'manuals', 'double_click']
+    test('install-' + name, system_python, args: ['-B', files('test_' + name + '.py'), '-v'],
+      env: install_env, depends: [app_program, cli_program, desktop_file, metainfo_file],
+      suite: 'install', timeout: 600, is_parallel: false)
+  endforeach
+endif
