@@ -17,6 +17,7 @@
     <file>narrative-pane.ui</file>
     <file>narrative-row.ui</file>
     <file>search-bar.ui</file>
+    <file>shortcuts-window.ui</file>
     <file>start-page.ui</file>
     <file>style.css</file>
     <file>summary-view.ui</file>

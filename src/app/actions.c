@@ -7,6 +7,8 @@
 
 #define ZOOM_STEP 1.5
 #define PAN_STEP 0.15
+/* So many steps move the range by its own length. */
+#define RANGE_STEPS 4
 
 static gint64
 get_duration (StalDocument *document)
@@ -39,13 +41,70 @@ clear_range (StalViewState *state, GVariant *parameter, StalDocument *document)
   state->selection.range = STAL_RANGE_ALL;
 }
 
+static gint64
+get_anchor_time (const StalViewState *state, StalDocument *document)
+{
+  return stal_viewport_get_time (&state->viewport, stal_document_get_zoom_anchor (document));
+}
+
+static void
+set_span (StalViewState *state, gint64 start, gint64 end, StalDocument *document)
+{
+  g_autoptr (GVariant) range = g_variant_ref_sink (g_variant_new ("(xx)", start, end));
+
+  set_range (state, range, document);
+}
+
 static void
 set_range_to_view (StalViewState *state, GVariant *parameter, StalDocument *document)
 {
   StalRange shown = stal_viewport_get_range (&state->viewport);
-  g_autoptr (GVariant) range = g_variant_ref_sink (g_variant_new ("(xx)", shown.start, shown.end));
 
-  set_range (state, range, document);
+  set_span (state, shown.start, shown.end, document);
+}
+
+/* An edge that the new one passes goes to that end of the trace. */
+static void
+start_range_here (StalViewState *state, GVariant *parameter, StalDocument *document)
+{
+  gint64 time = get_anchor_time (state, document);
+  gint64 end = state->selection.range.end;
+
+  set_span (state, time, end > time ? end : G_MAXINT64, document);
+}
+
+static void
+end_range_here (StalViewState *state, GVariant *parameter, StalDocument *document)
+{
+  gint64 time = get_anchor_time (state, document);
+  gint64 start = state->selection.range.start;
+
+  set_span (state, start < time ? start : 0, time, document);
+}
+
+static void
+move_range (StalViewState *state, int direction, StalDocument *document)
+{
+  StalRange range = state->selection.range;
+
+  if (stal_range_is_all (range))
+    return;
+  gint64 step = MAX ((range.end - range.start) / RANGE_STEPS, 1);
+  gint64 room = MAX (direction < 0 ? range.start : get_duration (document) - range.end, 0);
+  gint64 shift = direction * MIN (step, room);
+  set_span (state, range.start + shift, range.end + shift, document);
+}
+
+static void
+move_range_left (StalViewState *state, GVariant *parameter, StalDocument *document)
+{
+  move_range (state, -1, document);
+}
+
+static void
+move_range_right (StalViewState *state, GVariant *parameter, StalDocument *document)
+{
+  move_range (state, 1, document);
 }
 
 static void
@@ -156,6 +215,10 @@ static const StalEditAction edits[] = {
   { "range", "(xx)", set_range },
   { "clear-range", NULL, clear_range },
   { "range-to-view", NULL, set_range_to_view },
+  { "start-range-here", NULL, start_range_here },
+  { "end-range-here", NULL, end_range_here },
+  { "move-range-left", NULL, move_range_left },
+  { "move-range-right", NULL, move_range_right },
   { "widen", NULL, widen },
   { "zoom", "d", zoom },
   { "zoom-in", NULL, zoom_in },

@@ -4,33 +4,16 @@
 #include "app/compat.h"
 #include "app/recent-files.h"
 #include "app/settings.h"
+#include "app/shortcuts-window.h"
+#include "app/shortcuts.h"
 #include "app/window.h"
 #include "config.h"
 
-static const struct
+static void
+show_shortcuts (GSimpleAction *action, GVariant *parameter, gpointer application)
 {
-  const char *action;
-  const char *accelerators[3];
-} shortcuts[] = {
-  { "app.quit", { "<Control>q" } },
-  { "window.close", { "<Control>w" } },
-  { "win.open", { "<Control>o" } },
-  { "win.open-folder", { "<Control><Shift>o" } },
-  { "win.trace-info", { "<Alt>Return" } },
-  { "win.export", { "<Control>e" } },
-  { "win.find", { "<Control>f" } },
-  { "win.find-next", { "<Control>g" } },
-  { "win.find-previous", { "<Control><Shift>g" } },
-  { "win.inspector", { "F9" } },
-  { "win.invert", { "<Control>i" } },
-  { "win.hide-system", { "<Control>h" } },
-  { "win.flatten-recursion", { "<Control>u" } },
-  { "win.by-thread", { "<Control>t" } },
-  { "win.by-state", { "<Control><Shift>t" } },
-  { "win.zoom-to-fit", { "<Control>0" } },
-  { "win.zoom-in", { "<Control>plus", "<Control>equal" } },
-  { "win.zoom-out", { "<Control>minus" } },
-};
+  stal_shortcuts_window_show (gtk_application_get_active_window (application));
+}
 
 static void
 show_about (GSimpleAction *action, GVariant *parameter, gpointer application)
@@ -48,16 +31,16 @@ quit (GSimpleAction *action, GVariant *parameter, gpointer application)
 static void
 start_up (GtkApplication *application)
 {
-  static const GActionEntry actions[] = { { "about", show_about }, { "quit", quit } };
+  static const GActionEntry actions[] = { { "about", show_about },
+                                          { "quit", quit },
+                                          { "shortcuts", show_shortcuts } };
 
   gtk_window_set_default_icon_name (STAL_APP_ID);
   g_action_map_add_action_entries (G_ACTION_MAP (application), actions, G_N_ELEMENTS (actions),
                                    application);
   stal_settings_install_color_scheme (application);
   stal_recent_files_install (application);
-  for (gsize i = 0; i < G_N_ELEMENTS (shortcuts); i++)
-    gtk_application_set_accels_for_action (application, shortcuts[i].action,
-                                           shortcuts[i].accelerators);
+  stal_shortcuts_install_global (application);
 }
 
 static void

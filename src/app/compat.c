@@ -132,6 +132,15 @@ stal_compat_make_sortable (GtkColumnViewColumn *column, guint index)
 }
 
 int
+stal_compat_get_column_index (GtkColumnViewColumn *column)
+{
+  GtkSorter *sorter = gtk_column_view_column_get_sorter (column);
+
+  gtk_sorter_compare (sorter, column, sorter);
+  return asked_column;
+}
+
+int
 stal_compat_get_sort_column (GtkColumnView *view, gboolean *reversed)
 {
   GtkSorter *sorter = gtk_column_view_get_sorter (view);

@@ -22,6 +22,7 @@ void stal_compat_show_message (GtkWindow *window, const char *heading, const cha
 
 /* Makes a click on @column's header choose it, though GTK sorts nothing. */
 void stal_compat_make_sortable (GtkColumnViewColumn *column, guint index);
+int stal_compat_get_column_index (GtkColumnViewColumn *column);
 /* The index of the chosen column, or -1. */
 int stal_compat_get_sort_column (GtkColumnView *view, gboolean *reversed);
 /* The list inside @view, whose actions scroll and whose children are the rows. */

@@ -3,6 +3,7 @@
 #include "app/operation-actions.h"
 #include "app/query.h"
 #include "app/resources.h"
+#include "app/timeline/time-area.h"
 #include "app/widgets/context-menu.h"
 #include "base/i18n.h"
 #include "base/plain-text.h"
@@ -146,15 +147,6 @@ on_scroll_clicked (StalFilterBar *self, GtkWidget *button)
   gtk_adjustment_set_value (self->scroll, gtk_adjustment_get_value (self->scroll) + step);
 }
 
-static char *
-describe_range (StalRange range)
-{
-  gint64 resolution = (range.end - range.start) / 100;
-
-  return g_strdup_printf (_ ("Range: %s to %s"), stal_format_time (range.start, resolution).text,
-                          stal_format_time (range.end, resolution).text);
-}
-
 static void
 rebuild_chips (StalFilterBar *self, const StalTrace *trace, const StalViewState *state)
 {
@@ -200,7 +192,7 @@ on_changed (StalFilterBar *self, StalChange change, StalDocument *document)
     rebuild_chips (self, trace, state);
   if (has_range && change & STAL_CHANGE_PROFILE)
     {
-      g_autofree char *text = describe_range (state->selection.range);
+      g_autofree char *text = stal_time_area_describe_range (state->selection.range);
       gtk_label_set_text (self->range_label, text);
     }
   if (change & STAL_CHANGE_MEASURE && state->selection.measure != STAL_NONE)

@@ -23,6 +23,9 @@ app_sources = files(
   'search-bar.c',
   'search-job.c',
   'settings.c',
+  'shortcuts.c',
+  'shortcuts-window.c',
+  'theme.c',
   'start-page.c',
   'trace-info.c',
   'trace-view.c',
@@ -91,6 +94,7 @@ app_sources = files(
   'widgets/table-input.c',
   'widgets/table-marks.c',
   'widgets/table-model.c',
+  'widgets/table-sort-keys.c',
   'widgets/table-view.c',
 )
 

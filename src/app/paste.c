@@ -2,6 +2,7 @@
 
 #include "app/compat.h"
 #include "app/load-job.h"
+#include "app/shortcuts.h"
 #include "base/i18n.h"
 
 #include <errno.h>
@@ -103,13 +104,9 @@ void
 stal_paste_install (StalWindow *window)
 {
   static const GActionEntry actions[] = { { "paste", paste } };
-  GtkEventController *keys = gtk_shortcut_controller_new ();
 
   g_action_map_add_action_entries (G_ACTION_MAP (window), actions, G_N_ELEMENTS (actions), window);
   /* Unlike an accelerator of the application, this gets the key only if no entry has taken it. */
-  gtk_shortcut_controller_add_shortcut (
-      GTK_SHORTCUT_CONTROLLER (keys),
-      gtk_shortcut_new (gtk_keyval_trigger_new (GDK_KEY_v, GDK_CONTROL_MASK),
-                        gtk_named_action_new ("win.paste")));
-  gtk_widget_add_controller (GTK_WIDGET (window), keys);
+  stal_shortcuts_attach (GTK_WIDGET (window), GTK_SHORTCUT_SCOPE_LOCAL, "win.paste",
+                         gtk_named_action_new ("win.paste"));
 }

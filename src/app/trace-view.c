@@ -6,6 +6,7 @@
 #include "app/resources.h"
 #include "app/search-bar.h"
 #include "app/settings.h"
+#include "app/shortcuts.h"
 #include "app/timeline/timeline.h"
 #include "app/widgets/page-switcher.h"
 #include "base/i18n.h"
@@ -29,19 +30,6 @@ struct _StalTraceView
 };
 
 G_DEFINE_FINAL_TYPE (StalTraceView, stal_trace_view, ADW_TYPE_BIN)
-
-/* Plain keys work wherever the focus is, except in an entry, which gets them first. */
-static const struct
-{
-  guint key;
-  const char *action;
-} keys[] = {
-  { GDK_KEY_w, "win.zoom-in" },           { GDK_KEY_s, "win.zoom-out" },
-  { GDK_KEY_a, "win.pan-left" },          { GDK_KEY_d, "win.pan-right" },
-  { GDK_KEY_z, "win.zoom-to-range" },     { GDK_KEY_r, "win.range-to-view" },
-  { GDK_KEY_m, "win.next-missed-frame" }, { GDK_KEY_n, "win.previous-missed-frame" },
-  { GDK_KEY_Escape, "win.widen" },
-};
 
 /* A page is built when it is first shown. */
 static void
@@ -129,12 +117,10 @@ on_history_key (GtkWidget *widget, GVariant *arguments, gpointer action)
 }
 
 static void
-add_history_key (GtkShortcutController *shortcuts, GdkModifierType modifiers, const char *action)
+add_history_key (StalTraceView *self, const char *action)
 {
-  gtk_shortcut_controller_add_shortcut (
-      shortcuts,
-      gtk_shortcut_new (gtk_keyval_trigger_new (GDK_KEY_z, modifiers),
-                        gtk_callback_action_new (on_history_key, (gpointer) action, NULL)));
+  stal_shortcuts_attach (GTK_WIDGET (self), GTK_SHORTCUT_SCOPE_MANAGED, action,
+                         gtk_callback_action_new (on_history_key, (gpointer) action, NULL));
 }
 
 static void
@@ -200,17 +186,14 @@ stal_trace_view_init (StalTraceView *self)
 
   gtk_widget_init_template (GTK_WIDGET (self));
   gtk_shortcut_controller_set_scope (shortcuts, GTK_SHORTCUT_SCOPE_MANAGED);
-  for (gsize i = 0; i < G_N_ELEMENTS (keys); i++)
-    gtk_shortcut_controller_add_shortcut (shortcuts,
-                                          gtk_shortcut_new (gtk_keyval_trigger_new (keys[i].key, 0),
-                                                            gtk_named_action_new (keys[i].action)));
+  stal_shortcuts_install_plain (shortcuts);
   for (guint i = 0; i < 9; i++)
     gtk_shortcut_controller_add_shortcut (
         shortcuts, gtk_shortcut_new_with_arguments (
                        gtk_keyval_trigger_new (GDK_KEY_1 + i, GDK_ALT_MASK),
                        gtk_callback_action_new (on_page_key, NULL, NULL), "u", i));
-  add_history_key (shortcuts, GDK_CONTROL_MASK, "win.undo");
-  add_history_key (shortcuts, GDK_CONTROL_MASK | GDK_SHIFT_MASK, "win.redo");
+  add_history_key (self, "win.undo");
+  add_history_key (self, "win.redo");
   gtk_widget_add_controller (GTK_WIDGET (self), GTK_EVENT_CONTROLLER (shortcuts));
 }
 

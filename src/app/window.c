@@ -11,6 +11,7 @@
 #include "app/resources.h"
 #include "app/run-chooser.h"
 #include "app/settings.h"
+#include "app/shortcuts.h"
 #include "app/start-page.h"
 #include "app/trace-info.h"
 #include "app/trace-view.h"
@@ -382,6 +383,10 @@ stal_window_init (StalWindow *self)
   stal_settings_keep_window_size (GTK_WINDOW (self));
   stal_recent_files_offer (GTK_WINDOW (self), self->recent_menu);
   g_signal_connect_swapped (drop, "drop", G_CALLBACK (on_drop), self);
+  stal_shortcuts_attach (GTK_WIDGET (self->warnings_button), GTK_SHORTCUT_SCOPE_MANAGED, "warnings",
+                         g_object_ref (gtk_activate_action_get ()));
+  stal_shortcuts_attach (GTK_WIDGET (self->run_button), GTK_SHORTCUT_SCOPE_MANAGED, "runs",
+                         g_object_ref (gtk_activate_action_get ()));
   gtk_widget_add_controller (GTK_WIDGET (self), GTK_EVENT_CONTROLLER (drop));
 }
 

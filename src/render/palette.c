@@ -47,6 +47,33 @@ stal_palette_get (gboolean is_dark)
   return is_dark ? &dark : &light;
 }
 
+static StalPalette
+strengthen (StalPalette palette)
+{
+  palette.text = palette.dark ? 0xffffffff : 0xff000000;
+  palette.quiet_text = stal_color_mix (palette.text, palette.background, 0.12);
+  palette.outline = stal_color_mix (palette.text, palette.background, 0.25);
+  palette.line = stal_color_mix (palette.text, palette.background, 0.5);
+  palette.grid = stal_color_mix (palette.text, palette.background, 0.82);
+  palette.accent = stal_color_mix (palette.accent, palette.text, 0.25);
+  return palette;
+}
+
+const StalPalette *
+stal_palette_get_high_contrast (gboolean is_dark)
+{
+  static StalPalette palettes[2];
+  static gsize is_ready;
+
+  if (g_once_init_enter (&is_ready))
+    {
+      palettes[0] = strengthen (light);
+      palettes[1] = strengthen (dark);
+      g_once_init_leave (&is_ready, TRUE);
+    }
+  return &palettes[is_dark != FALSE];
+}
+
 StalColor
 stal_palette_get_bar (const StalPalette *self, StalColor color, guint32 variant)
 {

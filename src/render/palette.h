@@ -11,7 +11,8 @@ typedef struct
 {
   gboolean dark;
   StalColor background;
-  StalColor panel; /* behind track names and the ruler */
+  StalColor outline; /* around bars, or STAL_NO_COLOR */
+  StalColor panel;   /* behind track names and the ruler */
   StalColor text;
   StalColor quiet_text;
   StalColor line;
@@ -27,6 +28,8 @@ typedef struct
 } StalPalette;
 
 const StalPalette *stal_palette_get (gboolean dark);
+/* The same hues, with stronger text and lines, and outlined bars. */
+const StalPalette *stal_palette_get_high_contrast (gboolean dark);
 
 /* From @a at 0 to @b at 1. */
 static inline StalColor

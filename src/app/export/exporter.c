@@ -4,6 +4,7 @@
 #include "app/export/save.h"
 #include "app/export/table-text.h"
 #include "app/load-job.h"
+#include "app/shortcuts.h"
 #include "base/error.h"
 #include "base/i18n.h"
 #include "base/plain-text.h"
@@ -329,24 +330,18 @@ add_action (StalExporter *self, const char *name, const GVariantType *type, GCal
 
 /* The key may come before the frame that would enable its action. */
 static gboolean
-on_copy_key (GtkWidget *view, GVariant *action, gpointer self)
+on_copy_key (GtkWidget *view, GVariant *arguments, gpointer action)
 {
-  update_actions (self);
-  return gtk_widget_activate_action (view, g_variant_get_string (action, NULL), NULL);
+  update_actions (g_object_get_data (G_OBJECT (view), "exporter"));
+  return gtk_widget_activate_action (view, action, NULL);
 }
 
 /* Not accelerators of the application, so that an entry or a label gets these keys first. */
 static void
-add_copy_key (StalExporter *self, GdkModifierType modifiers, const char *action)
+add_copy_key (StalExporter *self, const char *action)
 {
-  GtkEventController *keys = gtk_shortcut_controller_new ();
-
-  gtk_shortcut_controller_add_shortcut (
-      GTK_SHORTCUT_CONTROLLER (keys),
-      gtk_shortcut_new_with_arguments (gtk_keyval_trigger_new (GDK_KEY_c, modifiers),
-                                       gtk_callback_action_new (on_copy_key, self, NULL), "s",
-                                       action));
-  gtk_widget_add_controller (self->view, keys);
+  stal_shortcuts_attach (self->view, GTK_SHORTCUT_SCOPE_LOCAL, action,
+                         gtk_callback_action_new (on_copy_key, (gpointer) action, NULL));
 }
 
 static void
@@ -390,8 +385,8 @@ stal_exporter_attach (GtkWidget *view, StalDocument *document, GListModel *input
   add_action (self, "export", NULL, G_CALLBACK (on_export));
   add_action (self, "copy", NULL, G_CALLBACK (on_copy));
   add_action (self, "copy-rows", NULL, G_CALLBACK (on_copy_rows));
-  add_copy_key (self, GDK_CONTROL_MASK, "win.copy");
-  add_copy_key (self, GDK_CONTROL_MASK | GDK_SHIFT_MASK, "win.copy-rows");
+  add_copy_key (self, "win.copy");
+  add_copy_key (self, "win.copy-rows");
   if (gtk_widget_get_realized (view))
     follow_frames (self);
   else

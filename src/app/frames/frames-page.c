@@ -89,7 +89,7 @@ on_changed (StalFramesPage *self, StalChange change, StalDocument *document)
   if (self->list && change & STAL_CHANGE_FRAMES)
     {
       g_autofree char *rate = dup_rate_label (state->frame_rate);
-      gtk_menu_button_set_label (self->rate_button, state->frame_rate ? rate : _ ("Give a _Rate"));
+      gtk_menu_button_set_label (self->rate_button, state->frame_rate ? rate : _ ("Give a Rat_e"));
     }
   if (!self->list || !(change & STAL_CHANGE_BASELINE))
     return;

@@ -1,5 +1,6 @@
 #include "app/hotspots/cost-legend.h"
 
+#include "app/theme.h"
 #include "render/palette.h"
 #include "view/hotspot-wording.h"
 
@@ -8,8 +9,7 @@
 static void
 append_entry (GString *markup, StalCost cost, const char *figure)
 {
-  const StalPalette *palette =
-      stal_palette_get (adw_style_manager_get_dark (adw_style_manager_get_default ()));
+  const StalPalette *palette = stal_theme_get_palette ();
   g_autofree char *entry = g_markup_printf_escaped (
       "%s<span allow_breaks='false'><span color='#%06x' alpha='100%%'>■</span> "
       "%s%s<b>%s</b></span>",

@@ -3,6 +3,7 @@
 #include "app/hotspots/cost-legend.h"
 #include "app/hotspots/note-list.h"
 #include "app/resources.h"
+#include "app/theme.h"
 #include "base/plain-text.h"
 #include "render/palette.h"
 #include "view/hotspot-wording.h"
@@ -25,12 +26,6 @@ struct _StalHotspotCard
 
 G_DEFINE_FINAL_TYPE (StalHotspotCard, stal_hotspot_card, ADW_TYPE_BIN)
 
-static const StalPalette *
-get_palette (void)
-{
-  return stal_palette_get (adw_style_manager_get_dark (adw_style_manager_get_default ()));
-}
-
 static void
 draw_bar (GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer data)
 {
@@ -40,7 +35,7 @@ draw_bar (GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer dat
   for (StalCost cost = 0; cost < STAL_N_COSTS; cost++)
     if (hotspot->costs[cost] > 0)
       {
-        StalColor color = stal_palette_get_cost (get_palette (), cost);
+        StalColor color = stal_palette_get_cost (stal_theme_get_palette (), cost);
         double part = (double) hotspot->costs[cost] / (double) hotspot->total * (width + 1);
         cairo_set_source_rgb (cr, (color >> 16 & 0xff) / 255.0, (color >> 8 & 0xff) / 255.0,
                               (color & 0xff) / 255.0);
@@ -85,7 +80,7 @@ show_heading (StalHotspotCard *self, const StalHotspot *hotspot, const StalHotsp
   g_autofree char *shortened = stal_text_dup_shortened (printable, MAX_NAME_CHARACTERS);
   g_autofree char *verdict =
       g_markup_printf_escaped ("<span color='#%06x' alpha='100%%'>●</span> <b>%s</b> · %s",
-                               get_palette ()->classes[hotspot->class] & 0xffffff,
+                               stal_theme_get_palette ()->classes[hotspot->class] & 0xffffff,
                                stal_hotspot_class_get_title (hotspot->class),
                                stal_confidence_get_title (hotspot->confidence));
   gtk_label_set_label (self->name, shortened);

@@ -7,6 +7,7 @@
 #include "app/pages/function-menu.h"
 #include "app/query.h"
 #include "app/resources.h"
+#include "app/theme.h"
 #include "app/widgets/table-marks.h"
 #include "base/i18n.h"
 #include "import/recorder.h"
@@ -271,8 +272,7 @@ stal_hotspots_page_init (StalHotspotsPage *self)
   gtk_widget_init_template (GTK_WIDGET (self));
   stal_table_view_describe (self->list, _ ("Ranked Hotspots"), "");
   stal_table_view_set_sort (self->list, STAL_HOTSPOT_TABLE_SORT);
-  g_signal_connect_object (adw_style_manager_get_default (), "notify::dark",
-                           G_CALLBACK (show_report), self, G_CONNECT_SWAPPED);
+  stal_theme_observe (self, G_CALLBACK (show_report));
 }
 
 GtkWidget *

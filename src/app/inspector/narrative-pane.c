@@ -3,6 +3,7 @@
 #include "app/inspector/narrative-row.h"
 #include "app/pages/function-menu.h"
 #include "app/resources.h"
+#include "app/theme.h"
 #include "app/widgets/context-menu.h"
 #include "app/widgets/table-follow.h"
 #include "app/widgets/table-model.h"
@@ -35,12 +36,6 @@ stal_narrative_pane_applies (const StalViewState *state)
   return state->task != STAL_NONE;
 }
 
-static const StalPalette *
-get_palette (void)
-{
-  return stal_palette_get (adw_style_manager_get_dark (adw_style_manager_get_default ()));
-}
-
 static void
 show_totals (StalNarrativePane *self)
 {
@@ -54,7 +49,7 @@ show_totals (StalNarrativePane *self)
         g_autofree char *name = stal_text_dup_printable (state->name);
         g_autofree char *total = g_markup_printf_escaped (
             "<span allow_breaks='false'><span color='#%06x'>●</span> %s <b>%s</b></span>\u2003",
-            get_palette ()->phases[state->phase] & 0xffffff, name,
+            stal_theme_get_palette ()->phases[state->phase] & 0xffffff, name,
             stal_format_duration (self->narrative->totals[id]).text);
         g_string_append (markup, total);
       }
@@ -71,7 +66,7 @@ refill (StalNarrativePane *self)
     return;
   show_totals (self);
   for (guint i = 0; i < self->items->len; i++)
-    stal_narrative_row_fill (self->items->pdata[i], self->narrative, get_palette ());
+    stal_narrative_row_fill (self->items->pdata[i], self->narrative, stal_theme_get_palette ());
 }
 
 static void
@@ -186,7 +181,7 @@ static void
 on_bind (StalNarrativePane *self, GtkListItem *item)
 {
   g_ptr_array_add (self->items, item);
-  stal_narrative_row_fill (item, self->narrative, get_palette ());
+  stal_narrative_row_fill (item, self->narrative, stal_theme_get_palette ());
 }
 
 static void
@@ -267,8 +262,7 @@ stal_narrative_pane_init (StalNarrativePane *self)
   stal_context_menu_attach (gtk_widget_get_ancestor (self->list, ADW_TYPE_BIN), get_step_menu,
                             FALSE);
   g_signal_connect_object (self->model, "picked", G_CALLBACK (on_picked), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (adw_style_manager_get_default (), "notify::dark", G_CALLBACK (refill),
-                           self, G_CONNECT_SWAPPED);
+  stal_theme_observe (self, G_CALLBACK (refill));
 }
 
 GtkWidget *

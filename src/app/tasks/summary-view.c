@@ -3,6 +3,7 @@
 #include "app/query.h"
 #include "app/resources.h"
 #include "app/tasks/task-actions.h"
+#include "app/theme.h"
 #include "app/widgets/table-view.h"
 #include "base/i18n.h"
 #include "base/plain-text.h"
@@ -92,8 +93,7 @@ show_totals (StalSummaryView *self)
 
   if (!table)
     return;
-  const StalPalette *palette =
-      stal_palette_get (adw_style_manager_get_dark (adw_style_manager_get_default ()));
+  const StalPalette *palette = stal_theme_get_palette ();
   g_autoptr (GString) scratch = g_string_new (NULL);
   g_autoptr (GString) markup = g_string_new (NULL);
   StalValue totals = stal_task_table_get_totals (table, scratch);
@@ -258,8 +258,7 @@ stal_summary_view_init (StalSummaryView *self)
   stal_table_view_describe (
       self->view, _ ("Task Summary"),
       _ ("No task in this range matches. Clear the filters, or press Esc to widen the selection."));
-  g_signal_connect_object (adw_style_manager_get_default (), "notify::dark",
-                           G_CALLBACK (show_totals), self, G_CONNECT_SWAPPED);
+  stal_theme_observe (self, G_CALLBACK (show_totals));
 }
 
 GtkWidget *

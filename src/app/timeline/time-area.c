@@ -1,6 +1,7 @@
 #include "app/timeline/time-area.h"
 
 #include "app/timeline/timeline.h"
+#include "base/i18n.h"
 #include "render/timeline/ruler.h"
 
 #include <math.h>
@@ -40,6 +41,25 @@ stal_time_area_get_scene (gpointer self)
   if (timeline)
     stal_timeline_complete_scene (STAL_TIMELINE (timeline), &scene);
   return scene;
+}
+
+char *
+stal_time_area_describe_range (StalRange range)
+{
+  if (stal_range_is_all (range))
+    return g_strdup (_ ("No range is set."));
+  gint64 resolution = (range.end - range.start) / 100;
+  return g_strdup_printf (_ ("Range: %s to %s"), stal_format_time (range.start, resolution).text,
+                          stal_format_time (range.end, resolution).text);
+}
+
+char *
+stal_time_area_describe_viewport (const StalViewport *viewport)
+{
+  /* Translators: the length of the visible time, and when it begins. */
+  return g_strdup_printf (_ ("Showing %s from %s"),
+                          stal_format_duration ((gint64) viewport->span_ns).text,
+                          stal_format_time (viewport->origin_ns, 1).text);
 }
 
 /* If @x is on an edge of the range, gives the other edge. */

@@ -20,3 +20,6 @@ struct _StalTimeAreaClass
 
 /* For any canvas of a timeline. */
 StalScene stal_time_area_get_scene (gpointer self);
+/* Words for the accessible descriptions and the range's chip. */
+char *stal_time_area_describe_range (StalRange range);
+char *stal_time_area_describe_viewport (const StalViewport *viewport);

@@ -3,6 +3,7 @@
 #include "analysis/search.h"
 #include "app/query.h"
 #include "app/resources.h"
+#include "app/shortcuts.h"
 #include "app/timeline/overview-area.h"
 #include "app/timeline/track-area.h"
 #include "base/i18n.h"
@@ -33,6 +34,7 @@ struct _StalTimeline
   GtkWidget *pin_box;
 
   GtkWidget *overview;
+  GtkWidget *ruler;
   StalTrackArea *tracks;
   StalTrackArea *pins;
   StalUsage *usage;
@@ -133,12 +135,30 @@ make_room (StalTimeline *self)
 }
 
 static void
+describe_axes (StalTimeline *self, const StalViewState *state)
+{
+  g_autofree char *shown = stal_time_area_describe_viewport (&state->viewport);
+  g_autofree char *range = stal_time_area_describe_range (state->selection.range);
+
+  stal_canvas_area_set_description (self->overview, shown);
+  stal_canvas_area_set_description (self->ruler, range);
+}
+
+static gboolean
+focus_tracks (GtkWidget *self, GVariant *arguments, gpointer data)
+{
+  return gtk_widget_grab_focus (GTK_WIDGET (STAL_TIMELINE (self)->tracks));
+}
+
+static void
 on_changed (StalTimeline *self, StalChange change, StalDocument *document)
 {
   const StalViewState *state = stal_document_get_state (document);
   const char *filter = state->track_filter ? state->track_filter : "";
   int most = MAX ((int) (gtk_widget_get_height (GTK_WIDGET (self)) * MOST_PINNED_SHARE), 40);
 
+  if (change & (STAL_CHANGE_VIEWPORT | STAL_CHANGE_RANGE))
+    describe_axes (self, state);
   if (!(change & (STAL_CHANGE_LAYOUT | STAL_CHANGE_MEASURE)))
     return;
   gtk_widget_set_visible (self->pin_box, state->pinned_tracks.len > 0);
@@ -193,6 +213,8 @@ static void
 stal_timeline_init (StalTimeline *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  stal_shortcuts_attach (GTK_WIDGET (self), GTK_SHORTCUT_SCOPE_MANAGED, "timeline",
+                         gtk_callback_action_new (focus_tracks, NULL, NULL));
 }
 
 static GtkWidget *
@@ -223,8 +245,8 @@ stal_timeline_new (StalDocument *document)
   self->overview =
       add_axis (self, stal_canvas_area_new (STAL_TYPE_OVERVIEW_AREA, document, _ ("Overview")),
                 STAL_OVERVIEW_HEIGHT);
-  add_axis (self, stal_canvas_area_new (STAL_TYPE_TIME_AREA, document, _ ("Ruler")),
-            STAL_RULER_HEIGHT);
+  self->ruler = add_axis (self, stal_canvas_area_new (STAL_TYPE_TIME_AREA, document, _ ("Ruler")),
+                          STAL_RULER_HEIGHT);
   self->tracks = stal_track_area_new (document, FALSE);
   self->pins = stal_track_area_new (document, TRUE);
   gtk_scrolled_window_set_child (self->track_scroller, GTK_WIDGET (self->tracks));

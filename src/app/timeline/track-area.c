@@ -58,21 +58,30 @@ describe (StalCanvasArea *area, double x, double y)
 }
 
 static char *
-describe_selected (const StalScene *scene)
+describe_selected (const StalTrackRow *row, const StalScene *scene)
 {
+  StalSampleRef sample = scene->state->sample;
+
   if (scene->state->task_span != STAL_NONE)
     return stal_task_spans_describe (scene->trace, scene->state->task_span);
-  return scene->state->slice.lane == STAL_NONE
-             ? NULL
-             : stal_tracks_describe_slice (scene->trace, scene->state->slice);
+  if (scene->state->slice.lane != STAL_NONE)
+    return stal_tracks_describe_slice (scene->trace, scene->state->slice);
+  if (sample.series != STAL_NONE)
+    return g_strdup_printf (
+        _ ("In the sample at %s"),
+        stal_format_time (scene->trace->samples.data[sample.series].time.data[sample.index], 1)
+            .text);
+  g_autofree char *name = stal_track_row_dup_name (row, scene->trace);
+  return g_strdup_printf (_ ("Track: %s"), name);
 }
 
 static void
 update_description (StalTrackArea *self, const StalScene *scene)
 {
-  const StalViewport *viewport = &scene->state->viewport;
+  const StalTrackRow *current = stal_track_keys_get_row (&self->rows, scene);
+  g_autofree char *shown = stal_time_area_describe_viewport (&scene->state->viewport);
   g_autoptr (GString) text = g_string_new (NULL);
-  g_autofree char *selected = describe_selected (scene);
+  g_autofree char *selected = current ? describe_selected (current, scene) : NULL;
 
   if (self->rows.pinned)
     STAL_ARRAY_FOREACH (row, &self->rows.rows)
@@ -81,11 +90,8 @@ update_description (StalTrackArea *self, const StalScene *scene)
         g_string_append_printf (text, "%s%s", text->len ? ", " : "", name);
       }
   else
-    /* Translators: the length of the visible time, and when it begins. */
-    g_string_printf (text, _ ("Showing %s from %s"),
-                     stal_format_duration ((gint64) viewport->span_ns).text,
-                     stal_format_time (viewport->origin_ns, 1).text);
-  if (selected && stal_track_keys_get_row (&self->rows, scene))
+    g_string_append (text, shown);
+  if (selected)
     g_string_append_printf (text, "\n%s", selected);
   stal_canvas_area_set_description (self, text->str);
 }
@@ -126,7 +132,8 @@ changed (StalCanvasArea *area, StalChange change)
     }
   if (change & STAL_CHANGE_INSPECTED)
     reveal_selection (self, &scene);
-  if (change & (STAL_CHANGE_VIEWPORT | STAL_CHANGE_INSPECTED | STAL_CHANGE_LAYOUT))
+  if (change &
+      (STAL_CHANGE_VIEWPORT | STAL_CHANGE_INSPECTED | STAL_CHANGE_LAYOUT | STAL_CHANGE_TRACKS))
     update_description (self, &scene);
   STAL_CANVAS_AREA_CLASS (stal_track_area_parent_class)->changed (area, change);
 }

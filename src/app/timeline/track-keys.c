@@ -38,6 +38,10 @@ stal_track_keys_get_row (const StalTrackRows *rows, const StalScene *scene)
     return task_row;
   if (scene->state->slice.lane != STAL_NONE)
     return find_lane_row (rows, scene->trace, scene->state->slice.lane);
+  if (scene->state->sample.series != STAL_NONE)
+    STAL_ARRAY_FOREACH (row, &rows->rows)
+      if (row->stack_series == scene->state->sample.series)
+        return row;
   return selected->len ? stal_track_rows_find (rows, stal_array_last (selected)) : NULL;
 }
 
@@ -82,6 +86,33 @@ step_span (GtkWidget *area, const StalTrackRow *row, const StalViewState *state,
                                 stal_span_row_get_id (spans, next));
 }
 
+/* Without a selected sample on @row, takes the first in view. */
+static void
+step_sample (GtkWidget *area, const StalTrackRow *row, const StalScene *scene, int dx)
+{
+  const StalSamples *samples = &scene->trace->samples.data[row->stack_series];
+  const StalViewport *viewport = &scene->state->viewport;
+  gsize next = (gsize) scene->state->sample.index + dx;
+
+  if (scene->state->sample.series != row->stack_series)
+    stal_samples_find_range (samples, stal_viewport_get_range (viewport), &next);
+  if (next >= samples->time.len)
+    return;
+  double position = stal_viewport_get_position (viewport, samples->time.data[next]);
+  gtk_widget_activate_action (area, "win.select-sample", "(uu)", row->stack_series, (guint32) next);
+  if (position < 0 || position > 1)
+    gtk_widget_activate_action (area, "win.pan", "d", position - 0.5);
+}
+
+static void
+move_pin (GtkWidget *area, const StalTrackRows *rows, const StalTrackRow *row, int dy)
+{
+  gssize next = row - rows->rows.data + dy;
+
+  if (next >= 0 && next < (gssize) rows->rows.len)
+    gtk_widget_activate_action (area, "win.move-pin", "(uu)", row->track, (guint32) next);
+}
+
 static void
 step_track (GtkWidget *area, const StalTrackRows *rows, const StalTrackRow *row, int dy,
             gboolean add)
@@ -97,8 +128,8 @@ step_track (GtkWidget *area, const StalTrackRows *rows, const StalTrackRow *row,
       gtk_widget_activate_action (area, "win.select-task", "u", target->task);
       return;
     }
-  /* A selected task would keep the keys on its row. */
-  if (row && row->spans.end > row->spans.first)
+  /* A selected task or sample would keep the keys on its row. */
+  if (row && (row->spans.end > row->spans.first || row->stack_series != STAL_NONE))
     gtk_widget_activate_action (area, "win.unselect", NULL);
   gtk_widget_activate_action (area, add ? "win.toggle-track" : "win.select-track", "u",
                               target->track);
@@ -112,7 +143,14 @@ stal_track_keys_handle (GtkWidget *area, const StalTrackRows *rows, const StalSc
   int dx = (key == GDK_KEY_Right) - (key == GDK_KEY_Left);
   int dy = (key == GDK_KEY_Down) - (key == GDK_KEY_Up);
 
-  if ((dx || dy) && row && scene->state->slice.lane != STAL_NONE)
+  gboolean has_samples = row && row->stack_series != STAL_NONE;
+
+  if (dy && row && rows->pinned && modifiers & GDK_ALT_MASK)
+    move_pin (area, rows, row, dy);
+  else if (has_samples && (dx ? scene->state->sample.series == row->stack_series
+                              : key == GDK_KEY_Return && row->first_slice_lane >= row->end_lane))
+    step_sample (area, row, scene, dx);
+  else if ((dx || dy) && row && scene->state->slice.lane != STAL_NONE)
     step_slice (area, scene->trace, scene->state->slice, dx, dy);
   else if (dy)
     step_track (area, rows, row, dy, (modifiers & GDK_SHIFT_MASK) != 0);

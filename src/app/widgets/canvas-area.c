@@ -1,5 +1,7 @@
 #include "app/widgets/canvas-area.h"
 
+#include "app/theme.h"
+
 #include <adwaita.h>
 
 #define SCROLL_STEP 30
@@ -78,9 +80,7 @@ paint_picture (StalCanvasArea *self, int width, int height)
       private->canvas = stal_canvas_new (
           pango_font_description_get_family (pango_context_get_font_description (context)), scale);
     }
-  stal_canvas_begin (
-      private->canvas, surface, width, height,
-      stal_palette_get (adw_style_manager_get_dark (adw_style_manager_get_default ())));
+  stal_canvas_begin (private->canvas, surface, width, height, stal_theme_get_palette ());
   STAL_CANVAS_AREA_GET_CLASS (self)->paint (self, private->canvas);
   stal_canvas_end (private->canvas);
   cairo_surface_destroy (surface);
@@ -194,8 +194,7 @@ stal_canvas_area_init (StalCanvasArea *self)
   gtk_widget_set_layout_manager (GTK_WIDGET (self),
                                  gtk_custom_layout_new (NULL, measure, allocate));
   gtk_widget_set_has_tooltip (GTK_WIDGET (self), TRUE);
-  g_signal_connect_object (adw_style_manager_get_default (), "notify::dark",
-                           G_CALLBACK (stal_canvas_area_repaint), self, G_CONNECT_SWAPPED);
+  stal_theme_observe (self, G_CALLBACK (stal_canvas_area_repaint));
   g_signal_connect (self, "notify::scale-factor", G_CALLBACK (stal_canvas_area_repaint), NULL);
 }
 

@@ -1,8 +1,10 @@
 #include "app/widgets/context-menu.h"
 
+#include "app/shortcuts.h"
 #include "base/plain-text.h"
 
 #define MAX_SUBJECT_CHARACTERS 44
+#define WINDOW_MARGIN 6
 
 typedef struct
 {
@@ -19,6 +21,28 @@ remove_popover (ContextMenu *self)
   g_clear_pointer (&self->popover, gtk_widget_unparent);
 }
 
+/* GTK keeps a menu on the screen, but lets it hang out of the window. Where it fits neither below
+ * nor above @point, it starts high enough to end at the window's lower edge. */
+static void
+place (ContextMenu *self, graphene_point_t point)
+{
+  GtkWidget *window = GTK_WIDGET (gtk_widget_get_root (self->widget));
+  GtkWidget *contents = gtk_widget_get_first_child (self->popover);
+  graphene_point_t in_window;
+  int height;
+
+  gtk_popover_set_pointing_to (GTK_POPOVER (self->popover),
+                               &(GdkRectangle){ (int) point.x, (int) point.y, 1, 1 });
+  if (!gtk_widget_compute_point (self->widget, window, &point, &in_window))
+    return;
+  gtk_widget_measure (contents, GTK_ORIENTATION_VERTICAL, -1, NULL, &height, NULL, NULL);
+  int excess = (int) in_window.y + height + WINDOW_MARGIN - gtk_widget_get_height (window);
+  if (excess > 0 && height <= in_window.y)
+    gtk_popover_set_position (GTK_POPOVER (self->popover), GTK_POS_TOP);
+  else if (excess > 0)
+    gtk_popover_set_offset (GTK_POPOVER (self->popover), 0, -MIN (excess, (int) in_window.y));
+}
+
 static gboolean
 open_at (ContextMenu *self, graphene_point_t point)
 {
@@ -31,8 +55,7 @@ open_at (ContextMenu *self, graphene_point_t point)
   gtk_widget_set_parent (self->popover, self->widget);
   gtk_widget_set_halign (self->popover, GTK_ALIGN_START);
   gtk_popover_set_has_arrow (GTK_POPOVER (self->popover), FALSE);
-  gtk_popover_set_pointing_to (GTK_POPOVER (self->popover),
-                               &(GdkRectangle){ (int) point.x, (int) point.y, 1, 1 });
+  place (self, point);
   gtk_popover_popup (GTK_POPOVER (self->popover));
   return TRUE;
 }
@@ -61,18 +84,14 @@ stal_context_menu_attach (GtkWidget *widget, StalMenuFunc get_menu, gboolean on_
   ContextMenu *self =
       g_memdup2 (&(ContextMenu){ widget, get_menu, on_control_click }, sizeof *self);
   GtkGesture *click = gtk_gesture_click_new ();
-  GtkEventController *keys = gtk_shortcut_controller_new ();
 
   g_object_set_data_full (G_OBJECT (widget), "context-menu", self, g_free);
   gtk_gesture_single_set_button (GTK_GESTURE_SINGLE (click), 0);
   gtk_event_controller_set_propagation_phase (GTK_EVENT_CONTROLLER (click), GTK_PHASE_CAPTURE);
   g_signal_connect (click, "pressed", G_CALLBACK (on_pressed), self);
   gtk_widget_add_controller (widget, GTK_EVENT_CONTROLLER (click));
-  gtk_shortcut_controller_add_shortcut (
-      GTK_SHORTCUT_CONTROLLER (keys),
-      gtk_shortcut_new (gtk_shortcut_trigger_parse_string ("Menu|<Shift>F10"),
-                        gtk_callback_action_new (on_key, self, NULL)));
-  gtk_widget_add_controller (widget, keys);
+  stal_shortcuts_attach (widget, GTK_SHORTCUT_SCOPE_LOCAL, "context-menu",
+                         gtk_callback_action_new (on_key, self, NULL));
   g_signal_connect_swapped (widget, "unrealize", G_CALLBACK (remove_popover), self);
 }
 

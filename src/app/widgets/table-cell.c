@@ -1,5 +1,6 @@
 #include "app/widgets/table-cell.h"
 
+#include "app/theme.h"
 #include "base/i18n.h"
 #include "base/plain-text.h"
 #include "render/palette.h"
@@ -246,8 +247,7 @@ static void
 snapshot (GtkWidget *widget, GtkSnapshot *out)
 {
   StalTableCell *self = STAL_TABLE_CELL (widget);
-  const StalPalette *palette =
-      stal_palette_get (adw_style_manager_get_dark (adw_style_manager_get_default ()));
+  const StalPalette *palette = stal_theme_get_palette ();
 
   if (!self->text || !self->source->table || !is_in_sight (widget))
     return;

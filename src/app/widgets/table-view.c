@@ -2,9 +2,11 @@
 
 #include "app/compat.h"
 #include "app/resources.h"
+#include "app/theme.h"
 #include "app/widgets/table-fit.h"
 #include "app/widgets/table-input.h"
 #include "app/widgets/table-model.h"
+#include "app/widgets/table-sort-keys.h"
 #include "base/i18n.h"
 
 #define N_ROWS_FOR_DEPTH 5000
@@ -408,10 +410,10 @@ stal_table_view_init (StalTableView *self)
   g_signal_connect_object (scroll, "value-changed", G_CALLBACK (redraw_cells), self,
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (scroll, "changed", G_CALLBACK (redraw_cells), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (adw_style_manager_get_default (), "notify::dark",
-                           G_CALLBACK (redraw_cells), self, G_CONNECT_SWAPPED);
+  stal_theme_observe (self, G_CALLBACK (redraw_cells));
   stal_table_input_attach (self);
   stal_table_fit_attach (self->columns);
+  stal_table_sort_keys_attach (self->columns);
 }
 
 void
