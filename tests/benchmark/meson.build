@@ -16,3 +16,8 @@ benchmark('tasks', executable('tasks', 'tasks.c', dependencies: [support_dep, vi
 benchmark('forest', executable('forest', 'forest.c', dependencies: [render_dep, support_dep]), timeout: 600, verbose: true)
 benchmark('profile', executable('profile', 'profile.c', dependencies: render_dep), timeout: 600, verbose: true)
 benchmark('growth', system_python, args: ['-B', files('growth.py'), generate_program, cli_program], timeout: 1800, verbose: true)
+
+if is_variable('app_program')
+  empty_window = executable('empty-window', 'empty-window.c', dependencies: app_deps)
+  benchmark('launch', system_python, args: ['-B', files('launch.py'), app_program, empty_window], timeout: 600, verbose: true)
+endif

@@ -16,6 +16,7 @@ window_tests = [
   'tasks',
   'runs',
   'search',
+  'settings',
   'source',
   'standard_input',
 ]
