@@ -98,7 +98,9 @@ stal_compat_show_about (GtkWindow *window)
 {
   adw_show_about_window (window, "application-name", "Stalactite", "application-icon", STAL_APP_ID,
                          "version", STAL_VERSION, "comments", _ ("View traces and profiles"),
-                         "license-type", GTK_LICENSE_MIT_X11, NULL);
+                         "license-type", GTK_LICENSE_MIT_X11,
+                         /* Translators: who made this translation, one a line. */
+                         "translator-credits", _ ("translator-credits"), NULL);
 }
 
 void

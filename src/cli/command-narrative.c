@@ -3,6 +3,7 @@
 #include "analysis/task-summary.h"
 #include "base/error.h"
 #include "base/i18n.h"
+#include "base/state-titles.h"
 #include "cli/report.h"
 #include "view/narrative.h"
 
@@ -54,7 +55,7 @@ stal_command_narrative (const StalSession *session, const StalOptions *options, 
       {
         const char *name = trace->task_states.data[state].name;
         json_object_object_add (totals, name, json_object_new_int64 (narrative->totals[state]));
-        g_string_append_printf (heading, "%s%s %s", separator, name,
+        g_string_append_printf (heading, "%s%s %s", separator, stal_state_get_title (name),
                                 stal_format_duration (narrative->totals[state]).text);
         separator = ", ";
       }

@@ -2,6 +2,7 @@
 
 #include "analysis/task-summary.h"
 #include "base/i18n.h"
+#include "base/state-titles.h"
 #include "render/legend.h"
 #include "render/task-strip.h"
 
@@ -242,7 +243,7 @@ paint_header (const StalForestScene *self, StalCanvas *canvas)
   STAL_ARRAY_FOREACH (state, &states)
     stal_legend_paint_entry (canvas, &legend,
                              palette->phases[trace->task_states.data[*state].phase],
-                             trace->task_states.data[*state].name);
+                             stal_state_get_title (trace->task_states.data[*state].name));
   if (self->rows->has_inferred)
     {
       paint_line (canvas, (StalRect){ MARGIN + 4, note.y + RULER_HEIGHT / 2.0, 19, 1 }, TRUE);
@@ -293,7 +294,7 @@ describe_state (GString *text, const StalTrace *trace, StalTaskId task, gint64 t
     return;
   const StalTaskSpan *span = &trace->task_spans.data[index];
   /* Translators: a task's state and how long it lasted. */
-  add_line (text, _ ("%s for %s"), trace->task_states.data[span->state].name,
+  add_line (text, _ ("%s for %s"), stal_state_get_title (trace->task_states.data[span->state].name),
             stal_format_duration (span->end - span->start).text);
 }
 

@@ -1,5 +1,7 @@
 #include "render/task-strip.h"
 
+#include "base/state-titles.h"
+
 #include <math.h>
 
 #define LEAST_WIDTH_FOR_GAP 6
@@ -88,9 +90,9 @@ paint_bar (const Strip *self, const StalTaskSpan *span, int left, int right)
   if (bar.width < LEAST_WIDTH_FOR_LABEL || bar.height < LEAST_HEIGHT_FOR_LABEL)
     return;
   g_autofree char *task = self->row.ids ? stal_trace_dup_task_label (trace, span->task) : NULL;
-  stal_canvas_draw_text (self->canvas, task ? task : trace->task_states.data[span->state].name,
-                         stal_rect_inset (bar, LABEL_PADDING, 0), 0, STAL_FONT_SMALL,
-                         get_ink (color));
+  stal_canvas_draw_text (
+      self->canvas, task ? task : stal_state_get_title (trace->task_states.data[span->state].name),
+      stal_rect_inset (bar, LABEL_PADDING, 0), 0, STAL_FONT_SMALL, get_ink (color));
 }
 
 /* Draws the spans that end in @column, and passes them. The column takes the colour of the state in

@@ -2,6 +2,7 @@
 
 #include "base/i18n.h"
 #include "base/plain-text.h"
+#include "base/state-titles.h"
 #include "view/frame-cause.h"
 
 static char *
@@ -291,7 +292,8 @@ stal_inspect_sample (const StalTrace *trace, StalSampleRef sample)
     }
   add_owner (self, trace, samples->thread, trace->threads.data[samples->thread].process);
   if (samples->state.len)
-    add_field (self, _ ("State"), trace->state_names.data[samples->state.data[sample.index]]);
+    add_field (self, _ ("State"),
+               stal_state_get_title (trace->state_names.data[samples->state.data[sample.index]]));
   return self;
 }
 

@@ -3,6 +3,7 @@
 #include "base/i18n.h"
 #include "base/plain-text.h"
 #include "base/sort.h"
+#include "base/state-titles.h"
 
 gpointer
 stal_table_alloc (gsize size, const StalTableClass *class, const StalTrace *trace,
@@ -224,7 +225,7 @@ stal_value_append (const StalValue *value, GString *out)
       for (guint i = 0; i < value->n_parts; i++)
         {
           g_string_append (out, i ? ", " : "");
-          stal_text_append_printable (out, value->parts[i].state->name);
+          stal_text_append_printable (out, stal_state_get_title (value->parts[i].state->name));
           g_string_append_printf (out, " %s", stal_format_duration (value->parts[i].time).text);
         }
       break;

@@ -10,6 +10,7 @@ window_tests = [
   'frames',
   'functions',
   'hotspots',
+  'language',
   'timeline',
   'frame_timeline',
   'tables',

@@ -9,6 +9,7 @@
 #include "app/widgets/table-model.h"
 #include "base/i18n.h"
 #include "base/plain-text.h"
+#include "base/state-titles.h"
 #include "view/tables/stack-table.h"
 
 struct _StalNarrativePane
@@ -46,7 +47,7 @@ show_totals (StalNarrativePane *self)
     if (self->narrative->totals[id] > 0)
       {
         const StalTaskState *state = &trace->task_states.data[id];
-        g_autofree char *name = stal_text_dup_printable (state->name);
+        g_autofree char *name = stal_text_dup_printable (stal_state_get_title (state->name));
         g_autofree char *total = g_markup_printf_escaped (
             "<span allow_breaks='false'><span color='#%06x'>●</span> %s <b>%s</b></span>\u2003",
             stal_theme_get_palette ()->phases[state->phase] & 0xffffff, name,

@@ -3,6 +3,7 @@
 #include "app/resources.h"
 #include "app/widgets/context-menu.h"
 #include "base/i18n.h"
+#include "base/state-titles.h"
 
 static const struct
 {
@@ -97,7 +98,8 @@ stal_narrative_row_fill (GtkListItem *item, const StalNarrative *narrative,
 
   gtk_label_set_text (self->time, stal_format_time (step.range.start, 1000).text);
   gtk_label_set_markup (self->mark, mark);
-  gtk_widget_set_tooltip_text (GTK_WIDGET (self->mark), state ? state->name : NULL);
+  gtk_widget_set_tooltip_text (GTK_WIDGET (self->mark),
+                               state ? stal_state_get_title (state->name) : NULL);
   gtk_label_set_markup (self->text, markup);
 }
 

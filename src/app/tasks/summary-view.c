@@ -7,6 +7,7 @@
 #include "app/widgets/table-view.h"
 #include "base/i18n.h"
 #include "base/plain-text.h"
+#include "base/state-titles.h"
 #include "render/palette.h"
 #include "view/tables/task-table.h"
 
@@ -103,7 +104,7 @@ show_totals (StalSummaryView *self)
                    stal_format_count ((gint64) n_tasks).text);
   for (const StalBarPart *part = totals.parts; part < totals.parts + totals.n_parts; part++)
     {
-      g_autofree char *name = stal_text_dup_printable (part->state->name);
+      g_autofree char *name = stal_text_dup_printable (stal_state_get_title (part->state->name));
       g_autofree char *entry = g_markup_printf_escaped (
           "\u2003<span allow_breaks='false'><span color='#%06x'>●</span> %s <b>%s</b></span>",
           palette->phases[part->state->phase] & 0xffffff, name,
@@ -277,7 +278,8 @@ stal_summary_view_new (StalDocument *document)
   self->states = stal_task_summary_list_states (trace);
   STAL_ARRAY_FOREACH (state, &self->states)
     {
-      g_autofree char *name = stal_text_dup_printable (trace->task_states.data[*state].name);
+      g_autofree char *name =
+          stal_text_dup_printable (stal_state_get_title (trace->task_states.data[*state].name));
       gtk_string_list_take (self->state_names,
                             stal_text_dup_shortened (name, MAX_STATE_CHARACTERS));
     }

@@ -1,5 +1,6 @@
 #include "render/timeline/lane-strip.h"
 
+#include "base/state-titles.h"
 #include "model/pyramid.h"
 #include "render/timeline/frame-parts.h"
 #include "render/timeline/scanline.h"
@@ -177,6 +178,9 @@ add_slices (const Strip *self, StalCanvas *canvas, StalScanline *line)
                              color);
       if (line->labels.len > n_labels && lane->part.len > 0)
         label_frame (self, canvas, line, mark);
+      else if (line->labels.len > n_labels && lane->role == STAL_LANE_STATES)
+        stal_array_last (&line->labels).text =
+            stal_state_get_title (stal_array_last (&line->labels).text);
       if (mark->end == lane->unfinished.len && lane->unfinished.data[mark->first])
         open_end (line, palette, span, color);
       bars_end = span.right;

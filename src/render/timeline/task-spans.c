@@ -2,6 +2,7 @@
 
 #include "base/i18n.h"
 #include "base/plain-text.h"
+#include "base/state-titles.h"
 
 #define PICK_REACH 4
 #define LEAST_BAND_WIDTH 2
@@ -110,7 +111,8 @@ stal_task_spans_describe (const StalTrace *trace, guint32 id)
   /* Translators: a task's state, a duration and a moment. */
   add_line (text,
             /* Translators: a task's state, how long it lasted, and when it began. */
-            g_strdup_printf (_ ("%s for %s, from %s"), trace->task_states.data[span->state].name,
+            g_strdup_printf (_ ("%s for %s, from %s"),
+                             stal_state_get_title (trace->task_states.data[span->state].name),
                              stal_format_duration (span->end - span->start).text,
                              stal_format_time (span->start, 1).text));
   if (span->thread != STAL_NONE)

@@ -2,6 +2,7 @@
 
 #include "base/i18n.h"
 #include "base/plain-text.h"
+#include "base/state-titles.h"
 #include "render/timeline/counter-graph.h"
 #include "render/timeline/flow-arrows.h"
 #include "render/timeline/frame-graph.h"
@@ -187,8 +188,10 @@ char *
 stal_tracks_describe_slice (const StalTrace *trace, StalSliceRef slice)
 {
   StalRange range = stal_trace_get_slice_range (trace, slice);
-  GString *text = start_with_name (
-      stal_trace_get_function (trace, stal_trace_get_slice_function (trace, slice))->name);
+  const char *name =
+      stal_trace_get_function (trace, stal_trace_get_slice_function (trace, slice))->name;
+  gboolean is_state = trace->lanes.data[slice.lane].role == STAL_LANE_STATES;
+  GString *text = start_with_name (is_state ? stal_state_get_title (name) : name);
 
   g_string_append_c (text, '\n');
   if (trace->lanes.data[slice.lane].role == STAL_LANE_INSTANTS)

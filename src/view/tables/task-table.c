@@ -1,6 +1,7 @@
 #include "view/tables/task-table.h"
 
 #include "base/i18n.h"
+#include "base/state-titles.h"
 #include "view/text-width.h"
 
 #define GROUP_KEY ((guint64) 1 << 62)
@@ -206,7 +207,7 @@ set_up_columns (TaskTable *self, StalTaskGrouping grouping)
       /* Where there is no room for a state's column, the bar still shows its time. */
       gboolean is_spare = trace->task_states.data[*state].phase != STAL_PHASE_RUNNING;
       self->columns[self->table.n_columns++] =
-          (StalColumn){ g_strconcat (name, "_ns", NULL), *name ? name : "?",
+          (StalColumn){ g_strconcat (name, "_ns", NULL), *name ? stal_state_get_title (name) : "?",
                         (int) CLAMP (stal_text_count_cells (name) * 7 + 28, 84, 160),
                         STAL_COLUMN_NUMERIC | STAL_COLUMN_BAR_PART |
                             (is_spare ? STAL_COLUMN_SPARE : 0) };
