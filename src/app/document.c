@@ -60,6 +60,17 @@ stal_document_init (StalDocument *self)
   self->compared_files = g_list_store_new (G_TYPE_FILE);
 }
 
+StalViewState *
+stal_document_new_first_state (const StalTrace *trace)
+{
+  StalViewState *state = stal_view_state_new (trace);
+  g_auto (StalIds) drawing = stal_frames_list_processes (trace);
+
+  if (drawing.len > 0)
+    state->frame_process = drawing.data[0];
+  return state;
+}
+
 StalDocument *
 stal_document_new (const StalTrace *trace, GListModel *files)
 {
@@ -68,10 +79,7 @@ stal_document_new (const StalTrace *trace, GListModel *files)
   self->trace = trace;
   self->files = g_object_ref (files);
   self->profiles = stal_profile_cache_new (trace);
-  self->state = stal_view_state_new (trace);
-  g_auto (StalIds) drawing = stal_frames_list_processes (trace);
-  if (drawing.len > 0)
-    self->state->frame_process = drawing.data[0];
+  self->state = stal_document_new_first_state (trace);
   if (trace->baseline_measure != STAL_NONE)
     {
       g_autofree char *name = stal_load_dup_name (files);

@@ -14,6 +14,9 @@ G_DECLARE_FINAL_TYPE (StalDocument, stal_document, STAL, DOCUMENT, GObject)
 /* @files holds the GFiles that @trace was read from. */
 StalDocument *stal_document_new (const StalTrace *trace, GListModel *files);
 
+/* The state that a document of @trace starts with, less any baseline. For any thread. */
+StalViewState *stal_document_new_first_state (const StalTrace *trace);
+
 GListModel *stal_document_get_files (StalDocument *self);
 
 const StalTrace *stal_document_get_trace (StalDocument *self);

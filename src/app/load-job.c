@@ -14,6 +14,8 @@ typedef struct
   StalProgress *progress;
   GListStore *files;
   guint32 run;
+  StalRecall *recall; /* or NULL */
+  gboolean has_passing_input;
 } Load;
 
 /* A dialog for files can choose an Instruments bundle only by a file inside it. */
@@ -37,6 +39,7 @@ free_load (gpointer data)
   g_ptr_array_unref (load->paths);
   stal_progress_unref (load->progress);
   g_object_unref (load->files);
+  g_clear_pointer (&load->recall, stal_recall_free);
   g_free (load);
 }
 
@@ -45,8 +48,11 @@ work (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
 {
   Load *load = data;
   GError *error = NULL;
-  const StalTrace *trace = stal_import_load ((const char *const *) load->paths->pdata, load->run,
-                                             load->progress, &error);
+  const char *const *paths = (const char *const *) load->paths->pdata;
+  const StalTrace *trace = load->recall
+                               ? stal_recall_load (load->recall, paths, !load->has_passing_input,
+                                                   load->run, load->progress, &error)
+                               : stal_import_load (paths, load->run, load->progress, &error);
 
   if (trace)
     g_task_return_pointer (task, (gpointer) trace, (GDestroyNotify) stal_trace_unref);
@@ -70,11 +76,18 @@ void
 stal_load_async (GListModel *files, guint32 run, StalProgress *progress, GAsyncReadyCallback done,
                  gpointer data)
 {
+  stal_load_with_view_async (files, run, NULL, progress, done, data);
+}
+
+void
+stal_load_with_view_async (GListModel *files, guint32 run, StalRecall *recall,
+                           StalProgress *progress, GAsyncReadyCallback done, gpointer data)
+{
   g_autoptr (GTask) task = g_task_new (NULL, stal_progress_get_cancellable (progress), done, data);
   Load *load = g_new (Load, 1);
 
   *load = (Load){ g_ptr_array_new_null_terminated (1, g_free, TRUE), stal_progress_ref (progress),
-                  g_list_store_new (G_TYPE_FILE), run };
+                  g_list_store_new (G_TYPE_FILE), run, recall };
   g_task_set_task_data (task, load, free_load);
   g_signal_connect (task, "notify::completed", G_CALLBACK (release_callers), NULL);
   for (guint i = 0; i < g_list_model_get_n_items (files); i++)
@@ -82,6 +95,7 @@ stal_load_async (GListModel *files, guint32 run, StalProgress *progress, GAsyncR
       g_autoptr (GFile) file = dup_whole (files, i);
       char *path = g_file_get_path (file);
       g_list_store_append (load->files, file);
+      load->has_passing_input |= stal_load_get_given_name (file) != NULL;
       if (!path)
         {
           g_task_return_new_error (task, STAL_ERROR, STAL_ERROR_UNREADABLE,
@@ -103,6 +117,12 @@ GListModel *
 stal_load_get_files (GAsyncResult *result)
 {
   return G_LIST_MODEL (((Load *) g_task_get_task_data (G_TASK (result)))->files);
+}
+
+const StalRecall *
+stal_load_get_recall (GAsyncResult *result)
+{
+  return ((Load *) g_task_get_task_data (G_TASK (result)))->recall;
 }
 
 GListModel *

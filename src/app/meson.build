@@ -96,6 +96,13 @@ app_sources = files(
   'widgets/table-model.c',
   'widgets/table-sort-keys.c',
   'widgets/table-view.c',
+  'widgets/toast.c',
+
+  'views/keeper.c',
+  'views/recall.c',
+  'views/view-actions.c',
+  'views/watcher.c',
+  'views/writer.c',
 )
 
 # No source, but listed so that building the program alone compiles it too.

@@ -18,6 +18,12 @@ const StalShortcut stal_shortcuts[] = {
   { STAL_KEYS_GLOBAL, N_ ("Close the window"), "<Control>w", "window.close" },
   { STAL_KEYS_GLOBAL, N_ ("Quit"), "<Control>q", "app.quit" },
 
+  { STAL_KEYS_HEADING, N_ ("Saved Views") },
+  { STAL_KEYS_GLOBAL, N_ ("Save View"), "<Control>s", "win.save-view" },
+  { STAL_KEYS_GLOBAL, N_ ("Open View"), "<Control>l", "win.open-view" },
+  { STAL_KEYS_GLOBAL, N_ ("Reset View"), "<Control><Shift>r", "win.reset-view" },
+  { STAL_KEYS_GLOBAL, N_ ("Reload the trace"), "<Control>r|F5", "win.reload" },
+
   { STAL_KEYS_HEADING, N_ ("Moving Around") },
   { STAL_KEYS_LOCAL, N_ ("Go to the timeline"), "<Alt>0", "timeline" },
   { STAL_KEYS_LOCAL, N_ ("Go to a page, by its number from 1 to 9"), "<Alt>1" },

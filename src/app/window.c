@@ -15,6 +15,7 @@
 #include "app/start-page.h"
 #include "app/trace-info.h"
 #include "app/trace-view.h"
+#include "app/views/view-actions.h"
 #include "base/error.h"
 #include "base/i18n.h"
 #include "base/plain-text.h"
@@ -116,9 +117,10 @@ show_info (GSimpleAction *action, GVariant *parameter, gpointer self)
 }
 
 static void on_run_chosen (GtkWindow *window, guint32 run);
+static void reload (GtkWindow *window, StalViewFile *view);
 
 static void
-show_trace (StalWindow *self, const StalTrace *trace, GListModel *files)
+show_trace (StalWindow *self, const StalTrace *trace, GListModel *files, const StalRecall *recall)
 {
   static const GActionEntry actions[] = { { "trace-info", show_info } };
   g_autofree char *subtitle = trace->has_time
@@ -143,6 +145,7 @@ show_trace (StalWindow *self, const StalTrace *trace, GListModel *files)
   if (trace->baseline_measure != STAL_NONE)
     g_action_group_activate_action (G_ACTION_GROUP (self), "page",
                                     g_variant_new_string ("compare"));
+  stal_view_actions_attach (adw_bin_get_child (self->trace_bin), self->document, recall, reload);
   gtk_widget_set_visible (GTK_WIDGET (self->trace_bin), TRUE);
   return_to_trace (self);
 }
@@ -173,7 +176,9 @@ show_error (StalWindow *self, const GError *error)
 static void
 show_run_error (StalWindow *self, const GError *error)
 {
-  g_autofree char *heading = g_strdup_printf (_ ("Cannot Show Run %u"), self->wanted_run);
+  g_autofree char *heading = self->wanted_run == STAL_RUN_DEFAULT
+                                 ? g_strdup (_ ("Cannot Reload the Trace"))
+                                 : g_strdup_printf (_ ("Cannot Show Run %u"), self->wanted_run);
   g_autofree char *message = stal_text_to_utf8 (error->message, strlen (error->message));
 
   return_to_trace (self);
@@ -191,7 +196,7 @@ on_loaded (GObject *source, GAsyncResult *result, gpointer data)
     return;
   stop_loading (data);
   if (trace)
-    show_trace (data, trace, stal_load_get_files (result));
+    show_trace (data, trace, stal_load_get_files (result), stal_load_get_recall (result));
   else if (STAL_WINDOW (data)->document)
     show_run_error (data, error);
   else
@@ -215,7 +220,7 @@ show_progress (gpointer data)
 }
 
 static void
-start_loading (StalWindow *self, GListModel *files, guint32 run)
+start_loading (StalWindow *self, GListModel *files, guint32 run, StalViewFile *view)
 {
   gtk_stack_set_visible_child_name (self->stack, "loading");
   gtk_widget_grab_focus (self->cancel_button);
@@ -223,7 +228,16 @@ start_loading (StalWindow *self, GListModel *files, guint32 run)
   self->progress = stal_progress_new ();
   self->progress_timer = g_timeout_add (PROGRESS_INTERVAL_MS, show_progress, self);
   show_progress (self);
-  stal_load_async (files, run, self->progress, on_loaded, self);
+  stal_load_with_view_async (files, run, stal_recall_new (view), self->progress, on_loaded, self);
+}
+
+static void
+reload (GtkWindow *window, StalViewFile *view)
+{
+  StalWindow *self = STAL_WINDOW (window);
+
+  stop_loading (self);
+  start_loading (self, stal_document_get_files (self->document), STAL_RUN_DEFAULT, view);
 }
 
 /* The open run stays until the other has been read. */
@@ -239,7 +253,7 @@ on_run_chosen (GtkWindow *window, guint32 run)
   if (run == trace->run)
     return_to_trace (self);
   else
-    start_loading (self, stal_document_get_files (self->document), run);
+    start_loading (self, stal_document_get_files (self->document), run, NULL);
 }
 
 static void
@@ -252,7 +266,7 @@ open_trace (StalWindow *self, GListModel *files)
     }
   g_autofree char *title = stal_load_dup_name (files);
   set_title (self, title, "");
-  start_loading (self, files, STAL_RUN_DEFAULT);
+  start_loading (self, files, STAL_RUN_DEFAULT, NULL);
 }
 
 void

@@ -24,6 +24,25 @@ get_side_options (const StalOptions *options, StalSide side, char **files)
   return own;
 }
 
+/* Both sides have all of the view's operations. */
+static void
+drop_idle_operations (StalSession *baseline, StalSession *candidate)
+{
+  StalOperations *operations = &candidate->state->operations;
+
+  for (gsize i = operations->len; i-- > 0;)
+    if (!stal_operation_check (&operations->data[i], baseline->trace, NULL) &&
+        !stal_operation_check (&operations->data[i], candidate->trace, NULL))
+      {
+        g_autofree char *notice =
+            g_strdup_printf (_ ("“%s” does not apply to this trace and was left out of the view."),
+                             stal_operation_get_subject (&operations->data[i]));
+        stal_print_message (_ ("warning: "), notice);
+        stal_operations_remove (operations, i);
+        stal_operations_remove (&baseline->state->operations, i);
+      }
+}
+
 static gboolean
 add_operations (const StalOptions *options, StalSession *baseline, StalSession *candidate,
                 GError **error)
@@ -69,6 +88,7 @@ load_comparison (const StalOptions *options, const StalOptions *sides, GError **
           : stal_session_new (baseline->trace, &sides[STAL_SIDE_CANDIDATE], error);
   if (!candidate)
     return blame (STAL_SIDE_CANDIDATE, error);
+  drop_idle_operations (baseline, candidate);
   if (!add_operations (options, baseline, candidate, error))
     return NULL;
 

@@ -35,10 +35,14 @@ static const StalFrameSummary *
 load_summary (const StalOptions *options, GError **error)
 {
   g_autoptr (StalSession) session = stal_session_open (options, error);
-  StalFrameFilter filter = { options->range, STAL_NONE, options->assumed_period_ns };
-
   if (!session)
     return NULL;
+  const StalViewState *state = session->state;
+  StalFrameFilter filter = { state->selection.range,
+                             options->frame_process ? STAL_NONE : state->frame_process,
+                             options->assumed_period_ns
+                                 ? options->assumed_period_ns
+                                 : stal_view_state_get_assumed_period (state) };
   if (stal_pipeline_is_empty (&session->trace->pipeline))
     {
       g_set_error (error, STAL_ERROR, STAL_ERROR_EMPTY,

@@ -75,11 +75,12 @@ stal_command_top (const StalOptions *options, GError **error)
 gboolean
 stal_command_libraries (const StalOptions *options, GError **error)
 {
-  g_autoptr (StalProfileRef) profile = load_profile (options, error);
+  g_autoptr (StalSession) session = stal_session_open (options, error);
+  g_autoptr (StalProfileRef) profile = session ? stal_session_dup_profile (session, error) : NULL;
 
   if (!profile)
     return FALSE;
-  g_autoptr (StalTable) libraries = stal_library_table_new (profile, &options->operations);
+  g_autoptr (StalTable) libraries = stal_library_table_new (profile, &session->state->operations);
   print_table (options, profile, "libraries", libraries);
   return TRUE;
 }
@@ -117,7 +118,7 @@ stal_command_flame (const StalOptions *options, GError **error)
     return FALSE;
   g_autoptr (StalFlameGraph) graph =
       stal_flame_graph_new (stal_call_tree_new (profile), options->width);
-  if (options->colors_by_class && !color_by_class (graph, session, error))
+  if (session->state->colors_by_class && !color_by_class (graph, session, error))
     return FALSE;
   StalPicture picture = { options->width, stal_flame_graph_get_height (graph), options->dark,
                           paint_flame_graph, graph };

@@ -33,8 +33,10 @@ find_table (const StalRawTables *tables, const char *name, gsize *index, GError 
 }
 
 static gboolean
-print_rows (const StalOptions *options, const StalTrace *trace, const char *name, GError **error)
+print_rows (const StalOptions *options, const StalSession *session, const char *name,
+            GError **error)
 {
+  const StalTrace *trace = session->trace;
   gsize index;
 
   if (!find_table (trace->raw_tables, name, &index, error))
@@ -46,7 +48,10 @@ print_rows (const StalOptions *options, const StalTrace *trace, const char *name
                    _ ("The table “%s” has no time column, so --from and --to do not apply."), name);
       return FALSE;
     }
-  g_autoptr (StalTable) rows = stal_raw_table_new (trace, index, options->range, NULL, NULL, error);
+  StalRange range = trace->raw_tables->list.data[index].time_column == STAL_NONE
+                        ? STAL_RANGE_ALL
+                        : stal_session_override_range (session, options->range);
+  g_autoptr (StalTable) rows = stal_raw_table_new (trace, index, range, NULL, NULL, error);
   if (!rows)
     return FALSE;
 
@@ -82,7 +87,7 @@ stal_command_table (const StalOptions *options, GError **error)
       return FALSE;
     }
   if (name)
-    return print_rows (options, session->trace, name, error);
+    return print_rows (options, session, name, error);
 
   g_autoptr (StalTable) list = stal_raw_table_list_new (session->trace);
   g_autoptr (json_object) facts = json_object_new_object ();

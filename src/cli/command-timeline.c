@@ -16,10 +16,13 @@ show_only_selection (const StalTrace *trace, StalViewState *state)
       else if (trace->tracks.data[id].parent != STAL_NONE)
         wanted[trace->tracks.data[id].parent] = TRUE;
     }
-  if (!stal_range_is_all (state->selection.range))
-    state->viewport = stal_viewport_show (state->selection.range, trace->duration_ns);
-  state->selection.range = STAL_RANGE_ALL;
   state->selection.tracks.len = 0;
+  /* A saved view brings its own zoom. */
+  if (stal_range_is_all (state->selection.range) ||
+      !stal_viewport_equal (state->viewport, stal_viewport_fit (trace->duration_ns)))
+    return;
+  state->viewport = stal_viewport_show (state->selection.range, trace->duration_ns);
+  state->selection.range = STAL_RANGE_ALL;
 }
 
 gboolean

@@ -128,6 +128,7 @@ parse_colors (const char *option, const char *value, gpointer data, GError **err
 {
   StalOptions *self = data;
 
+  self->has_colors = TRUE;
   self->colors_by_class = g_str_equal (value, "class");
   return self->colors_by_class || g_str_equal (value, "category") ||
          fail (error, _ ("--color-by takes “category” or “class”, not “%s”."), value);
@@ -230,6 +231,8 @@ add_entries (StalOptions *self, GOptionGroup *group)
     return;
   add_entry (group, (GOptionEntry){ "run", 0, 0, G_OPTION_ARG_CALLBACK, parse_run,
                                     N_ ("The run to read (default: the last with data)"), "N" });
+  add_entry (group, (GOptionEntry){ "view", 0, 0, G_OPTION_ARG_FILENAME, &self->view,
+                                    N_ ("Start from a view saved in the window"), N_ ("FILE") });
   if (self->takes & STAL_TAKES_FORMAT)
     add_entry (group, (GOptionEntry){ "format", 0, 0, G_OPTION_ARG_CALLBACK, parse_format,
                                       N_ ("How to print the result"),
@@ -331,6 +334,7 @@ void
 stal_options_clear (StalOptions *self)
 {
   g_strfreev (self->files);
+  g_free (self->view);
   g_free (self->measure);
   g_strfreev (self->processes);
   g_strfreev (self->threads);

@@ -37,6 +37,7 @@ typedef struct
   GStrv files;
   StalFormat format;
   int run;
+  char *view;
   char *measure;
   StalRange range;
   GStrv processes;
@@ -45,6 +46,7 @@ typedef struct
   char *output;
   int width;
   gboolean dark;
+  gboolean has_colors;
   gboolean colors_by_class;
   int base_run;
   StalRange base_range;

@@ -6,6 +6,7 @@
 #include "base/paths.h"
 #include "base/plain-text.h"
 #include "import/load.h"
+#include "view/view-file.h"
 
 #include <stdio.h>
 
@@ -52,14 +53,14 @@ run_meter (gpointer data)
 }
 
 static const StalTrace *
-load (const StalOptions *options, GError **error)
+load (const StalOptions *options, guint32 run, GError **error)
 {
   g_autoptr (StalProgress) progress = stal_progress_new ();
   g_autoptr (GAsyncQueue) finished = g_async_queue_new ();
   Meter meter = { progress, finished };
   GThread *thread = isatty (STDERR_FILENO) ? g_thread_new ("progress", run_meter, &meter) : NULL;
   const StalTrace *trace =
-      stal_import_load ((const char *const *) options->files, options->run, progress, error);
+      stal_import_load ((const char *const *) options->files, run, progress, error);
 
   g_async_queue_push (finished, &meter);
   if (thread)
@@ -137,6 +138,11 @@ select_tracks (StalSession *self, const StalOptions *options, GError **error)
   g_auto (StalIds) processes = { 0 };
   StalIds *tracks = &self->state->selection.tracks;
 
+  if (!options->processes && !options->threads)
+    return TRUE;
+  stal_array_clear (tracks);
+  self->state->selection.has_task = FALSE;
+  self->state->selection.task = 0;
   for (char **name = options->processes; name && *name; name++)
     if (!find_process (self->trace, *name, &processes, error))
       return FALSE;
@@ -146,6 +152,16 @@ select_tracks (StalSession *self, const StalOptions *options, GError **error)
   if (!options->threads)
     *tracks = stal_ids_copy (&processes);
   return TRUE;
+}
+
+StalRange
+stal_session_override_range (const StalSession *self, StalRange given)
+{
+  StalRange own = self->state->selection.range;
+  StalRange range = { given.start == STAL_RANGE_ALL.start ? own.start : given.start,
+                      given.end == STAL_RANGE_ALL.end ? own.end : given.end };
+
+  return range.start < range.end ? range : given;
 }
 
 static gboolean
@@ -164,7 +180,11 @@ apply_options (StalSession *self, const StalOptions *options, GError **error)
                    _ ("This profile has no timestamps, so --from and --to do not apply."));
       return FALSE;
     }
-  self->state->selection.range = options->range;
+  self->state->selection.range = stal_session_override_range (self, options->range);
+  if (!stal_range_is_all (options->range))
+    self->state->viewport = stal_viewport_fit (self->trace->duration_ns);
+  if (options->has_colors)
+    self->state->colors_by_class = options->colors_by_class;
   STAL_ARRAY_FOREACH (operation, &options->operations)
     {
       if (!stal_operation_check (operation, self->trace, error))
@@ -188,6 +208,55 @@ would_overwrite_input (const StalOptions *options)
   return FALSE;
 }
 
+/* Leaves @view NULL without --view. */
+static gboolean
+load_view (const StalOptions *options, StalViewFile **view, GError **error)
+{
+  if (!options->view)
+    return TRUE;
+  *view = stal_view_file_load (options->view, error);
+  if (!*view)
+    g_prefix_error (error, "%s: ", options->view);
+  return *view != NULL;
+}
+
+/* A run that only the view asks for may be missing. */
+static const StalTrace *
+load_run (const StalOptions *options, const StalViewFile *view, GError **error)
+{
+  guint32 run =
+      view && options->run == STAL_RUN_DEFAULT ? stal_view_file_get_run (view) : STAL_RUN_DEFAULT;
+  g_autoptr (GError) problem = NULL;
+
+  if (run == STAL_RUN_DEFAULT)
+    return load (options, options->run, error);
+  const StalTrace *trace = load (options, run, &problem);
+  if (g_error_matches (problem, STAL_ERROR, STAL_ERROR_BAD_REQUEST) &&
+      !g_strv_contains ((const char *const *) options->files, "-"))
+    return load (options, STAL_RUN_DEFAULT, error);
+  if (!trace)
+    g_propagate_error (error, g_steal_pointer (&problem));
+  return trace;
+}
+
+static StalSession *
+new_session (const StalTrace *trace, const StalViewFile *view, const StalOptions *options,
+             GError **error)
+{
+  g_autoptr (StalSession) self = g_memdup2 (
+      &(StalSession){ stal_trace_ref (trace), stal_view_state_new (trace) }, sizeof (StalSession));
+  g_autoptr (GPtrArray) notices = g_ptr_array_new_with_free_func (g_free);
+
+  /* In a comparison it is enough that one side has an operation's subject. */
+  if (view)
+    stal_view_file_apply (view, trace,
+                          options->takes & STAL_TAKES_BASELINE ? STAL_VIEW_ALL_OPERATIONS : 0,
+                          self->state, notices);
+  for (guint i = 0; i < notices->len; i++)
+    stal_print_message (_ ("warning: "), notices->pdata[i]);
+  return apply_options (self, options, error) ? g_steal_pointer (&self) : NULL;
+}
+
 StalSession *
 stal_session_open (const StalOptions *options, GError **error)
 {
@@ -197,21 +266,22 @@ stal_session_open (const StalOptions *options, GError **error)
                    _ ("The output would replace the trace or lie inside it. Choose another name."));
       return NULL;
     }
-  g_autoptr (StalTraceRef) trace = load (options, error);
+  g_autoptr (StalViewFile) view = NULL;
+  g_autoptr (StalTraceRef) trace =
+      load_view (options, &view, error) ? load_run (options, view, error) : NULL;
   if (!trace)
     return NULL;
   STAL_ARRAY_FOREACH (warning, &trace->warnings)
     stal_print_message (_ ("warning: "), *warning);
-  return stal_session_new (trace, options, error);
+  return new_session (trace, view, options, error);
 }
 
 StalSession *
 stal_session_new (const StalTrace *trace, const StalOptions *options, GError **error)
 {
-  g_autoptr (StalSession) self = g_memdup2 (
-      &(StalSession){ stal_trace_ref (trace), stal_view_state_new (trace) }, sizeof (StalSession));
+  g_autoptr (StalViewFile) view = NULL;
 
-  return apply_options (self, options, error) ? g_steal_pointer (&self) : NULL;
+  return load_view (options, &view, error) ? new_session (trace, view, options, error) : NULL;
 }
 
 void

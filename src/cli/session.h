@@ -18,6 +18,9 @@ StalSession *stal_session_open (const StalOptions *options, GError **error);
 StalSession *stal_session_new (const StalTrace *trace, const StalOptions *options, GError **error);
 void stal_session_free (StalSession *self);
 
+/* The session's range, with the ends that @given names in place of its own. */
+StalRange stal_session_override_range (const StalSession *self, StalRange given);
+
 const StalProfile *stal_session_dup_profile (const StalSession *self, GError **error);
 
 /* Whether what @near wants is @name, or @number in decimal or hexadecimal. */

@@ -40,6 +40,12 @@ view_dep = declare_dependency(
     'source-text.c',
     'tables/task-table.c',
     'viewport.c',
+    'own-names.c',
+    'view-file.c',
+    'view-file-apply.c',
+    'view-file-references.c',
+    'view-file-write.c',
+    'view-store.c',
     dependencies: view_deps),
   dependencies: view_deps,
 )

@@ -193,10 +193,14 @@ def _item_text(item):
 
 
 def launch(args=(), dark=False, size=(1400, 900), env=None, program=PROGRAM, locale=None):
-    """Start the application and wait for its window. A GTK critical ends it, failing the test."""
+    """Start the application and wait for its window. A GTK critical ends it, failing the test.
+
+    It remembers no views of earlier launches, unless `env` gives them one XDG_STATE_HOME.
+    """
     session.start()
     app = App([program, *args], {
         **os.environ,
+        "XDG_STATE_HOME": tempfile.mkdtemp(dir=os.environ["XDG_STATE_HOME"]),
         "G_DEBUG": "fatal-criticals",
         "ADW_DEBUG_COLOR_SCHEME": "prefer-dark" if dark else "prefer-light",
         **(session.locale_environment(locale) if locale else {}),

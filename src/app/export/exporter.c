@@ -5,6 +5,7 @@
 #include "app/export/table-text.h"
 #include "app/load-job.h"
 #include "app/shortcuts.h"
+#include "app/widgets/toast.h"
 #include "base/error.h"
 #include "base/i18n.h"
 #include "base/plain-text.h"
@@ -17,7 +18,7 @@ struct _StalExporter
   GObject parent_instance;
   GtkWidget *view;  /* weak */
   GtkWidget *focus; /* weak; the last inside the view, since an open menu takes the real one */
-  AdwToast *toast;  /* the last, until it is dismissed */
+  AdwToast *toast;  /* weak; the last */
   StalDocument *document;
   GListModel *inputs;
 };
@@ -86,30 +87,10 @@ get_window (StalExporter *self)
 }
 
 static void
-forget_toast (StalExporter *self, AdwToast *toast)
-{
-  if (self->toast == toast)
-    g_clear_object (&self->toast);
-}
-
-static void
 tell (StalExporter *self, const char *message)
 {
-  if (!get_window (self))
-    return;
-  GtkWidget *label = g_object_new (GTK_TYPE_LABEL, "label", message, "wrap", TRUE, "wrap-mode",
-                                   PANGO_WRAP_WORD_CHAR, "margin-top", 6, "margin-bottom", 6, NULL);
-  AdwToast *toast = g_object_new (ADW_TYPE_TOAST, "custom-title", label, "priority",
-                                  ADW_TOAST_PRIORITY_HIGH, NULL);
-
-  /* Or the one before would come back when this one ends. */
-  g_autoptr (AdwToast) before = g_steal_pointer (&self->toast);
-  if (before)
-    adw_toast_dismiss (before);
-  self->toast = g_object_ref (toast);
-  g_signal_connect_object (toast, "dismissed", G_CALLBACK (forget_toast), self, G_CONNECT_SWAPPED);
-  adw_toast_overlay_add_toast (
-      ADW_TOAST_OVERLAY (gtk_widget_get_ancestor (self->view, ADW_TYPE_TOAST_OVERLAY)), toast);
+  if (get_window (self))
+    stal_toast_show (self->view, stal_toast_new (message), &self->toast);
 }
 
 static void
@@ -351,7 +332,7 @@ finalize (GObject *object)
 
   g_clear_weak_pointer (&self->view);
   g_clear_weak_pointer (&self->focus);
-  g_clear_object (&self->toast);
+  g_clear_weak_pointer (&self->toast);
   g_object_unref (self->document);
   g_object_unref (self->inputs);
   G_OBJECT_CLASS (stal_exporter_parent_class)->finalize (object);

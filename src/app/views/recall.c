@@ -1,0 +1,58 @@
+#include "app/views/recall.h"
+
+#include "app/document.h"
+#include "app/views/writer.h"
+#include "base/error.h"
+#include "import/load.h"
+#include "view/view-store.h"
+
+StalRecall *
+stal_recall_new (StalViewFile *view)
+{
+  return g_memdup2 (&(StalRecall){ view, .notices = g_ptr_array_new_with_free_func (g_free) }, sizeof (StalRecall));
+}
+
+void
+stal_recall_free (StalRecall *self)
+{
+  g_clear_pointer (&self->view, stal_view_file_free);
+  g_clear_pointer (&self->state, stal_view_state_free);
+  g_ptr_array_unref (self->notices);
+  g_strfreev (self->paths);
+  g_free (self->stamp);
+  g_free (self);
+}
+
+void
+stal_recall_resolve (StalRecall *self, const StalTrace *trace)
+{
+  self->state = stal_document_new_first_state (trace);
+  stal_view_file_apply (self->view, trace, self->is_outdated ? STAL_VIEW_WITHOUT_TIMES : 0, self->state, self->notices);
+}
+
+const StalTrace *
+stal_recall_load (StalRecall *self, const char *const *paths, gboolean is_lasting, guint32 run, StalProgress *progress, GError **error)
+{
+  g_autoptr (GError) problem = NULL;
+
+  self->paths = g_strdupv ((char **) paths);
+  self->stamp = is_lasting ? stal_view_store_dup_stamp (paths) : NULL;
+  if (self->stamp && !self->view && run == STAL_RUN_DEFAULT)
+    {
+      stal_view_writer_wait ();
+      self->view = stal_view_store_recall (paths, self->notices);
+      self->is_remembered = self->view != NULL;
+      self->is_outdated = self->view && !stal_view_store_is_current (self->view, self->stamp);
+    }
+  guint32 wanted = self->view ? stal_view_file_get_run (self->view) : run;
+  self->has_chosen_run = wanted != STAL_RUN_DEFAULT;
+  const StalTrace *trace = stal_import_load (paths, wanted, progress, &problem);
+  /* A view must not keep the trace from opening. */
+  if (!trace && wanted != run && problem->domain == STAL_ERROR)
+    trace = stal_import_load (paths, run, progress, error);
+  else if (!trace)
+    g_propagate_error (error, g_steal_pointer (&problem));
+  if (trace && self->view)
+    stal_recall_resolve (self, trace);
+  return trace;
+}
