@@ -14,6 +14,8 @@
 /* The most that the timeline takes at first, and the least, as shares of the height. */
 #define MOST_TIMELINE_SHARE 0.48
 #define LEAST_TIMELINE_SHARE 0.2
+/* It takes more where that shows all its tracks and leaves this for the pages. */
+#define ROOMY_PAGE_HEIGHT 340
 
 struct _StalTraceView
 {
@@ -147,8 +149,9 @@ on_first_allocation (StalTraceView *self)
       stal_timeline_get_full_height (STAL_TIMELINE (gtk_paned_get_start_child (self->paned)));
 
   g_signal_handlers_disconnect_by_func (self->paned, on_first_allocation, self);
-  gtk_paned_set_position (self->paned, (int) CLAMP (wanted, height * LEAST_TIMELINE_SHARE,
-                                                    height * MOST_TIMELINE_SHARE));
+  if (wanted > height - ROOMY_PAGE_HEIGHT)
+    wanted = MIN (wanted, height * MOST_TIMELINE_SHARE);
+  gtk_paned_set_position (self->paned, (int) MAX (wanted, height * LEAST_TIMELINE_SHARE));
 }
 
 static void

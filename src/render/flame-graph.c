@@ -189,6 +189,8 @@ paint_frame (const StalFlameGraph *self, StalCanvas *canvas, const StalFlameFram
 
   stal_canvas_fill (canvas, rect,
                     is_context ? stal_color_mix (color, palette->background, 0.6) : color);
+  if (palette->outline && rect.width >= LEAST_LABEL_WIDTH)
+    stal_canvas_outline (canvas, rect, 1, palette->outline);
   if (rect.width >= LEAST_LABEL_WIDTH)
     paint_label (self, canvas, node, rect, is_context ? palette->quiet_text : palette->text);
 }

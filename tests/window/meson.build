@@ -1,4 +1,5 @@
 window_tests = [
+  'access',
   'calls',
   'export',
   'export_commands',

@@ -14,6 +14,8 @@
 #include "view/hotspot-wording.h"
 #include "view/tables/hotspot-table.h"
 
+#define ROOMY_LIST_WIDTH 800
+#define MOST_CARD_GROWTH 280
 #define JUMP_ACTION "show-hotspot-in-flame-graph"
 /* In a lower window the limits start folded to their title, or the list would have three rows. */
 #define ROOMY_WINDOW_HEIGHT 700
@@ -232,6 +234,16 @@ unroot (GtkWidget *widget)
   GTK_WIDGET_CLASS (stal_hotspots_page_parent_class)->unroot (widget);
 }
 
+/* The card has its least width until the list is roomy, and a share of any room beyond. */
+static void
+share_width (GtkPaned *paned)
+{
+  int most;
+
+  g_object_get (paned, "max-position", &most, NULL);
+  gtk_paned_set_position (paned, most - CLAMP ((most - ROOMY_LIST_WIDTH) / 2, 0, MOST_CARD_GROWTH));
+}
+
 static void
 dispose (GObject *object)
 {
@@ -264,6 +276,7 @@ stal_hotspots_page_class_init (StalHotspotsPageClass *class)
   gtk_widget_class_bind_template_callback (widget_class, on_sorted);
   gtk_widget_class_bind_template_callback (widget_class, on_menu);
   gtk_widget_class_bind_template_callback (widget_class, jump);
+  gtk_widget_class_bind_template_callback (widget_class, share_width);
 }
 
 static void
@@ -272,6 +285,7 @@ stal_hotspots_page_init (StalHotspotsPage *self)
   gtk_widget_init_template (GTK_WIDGET (self));
   stal_table_view_describe (self->list, _ ("Ranked Hotspots"), "");
   stal_table_view_set_sort (self->list, STAL_HOTSPOT_TABLE_SORT);
+  stal_table_view_set_legend (self->list, GTK_WIDGET (self->legend));
   stal_theme_observe (self, G_CALLBACK (show_report));
 }
 

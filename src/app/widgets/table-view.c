@@ -22,6 +22,7 @@ struct _StalTableView
   GtkWidget parent_instance;
   GtkWidget *overlay;
   GtkColumnView *columns;
+  GtkWidget *legend;
   GtkLabel *empty_label;
 
   StalTableModel *model;
@@ -101,6 +102,8 @@ add_column (StalTableView *self, guint index, const StalColumn *column)
   stal_compat_make_sortable (view_column, index);
   if (column->flags & STAL_COLUMN_SPARE)
     stal_table_fit_mark_spare (view_column);
+  if (self->legend && column->flags & STAL_COLUMN_BAR)
+    g_object_bind_property (view_column, "visible", self->legend, "visible", G_BINDING_SYNC_CREATE);
   gtk_column_view_append_column (self->columns, view_column);
   if (index == self->sort.column)
     gtk_column_view_sort_by_column (self->columns, view_column,
@@ -422,4 +425,10 @@ stal_table_view_describe (StalTableView *self, const char *name, const char *emp
   gtk_accessible_update_property (GTK_ACCESSIBLE (self->columns), GTK_ACCESSIBLE_PROPERTY_LABEL,
                                   name, -1);
   gtk_label_set_text (self->empty_label, empty_text);
+}
+
+void
+stal_table_view_set_legend (StalTableView *self, GtkWidget *legend)
+{
+  self->legend = legend;
 }

@@ -19,6 +19,9 @@ G_DECLARE_FINAL_TYPE (StalTableView, stal_table_view, STAL, TABLE_VIEW, GtkWidge
 /* @name is for assistive technology; @empty_text says why there may be no rows. */
 void stal_table_view_describe (StalTableView *self, const char *name, const char *empty_text);
 
+/* Shows @legend only while the column of bars has room. Call it before the first table. */
+void stal_table_view_set_legend (StalTableView *self, GtkWidget *legend);
+
 /* Takes @table, which must be in the order of _get_sort(). */
 void stal_table_view_set_table (StalTableView *self, StalTable *table);
 /* NULL before the first. */

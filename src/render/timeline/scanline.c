@@ -47,6 +47,11 @@ stal_scanline_finish (StalScanline *self, StalCanvas *canvas, StalRect rect)
       {
         StalRect box = { stal_columns_get_x (columns, label->left) + LABEL_PADDING, rect.y,
                          stal_scanline_get_room (self, label), height };
+        if (palette->outline)
+          stal_canvas_outline (canvas,
+                               (StalRect){ box.x - LABEL_PADDING, rect.y,
+                                           (label->right - label->left) / columns->scale, height },
+                               1, palette->outline);
         stal_canvas_draw_text (canvas, label->own_text ? label->own_text : label->text, box, 0,
                                STAL_FONT_SMALL, label->faded ? palette->quiet_text : palette->text);
       }

@@ -30,9 +30,9 @@ static const StalColumn columns[N_COLUMNS] = {
   [CATEGORY_TITLE] = { NULL, N_ ("Category"), 140 },
   [CATEGORY] = { "category" },
   [GUESSED] = { "category_is_guess" },
-  [KIND_TITLE] = { NULL, N_ ("Kind"), 72, STAL_COLUMN_QUIET },
+  [KIND_TITLE] = { NULL, N_ ("Kind"), 72, STAL_COLUMN_QUIET | STAL_COLUMN_SPARE },
   [KIND] = { "kind" },
-  [PATH] = { "path", N_ ("Path"), 290, STAL_COLUMN_QUIET },
+  [PATH] = { "path", N_ ("Path"), 290, STAL_COLUMN_QUIET | STAL_COLUMN_SPARE },
 };
 
 typedef struct
