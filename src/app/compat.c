@@ -157,3 +157,34 @@ stal_compat_get_list (GtkColumnView *view)
 {
   return gtk_widget_get_last_child (GTK_WIDGET (view));
 }
+
+static gboolean
+name_menu_item (GSignalInvocationHint *hint, guint n_values, const GValue *values, gpointer data)
+{
+  GtkAccessible *item = g_value_get_object (values);
+  GtkAccessibleRole role = gtk_accessible_get_accessible_role (item);
+
+  if (role != GTK_ACCESSIBLE_ROLE_MENU_ITEM && role != GTK_ACCESSIBLE_ROLE_MENU_ITEM_CHECKBOX &&
+      role != GTK_ACCESSIBLE_ROLE_MENU_ITEM_RADIO)
+    return TRUE;
+  GtkWidget *child = gtk_widget_get_first_child (GTK_WIDGET (item));
+  while (child && !GTK_IS_LABEL (child))
+    child = gtk_widget_get_next_sibling (child);
+  if (child)
+    {
+      gtk_accessible_reset_relation (item, GTK_ACCESSIBLE_RELATION_LABELLED_BY);
+      gtk_accessible_update_property (item, GTK_ACCESSIBLE_PROPERTY_LABEL,
+                                      gtk_label_get_text (GTK_LABEL (child)), -1);
+    }
+  return TRUE;
+}
+
+void
+stal_compat_name_menu_items (void)
+{
+  g_autoptr (GTypeClass) widgets = g_type_class_ref (GTK_TYPE_WIDGET);
+
+  /* GTK makes the items itself, and their class is private. */
+  g_signal_add_emission_hook (g_signal_lookup ("map", GTK_TYPE_WIDGET), 0, name_menu_item, NULL,
+                              NULL);
+}

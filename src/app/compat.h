@@ -20,6 +20,9 @@ void stal_compat_show_about (GtkWindow *window);
 /* Both texts are plain. */
 void stal_compat_show_message (GtkWindow *window, const char *heading, const char *body);
 
+/* Call once. GTK 4.22 gives a screen reader no names for menu items; this supplies them. */
+void stal_compat_name_menu_items (void);
+
 /* Makes a click on @column's header choose it, though GTK sorts nothing. */
 void stal_compat_make_sortable (GtkColumnViewColumn *column, guint index);
 int stal_compat_get_column_index (GtkColumnViewColumn *column);

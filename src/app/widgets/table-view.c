@@ -353,6 +353,9 @@ dispose (GObject *object)
 {
   StalTableView *self = STAL_TABLE_VIEW (object);
 
+  /* The sorter changes once more when the columns go. */
+  if (self->overlay)
+    g_signal_handlers_disconnect_by_data (gtk_column_view_get_sorter (self->columns), self);
   g_clear_pointer (&self->overlay, gtk_widget_unparent);
   G_OBJECT_CLASS (stal_table_view_parent_class)->dispose (object);
 }
