@@ -37,6 +37,8 @@ class App(Widget):
                                         stdout=self._log, stderr=self._log, start_new_session=True)
         self._application = None
         self._window_id = None
+        # There, xdotool cannot reach the window: only actions and reading work.
+        self._is_on_wayland = env["GDK_BACKEND"] == "wayland"
         atexit.register(self._stop)
 
     def __enter__(self):
@@ -69,6 +71,8 @@ class App(Widget):
 
         self._application = self.poll(find_application, "the application")
         self._accessible = self.poll(self.windows, "the window")[0]._accessible
+        if self._is_on_wayland:
+            return
         self._window_id = self.poll(self._managed_windows, "the window to show")[0]
         run("xdotool", "windowactivate", "--sync", self._window_id)
         if size:
@@ -148,19 +152,31 @@ class App(Widget):
         """Wait for a menu to open and return its items' texts."""
         return [_item_text(item) for item in self.poll(self._menu_items, "a menu")]
 
-    def choose(self, wanted, opens_submenu=False):
-        """Choose an item of the open menu by the start of its text, or by its position from 0.
+    def _focus_menu_item(self, items, wanted):
+        """Each press waits for the one before, or a slow application would overshoot."""
+        def focused_among(candidates):
+            return next((item for item in candidates if "focused" in item.states), None)
 
-        Only the position works on GTK 4.22, whose menu items have no accessible text.
-        """
+        current = focused_among(items)
+        for _ in range(len(items) + 1):
+            if current is wanted:
+                return
+            self.key("Down")
+            others = [item for item in items if item is not current]
+            current = self.poll(lambda: focused_among(others), "the focus to move in the menu")
+        raise AssertionError(f"The menu item {_item_text(wanted)!r} takes no focus")
+
+    def choose(self, wanted, opens_submenu=False):
+        """Choose an item of the open menu by the start of its text, or by its position from 0."""
         def find_item():
-            return next((item for position, item in enumerate(self._menu_items())
+            items = self._menu_items()
+            return next(((items, item) for position, item in enumerate(items)
                          if (position == wanted if isinstance(wanted, int)
                              else _item_text(item).startswith(wanted))), None)
 
-        item = self.poll(find_item, f"the menu item {wanted!r}")
+        items, item = self.poll(find_item, f"the menu item {wanted!r}")
         # On GTK 4.8 a popover's extents are not relative to the window, so use the keyboard.
-        self.poll(lambda: "focused" in item.states or self.key("Down"), f"focus on {wanted!r}")
+        self._focus_menu_item(items, item)
         self.key("Return")
         # Until it has closed, the menu holds the pointer and would swallow the next click.
         self.poll(lambda: opens_submenu or not self._menu_items(), "the menu to close")

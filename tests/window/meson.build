@@ -21,6 +21,7 @@ window_tests = [
   'settings',
   'source',
   'standard_input',
+  'wayland',
 ]
 
 if is_variable('app_program')

@@ -105,3 +105,14 @@ def start():
     _serve("openbox", "--sm-disable", "--startup", f"touch '{ready}'")
     wait_for(ready.exists, "the window manager")
     return scratch
+
+
+@functools.cache
+def start_wayland():
+    """Add a compositor without a screen to the desktop. Returns the environment that uses it."""
+    start()
+    socket = Path(os.environ["XDG_RUNTIME_DIR"]) / "wayland-test"
+    _serve("weston", "--backend=headless-backend.so", "--no-config", "--idle-time=0",
+           "--width=1920", "--height=1200", f"--socket={socket.name}")
+    wait_for(socket.exists, "the compositor")
+    return {"GDK_BACKEND": "wayland", "WAYLAND_DISPLAY": socket.name, "DISPLAY": ""}

@@ -46,6 +46,7 @@ class CompareTest(unittest.TestCase):
     def test_two_ranges(self):
         timeline = self.app.find("Timeline")
         timeline.drag((0.6, 20), (0.999, 20))
+        self.app.find(re.compile("^Range: "))
         self.press("Current Range")
         self.app.find(re.compile("Drag another range"))
         self.app.action("range", "(int64 0, int64 20000000)")

@@ -94,7 +94,7 @@ class ExportTest(unittest.TestCase):
         rows = table("devices", ["string"], [[name] for name in names])
         (self.bundle / "export.xml").write_text(f"<trace-query-result>{rows}</trace-query-result>")
         self.app = self.enterContext(launch([self.bundle]))
-        self.app.find("Rows", role="tree table").row("row1").click()
+        self.app.find("Rows", role="tree table").row("row1").select()
         self.app.action("export-table-to", f"'{self.bundle}/rows.csv'")
         self.expect_toast("part of the open trace")
         self.assertEqual(names, self.export("table", "rows.csv").read_text().split()[1:])
@@ -103,13 +103,15 @@ class ExportTest(unittest.TestCase):
     @unittest.skipUnless(shutil.which("xclip"), "needs xclip")
     def test_copy(self):
         self.open()
-        self.tree.row("=cmd()").click()
+        self.tree.row("=cmd()").select()
         row = self.copy("ctrl+c", lambda text: "cmd" in text)
         self.assertRegex(row, r"(^|\t) +'=cmd\(\)[\t\n]")
         rows = self.copy("ctrl+shift+c", lambda text: "a&b" in text)
         self.assertIn(" <script>", rows)
         self.assertTrue(rows.endswith(row))
         self.app.key("alt+2")
+        graph = self.app.find("Flame Graph", role="image")
+        self.app.poll(lambda: graph.description.startswith("=cmd()"), "the selection")
         self.copy("ctrl+c", lambda text: text == "=cmd()")
 
 

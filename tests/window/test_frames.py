@@ -25,9 +25,7 @@ class FramesTest(unittest.TestCase):
 
         app.find(re.compile("Missed Only$")).click()
         app.poll(lambda: [row.count("▲ Late") for row in frames.rows(5)] == [1] * 5, "only misses")
-        row = frames.row(re.compile(r"Fragment.* budget"))
-        row.click(30)
-        app.poll(lambda: "selected" in row.states, "the selected row")
+        frames.row(re.compile(r"Fragment.* budget")).select(30)
         app.find("Arguments", role="label")
         app.key("c")
         app.find("Call Tree", role="tree table")

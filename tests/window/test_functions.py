@@ -37,7 +37,7 @@ class FunctionsTest(unittest.TestCase):
 
     def test_a_category_is_a_guess_until_it_is_set(self):
         libraries = self.open("libraries", "Binaries and Modules")
-        libraries.row("Libraries (guess)").click(0.1)
+        libraries.row("Libraries (guess)").select(0.1)
         self.app.find("Set Category").click()
         self.app.choose("Runtime")
         libraries.row("Runtime").right_click(0.1)
@@ -49,8 +49,7 @@ class FunctionsTest(unittest.TestCase):
     def test_a_narrow_window_chooses_pages_from_a_list(self):
         self.open("libraries", "Binaries and Modules", size=(640, 600))
         self.app.action("inspector")
-        self.app.find(role="combo box").click()
-        self.app.key("Down", "Down", "Return")
+        self.app.find(role="combo box").pick("Top Functions")
         self.app.find("Callers of the Function")
 
 

@@ -6,23 +6,33 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from driver import launch
+import session
+from driver import launch, wait_for
 
 
 @unittest.skipUnless(shutil.which("xclip"), "needs xclip")
 class PasteTest(unittest.TestCase):
-    def setUp(self):
+    def launch_with(self, text, target="UTF8_STRING"):
+        """GTK learns what kind of thing was copied some time later, so the copy comes first."""
+        session.start()
+        self.copy(text, target)
         self.app = self.enterContext(launch())
+        # xclip answers in order, so after this it has answered the application too.
+        self.wait_for_clipboard(text, target)
+
+    def wait_for_clipboard(self, text, target):
+        command = ["xclip", "-selection", "clipboard", "-t", target, "-o"]
+        wait_for(lambda: subprocess.run(command, capture_output=True).stdout == text.encode(),
+                 "the clipboard")
 
     def copy(self, text, target="UTF8_STRING"):
         command = ["xclip", "-selection", "clipboard", "-t", target]
         subprocess.run(command, input=text.encode(), check=True,
                        stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-        self.app.poll(lambda: subprocess.run(command + ["-o"], capture_output=True).stdout
-                      == text.encode(), "the clipboard")
+        self.wait_for_clipboard(text, target)
 
     def test_text_opens_unless_an_entry_has_the_focus(self):
-        self.copy("bake;knead 3\nbake;rest 4\n")
+        self.launch_with("bake;knead 3\nbake;rest 4\n")
         self.app.key("ctrl+v")
         self.app.find("Call Tree", role="tree table")
         self.app.find("Pasted Text")
@@ -38,13 +48,13 @@ class PasteTest(unittest.TestCase):
     def test_a_copied_differential_file_opens_as_a_comparison(self):
         path = Path(self.enterContext(tempfile.TemporaryDirectory())) / "both.txt"
         path.write_text("bake;knead 3 10\nbake 4 4\n")
-        self.copy(path.as_uri() + "\r\n", "text/uri-list")
+        self.launch_with(path.as_uri() + "\r\n", "text/uri-list")
         self.app.key("ctrl+v")
         table = self.app.find("Changes by Function")
         self.app.poll(lambda: [(r[0], r[4]) for r in table.rows(1)] == [("+7", "knead")], "knead")
 
     def test_blank_text_is_refused(self):
-        self.copy(" \n")
+        self.launch_with(" \n")
         self.app.action("paste")
         self.app.poll(lambda: any("Cannot Paste" in w.labels() for w in self.app.windows()),
                       "the message")

@@ -70,7 +70,7 @@ class ProfileTest(unittest.TestCase):
 
     def test_keys_sorting_and_shared_selection(self):
         self.open_tree()
-        self.tree.row("lib_enter").click()
+        self.tree.row("lib_enter").select()
         self.app.key("shift+Left")
         self.expect_names(["main", "lib_enter", "finish"])
         self.app.key("asterisk")

@@ -70,6 +70,7 @@ class TimelineTest(unittest.TestCase):
     def test_filter_tracks(self):
         self.app.find("Filter Tracks").click()
         self.app.type("cour")
+        self.app.poll(lambda: self.app.find("Filter Tracks").text == "cour", "the filter")
         self.timeline.click(260, FIRST_LANE_Y)
         self.expect(self.timeline, "round")
 

@@ -1,6 +1,7 @@
 """One widget of a running application, read through AT-SPI and worked with a real pointer."""
 
 import collections
+import contextlib
 import itertools
 
 from gi.repository import GLib
@@ -53,7 +54,14 @@ class Widget:
     @property
     def extents(self):
         """(x, y, width, height) in the window."""
-        return tuple(self._fresh().queryComponent().getExtents(WINDOW_COORDINATES))
+        boxes = list(_boxes_up_to_window(self._fresh()))
+        x, y, width, height = boxes[0]
+        # GTK 4.22 adds the offset of a stack's child twice: for its page, and for itself.
+        for child, page, stack in zip(boxes, boxes[1:], boxes[2:]):
+            dx, dy = page[0] - stack[0], page[1] - stack[1]
+            if child == (page[0] + dx, page[1] + dy, *page[2:]):
+                x, y = x - dx, y - dy
+        return x, y, width, height
 
     def children(self):
         accessible = self._fresh()
@@ -83,10 +91,16 @@ class Widget:
                 if child_role not in TABLE_ROLES:
                     queue.append(child)
 
+    def _is_laid_out(self):
+        # GTK 4.22 lists a stack's hidden pages too, as empty panels with random extents.
+        if self.role == "panel" and self._fresh().childCount == 0:
+            return False
+        return _box(self._fresh())[2] > 0
+
     def find(self, name=None, role=None, timeout=TIMEOUT):
         """Wait for a matching widget that has been laid out."""
         return self.poll(
-            lambda: next((w for w in self.find_all(name, role) if w.extents[2] > 0), None),
+            lambda: next((w for w in self.find_all(name, role) if w._is_laid_out()), None),
             f"a widget with name {name!r} and role {role!r}", timeout)
 
     def labels(self):
@@ -131,8 +145,8 @@ class Widget:
         seen = collections.deque(maxlen=SETTLED_READINGS)
 
         def read():
-            seen.append(self.extents)
-            return seen.count(seen[-1]) == SETTLED_READINGS and seen[-1]
+            seen.append(_box(self._fresh()))
+            return seen.count(seen[-1]) == SETTLED_READINGS and self.extents
 
         return self.poll(read, "the widget to stop moving")
 
@@ -146,6 +160,22 @@ class Widget:
     def click(self, x=0.5, y=0.5, hold=None):
         """`hold` is a modifier key such as "ctrl"."""
         self.app.pointer(self._point(x, y), "click", 1, hold=hold)
+
+    def select(self, x=0.5):
+        """Click this row and wait until it is selected."""
+        self.click(x)
+        self.poll(lambda: "selected" in self.states, "the row to be selected")
+
+    def pick(self, text):
+        """Open this drop-down and choose an item."""
+        def texts():
+            found = [" ".join(item.labels()) for item in self.find_all(role="list item")]
+            return text in found and found
+
+        self.click()
+        position = self.poll(texts, f"{text!r} in the list").index(text)
+        # GTK versions disagree on where the first Down leads.
+        self.app.key("Home", *["Down"] * position, "Return")
 
     def double_click(self, x=0.5, y=0.5):
         self.app.pointer(self._point(x, y), "click", "--repeat", 2, "--delay", 60, 1)
@@ -169,6 +199,20 @@ class Widget:
         if release:
             steps += ["mouseup", button]
         self.app.pointer((x0, y0), *steps, hold=hold)
+
+
+def _box(accessible):
+    return tuple(accessible.queryComponent().getExtents(WINDOW_COORDINATES))
+
+
+def _boxes_up_to_window(accessible):
+    yield _box(accessible)
+    while (accessible := accessible.parent) is not None:
+        # The application has no extents, and on GTK 4.8 neither has a stack's page.
+        with contextlib.suppress(NotImplementedError):
+            yield _box(accessible)
+        if accessible.getRoleName() in ("frame", "dialog", "application"):
+            return
 
 
 def _matches(text, wanted):
