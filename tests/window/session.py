@@ -18,11 +18,14 @@ TIMEOUT = 30
 def wait_for(probe, what="a condition", timeout=TIMEOUT):
     """Call `probe` until it returns something true, and return that."""
     deadline = time.monotonic() + timeout
-    while not (result := probe()):
-        if time.monotonic() > deadline:
+    while True:
+        # A slow probe may have looked too early, so only one begun after the deadline is the last.
+        is_last = time.monotonic() > deadline
+        if result := probe():
+            return result
+        if is_last:
             raise AssertionError(f"Waited {timeout} s for {what}")
         time.sleep(0.03)
-    return result
 
 
 def run(*command):
