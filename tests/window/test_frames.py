@@ -42,6 +42,20 @@ class FramesTest(unittest.TestCase):
 
         app.poll(shows_the_fix, "no miss in the baseline")
 
+    def test_a_title_in_wide_characters_ends_inside_its_column(self):
+        app = self.enterContext(launch([self.generate("slow")], locale="ja_JP"))
+        frames = app.find("フレームの一覧", role="tree table")
+        header = next(frames.children())
+        title = header.find("フレーム時間", role="label")
+        _, cell, *_ = frames.row("定刻").children()
+
+        def ends_inside():
+            left, _, width, _ = title.extents
+            cell_left, _, cell_width, _ = cell.extents
+            return cell_left <= left and left + width <= cell_left + cell_width
+
+        app.poll(ends_inside, "the whole title over its cells")
+
 
 if __name__ == "__main__":
     unittest.main()

@@ -1,9 +1,8 @@
 #include "app/widgets/table-fit.h"
 
-#include "base/i18n.h"
-
 #define LEAST_NAME_WIDTH 200
 #define CELL_PADDING 18
+#define TITLE_PADDING 16
 #define N_MEASURED_ROWS 12
 /* A column this narrow holds a word such as a class or a state, and no name from the trace. */
 #define MOST_WORD_WIDTH 110
@@ -87,14 +86,25 @@ measure_text (PangoLayout *layout, const char *text)
   return width + CELL_PADDING;
 }
 
+/* A title has a font of its own, and keeps room for the sort arrow. */
 static int
-measure_column (PangoLayout *layout, const StalTable *table, guint index)
+measure_title (GtkWidget *title)
+{
+  int width;
+
+  gtk_widget_measure (gtk_widget_get_first_child (title), GTK_ORIENTATION_HORIZONTAL, -1, NULL,
+                      &width, NULL, NULL);
+  return width + TITLE_PADDING;
+}
+
+static int
+measure_column (PangoLayout *layout, GtkWidget *title, const StalTable *table, guint index)
 {
   const StalColumn *column = &table->columns[index];
   gboolean is_short = column->flags & STAL_COLUMN_NUMERIC || column->width_px <= MOST_WORD_WIDTH;
   g_autoptr (GString) scratch = g_string_new (NULL);
   g_autoptr (GString) text = g_string_new (NULL);
-  int width = measure_text (layout, _ (column->title));
+  int width = measure_title (title);
 
   if (!is_short || column->flags & (STAL_COLUMN_BAR | STAL_COLUMN_MAIN))
     return width;
@@ -114,6 +124,7 @@ void
 stal_table_fit_widen (GtkColumnView *view, const StalTable *table)
 {
   g_autoptr (PangoLayout) layout = gtk_widget_create_pango_layout (GTK_WIDGET (view), NULL);
+  GtkWidget *title = gtk_widget_get_first_child (gtk_widget_get_first_child (GTK_WIDGET (view)));
   guint position = 0;
 
   for (guint index = 0; index < table->n_columns; index++)
@@ -122,7 +133,8 @@ stal_table_fit_widen (GtkColumnView *view, const StalTable *table)
         continue;
       g_autoptr (GtkColumnViewColumn) column =
           g_list_model_get_item (gtk_column_view_get_columns (view), position++);
-      int width = measure_column (layout, table, index);
+      int width = measure_column (layout, title, table, index);
+      title = gtk_widget_get_next_sibling (title);
       /* Going by what it last needed leaves alone a column that the user has made narrow. */
       int fitted = GPOINTER_TO_INT (g_object_get_data (G_OBJECT (column), FITTED));
       width = MIN (width, MOST_FITTED_WIDTH);
