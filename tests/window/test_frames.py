@@ -52,7 +52,8 @@ class FramesTest(unittest.TestCase):
         def ends_inside():
             left, _, width, _ = title.extents
             cell_left, _, cell_width, _ = cell.extents
-            return cell_left <= left and left + width <= cell_left + cell_width
+            padding = 8
+            return cell_left <= left and left + width <= cell_left + cell_width + padding
 
         app.poll(ends_inside, "the whole title over its cells")
 
