@@ -29,6 +29,8 @@ struct _StalTraceView
   GtkWidget *timeless_note;
   GtkWidget *filter_bar;
   StalDocument *document;
+  int fitted_height;
+  int fitted_position;
 };
 
 G_DEFINE_FINAL_TYPE (StalTraceView, stal_trace_view, ADW_TYPE_BIN)
@@ -66,7 +68,7 @@ tell_page (GSimpleAction *action, GParamSpec *property, GtkStack *pages)
 }
 
 /* GTK's own search for the next focus passes over a page that has not been laid out yet.
- * An entry is no place to start, since it takes the plain keys. */
+ * An entry is no place to start, since it takes the plain keys, and nor is a divider. */
 static GtkWidget *
 find_focusable (GtkWidget *top)
 {
@@ -75,7 +77,7 @@ find_focusable (GtkWidget *top)
   while (widget)
     {
       gboolean is_candidate = gtk_widget_get_visible (widget) && !GTK_IS_EDITABLE (widget);
-      if (is_candidate && gtk_widget_get_focusable (widget))
+      if (is_candidate && gtk_widget_get_focusable (widget) && !GTK_IS_PANED (widget))
         return widget;
       GtkWidget *next = is_candidate ? gtk_widget_get_first_child (widget) : NULL;
       for (; !next && widget != top; widget = gtk_widget_get_parent (widget))
@@ -141,17 +143,29 @@ add_inspector (StalTraceView *self, GActionMap *actions)
   g_object_bind_property (inspector, "visible", self->lower, "visible", G_BINDING_DEFAULT);
 }
 
+/* The timeline follows the window's height until something else moves the divider. */
 static void
-on_first_allocation (StalTraceView *self)
+fit_timeline (StalTraceView *self)
 {
   int height = gtk_widget_get_height (GTK_WIDGET (self));
   double wanted =
       stal_timeline_get_full_height (STAL_TIMELINE (gtk_paned_get_start_child (self->paned)));
 
-  g_signal_handlers_disconnect_by_func (self->paned, on_first_allocation, self);
+  if (height == self->fitted_height)
+    return;
   if (wanted > height - ROOMY_PAGE_HEIGHT)
     wanted = MIN (wanted, height * MOST_TIMELINE_SHARE);
-  gtk_paned_set_position (self->paned, (int) MAX (wanted, height * LEAST_TIMELINE_SHARE));
+  self->fitted_height = height;
+  self->fitted_position = (int) MAX (wanted, height * LEAST_TIMELINE_SHARE);
+  gtk_paned_set_position (self->paned, self->fitted_position);
+}
+
+static void
+on_divider_moved (StalTraceView *self)
+{
+  if (self->fitted_height > 0 && gtk_widget_get_height (GTK_WIDGET (self)) == self->fitted_height &&
+      gtk_paned_get_position (self->paned) != self->fitted_position)
+    g_signal_handlers_disconnect_by_func (self->paned, fit_timeline, self);
 }
 
 static void
@@ -236,8 +250,10 @@ stal_trace_view_new (StalDocument *document, GActionMap *actions)
   if (trace->has_time)
     {
       gtk_paned_set_start_child (self->paned, stal_timeline_new (document));
-      g_signal_connect_swapped (self->paned, "notify::max-position",
-                                G_CALLBACK (on_first_allocation), self);
+      g_signal_connect_swapped (self->paned, "notify::max-position", G_CALLBACK (fit_timeline),
+                                self);
+      g_signal_connect_swapped (self->paned, "notify::position", G_CALLBACK (on_divider_moved),
+                                self);
       stal_settings_keep_timeline_share (self->paned);
     }
   return GTK_WIDGET (self);

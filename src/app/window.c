@@ -29,6 +29,7 @@ struct _StalWindow
   AdwApplicationWindow parent_instance;
   AdwWindowTitle *window_title;
   GtkMenuButton *run_button;
+  GtkWidget *open_button;
   GMenu *recent_menu;
   GtkStack *stack;
   GtkWidget *cancel_button;
@@ -366,6 +367,7 @@ stal_window_class_init (StalWindowClass *class)
   gtk_widget_class_set_template_from_resource (widget_class, STAL_RESOURCE ("window.ui"));
   gtk_widget_class_bind_template_child (widget_class, StalWindow, window_title);
   gtk_widget_class_bind_template_child (widget_class, StalWindow, run_button);
+  gtk_widget_class_bind_template_child (widget_class, StalWindow, open_button);
   gtk_widget_class_bind_template_child (widget_class, StalWindow, recent_menu);
   gtk_widget_class_bind_template_child (widget_class, StalWindow, stack);
   gtk_widget_class_bind_template_child (widget_class, StalWindow, cancel_button);
@@ -397,6 +399,9 @@ stal_window_init (StalWindow *self)
   stal_settings_keep_window_size (GTK_WINDOW (self));
   stal_recent_files_offer (GTK_WINDOW (self), self->recent_menu);
   g_signal_connect_swapped (drop, "drop", G_CALLBACK (on_drop), self);
+  /* Libadwaita 1.2 leaves the arrow without a name. */
+  gtk_accessible_update_property (GTK_ACCESSIBLE (gtk_widget_get_last_child (self->open_button)),
+                                  GTK_ACCESSIBLE_PROPERTY_LABEL, _ ("Open a Trace"), -1);
   stal_shortcuts_attach (GTK_WIDGET (self->warnings_button), GTK_SHORTCUT_SCOPE_MANAGED, "warnings",
                          g_object_ref (gtk_activate_action_get ()));
   stal_shortcuts_attach (GTK_WIDGET (self->run_button), GTK_SHORTCUT_SCOPE_MANAGED, "runs",

@@ -18,6 +18,11 @@ CONTROLS = {"push button", "toggle button", "check box", "radio button", "combo 
 COMPOUND = CONTROLS | {"scroll bar"}
 
 
+def is_name(text):
+    """Where there is no name, GTK 4.8 gives that of the type."""
+    return text and not re.match("(Gtk|Adw|Stal)[A-Z]", text)
+
+
 def find_unnamed(top):
     """The controls and canvases below `top` that a screen reader could not name."""
     unnamed = []
@@ -27,9 +32,9 @@ def find_unnamed(top):
         role = widget.role
         if role not in COMPOUND:
             widgets += widget.children()
-        elif role in CONTROLS and not (widget.name or any(widget.labels())):
+        elif role in CONTROLS and not any(map(is_name, [widget.name, *widget.labels()])):
             # An icon is an image too, but unlike a canvas it is small.
-            if role != "image" or widget.extents[2] > 128:
+            if role != "image" or widget.name.startswith("Stal") or widget.extents[2] > 128:
                 unnamed.append((role, widget.description, widget.extents))
     return unnamed
 
@@ -39,20 +44,23 @@ class NamesTest(unittest.TestCase):
         with launch([SAMPLES / sample], size=(1024, 600)) as app:
             app.find("Timeline")
             app.action("inspector")
-            app.find("Inspector")
+            # GTK 4.8 keeps hidden pages in the tree, so one walk at the end covers them all.
+            keeps_hidden = any(app.find_all(role="progress bar"))
             for page, canvas in pages.items():
                 app.action("page", repr(page))
                 self.assertEqual(app.describe_action("page")[1], page)
                 if canvas:
                     graph = app.find(canvas, "image")
                     app.poll(lambda: graph.description, f"a description of {canvas}")
-                self.assertEqual(app.poll(lambda: [find_unnamed(app)]), [[]], page)
+                if not keeps_hidden or page == list(pages)[-1]:
+                    self.assertEqual(app.poll(lambda: [find_unnamed(app)]), [[]], page)
                 self.assertLessEqual(app.extents[2], 1024, page)
                 self.assertLessEqual(app.extents[3], 600, page)
 
     def test_profile(self):
         self.check_pages("bottlenecks.perf.txt.gz", {
-            "call-tree": None, "flame-graph": "Flame Graph", "top-functions": "Callers",
+            "call-tree": None, "flame-graph": "Flame Graph",
+            "top-functions": "Callers of the Function",
             "hotspots": None, "libraries": None, "compare": None})
 
     def test_tasks(self):
@@ -87,6 +95,13 @@ class KeysTest(unittest.TestCase):
             first = app.poll(lambda: tree.rows(2), "rows")
             app.key("alt+1", "minus")
             app.poll(lambda: tree.rows(2) != first, "the reversed order")
+            app.key("alt+3")
+            functions = app.find("Functions", "tree table")
+            by_self = app.poll(lambda: functions.rows(2), "the functions")
+            app.key("greater")
+            app.poll(lambda: functions.rows(2) != by_self, "the order of the next column")
+            app.key("less")
+            app.poll(lambda: functions.rows(2) == by_self, "the first order")
 
             # With the pointer off the timeline, I and O take the middle of the view.
             app.find("Main Menu").hover()
