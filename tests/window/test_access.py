@@ -98,9 +98,9 @@ class KeysTest(unittest.TestCase):
             app.key("alt+3")
             functions = app.find("Functions", "tree table")
             by_self = app.poll(lambda: functions.rows(2), "the functions")
-            app.key("greater")
-            app.poll(lambda: functions.rows(2) != by_self, "the order of the next column")
-            app.key("less")
+            app.key("greater", "greater")
+            app.poll(lambda: functions.rows(2) != by_self, "the order by total")
+            app.key("less", "less")
             app.poll(lambda: functions.rows(2) == by_self, "the first order")
 
             # With the pointer off the timeline, I and O take the middle of the view.
