@@ -133,7 +133,11 @@ stal_settings_keep_window_size (GtkWindow *window)
   gtk_window_set_default_size (window, g_settings_get_int (settings, WINDOW_WIDTH),
                                g_settings_get_int (settings, WINDOW_HEIGHT));
   if (g_settings_get_boolean (settings, WINDOW_MAXIMIZED))
-    gtk_window_maximize (window);
+    {
+      gtk_window_maximize (window);
+      /* On X11, the request of a window that is not shown yet can get lost. */
+      g_signal_connect_after (window, "map", G_CALLBACK (gtk_window_maximize), NULL);
+    }
   g_signal_connect (window, "unrealize", G_CALLBACK (save_window_size), NULL);
 }
 
