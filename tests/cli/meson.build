@@ -10,5 +10,6 @@ cli_tests = files(
   'test-table.c',
   'test-task-forest.c',
   'test-tasks.c',
+  'test-view.c',
 )
 suites += {'cli': cli_suite + {'sources': cli_tests}}

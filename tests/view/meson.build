@@ -12,5 +12,6 @@ view_tests = files(
   'test-task-tables.c',
   'test-track-layout.c',
   'test-viewport.c',
+  'test-view-file.c',
 )
 suites += {'view': {'sources': view_tests, 'dependencies': [profiles_dep, view_dep]}}

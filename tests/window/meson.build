@@ -13,6 +13,7 @@ window_tests = [
   'hotspots',
   'language',
   'timeline',
+  'views',
   'frame_timeline',
   'tables',
   'tasks',

@@ -53,10 +53,16 @@ on_written (GObject *source, GAsyncResult *result, gpointer data)
   g_autoptr (StalKeeper) self = data;
   g_autoptr (GError) error = NULL;
   g_autoptr (GPtrArray) notices = g_task_propagate_pointer (G_TASK (result), &error);
-  g_autofree char *message = error && !self->has_failed ? g_strdup_printf (_ ("This view cannot be remembered for next time. %s"), error->message) : NULL;
+  g_autofree char *message =
+      error && !self->has_failed
+          ? g_strdup_printf (_ ("This view cannot be remembered for next time. %s"), error->message)
+          : NULL;
 
   self->has_failed = error != NULL;
-  if (!stal_keeper_tell (self, message, notices) && message)
+  AdwToast *toast = stal_keeper_tell (self, message, notices);
+  if (message && toast)
+    adw_toast_set_timeout (toast, 0);
+  else if (message)
     g_printerr ("%s\n", message);
 }
 
@@ -64,11 +70,14 @@ static gboolean
 write_now (gpointer data)
 {
   StalKeeper *self = data;
-  StalChange change = stal_view_state_compare (self->first_state, stal_document_get_state (self->document));
-  gboolean is_untouched = !(change & STAL_CHANGE_SAVED) && !self->has_chosen_run && g_str_equal (self->page, self->first_page);
+  StalChange change =
+      stal_view_state_compare (self->first_state, stal_document_get_state (self->document));
+  gboolean is_untouched = !(change & STAL_CHANGE_SAVED) && !self->has_chosen_run &&
+                          g_str_equal (self->page, self->first_page);
 
   self->timer = 0;
-  stal_view_writer_keep (self->document, self->page, self->paths, self->stamp, is_untouched, g_task_new (NULL, NULL, on_written, g_object_ref (self)));
+  stal_view_writer_keep (self->document, self->page, self->paths, self->stamp, is_untouched,
+                         g_task_new (NULL, NULL, on_written, g_object_ref (self)));
   return G_SOURCE_REMOVE;
 }
 
@@ -99,8 +108,7 @@ on_page_changed (StalKeeper *self)
 static void
 on_closing (StalKeeper *self)
 {
-  self->view = NULL;
-  stal_toast_dismiss (&self->toast);
+  stal_toast_dismiss (g_steal_pointer (&self->view), &self->toast);
   /* After a failure, there may be room by now. */
   gboolean is_due = self->timer || self->has_failed;
   g_clear_handle_id (&self->timer, g_source_remove);
@@ -132,7 +140,8 @@ stal_keeper_show (StalKeeper *self, const StalRecall *recall)
 
   adopt (self, recall->state, page);
   if (page && !g_str_equal (page, self->page))
-    g_ptr_array_add (recall->notices, g_strdup (_ ("The view’s page is not offered for this trace.")));
+    g_ptr_array_add (recall->notices,
+                     g_strdup (_ ("The view’s page is not offered for this trace.")));
 }
 
 void
@@ -149,11 +158,19 @@ announce (StalKeeper *self, const StalRecall *recall)
 
   STAL_ARRAY_FOREACH (operation, &recall->state->operations)
     count += !operation->disabled;
-  g_autofree char *restored = count == 0 ? g_strdup (_ ("Restored your last view."))
-     : g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "Restored your last view, with %u operation.", "Restored your last view, with %u operations.", count), count);
+  g_autofree char *restored =
+      count == 0 ? g_strdup (_ ("Restored your last view."))
+                 : g_strdup_printf (
+                       g_dngettext (GETTEXT_PACKAGE, "Restored your last view, with %u operation.",
+                                    "Restored your last view, with %u operations.", count),
+                       count);
   if (recall->is_outdated)
-    g_ptr_array_insert (recall->notices, 0, g_strdup (_ ("The trace has changed since, so the zoom and range were not restored.")));
-  g_object_set (stal_keeper_tell (self, restored, recall->notices), "button-label", _ ("Reset _View"), "action-name", "win.reset-view", NULL);
+    g_ptr_array_insert (
+        recall->notices, 0,
+        g_strdup (_ ("The trace has changed since, so the zoom and range were not restored.")));
+  g_object_set (stal_keeper_tell (self, restored, recall->notices), "button-label",
+                _ ("Reset _View"), "timeout", NOTICE_SECONDS, "action-name", "win.reset-view",
+                NULL);
 }
 
 static void
@@ -192,11 +209,13 @@ stal_keeper_attach (GtkWidget *view, StalDocument *document, const StalRecall *r
   g_object_set_data_full (G_OBJECT (view), "keeper", self, g_object_unref);
   self->view = view;
   self->document = g_object_ref (document);
-  self->page_action = g_object_ref (g_action_map_lookup_action (G_ACTION_MAP (gtk_widget_get_root (view)), "page"));
+  self->page_action =
+      g_object_ref (g_action_map_lookup_action (G_ACTION_MAP (gtk_widget_get_root (view)), "page"));
   on_page_changed (self);
   self->first_page = g_strdup (self->page);
   self->first_state = stal_document_edit (document);
-  g_signal_connect_object (self->page_action, "notify::state", G_CALLBACK (on_page_changed), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->page_action, "notify::state", G_CALLBACK (on_page_changed), self,
+                           G_CONNECT_SWAPPED);
   g_signal_connect_object (view, "unrealize", G_CALLBACK (on_closing), self, G_CONNECT_SWAPPED);
   stal_document_observe (document, self, G_CALLBACK (on_changed));
   if (recall->state)

@@ -37,7 +37,8 @@ on_stamp (GObject *source, GAsyncResult *result, gpointer data)
   g_free (self->stamp);
   self->stamp = g_steal_pointer (&stamp);
   AdwToast *toast = stal_toast_new (_ ("The trace has changed on disk."));
-  g_object_set (toast, "button-label", _ ("_Reload"), "action-name", "win.reload", "timeout", 0, NULL);
+  g_object_set (toast, "button-label", _ ("_Reload"), "action-name", "win.reload", "timeout", 0,
+                NULL);
   stal_toast_show (self->view, toast, &self->toast);
 }
 
@@ -64,10 +65,9 @@ check_soon (StalWatcher *self)
 static void
 stop (StalWatcher *self)
 {
-  self->view = NULL;
   g_clear_handle_id (&self->timer, g_source_remove);
   g_ptr_array_set_size (self->monitors, 0);
-  stal_toast_dismiss (&self->toast);
+  stal_toast_dismiss (g_steal_pointer (&self->view), &self->toast);
 }
 
 static void
@@ -75,7 +75,8 @@ finalize (GObject *object)
 {
   StalWatcher *self = STAL_WATCHER (object);
 
-  stop (self);
+  g_clear_weak_pointer (&self->toast);
+  g_clear_handle_id (&self->timer, g_source_remove);
   g_ptr_array_unref (self->monitors);
   g_strfreev (self->paths);
   g_free (self->stamp);
@@ -109,11 +110,13 @@ stal_watcher_attach (GtkWidget *view, GStrv paths, const char *stamp)
       GFileMonitor *monitor = g_file_monitor (file, G_FILE_MONITOR_NONE, NULL, NULL);
       if (!monitor)
         continue;
-      g_signal_connect_object (monitor, "changed", G_CALLBACK (check_soon), self, G_CONNECT_SWAPPED);
+      g_signal_connect_object (monitor, "changed", G_CALLBACK (check_soon), self,
+                               G_CONNECT_SWAPPED);
       g_ptr_array_add (self->monitors, monitor);
     }
   /* A monitor sees neither deep into a bundle nor through a link. */
-  g_signal_connect_object (gtk_widget_get_root (view), "notify::is-active", G_CALLBACK (check_soon), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (gtk_widget_get_root (view), "notify::is-active", G_CALLBACK (check_soon),
+                           self, G_CONNECT_SWAPPED);
   g_signal_connect_object (view, "unrealize", G_CALLBACK (stop), self, G_CONNECT_SWAPPED);
   check_soon (self);
 }

@@ -7,4 +7,5 @@
 AdwToast *stal_toast_new (const char *message);
 /* Takes @toast and shows it over @view, in place of the one in @slot. @slot is a weak pointer. */
 void stal_toast_show (GtkWidget *view, AdwToast *toast, AdwToast **slot);
-void stal_toast_dismiss (AdwToast **slot);
+/* For when @view leaves its window. */
+void stal_toast_dismiss (GtkWidget *view, AdwToast **slot);
