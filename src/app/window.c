@@ -352,8 +352,10 @@ dispose (GObject *object)
   StalWindow *self = STAL_WINDOW (object);
 
   stop_loading (self);
+  /* A widget that is handling a key outlives the window, and may still change its actions. */
+  if (self->document)
+    close_document (self);
   G_OBJECT_CLASS (stal_window_parent_class)->dispose (object);
-  g_clear_object (&self->document);
   g_clear_pointer (&self->own_actions, g_strfreev);
 }
 
