@@ -56,7 +56,7 @@ class ViewsTest(unittest.TestCase):
         self.quit(app)
 
         with self.launch() as app:
-            app.find("Restored your last view, with 1 operation.")
+            self.wait_until_open(app)
             self.assertEqual(self.save(app, "second.json"), first)
             app.key("ctrl+shift+r")
             app.poll(lambda: not list(self.views.iterdir()), "the view to be forgotten")
@@ -86,7 +86,7 @@ class ViewsTest(unittest.TestCase):
 
         self.trace.write_text(trace_text("changed once more"))
         with self.launch() as app:
-            app.find(re.compile("zoom and range were not restored"))
+            app.find(re.compile("with 1 operation.\n.*zoom and range were not restored"))
             later = self.save(app, "later.json")
         self.assertNotIn("range", later)
         self.assertEqual(later["pins"], first["pins"])

@@ -6,7 +6,7 @@
 
 #define WRITE_DELAY_MS 1000
 #define MAX_SHOWN_NOTICES 3
-#define NOTICE_SECONDS 15
+#define MESSAGE_SECONDS 8
 
 struct _StalKeeper
 {
@@ -41,10 +41,19 @@ stal_keeper_tell (StalKeeper *self, const char *message, GPtrArray *notices)
     return NULL;
   g_autofree char *valid = g_utf8_make_valid (text->str, -1);
   AdwToast *toast = stal_toast_new (valid);
-  if (count > 0)
-    adw_toast_set_timeout (toast, NOTICE_SECONDS);
+  adw_toast_set_timeout (toast, count > 0 ? 0 : MESSAGE_SECONDS);
   stal_toast_show (self->view, toast, &self->toast);
   return toast;
+}
+
+void
+stal_keeper_warn (StalKeeper *self, const char *problem)
+{
+  g_autoptr (GPtrArray) notices = g_ptr_array_new ();
+
+  g_ptr_array_add (notices, (gpointer) problem);
+  if (!stal_keeper_tell (self, NULL, notices))
+    g_printerr ("%s\n", problem);
 }
 
 static void
@@ -59,11 +68,10 @@ on_written (GObject *source, GAsyncResult *result, gpointer data)
           : NULL;
 
   self->has_failed = error != NULL;
-  AdwToast *toast = stal_keeper_tell (self, message, notices);
-  if (message && toast)
-    adw_toast_set_timeout (toast, 0);
-  else if (message)
-    g_printerr ("%s\n", message);
+  if (message)
+    stal_keeper_warn (self, message);
+  else
+    stal_keeper_tell (self, NULL, notices);
 }
 
 static gboolean
@@ -169,8 +177,7 @@ announce (StalKeeper *self, const StalRecall *recall)
         recall->notices, 0,
         g_strdup (_ ("The trace has changed since, so the zoom and range were not restored.")));
   g_object_set (stal_keeper_tell (self, restored, recall->notices), "button-label",
-                _ ("Reset _View"), "timeout", NOTICE_SECONDS, "action-name", "win.reset-view",
-                NULL);
+                _ ("Reset _View"), "action-name", "win.reset-view", NULL);
 }
 
 static void

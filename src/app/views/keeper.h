@@ -22,3 +22,5 @@ void stal_keeper_reset (StalKeeper *self);
 /* A toast with @message and then the @notices; either may be NULL. Returns it, or NULL if there is
  * nothing to say or the window has closed. */
 AdwToast *stal_keeper_tell (StalKeeper *self, const char *message, GPtrArray *notices);
+/* A toast that stays, as one with notices does; or standard error once the window has closed. */
+void stal_keeper_warn (StalKeeper *self, const char *problem);

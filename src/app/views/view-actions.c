@@ -39,7 +39,9 @@ get_window (Actions *self)
 static StalViewFile *
 capture (Actions *self)
 {
-  return stal_view_file_new (stal_document_get_trace (self->document), stal_document_get_state (self->document), stal_keeper_get_page (self->keeper));
+  return stal_view_file_new (stal_document_get_trace (self->document),
+                             stal_document_get_state (self->document),
+                             stal_keeper_get_page (self->keeper));
 }
 
 static void
@@ -47,7 +49,7 @@ tell_not_saved (StalKeeper *keeper, const char *cause)
 {
   g_autofree char *message = g_strdup_printf (_ ("Cannot save the view. %s"), cause);
 
-  stal_keeper_tell (keeper, message, NULL);
+  stal_keeper_warn (keeper, message);
 }
 
 static void
@@ -71,13 +73,16 @@ save_to (GSimpleAction *action, GVariant *parameter, gpointer data)
   g_autoptr (GError) error = NULL;
 
   if (stal_save_check_target (path, stal_document_get_files (self->document), &error) &&
-      stal_save_check_target (path, G_LIST_MODEL (stal_document_get_compared_files (self->document)), &error))
-    stal_view_writer_save (self->document, stal_keeper_get_page (self->keeper), path, g_task_new (NULL, NULL, on_saved, g_object_ref (self->keeper)));
+      stal_save_check_target (
+          path, G_LIST_MODEL (stal_document_get_compared_files (self->document)), &error))
+    stal_view_writer_save (self->document, stal_keeper_get_page (self->keeper), path,
+                           g_task_new (NULL, NULL, on_saved, g_object_ref (self->keeper)));
   else
     tell_not_saved (self->keeper, error->message);
 }
 
-/* By way of the window, since the trace may have been reloaded or closed while a dialog was open. */
+/* By way of the window, since the trace may have been reloaded or closed while a dialog was open.
+ */
 static void
 activate_with_path (GtkWindow *window, const char *action, const char *path)
 {
@@ -86,7 +91,8 @@ activate_with_path (GtkWindow *window, const char *action, const char *path)
   if (g_utf8_validate (path, -1, NULL))
     g_action_group_activate_action (G_ACTION_GROUP (window), action, g_variant_new_string (path));
   else
-    stal_compat_show_message (window, _ ("Cannot Use That Name"), _ ("The path is not valid UTF-8. Choose another name or folder."));
+    stal_compat_show_message (window, _ ("Cannot Use That Name"),
+                              _ ("The path is not valid UTF-8. Choose another name or folder."));
 }
 
 static void
@@ -95,7 +101,8 @@ on_target_chosen (const char *path, gboolean is_confirmed, gpointer data)
   g_autoptr (GtkWindow) window = data;
 
   if (path && !is_confirmed)
-    stal_compat_show_message (window, _ ("Cannot Use That Name"), _ ("That file exists. Choose it by its full name to replace it."));
+    stal_compat_show_message (window, _ ("Cannot Use That Name"),
+                              _ ("That file exists. Choose it by its full name to replace it."));
   else
     activate_with_path (window, "save-view-to", path);
 }
@@ -109,7 +116,8 @@ save (GSimpleAction *action, GVariant *parameter, gpointer data)
 
   stem[strcspn (stem, "./")] = '\0';
   g_autofree char *name = g_strconcat (stem, *stem ? "-" : "", "view.json", NULL);
-  stal_compat_choose_target (get_window (self), _ ("Save View"), name, extensions, on_target_chosen, g_object_ref (get_window (self)));
+  stal_compat_choose_target (get_window (self), _ ("Save View"), name, extensions, on_target_chosen,
+                             g_object_ref (get_window (self)));
 }
 
 /* The history holds only what changes the figures; this button brings back pins and zoom too. */
@@ -118,7 +126,8 @@ offer_revert (Actions *self, StalViewFile *before, const char *message, GPtrArra
 {
   g_clear_pointer (&self->before, stal_view_file_free);
   self->before = before;
-  g_object_set (stal_keeper_tell (self->keeper, message, notices), "button-label", _ ("_Undo"), "action-name", "win.revert-view", NULL);
+  g_object_set (stal_keeper_tell (self->keeper, message, notices), "button-label", _ ("_Undo"),
+                "action-name", "win.revert-view", NULL);
 }
 
 /* Takes @view. */
@@ -144,7 +153,7 @@ open_from (GSimpleAction *action, GVariant *path, gpointer data)
   if (!view)
     {
       g_autofree char *message = g_strdup_printf (_ ("Cannot open the view. %s"), error->message);
-      stal_keeper_tell (self->keeper, message, NULL);
+      stal_keeper_warn (self->keeper, message);
       return;
     }
   guint32 run = stal_view_file_get_run (view);
@@ -165,7 +174,8 @@ on_source_chosen (GtkWindow *window, GListModel *files)
 static void
 choose (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
-  stal_compat_choose_files (get_window (self), _ ("Open View"), GTK_FILE_CHOOSER_ACTION_OPEN, on_source_chosen);
+  stal_compat_choose_files (get_window (self), _ ("Open View"), GTK_FILE_CHOOSER_ACTION_OPEN,
+                            on_source_chosen);
 }
 
 static void
@@ -196,19 +206,24 @@ reload_trace (GSimpleAction *action, GVariant *parameter, gpointer data)
 }
 
 void
-stal_view_actions_attach (GtkWidget *view, StalDocument *document, const StalRecall *recall, StalReload reload)
+stal_view_actions_attach (GtkWidget *view, StalDocument *document, const StalRecall *recall,
+                          StalReload reload)
 {
   static const GActionEntry entries[] = {
-    { "save-view", save }, { "save-view-to", save_to, "s" }, { "open-view", choose }, { "open-view-from", open_from, "s" },
-    { "reset-view", reset }, { "revert-view", revert }, { "reload", reload_trace },
+    { "save-view", save },      { "save-view-to", save_to, "s" },
+    { "open-view", choose },    { "open-view-from", open_from, "s" },
+    { "reset-view", reset },    { "revert-view", revert },
+    { "reload", reload_trace },
   };
   Actions *self = g_new (Actions, 1);
   GActionMap *map = G_ACTION_MAP (gtk_widget_get_root (view));
 
-  *self = (Actions){ view, document, stal_keeper_attach (view, document, recall), reload, recall->stamp != NULL };
+  *self = (Actions){ view, document, stal_keeper_attach (view, document, recall), reload,
+                     recall->stamp != NULL };
   g_object_set_data_full (G_OBJECT (view), KEY, self, free_actions);
   g_action_map_add_action_entries (map, entries, G_N_ELEMENTS (entries), self);
-  g_simple_action_set_enabled (G_SIMPLE_ACTION (g_action_map_lookup_action (map, "reload")), self->can_reload);
+  g_simple_action_set_enabled (G_SIMPLE_ACTION (g_action_map_lookup_action (map, "reload")),
+                               self->can_reload);
   if (self->can_reload)
     stal_watcher_attach (view, recall->paths, recall->stamp);
 }
