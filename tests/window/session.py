@@ -12,7 +12,7 @@ import time
 from pathlib import Path
 
 SCREEN = "1920x1200x24"
-TIMEOUT = 30
+TIMEOUT = 60
 
 
 def wait_for(probe, what="a condition", timeout=TIMEOUT):

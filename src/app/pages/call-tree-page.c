@@ -9,6 +9,8 @@
 #include "base/i18n.h"
 #include "view/tables/call-outline.h"
 
+#define STRAY_RATIO 20
+
 struct _StalCallTreePage
 {
   AdwBin parent_instance;
@@ -89,6 +91,21 @@ open_callers (StalCallTreePage *self, const StalCallTree *tree, StalNodeId node)
     }
 }
 
+/* The heaviest path, without a tail of stray samples under the function that does the work. */
+static StalNodeId
+find_hot_path (StalCallTree *tree)
+{
+  StalNodeId node = stal_call_tree_find_heaviest (tree, STAL_NODE_ROOT);
+  const StalNode *nodes = tree->nodes.data;
+  StalNodeId end = node;
+
+  for (; node != STAL_NODE_ROOT; node = nodes[node].parent)
+    if (nodes[node].depth > 1 &&
+        ABS (nodes[node].weight.total) < ABS (nodes[nodes[node].parent].weight.self) / STRAY_RATIO)
+      end = nodes[node].parent;
+  return end;
+}
+
 static void
 select_path (StalCallTreePage *self, const StalIds *path)
 {
@@ -109,7 +126,7 @@ show_outline (StalCallTreePage *self, StalTable *outline)
       self->wants_selection && path->len > 0 ? stal_call_tree_find (tree, path) : STAL_NONE;
 
   if (self->wants_heaviest_path)
-    open_callers (self, tree, stal_call_tree_find_heaviest (tree, STAL_NODE_ROOT));
+    open_callers (self, tree, find_hot_path (tree));
   open_callers (self, tree, selected);
   if (self->wants_heaviest_path || selected != STAL_NONE)
     stal_call_outline_set_expansion (outline, &self->expansion);
