@@ -5,17 +5,50 @@
 /* Every translated name that the builder or an importer gives to a track or a process. These are
  * in people's files: if one is reworded, the old words must still be what is saved. */
 static const char *const tracks[] = {
-  N_ ("Actors"), N_ ("Alive Tasks"), N_ ("Async callbacks"), N_ ("Async slices"), N_ ("Cycles"), N_ ("Display"),
-  N_ ("Frame Lifetimes"), N_ ("Frame Waits"), N_ ("Frames"), N_ ("GPU"), N_ ("Garbage Collection"), N_ ("Global events"),
-  N_ ("Goroutines on No Thread"), N_ ("Hangs"), N_ ("Heap"), N_ ("Heap Goal"), N_ ("Hitches"), N_ ("IPC"), N_ ("Instructions"), N_ ("Logs"),
-  N_ ("More Frame Times"), N_ ("Other Actors"), N_ ("Other Tables"), N_ ("Points of Interest"), N_ ("Process events"),
-  N_ ("Process not recorded"), N_ ("Regions"), N_ ("Render Loop"), N_ ("Renders"), N_ ("Running Tasks"), N_ ("Signposts"),
-  N_ ("Stop the World"), N_ ("Tasks"), N_ ("Total Tasks"), N_ ("Unattributed"), N_ ("Updates"), N_ ("User Tasks"), NULL,
+  N_ ("Actors"),
+  N_ ("Alive Tasks"),
+  N_ ("Async callbacks"),
+  N_ ("Async slices"),
+  N_ ("Cycles"),
+  N_ ("Display"),
+  N_ ("Frame Lifetimes"),
+  N_ ("Frame Waits"),
+  N_ ("Frames"),
+  N_ ("GPU"),
+  N_ ("Garbage Collection"),
+  N_ ("Global events"),
+  N_ ("Goroutines on No Thread"),
+  N_ ("Hangs"),
+  N_ ("Heap"),
+  N_ ("Heap Goal"),
+  N_ ("Hitches"),
+  N_ ("IPC"),
+  N_ ("Instructions"),
+  N_ ("Logs"),
+  N_ ("More Frame Times"),
+  N_ ("Other Actors"),
+  N_ ("Other Tables"),
+  N_ ("Points of Interest"),
+  N_ ("Process events"),
+  N_ ("Process not recorded"),
+  N_ ("Regions"),
+  N_ ("Render Loop"),
+  N_ ("Renders"),
+  N_ ("Running Tasks"),
+  N_ ("Signposts"),
+  N_ ("Stop the World"),
+  N_ ("Tasks"),
+  N_ ("Total Tasks"),
+  N_ ("Unattributed"),
+  N_ ("Updates"),
+  N_ ("User Tasks"),
+  NULL,
 };
 
 /* The same for the names of slices, which operations can refer to. */
 static const char *const functions[] = {
-  N_ ("[unnamed]"), N_ ("Frame Lifetime"), N_ ("Frame Wait"), N_ ("GPU"), N_ ("Hitch"), N_ ("Present Request"), N_ ("Render"), N_ ("Update"), NULL,
+  N_ ("[unnamed]"),       N_ ("Frame Lifetime"), N_ ("Frame Wait"), N_ ("GPU"), N_ ("Hitch"),
+  N_ ("Present Request"), N_ ("Render"),         N_ ("Update"),     NULL,
 };
 
 static const char *
@@ -27,30 +60,10 @@ find_english (const char *const *names, const char *name)
   return name;
 }
 
-/* The one name with blanks to fill in. A translation may put them in either order. */
-static char *
-dup_english_frames (const char *name)
+const char *
+stal_own_names_get_english_track (const char *name)
 {
-  g_autofree char *sample = g_strdup_printf (_ ("Frames of %s (%lld)"), "OWNER", 12345LL);
-  g_autofree char *escaped = g_regex_escape_string (sample, -1);
-  g_autoptr (GString) pattern = g_string_new (escaped);
-  g_autoptr (GMatchInfo) match = NULL;
-
-  g_string_replace (pattern, "OWNER", "(?<owner>.*)", 1);
-  g_string_replace (pattern, "12345", "(?<pid>-?[0-9]+)", 1);
-  g_string_append_c (pattern, '$');
-  g_autoptr (GRegex) regex = g_regex_new (pattern->str, G_REGEX_ANCHORED, 0, NULL);
-  if (!regex || !g_regex_match (regex, name, 0, &match))
-    return g_strdup (name);
-  g_autofree char *owner = g_match_info_fetch_named (match, "owner");
-  g_autofree char *pid = g_match_info_fetch_named (match, "pid");
-  return g_strdup_printf ("Frames of %s (%s)", g_strcmp0 (owner, _ ("process")) == 0 ? "process" : owner, pid);
-}
-
-char *
-stal_own_names_dup_english_track (const char *name)
-{
-  return strpbrk (name, "0123456789") ? dup_english_frames (name) : g_strdup (find_english (tracks, name));
+  return find_english (tracks, name);
 }
 
 const char *

@@ -4,6 +4,6 @@
 
 #include <glib.h>
 
-char *stal_own_names_dup_english_track (const char *name);
+const char *stal_own_names_get_english_track (const char *name);
 const char *stal_own_names_get_english_function (const char *name);
 const char *stal_own_names_get_local_function (const char *english);

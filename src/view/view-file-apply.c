@@ -31,14 +31,20 @@ leave_out (Reader *self, const char *name)
   g_autofree char *printable = stal_text_dup_printable (name);
   g_autofree char *shown = stal_text_dup_shortened (printable, MAX_SHOWN_NAME);
 
-  g_ptr_array_add (self->notices, g_strdup_printf (_ ("“%s” does not apply to this trace and was left out of the view."), shown));
+  g_ptr_array_add (
+      self->notices,
+      g_strdup_printf (_ ("“%s” does not apply to this trace and was left out of the view."),
+                       shown));
 }
 
 static gsize
 count_within_limit (Reader *self, json_object *list)
 {
   if (stal_count_items (list) > MAX_ITEMS)
-    g_ptr_array_add (self->notices, g_strdup_printf (_ ("Pins and operations past the first %d were left out of the view."), MAX_ITEMS));
+    g_ptr_array_add (
+        self->notices,
+        g_strdup_printf (_ ("Pins and operations past the first %d were left out of the view."),
+                         MAX_ITEMS));
   return MIN (stal_count_items (list), MAX_ITEMS);
 }
 
@@ -66,14 +72,23 @@ read_times (Reader *self)
 
   /* Zooming by one brings it inside the trace. */
   if (self->trace->has_time && isfinite (span) && span > 0)
-    self->state->viewport = stal_viewport_zoom ((StalViewport){ CLAMP (origin, 0, duration), fraction > 0 && fraction < 1 ? fraction : 0, span }, 1, 0, duration);
+    self->state->viewport =
+        stal_viewport_zoom ((StalViewport){ CLAMP (origin, 0, duration),
+                                            fraction > 0 && fraction < 1 ? fraction : 0, span },
+                            1, 0, duration);
   if (self->trace->has_time && start < end && start <= duration && end > 0)
     self->state->selection.range = (StalRange){ MAX (start, 0), MIN (end, duration + 1) };
   else if (range)
-    g_ptr_array_add (self->notices, g_strdup (_ ("The view’s range lies outside this trace and was left out.")));
+    g_ptr_array_add (self->notices,
+                     g_strdup (_ ("The view’s range lies outside this trace and was left out.")));
 }
 
-typedef enum { ANY_TRACK, STARTING_OPEN, STARTING_COLLAPSED } Wanted;
+typedef enum
+{
+  ANY_TRACK,
+  STARTING_OPEN,
+  STARTING_COLLAPSED
+} Wanted;
 
 static void
 read_tracks (Reader *self, const char *key, Wanted wanted, StalIds *ids)
@@ -83,12 +98,15 @@ read_tracks (Reader *self, const char *key, Wanted wanted, StalIds *ids)
 
   for (gsize i = 0; i < stal_count_items (list); i++)
     {
-      StalTrackId id = stal_references_find_track (self->references, json_object_array_get_idx (list, i));
+      StalTrackId id =
+          stal_references_find_track (self->references, json_object_array_get_idx (list, i));
       self->n_lost_tracks += id == STAL_NONE;
       if (id == STAL_NONE || seen[id])
         continue;
       seen[id] = TRUE;
-      if (wanted == ANY_TRACK || wanted == (self->trace->tracks.data[id].starts_collapsed ? STARTING_COLLAPSED : STARTING_OPEN))
+      if (wanted == ANY_TRACK ||
+          wanted ==
+              (self->trace->tracks.data[id].starts_collapsed ? STARTING_COLLAPSED : STARTING_OPEN))
         stal_array_push (ids, id);
     }
 }
@@ -99,7 +117,10 @@ read_task (Reader *self, json_object *task)
   StalTaskId id = stal_references_find_task (self->references, task);
 
   if (id == STAL_NONE)
-    g_ptr_array_add (self->notices, g_strdup_printf (_ ("Task %lld is not in this trace and was left out of the view."), (long long) stal_member_integer (task, "id", 0)));
+    g_ptr_array_add (
+        self->notices,
+        g_strdup_printf (_ ("Task %lld is not in this trace and was left out of the view."),
+                         (long long) stal_member_integer (task, "id", 0)));
   return id;
 }
 
@@ -112,9 +133,12 @@ read_pins (Reader *self)
     {
       json_object *pin = json_object_array_get_idx (pins, i);
       json_object *task = stal_member (pin, "task", json_type_object);
-      guint32 id = task ? read_task (self, task) : stal_references_find_track (self->references, stal_member (pin, "track", json_type_array));
+      guint32 id = task ? read_task (self, task)
+                        : stal_references_find_track (self->references,
+                                                      stal_member (pin, "track", json_type_array));
       if (id != STAL_NONE)
-        stal_ids_set_member (&self->state->pinned_tracks, task ? stal_track_layout_get_task_pin (self->trace, id) : id, TRUE);
+        stal_ids_set_member (&self->state->pinned_tracks,
+                             task ? stal_track_layout_get_task_pin (self->trace, id) : id, TRUE);
       else if (!task)
         self->n_lost_tracks++;
     }
@@ -166,7 +190,8 @@ read_operation (Reader *self, json_object *object, StalViewFlags flags)
       return;
     }
   StalSubjectKind kind = stal_operation_kind_get_info (operation.kind)->subject;
-  json_object *list = kind == STAL_SUBJECT_NONE ? NULL : stal_member (object, "arguments", json_type_array);
+  json_object *list =
+      kind == STAL_SUBJECT_NONE ? NULL : stal_member (object, "arguments", json_type_array);
   g_auto (GStrv) given = dup_arguments (list, FALSE);
   g_auto (GStrv) local = dup_arguments (list, TRUE);
   operation.arguments = given;
@@ -193,7 +218,9 @@ read_frames (Reader *self)
   if (id != STAL_NONE || g_strcmp0 (stal_member_text (self->root, "frame_process"), "all") == 0)
     self->state->frame_process = id;
   else if (process)
-    g_ptr_array_add (self->notices, g_strdup (_ ("The process whose frames the view lists is not in this trace.")));
+    g_ptr_array_add (
+        self->notices,
+        g_strdup (_ ("The process whose frames the view lists is not in this trace.")));
   self->state->frame_rate = rate > 0 ? CLAMP (rate, LEAST_MILLIHERTZ, MOST_MILLIHERTZ) : 0;
 }
 
@@ -206,7 +233,8 @@ dup_text (json_object *object, const char *key)
 }
 
 void
-stal_view_file_apply (const StalViewFile *self, const StalTrace *trace, StalViewFlags flags, StalViewState *state, GPtrArray *notices)
+stal_view_file_apply (const StalViewFile *self, const StalTrace *trace, StalViewFlags flags,
+                      StalViewState *state, GPtrArray *notices)
 {
   g_autoptr (StalReferences) references = stal_references_new (trace);
   Reader reader = { self->root, trace, state, references, notices };
@@ -214,7 +242,8 @@ stal_view_file_apply (const StalViewFile *self, const StalTrace *trace, StalView
   guint32 run = stal_view_file_get_run (self);
 
   if (run && stal_ids_find (&trace->runs, run) < 0)
-    g_ptr_array_add (notices, g_strdup_printf (_ ("The view is of run %u, which this trace lacks."), run));
+    g_ptr_array_add (notices,
+                     g_strdup_printf (_ ("The view is of run %u, which this trace lacks."), run));
   if (!(flags & STAL_VIEW_WITHOUT_TIMES))
     read_times (&reader);
   read_selection (&reader);
@@ -223,7 +252,13 @@ stal_view_file_apply (const StalViewFile *self, const StalTrace *trace, StalView
   read_tracks (&reader, "collapsed_tracks", STARTING_OPEN, &state->toggled_tracks);
   read_tracks (&reader, "expanded_tracks", STARTING_COLLAPSED, &state->toggled_tracks);
   if (reader.n_lost_tracks > 0)
-    g_ptr_array_add (notices, g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "%u track is not in this trace and was left out of the view.", "%u tracks are not in this trace and were left out of the view.", reader.n_lost_tracks), reader.n_lost_tracks));
+    g_ptr_array_add (
+        notices, g_strdup_printf (
+                     g_dngettext (GETTEXT_PACKAGE,
+                                  "%u track is not in this trace and was left out of the view.",
+                                  "%u tracks are not in this trace and were left out of the view.",
+                                  reader.n_lost_tracks),
+                     reader.n_lost_tracks));
   for (gsize i = 0, count = count_within_limit (&reader, operations); i < count; i++)
     read_operation (&reader, json_object_array_get_idx (operations, i), flags);
   read_frames (&reader);

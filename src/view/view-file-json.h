@@ -10,14 +10,20 @@ stal_member (json_object *object, const char *key, json_type type)
 {
   json_object *member = NULL;
 
-  return json_object_object_get_ex (object, key, &member) && json_object_is_type (member, type) ? member : NULL;
+  return json_object_object_get_ex (object, key, &member) && json_object_is_type (member, type)
+             ? member
+             : NULL;
 }
 
 /* NULL unless @value is a string of valid UTF-8 without a NUL. */
 static inline const char *
 stal_as_text (json_object *value)
 {
-  return json_object_is_type (value, json_type_string) && g_utf8_validate (json_object_get_string (value), json_object_get_string_len (value), NULL) ? json_object_get_string (value) : NULL;
+  return json_object_is_type (value, json_type_string) &&
+                 g_utf8_validate (json_object_get_string (value),
+                                  json_object_get_string_len (value), NULL)
+             ? json_object_get_string (value)
+             : NULL;
 }
 
 static inline const char *

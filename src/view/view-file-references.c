@@ -4,8 +4,10 @@
 #include "view/view-file-json.h"
 
 static const char *const kind_names[STAL_N_TRACK_KINDS] = {
-  [STAL_TRACK_PROCESS] = "process", [STAL_TRACK_THREAD] = "thread", [STAL_TRACK_GROUP] = "group", [STAL_TRACK_EVENTS] = "events",
-  [STAL_TRACK_COUNTER] = "counter", [STAL_TRACK_TASK_COUNT] = "task-count", [STAL_TRACK_ACTOR] = "actor", [STAL_TRACK_FRAME_TIME] = "frame-time",
+  [STAL_TRACK_PROCESS] = "process", [STAL_TRACK_THREAD] = "thread",
+  [STAL_TRACK_GROUP] = "group",     [STAL_TRACK_EVENTS] = "events",
+  [STAL_TRACK_COUNTER] = "counter", [STAL_TRACK_TASK_COUNT] = "task-count",
+  [STAL_TRACK_ACTOR] = "actor",     [STAL_TRACK_FRAME_TIME] = "frame-time",
 };
 
 struct StalReferences
@@ -25,7 +27,10 @@ free_ids (gpointer ids)
 StalReferences *
 stal_references_new (const StalTrace *trace)
 {
-  return g_memdup2 (&(StalReferences){ trace, g_hash_table_new_full (g_str_hash, g_str_equal, g_free, free_ids), g_malloc0 (trace->tracks.len + 1) }, sizeof (StalReferences));
+  return g_memdup2 (
+      &(StalReferences){ trace, g_hash_table_new_full (g_str_hash, g_str_equal, g_free, free_ids),
+                         g_malloc0 (trace->tracks.len + 1) },
+      sizeof (StalReferences));
 }
 
 void
@@ -39,11 +44,9 @@ stal_references_free (StalReferences *self)
 static void
 put_identity (json_object *object, const char *key, gint64 number, const char *name)
 {
-  g_autofree char *english = stal_own_names_dup_english_track (name);
-
   if (number != STAL_NO_NUMBER)
     stal_put_integer (object, key, number);
-  stal_put_text (object, "name", english);
+  stal_put_text (object, "name", stal_own_names_get_english_track (name));
 }
 
 static json_object *
@@ -54,18 +57,27 @@ new_step (const StalTrace *trace, StalTrackId id)
 
   stal_put_text (step, "kind", kind_names[track->kind]);
   if (track->kind == STAL_TRACK_PROCESS || track->kind == STAL_TRACK_FRAME_TIME)
-    put_identity (step, "pid", trace->processes.data[track->process].pid, trace->processes.data[track->process].name);
+    put_identity (step, "pid", trace->processes.data[track->process].pid,
+                  trace->processes.data[track->process].name);
   else if (track->kind == STAL_TRACK_THREAD)
-    put_identity (step, "tid", trace->threads.data[track->thread].tid, trace->threads.data[track->thread].name);
+    put_identity (step, "tid", trace->threads.data[track->thread].tid,
+                  trace->threads.data[track->thread].name);
   else if (track->kind == STAL_TRACK_ACTOR)
-    put_identity (step, "id", trace->actors.data[track->actor].number, trace->actors.data[track->actor].name);
+    put_identity (step, "id", trace->actors.data[track->actor].number,
+                  trace->actors.data[track->actor].name);
   else
     put_identity (step, NULL, STAL_NO_NUMBER, track->name);
   return step;
 }
 
 /* From the surest to the loosest. */
-typedef enum { BY_BOTH, BY_NAME, BY_NUMBER, N_MATCHES } Match;
+typedef enum
+{
+  BY_BOTH,
+  BY_NAME,
+  BY_NUMBER,
+  N_MATCHES
+} Match;
 
 /* NULL if @step lacks what @match goes by. */
 static char *
@@ -78,7 +90,8 @@ dup_key (StalTrackId parent, json_object *step, Match match)
   number = stal_member_integer (step, "tid", stal_member_integer (step, "pid", number));
   if (!kind || (match == BY_NAME && !name) || (match == BY_NUMBER && number == STAL_NO_NUMBER))
     return NULL;
-  return g_strdup_printf ("%d %u %s %" G_GINT64_FORMAT " %s", match, parent, kind, match == BY_NAME ? 0 : number, match == BY_NUMBER || !name ? "" : name);
+  return g_strdup_printf ("%d %u %s %" G_GINT64_FORMAT " %s", match, parent, kind,
+                          match == BY_NAME ? 0 : number, match == BY_NUMBER || !name ? "" : name);
 }
 
 static void
@@ -132,7 +145,8 @@ stal_references_write_track (StalReferences *self, StalTrackId id)
     {
       id = line.data[--line.len];
       json_object *step = new_step (self->trace, id);
-      gssize index = stal_ids_find (find_children (self, self->trace->tracks.data[id].parent, step, BY_BOTH), id);
+      gssize index = stal_ids_find (
+          find_children (self, self->trace->tracks.data[id].parent, step, BY_BOTH), id);
       if (index > 0)
         stal_put_integer (step, "index", index);
       json_object_array_add (path, step);
@@ -169,7 +183,8 @@ stal_references_write_process (StalReferences *self, StalProcessId id)
 {
   json_object *process = json_object_new_object ();
 
-  put_identity (process, "pid", self->trace->processes.data[id].pid, self->trace->processes.data[id].name);
+  put_identity (process, "pid", self->trace->processes.data[id].pid,
+                self->trace->processes.data[id].name);
   return process;
 }
 
@@ -183,10 +198,11 @@ stal_references_find_process (StalReferences *self, json_object *process)
 
   for (StalProcessId id = 0; id < self->trace->processes.len; id++)
     {
-      g_autofree char *own = stal_own_names_dup_english_track (self->trace->processes.data[id].name);
+      const char *own = stal_own_names_get_english_track (self->trace->processes.data[id].name);
       gboolean has_name = g_str_equal (own, name ? name : "");
       gboolean has_pid = self->trace->processes.data[id].pid == pid;
-      gboolean fits[N_MATCHES] = { has_name && has_pid, has_name && name, has_pid && pid != STAL_NO_NUMBER };
+      gboolean fits[N_MATCHES] = { has_name && has_pid, has_name && name,
+                                   has_pid && pid != STAL_NO_NUMBER };
       for (Match match = 0; match < N_MATCHES; match++)
         if (fits[match] && counts[match]++ == 0)
           found[match] = id;

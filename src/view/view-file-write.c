@@ -11,7 +11,8 @@ write_times (json_object *root, const StalTrace *trace, const StalViewState *sta
     {
       json_object *viewport = stal_put (root, "viewport", json_object_new_object ());
       stal_put_integer (viewport, "start_ns", state->viewport.origin_ns);
-      stal_put (viewport, "start_fraction_ns", json_object_new_double (state->viewport.fraction_ns));
+      stal_put (viewport, "start_fraction_ns",
+                json_object_new_double (state->viewport.fraction_ns));
       stal_put (viewport, "span_ns", json_object_new_double (state->viewport.span_ns));
     }
   if (!stal_range_is_all (state->selection.range))
@@ -31,14 +32,16 @@ append (json_object *root, const char *key, json_object *item)
 }
 
 static void
-write_tracks (json_object *root, const StalTrace *trace, const StalViewState *state, StalReferences *references)
+write_tracks (json_object *root, const StalTrace *trace, const StalViewState *state,
+              StalReferences *references)
 {
   STAL_ARRAY_FOREACH (id, &state->selection.tracks)
     append (root, "selected_tracks", stal_references_write_track (references, *id));
   STAL_ARRAY_FOREACH (id, &state->hidden_tracks)
     append (root, "hidden_tracks", stal_references_write_track (references, *id));
   STAL_ARRAY_FOREACH (id, &state->toggled_tracks)
-    append (root, trace->tracks.data[*id].starts_collapsed ? "expanded_tracks" : "collapsed_tracks", stal_references_write_track (references, *id));
+    append (root, trace->tracks.data[*id].starts_collapsed ? "expanded_tracks" : "collapsed_tracks",
+            stal_references_write_track (references, *id));
   STAL_ARRAY_FOREACH (id, &state->pinned_tracks)
     {
       json_object *pin = json_object_new_object ();
@@ -49,7 +52,8 @@ write_tracks (json_object *root, const StalTrace *trace, const StalViewState *st
       append (root, "pins", pin);
     }
   if (state->selection.has_task)
-    stal_put (root, "selected_task", stal_references_write_task (references, state->selection.task));
+    stal_put (root, "selected_task",
+              stal_references_write_task (references, state->selection.task));
   stal_put_text (root, "track_filter", state->track_filter);
 }
 
@@ -57,12 +61,15 @@ static json_object *
 write_operation (const StalOperation *operation)
 {
   const StalOperationInfo *info = stal_operation_kind_get_info (operation->kind);
-  gboolean names_functions = info->subject == STAL_SUBJECT_FUNCTION || info->subject == STAL_SUBJECT_PATH;
+  gboolean names_functions =
+      info->subject == STAL_SUBJECT_FUNCTION || info->subject == STAL_SUBJECT_PATH;
   json_object *object = json_object_new_object ();
 
   stal_put_text (object, "name", info->name);
   for (char **text = operation->arguments; text && *text; text++)
-    append (object, "arguments", json_object_new_string (names_functions ? stal_own_names_get_english_function (*text) : *text));
+    append (object, "arguments",
+            json_object_new_string (names_functions ? stal_own_names_get_english_function (*text)
+                                                    : *text));
   if (operation->disabled)
     stal_put (object, "off", json_object_new_boolean (TRUE));
   return object;
@@ -89,7 +96,8 @@ stal_view_file_new (const StalTrace *trace, const StalViewState *state, const ch
   if (state->search_is_regex)
     stal_put (root, "search_is_regex", json_object_new_boolean (TRUE));
   if (state->frame_process != STAL_NONE)
-    stal_put (root, "frame_process", stal_references_write_process (references, state->frame_process));
+    stal_put (root, "frame_process",
+              stal_references_write_process (references, state->frame_process));
   else if (!stal_pipeline_is_empty (&trace->pipeline))
     stal_put_text (root, "frame_process", "all");
   if (state->frame_rate)

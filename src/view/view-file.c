@@ -29,17 +29,22 @@ stal_view_file_load (const char *path, GError **error)
   GStatBuf status;
 
   /* A pipe or a device might never end. */
-  if (g_stat (path, &status) != 0 || (S_ISREG (status.st_mode) && status.st_size <= MAX_FILE_SIZE && !g_file_get_contents (path, &text, &length, NULL)))
+  if (g_stat (path, &status) != 0 || (S_ISREG (status.st_mode) && status.st_size <= MAX_FILE_SIZE &&
+                                      !g_file_get_contents (path, &text, &length, NULL)))
     {
-      g_set_error (error, STAL_ERROR, STAL_ERROR_UNREADABLE, _ ("The view cannot be read: %s."), g_strerror (errno));
+      g_set_error (error, STAL_ERROR, STAL_ERROR_UNREADABLE, _ ("The view cannot be read: %s."),
+                   g_strerror (errno));
       return NULL;
     }
   self->root = text && length <= MAX_FILE_SIZE ? parse (text, length) : NULL;
   gint64 version = stal_member_integer (self->root, "version", 0);
-  if (g_strcmp0 (stal_member_text (self->root, "format"), STAL_VIEW_FILE_FORMAT) != 0 || version < 1)
-    g_set_error (error, STAL_ERROR, STAL_ERROR_DAMAGED, _ ("The file is damaged, or is not a saved view."));
+  if (g_strcmp0 (stal_member_text (self->root, "format"), STAL_VIEW_FILE_FORMAT) != 0 ||
+      version < 1)
+    g_set_error (error, STAL_ERROR, STAL_ERROR_DAMAGED,
+                 _ ("The file is damaged, or is not a saved view."));
   else if (version > STAL_VIEW_FILE_VERSION)
-    g_set_error (error, STAL_ERROR, STAL_ERROR_UNSUPPORTED, _ ("The view was saved by a newer Stalactite. Update to open it."));
+    g_set_error (error, STAL_ERROR, STAL_ERROR_UNSUPPORTED,
+                 _ ("The view was saved by a newer Stalactite. Update to open it."));
   else
     return g_steal_pointer (&self);
   return NULL;
@@ -48,7 +53,11 @@ stal_view_file_load (const char *path, GError **error)
 gboolean
 stal_view_file_save (const StalViewFile *self, const char *path, GError **error)
 {
-  g_autofree char *text = g_strconcat (json_object_to_json_string_ext (self->root, JSON_C_TO_STRING_PRETTY | JSON_C_TO_STRING_SPACED | JSON_C_TO_STRING_NOSLASHESCAPE), "\n", NULL);
+  g_autofree char *text =
+      g_strconcat (json_object_to_json_string_ext (self->root, JSON_C_TO_STRING_PRETTY |
+                                                                   JSON_C_TO_STRING_SPACED |
+                                                                   JSON_C_TO_STRING_NOSLASHESCAPE),
+                   "\n", NULL);
 
   return g_file_set_contents (path, text, -1, error);
 }

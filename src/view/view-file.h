@@ -10,18 +10,25 @@
 #define STAL_VIEW_FILE_FORMAT "stalactite-view"
 
 /* The parts of a state that a file holds. */
-#define STAL_CHANGE_SAVED (STAL_CHANGE_VIEWPORT | STAL_CHANGE_PROFILE | STAL_CHANGE_LAYOUT | STAL_CHANGE_SEARCH | STAL_CHANGE_FRAMES | STAL_CHANGE_COLORS)
+#define STAL_CHANGE_SAVED                                                                          \
+  (STAL_CHANGE_VIEWPORT | STAL_CHANGE_PROFILE | STAL_CHANGE_LAYOUT | STAL_CHANGE_SEARCH |          \
+   STAL_CHANGE_FRAMES | STAL_CHANGE_COLORS)
 
 /* It may pass between threads, but not be shared by them. */
-typedef struct { json_object *root; } StalViewFile;
+typedef struct
+{
+  json_object *root;
+} StalViewFile;
 
-typedef enum {
+typedef enum
+{
   STAL_VIEW_WITHOUT_TIMES = 1 << 0,
   STAL_VIEW_ALL_OPERATIONS = 1 << 1, /* also those whose subject the trace lacks */
 } StalViewFlags;
 
 /* @page may be NULL. */
-StalViewFile *stal_view_file_new (const StalTrace *trace, const StalViewState *state, const char *page);
+StalViewFile *stal_view_file_new (const StalTrace *trace, const StalViewState *state,
+                                  const char *page);
 /* Fails with STAL_ERROR_UNSUPPORTED for a newer version. The message does not repeat the path. */
 StalViewFile *stal_view_file_load (const char *path, GError **error);
 /* Replaces @path whole or not at all. */
@@ -34,6 +41,7 @@ guint32 stal_view_file_get_run (const StalViewFile *self);
 const char *stal_view_file_get_page (const StalViewFile *self);
 
 /* Changes @state, which is fresh. Adds a sentence to @notices for each thing that is left out. */
-void stal_view_file_apply (const StalViewFile *self, const StalTrace *trace, StalViewFlags flags, StalViewState *state, GPtrArray *notices);
+void stal_view_file_apply (const StalViewFile *self, const StalTrace *trace, StalViewFlags flags,
+                           StalViewState *state, GPtrArray *notices);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (StalViewFile, stal_view_file_free)

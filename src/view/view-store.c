@@ -41,7 +41,8 @@ stal_view_store_dup_stamp (const char *const *paths)
           size += status.st_size;
           times += (guint64) status.st_mtim.tv_sec * 1000000000 + status.st_mtim.tv_nsec;
         }
-      else if (exists && S_ISDIR (status.st_mode) && (i < n_given || !g_file_test (path, G_FILE_TEST_IS_SYMLINK)))
+      else if (exists && S_ISDIR (status.st_mode) &&
+               (i < n_given || !g_file_test (path, G_FILE_TEST_IS_SYMLINK)))
         queue_children (pending, path);
       else if (i < n_given)
         return NULL;
@@ -87,9 +88,14 @@ load_or_set_aside (const char *place, StalViewFile **view, GPtrArray *notices, G
   if (g_rename (place, aside) != 0)
     return fail_with_errno (error);
   g_autofree char *shown = g_filename_display_name (aside);
-  g_ptr_array_add (notices, problem->code == STAL_ERROR_UNSUPPORTED
-     ? g_strdup_printf (_ ("The last view of this trace is from a newer Stalactite. It was set aside as %s."), shown)
-     : g_strdup_printf (_ ("The last view of this trace cannot be read. It was set aside as %s."), shown));
+  g_ptr_array_add (
+      notices,
+      problem->code == STAL_ERROR_UNSUPPORTED
+          ? g_strdup_printf (_ ("The last view of this trace is from a newer Stalactite. It was "
+                                "set aside as %s."),
+                             shown)
+          : g_strdup_printf (
+                _ ("The last view of this trace cannot be read. It was set aside as %s."), shown));
   return TRUE;
 }
 
@@ -122,7 +128,8 @@ is_abandoned (const char *place)
 {
   GStatBuf status;
 
-  if (g_stat (place, &status) != 0 || status.st_mtime > g_get_real_time () / G_USEC_PER_SEC - YEAR_S)
+  if (g_stat (place, &status) != 0 ||
+      status.st_mtime > g_get_real_time () / G_USEC_PER_SEC - YEAR_S)
     return FALSE;
   g_autoptr (StalViewFile) view = stal_view_file_load (place, NULL);
   const char *uri = view ? get_note (view, "uri") : NULL;
@@ -144,7 +151,8 @@ prune (const char *folder)
 }
 
 gboolean
-stal_view_store_keep (const char *const *paths, const char *stamp, StalViewFile *view, GPtrArray *notices, GError **error)
+stal_view_store_keep (const char *const *paths, const char *stamp, StalViewFile *view,
+                      GPtrArray *notices, GError **error)
 {
   g_autofree char *place = dup_place (paths);
   g_autofree char *folder = g_path_get_dirname (place);
@@ -152,7 +160,8 @@ stal_view_store_keep (const char *const *paths, const char *stamp, StalViewFile 
   g_autoptr (StalViewFile) old = NULL;
 
   for (const char *const *path = paths; *path; path++)
-    if (g_str_has_prefix (place, *path) ? place[strlen (*path)] == '/' : stal_path_is_within (place, *path))
+    if (g_str_has_prefix (place, *path) ? place[strlen (*path)] == '/'
+                                        : stal_path_is_within (place, *path))
       return TRUE;
   if (!load_or_set_aside (place, &old, notices, error))
     return FALSE;

@@ -13,4 +13,5 @@ StalViewFile *stal_view_store_recall (const char *const *paths, GPtrArray *notic
 /* Whether the trace had @stamp when @view was kept. */
 gboolean stal_view_store_is_current (const StalViewFile *view, const char *stamp);
 /* Notes the trace in @view and writes it; or, for NULL, forgets the trace's view. */
-gboolean stal_view_store_keep (const char *const *paths, const char *stamp, StalViewFile *view, GPtrArray *notices, GError **error);
+gboolean stal_view_store_keep (const char *const *paths, const char *stamp, StalViewFile *view,
+                               GPtrArray *notices, GError **error);

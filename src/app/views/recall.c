@@ -9,7 +9,8 @@
 StalRecall *
 stal_recall_new (StalViewFile *view)
 {
-  return g_memdup2 (&(StalRecall){ view, .notices = g_ptr_array_new_with_free_func (g_free) }, sizeof (StalRecall));
+  return g_memdup2 (&(StalRecall){ view, .notices = g_ptr_array_new_with_free_func (g_free) },
+                    sizeof (StalRecall));
 }
 
 void
@@ -27,11 +28,13 @@ void
 stal_recall_resolve (StalRecall *self, const StalTrace *trace)
 {
   self->state = stal_document_new_first_state (trace);
-  stal_view_file_apply (self->view, trace, self->is_outdated ? STAL_VIEW_WITHOUT_TIMES : 0, self->state, self->notices);
+  stal_view_file_apply (self->view, trace, self->is_outdated ? STAL_VIEW_WITHOUT_TIMES : 0,
+                        self->state, self->notices);
 }
 
 const StalTrace *
-stal_recall_load (StalRecall *self, const char *const *paths, gboolean is_lasting, guint32 run, StalProgress *progress, GError **error)
+stal_recall_load (StalRecall *self, const char *const *paths, gboolean is_lasting, guint32 run,
+                  StalProgress *progress, GError **error)
 {
   g_autoptr (GError) problem = NULL;
 

@@ -6,7 +6,7 @@
 
 typedef struct
 {
-  StalViewFile *view; /* or NULL */
+  StalViewFile *view;     /* or NULL */
   gboolean is_remembered; /* it comes from the state folder */
   gboolean is_outdated;   /* and the trace has changed since */
   gboolean has_chosen_run;
@@ -21,7 +21,8 @@ StalRecall *stal_recall_new (StalViewFile *view);
 void stal_recall_free (StalRecall *self);
 
 /* stal_import_load(), which also fills in @self. */
-const StalTrace *stal_recall_load (StalRecall *self, const char *const *paths, gboolean is_lasting, guint32 run, StalProgress *progress, GError **error);
+const StalTrace *stal_recall_load (StalRecall *self, const char *const *paths, gboolean is_lasting,
+                                   guint32 run, StalProgress *progress, GError **error);
 /* Fills in `state` from `view`. */
 void stal_recall_resolve (StalRecall *self, const StalTrace *trace);
 

@@ -9,4 +9,5 @@ typedef void (*StalReload) (GtkWindow *window, StalViewFile *view);
 
 /* Gives @view, the new trace view of @document, what @recall holds. From then on its state is
  * remembered and its files are watched. */
-void stal_view_actions_attach (GtkWidget *view, StalDocument *document, const StalRecall *recall, StalReload reload);
+void stal_view_actions_attach (GtkWidget *view, StalDocument *document, const StalRecall *recall,
+                               StalReload reload);
