@@ -58,7 +58,8 @@ finish (ProcessStream *self, GError **error)
 {
   if (!g_subprocess_wait (self->child, stal_progress_get_cancellable (self->progress), error))
     return -1;
-  while (self->complaint->len < KEPT_COMPLAINT_BYTES && poll (&self->complaints, 1, 0) > 0)
+  while (self->complaint->len < KEPT_COMPLAINT_BYTES &&
+         poll (&(struct pollfd){ self->complaints.fd, POLLIN }, 1, 0) > 0)
     read_complaints (self);
 
   g_autofree char *gist = dup_gist (self->complaint->str);
