@@ -164,6 +164,7 @@ announce (StalKeeper *self, const StalRecall *recall)
 {
   guint count = 0;
 
+  g_assert (recall->state);
   STAL_ARRAY_FOREACH (operation, &recall->state->operations)
     count += !operation->disabled;
   g_autofree char *restored =
