@@ -75,8 +75,7 @@
     <sub-class-of type="application/gzip"/>
     <glob pattern="*.pprof"/>
     <glob pattern="*.pprof.gz" weight="60"/>
-    <glob pattern="pprof.*.pb.gz" weight="60"/>
-    <glob pattern="profile.pb.gz"/>
+    <glob pattern="*.pb.gz"/>
     <glob pattern="cpu.prof"/>
     <glob pattern="mem.prof"/>
   </mime-type>

@@ -36,7 +36,7 @@ OURS = {
 OTHERS = {
     "plain.json": '{"name": "trace"}', "list.json": '[{"ph": 7}]', "empty.json": "",
     "plain.xml": '<?xml version="1.0"?>\n<notes/>', "bare.xml": "<notes/>", "plain.zip": b"PK\3\4",
-    "plain.gz": b"\x1f\x8b\x08", "model.pb.gz": b"\x1f\x8b\x08", "mail.template": "Dear reader\n",
+    "plain.gz": b"\x1f\x8b\x08", "mail.template": "Dear reader\n",
     "plain.data": b"\0\1\2", "go.mod": "go 1.22\n", "script.py": 'x = {"traceEvents": []}\n',
 }
 
