@@ -401,6 +401,8 @@ stal_hotspot_finder_run (StalHotspotFinder *self, const StalSelection *selection
   g_autofree guint32 *owners = dup_owners (&search);
   gather_counters (&search, owners);
   stal_hotspots_find_piles (search.report, selection, owners);
+  search.report->is_narrowed = (self->trace->has_time && !stal_range_is_all (selection->range)) ||
+                               selection->tracks.len > 0 || selection->has_task;
   judge_and_sort (search.report);
   return search.report;
 }

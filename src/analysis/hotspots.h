@@ -28,6 +28,7 @@ typedef struct
   gint64 unexplained; /* nor this: waits whose stacks do not say what for */
   gint64 n_samples;
   gboolean has_addresses;
+  gboolean is_narrowed; /* by a range, tracks or a task */
 } StalHotspots;
 
 /* Keeps what one selection shares with the next, so that a dragged range costs little. Any thread

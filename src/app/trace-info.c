@@ -3,6 +3,7 @@
 #include "app/resources.h"
 #include "base/i18n.h"
 #include "base/units.h"
+#include "import/recorder.h"
 
 #define MOST_HEIGHT_SHARE 0.85
 
@@ -62,7 +63,7 @@ add_contents (StalTraceInfo *self, const StalTrace *trace)
 
   STAL_ARRAY_FOREACH (track, &trace->tracks)
     n_tracks[track->kind]++;
-  add_row (self->contents, _ ("Format"), trace->format);
+  add_row (self->contents, _ ("Format"), stal_trace_get_format_title (trace));
   if (trace->runs.len > 1)
     add_runs (self, trace);
   if (trace->has_time)
@@ -72,6 +73,8 @@ add_contents (StalTraceInfo *self, const StalTrace *trace)
   add_count (self, trace->has_records ? _ ("Records") : _ ("Samples"), trace->n_samples);
   add_count (self, _ ("Calls and intervals"), trace->n_slices);
   add_count (self, _ ("Tasks"), trace->tasks.len);
+  STAL_ARRAY_FOREACH (remark, &trace->remarks)
+    add_row (self->contents, _ ("Remark"), *remark);
 }
 
 static void

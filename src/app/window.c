@@ -20,6 +20,7 @@
 #include "base/i18n.h"
 #include "base/plain-text.h"
 #include "import/load.h"
+#include "import/recorder.h"
 
 #define PROGRESS_INTERVAL_MS 80
 #define MAX_LISTED_WARNINGS 200
@@ -124,10 +125,11 @@ static void
 show_trace (StalWindow *self, const StalTrace *trace, GListModel *files, const StalRecall *recall)
 {
   static const GActionEntry actions[] = { { "trace-info", show_info } };
-  g_autofree char *subtitle = trace->has_time
-                                  ? g_strdup_printf ("%s · %s", trace->format,
-                                                     stal_format_duration (trace->duration_ns).text)
-                                  : g_strdup (trace->format);
+  const char *format = stal_trace_get_format_title (trace);
+  g_autofree char *subtitle =
+      trace->has_time
+          ? g_strdup_printf ("%s · %s", format, stal_format_duration (trace->duration_ns).text)
+          : g_strdup (format);
 
   if (self->document)
     close_document (self);

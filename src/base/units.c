@@ -112,15 +112,22 @@ stal_format_percent (double part, double whole)
   return whole == 0 ? figure_printf ("–") : figure_printf ("%.1f%%", 100 * part / whole);
 }
 
-StalFigure
-stal_format_time (gint64 ns, gint64 resolution_ns)
+static guint64
+get_magnitude (gint64 ns)
 {
-  guint64 magnitude = ns < 0 ? -(guint64) ns : (guint64) ns;
+  return ns < 0 ? -(guint64) ns : (guint64) ns;
+}
+
+/* In the unit that suits a time of @largest. */
+static StalFigure
+format_time_beside (gint64 ns, gint64 resolution_ns, guint64 largest)
+{
+  guint64 magnitude = get_magnitude (ns);
   guint64 resolution = MAX (resolution_ns, 1);
   guint64 unit = 1;
   guint step = 0;
 
-  for (; step < 3 && MAX (magnitude, resolution) >= unit * 1000; step++)
+  for (; step < 3 && MAX (largest, resolution) >= unit * 1000; step++)
     unit *= 1000;
   int decimals = 0;
   guint64 last_digit = unit;
@@ -135,6 +142,22 @@ stal_format_time (gint64 ns, gint64 resolution_ns)
   return figure_printf ("%s%" G_GUINT64_FORMAT "%s%0*" G_GUINT64_FORMAT " %s", sign,
                         magnitude / unit, localeconv ()->decimal_point, decimals,
                         magnitude % unit / last_digit, get_time_unit (step));
+}
+
+StalFigure
+stal_format_time (gint64 ns, gint64 resolution_ns)
+{
+  return format_time_beside (ns, resolution_ns, get_magnitude (ns));
+}
+
+StalFigure
+stal_format_range (StalRange range)
+{
+  gint64 resolution = (range.end - range.start) / 100;
+  guint64 largest = MAX (get_magnitude (range.start), get_magnitude (range.end));
+
+  return figure_printf (_ ("%s to %s"), format_time_beside (range.start, resolution, largest).text,
+                        format_time_beside (range.end, resolution, largest).text);
 }
 
 const char *

@@ -58,6 +58,8 @@ StalFigure stal_format_count (gint64 count);
 StalFigure stal_format_percent (double part, double whole);
 /* A moment, with as many digits as tell it from one @resolution_ns away: "1.250 s". */
 StalFigure stal_format_time (gint64 ns, gint64 resolution_ns);
+/* Both ends in one unit, to a hundredth of the length: "0.600 s to 1.400 s". */
+StalFigure stal_format_range (StalRange range);
 
 /* The unit's name in machine formats. */
 const char *stal_unit_get_name (StalUnit unit);

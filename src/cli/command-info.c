@@ -60,6 +60,16 @@ add_fact (Facts *facts, const char *key, const char *title, StalValue value)
 }
 
 static void
+add_messages (json_object *json, const char *key, const StalTexts *messages)
+{
+  json_object *list = json_object_new_array ();
+
+  STAL_ARRAY_FOREACH (message, messages)
+    json_object_array_add (list, json_object_new_string (*message));
+  json_object_object_add (json, key, list);
+}
+
+static void
 add_runs (Facts *facts, const StalTrace *trace)
 {
   json_object *runs = json_object_new_array ();
@@ -124,10 +134,10 @@ stal_command_info (const StalOptions *options, GError **error)
                 ? (StalValue){ 0 }
                 : stal_value_text (trace->measures.data[trace->default_measure].name));
 
-  json_object *warnings = json_object_new_array ();
-  STAL_ARRAY_FOREACH (warning, &trace->warnings)
-    json_object_array_add (warnings, json_object_new_string (*warning));
-  json_object_object_add (json, "warnings", warnings);
+  add_messages (json, "warnings", &trace->warnings);
+  add_messages (json, "remarks", &trace->remarks);
+  STAL_ARRAY_FOREACH (remark, &trace->remarks)
+    g_string_append_printf (text, "\n%s: %s", _ ("Remark"), *remark);
 
   StalColumn titled[N_COLUMNS];
   memcpy (titled, columns, sizeof columns);

@@ -23,6 +23,7 @@ struct StalBuilder
 {
   StalTrace *trace;
   StalDiagnostics *diagnostics;
+  StalDiagnostics *remarks;
   StalRange covered; /* start > end until the first time is seen */
   gboolean timeless;
   gboolean prefers_slice_time;

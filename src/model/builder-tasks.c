@@ -122,9 +122,8 @@ drop_unseen_tasks (StalBuilder *self)
                                 STAL_PLACE_NONE, 0);
       if (task->predates)
         stal_diagnostics_count (
-            self->diagnostics,
-            _ ("Tasks older than the trace count from when they were first seen"), STAL_PLACE_NONE,
-            0);
+            self->remarks, _ ("Tasks older than the trace count from when they were first seen"),
+            STAL_PLACE_NONE, 0);
       if (task->parent != STAL_NONE)
         task->parent = new_ids[task->parent];
     }

@@ -20,6 +20,7 @@ stal_builder_new (void)
 
   self->trace = trace;
   self->diagnostics = stal_diagnostics_new ();
+  self->remarks = stal_diagnostics_new ();
   self->covered = (StalRange){ G_MAXINT64, G_MININT64 };
   return self;
 }
@@ -38,6 +39,7 @@ stal_builder_free (StalBuilder *self)
   if (self->trace)
     stal_trace_unref (self->trace);
   stal_diagnostics_free (self->diagnostics);
+  stal_diagnostics_free (self->remarks);
   stal_int_map_clear (&self->binaries_by_path);
   stal_int_map_clear (&self->functions_by_name);
   stal_int_map_clear (&self->lines_by_place);
@@ -79,6 +81,21 @@ StalDiagnostics *
 stal_builder_get_diagnostics (StalBuilder *self)
 {
   return self->diagnostics;
+}
+
+StalDiagnostics *
+stal_builder_get_remarks (StalBuilder *self)
+{
+  return self->remarks;
+}
+
+static void
+keep_messages (StalBuilder *self, const StalDiagnostics *diagnostics, StalTexts *texts)
+{
+  g_auto (GStrv) messages = stal_diagnostics_dup_messages (diagnostics);
+
+  for (char **message = messages; *message; message++)
+    stal_array_push (texts, stal_builder_keep (self, *message));
 }
 
 StalStringPool *
@@ -202,8 +219,7 @@ stal_builder_finish (StalBuilder *self, StalProgress *progress, GError **error)
   stal_builder_add_slice_measures (self);
   stal_builder_choose_default_measure (self);
 
-  g_auto (GStrv) messages = stal_diagnostics_dup_messages (self->diagnostics);
-  for (char **message = messages; *message; message++)
-    stal_array_push (&trace->warnings, stal_builder_keep (self, *message));
+  keep_messages (self, self->diagnostics, &trace->warnings);
+  keep_messages (self, self->remarks, &trace->remarks);
   return g_steal_pointer (&self->trace);
 }

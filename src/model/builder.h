@@ -75,6 +75,8 @@ const StalTrace *stal_builder_peek (const StalBuilder *self);
 /* Whether nothing to show has been added. */
 gboolean stal_builder_is_empty (const StalBuilder *self);
 StalDiagnostics *stal_builder_get_diagnostics (StalBuilder *self);
+/* For what is worth knowing and is no fault of the file. */
+StalDiagnostics *stal_builder_get_remarks (StalBuilder *self);
 /* The trace's own pool. Whatever is added to it lives as long as the trace. */
 StalStringPool *stal_builder_get_strings (StalBuilder *self);
 StalStacks *stal_builder_get_stacks (StalBuilder *self);

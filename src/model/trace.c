@@ -50,6 +50,7 @@ clear (gpointer data)
   stal_pipeline_clear (&self->pipeline);
   stal_array_clear (&self->runs);
   stal_array_clear (&self->warnings);
+  stal_array_clear (&self->remarks);
   stal_array_clear (&self->libraries);
   stal_array_clear (&self->functions);
   stal_array_clear (&self->lines);

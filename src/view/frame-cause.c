@@ -166,12 +166,12 @@ stal_frame_append_cause (const StalTrace *trace, StalFrameId id, gint64 assumed_
                             (long long) blame.frame->number);
 }
 
-/* The set of stages that most misses blame, and how many blame it or a part of it. */
+/* The set of stages that most misses blame, and how many blame it or a part of it. @counts gets how
+ * many blame each set. */
 static guint32
-find_most_blamed (const StalFrameSummary *summary, guint64 *stages)
+find_most_blamed (const StalFrameSummary *summary, StalIntMap *counts, guint64 *stages)
 {
   const StalTrace *trace = summary->trace;
-  g_auto (StalIntMap) counts = { 0 };
   g_auto (StalNumbers) blamed = { 0 };
   guint32 most = 0, n_within = 0;
 
@@ -182,9 +182,9 @@ find_most_blamed (const StalFrameSummary *summary, guint64 *stages)
         continue;
       Blame blame = find_blame (
           trace, frame, stal_frame_get_budget (trace, frame, summary->filter.assumed_period_ns).ns);
-      guint32 count = stal_int_map_get (&counts, blame.stages);
+      guint32 count = stal_int_map_get (counts, blame.stages);
       count = count == STAL_NONE ? 1 : count + 1;
-      stal_int_map_set (&counts, blame.stages, count);
+      stal_int_map_set (counts, blame.stages, count);
       stal_array_push (&blamed, (gint64) blame.stages);
       if (blame.stages && count > most)
         {
@@ -197,9 +197,30 @@ find_most_blamed (const StalFrameSummary *summary, guint64 *stages)
   return n_within;
 }
 
+/* Appends ", Fragment alone for 25" for each such one of @stages, and returns the sum. */
+static guint32
+append_lone_stages (const StalTrace *trace, const StalIntMap *counts, guint64 stages, GString *out)
+{
+  guint32 sum = 0;
+
+  for (StalStageId stage = 0; stage < trace->pipeline.stages.len; stage++)
+    {
+      guint64 bit = stal_stage_bit (stage);
+      guint32 count = stages & bit ? stal_int_map_get (counts, bit) : STAL_NONE;
+      if (count == STAL_NONE)
+        continue;
+      /* Translators: follows “together for 34”; a stage, and a number of frames. */
+      g_string_append_printf (out, _ (", %s alone for %s"), trace->pipeline.stages.data[stage].name,
+                              stal_format_count (count).text);
+      sum += count;
+    }
+  return sum;
+}
+
 char *
 stal_frame_summary_dup_verdict (const StalFrameSummary *summary)
 {
+  g_auto (StalIntMap) counts = { 0 };
   guint64 stages = 0;
 
   if (summary->frames.len == 0)
@@ -213,7 +234,7 @@ stal_frame_summary_dup_verdict (const StalFrameSummary *summary)
     return g_strdup (summary->n_judged == summary->frames.len
                          ? _ ("No frame missed its vsync.")
                          : _ ("No frame that could be judged missed its vsync."));
-  guint32 most = find_most_blamed (summary, &stages);
+  guint32 most = find_most_blamed (summary, &counts, &stages);
   g_autofree char *missed = g_strdup_printf (
       ngettext ("%s of %s frame missed.", "%s of %s frames missed.", summary->n_judged),
       stal_format_count ((gint64) summary->n_missed).text,
@@ -221,6 +242,14 @@ stal_frame_summary_dup_verdict (const StalFrameSummary *summary)
   if (most == 0)
     return g_strdup_printf (_ ("%s Nothing recorded explains why."), missed);
   g_autofree char *names = dup_stage_names (summary->trace, stages);
+  g_autoptr (GString) lone = g_string_new (NULL);
+  guint32 n_lone =
+      has_several (stages) ? append_lone_stages (summary->trace, &counts, stages, lone) : 0;
+  if (n_lone > 0)
+    /* Translators: the last is “, Fragment alone for 25”. */
+    return g_strdup_printf (_ ("%s %s overran the budget for %s of them: together for %s%s."),
+                            missed, names, stal_format_count (most).text,
+                            stal_format_count (most - n_lone).text, lone->str);
   return g_strdup_printf (has_several (stages)
                               ? _ ("%s %s together overran the budget for %s of them.")
                               : _ ("%s %s overran the budget for %s of them."),

@@ -74,6 +74,23 @@ get_commands (StalRecorder recorder)
                                                : commands;
 }
 
+/* A profiler of the CPU cannot improve a heap profile. */
+static Commands
+get_report_commands (const StalHotspots *report, StalRecorder recorder)
+{
+  Commands commands = get_commands (recorder);
+  gboolean is_go = recorder == STAL_RECORDER_GO;
+
+  if (report->sources.unit == STAL_UNIT_BYTES)
+    {
+      commands.stacks = is_go ? "GODEBUG=profstackdepth=1024 " GO_HEAP : commands.heap;
+      commands.denser = is_go ? GO_HEAP " -memprofilerate 4096" : commands.heap;
+      if (recorder == STAL_RECORDER_PERF || recorder == STAL_RECORDER_NODE)
+        commands.symbols = commands.heap;
+    }
+  return commands;
+}
+
 const char *
 stal_recorder_get_profile_command (StalRecorder recorder)
 {
@@ -103,8 +120,11 @@ note_missing_verdicts (StalNotes *notes, const StalHotspots *report, const Comma
 
   if (report->total == 0)
     add (notes, NULL,
-         _ ("The selection holds no work, and no wait for a lock or for I/O. Widen the range, or "
-            "select more tracks."));
+         report->is_narrowed ? _ ("The selection holds no work, and no wait for a lock or for I/O. "
+                                  "Widen the range, or "
+                                  "select more tracks.")
+                             : _ ("The trace holds no work, and no wait that is known to be for a "
+                                  "lock or for I/O."));
   if (is_notable (report, report->unnamed))
     add (notes, commands->symbols,
          _ ("%s of the selection has no symbols, and gets no verdict. Use a build that is not "
@@ -112,8 +132,11 @@ note_missing_verdicts (StalNotes *notes, const StalHotspots *report, const Comma
          stal_format_percent ((double) report->unnamed, total).text);
   if (is_notable (report, report->too_few) || (report->too_few > 0 && report->ranked.len == 0))
     add (notes, commands->denser,
-         _ ("%s of the selection is in functions with too few samples for a verdict, which takes "
-            "%d. Widen the range, or record more samples."),
+         report->is_narrowed ? _ ("%s of the selection is in functions with too few samples for a "
+                                  "verdict, which takes "
+                                  "%d. Widen the range, or record more samples.")
+                             : _ ("%s of the trace is in functions with too few samples for a "
+                                  "verdict, which takes %d. Record more samples."),
          stal_format_percent ((double) report->too_few, total).text, STAL_MIN_HOTSPOT_SAMPLES);
   if (notes->len == 0 && report->ranked.len == 0)
     add (
@@ -174,7 +197,7 @@ charges_holder (const StalHotspots *report)
 StalNotes
 stal_hotspots_list_notes (const StalHotspots *report, StalRecorder recorder)
 {
-  Commands commands = get_commands (recorder);
+  Commands commands = get_report_commands (report, recorder);
   StalNotes notes = { 0 };
 
   note_missing_verdicts (&notes, report, &commands);
@@ -187,10 +210,11 @@ stal_hotspots_list_notes (const StalHotspots *report, StalRecorder recorder)
     add (&notes, commands.waits,
          _ ("Time on the CPU is an estimate: the time that the threads ran is shared out by their "
             "samples. Sample by the clock to measure it."));
+  /* Waits from Instruments are a System Trace already, which always takes whole stacks. */
   if (is_notable (report, report->unexplained))
-    add (&notes, commands.waits,
+    add (&notes, recorder == STAL_RECORDER_INSTRUMENTS ? commands.symbols : commands.waits,
          _ ("Waits of %s are not ranked, because their stacks do not say what they were for. "
-            "Record waits with whole stacks."),
+            "That takes whole stacks, with symbols."),
          stal_hotspots_format (report, report->unexplained).text);
   if (is_notable (report, report->idle))
     add (&notes, NULL,
@@ -218,7 +242,7 @@ find_heap_command (const StalHotspot *self, const StalTrace *trace, const Comman
 StalNotes
 stal_hotspot_list_notes (const StalHotspot *self, const StalHotspots *report, StalRecorder recorder)
 {
-  Commands commands = get_commands (recorder);
+  Commands commands = get_report_commands (report, recorder);
   gboolean is_suspected = self->confidence == STAL_CONFIDENCE_SUSPECTED;
   StalNotes notes = { 0 };
 

@@ -224,6 +224,7 @@ STAL_TEST (too_few_samples_or_no_symbols_give_no_verdict)
   const StalHotspots *stripped = search ("200" CLOCK "[unknown];[unknown]");
 
   assert_note (stal_hotspots_list_notes (few, STAL_RECORDER_PERF), "too few samples", "-F 9999");
+  assert_note (stal_hotspots_list_notes (few, STAL_RECORDER_PERF), ". Record more samples", "perf");
   assert_note (stal_hotspots_list_notes (stripped, STAL_RECORDER_PERF), "no symbols",
                "perf record");
   assert_verdicts (few, "");

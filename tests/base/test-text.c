@@ -11,6 +11,8 @@ STAL_TEST (figures_round_into_the_next_unit)
                          "1.20 G cycles");
   stal_assert_taken_str (g_strdup (stal_format_percent (1, 0).text), "–");
   stal_assert_taken_str (g_strdup (stal_format_time (1250000000, 1000000).text), "1.250 s");
+  stal_assert_taken_str (g_strdup (stal_format_range ((StalRange){ 600000000, 1400000000 }).text),
+                         "0.600 s to 1.400 s");
 }
 
 STAL_TEST (durations_are_exact_or_refused)

@@ -76,5 +76,7 @@ stal_test_join_warnings (const StalTrace *trace)
 
   STAL_ARRAY_FOREACH (warning, &trace->warnings)
     g_string_append_printf (out, "%s\n", *warning);
+  STAL_ARRAY_FOREACH (remark, &trace->remarks)
+    g_string_append_printf (out, "%s\n", *remark);
   return g_string_free (out, FALSE);
 }

@@ -11,5 +11,5 @@ const StalTrace *stal_test_load_text (const char *contents);
 /* The samples of @measure (NULL for the default) as sorted lines of "main;leaf WEIGHT\n". It reads
  * the columns directly, so it is independent of `analysis`. */
 char *stal_test_fold_samples (const StalTrace *trace, const char *measure);
-/* The warnings, a line each. */
+/* The warnings and then the remarks, a line each. */
 char *stal_test_join_warnings (const StalTrace *trace);

@@ -81,3 +81,15 @@ STAL_TEST (a_comparison_matches_stages_by_name)
   ck_assert_int_eq (stal_table_get_value (table, table->n_rows - 1, 4, scratch).type,
                     STAL_VALUE_NONE);
 }
+
+STAL_TEST (the_verdict_counts_stages_alone_and_together)
+{
+  g_autoptr (StalFrameSummaryRef) summary =
+      sum_up (FIRST "2 Encoding:10-11 Vertex:11-18 Fragment:18-25 shown=30\n"
+                    "3 Encoding:30-31 Vertex:31-38 Fragment:38-45 shown=50\n"
+                    "4 Encoding:50-51 Vertex:51-52 Fragment:52-65 shown=70",
+              STAL_RANGE_ALL);
+  g_autofree char *verdict = stal_frame_summary_dup_verdict (summary);
+
+  stal_assert_contains (verdict, "for 3 of them: together for 2, Fragment alone for 1.");
+}

@@ -39,6 +39,12 @@ def find_unnamed(top):
     return unnamed
 
 
+def read_range(ruler):
+    """Both ends, in milliseconds."""
+    return [float(number) * (1 if unit == "ms" else 1000)
+            for number, unit in re.findall(r"([\d.]+) (m?s)", ruler.description)]
+
+
 class NamesTest(unittest.TestCase):
     def check_pages(self, sample, pages):
         with launch([SAMPLES / sample], size=(1024, 600)) as app:
@@ -113,9 +119,9 @@ class KeysTest(unittest.TestCase):
             app.key("Escape", "o")
             app.poll(lambda: "400 ms" not in ruler.description and "to" in ruler.description,
                      "a range up to the middle")
-            middle = ruler.description.split(" to ")[1]
+            middle = read_range(ruler)[1]
             app.key("i")
-            app.poll(lambda: f"Range: {middle} to" in ruler.description, "a range from it")
+            app.poll(lambda: abs(read_range(ruler)[0] - middle) < middle / 20, "a range from it")
 
             app.key("Down", "Down")
             app.poll(lambda: "Track: " in timeline.description, "a selected track")

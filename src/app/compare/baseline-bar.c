@@ -25,13 +25,11 @@ describe_side (const char *file, const StalTrace *trace, StalRange range)
   g_autofree char *name = trace->runs.len > 1
                               ? g_strdup_printf (_ ("%s, run %u"), printable, trace->run)
                               : g_strdup (printable);
-  gint64 resolution = (range.end - range.start) / 100;
 
   if (stal_range_is_all (range))
     return g_steal_pointer (&name);
-  return g_strdup_printf (_ ("%s from %s to %s"), name,
-                          stal_format_time (range.start, resolution).text,
-                          stal_format_time (range.end, resolution).text);
+  /* Translators: a file's name, and “1.0 s to 2.5 s”. */
+  return g_strdup_printf (_ ("%s from %s"), name, stal_format_range (range).text);
 }
 
 static char *

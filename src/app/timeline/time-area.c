@@ -48,9 +48,7 @@ stal_time_area_describe_range (StalRange range)
 {
   if (stal_range_is_all (range))
     return g_strdup (_ ("No range is set."));
-  gint64 resolution = (range.end - range.start) / 100;
-  return g_strdup_printf (_ ("Range: %s to %s"), stal_format_time (range.start, resolution).text,
-                          stal_format_time (range.end, resolution).text);
+  return g_strdup_printf (_ ("Range: %s"), stal_format_range (range).text);
 }
 
 char *

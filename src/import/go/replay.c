@@ -217,7 +217,7 @@ add_samples (StalGoReplay *self, StalGoGeneration *generation)
       if (reader.failed)
         stal_go_report_damaged_batch (self->import, batch);
       if (batch->length > 1)
-        stal_diagnostics_warn (self->import->diagnostics,
+        stal_diagnostics_warn (stal_builder_get_remarks (self->import->builder),
                                _ ("Go does not record how often it samples, so each CPU sample "
                                   "counts as 10 ms, Go’s default."));
     }

@@ -22,7 +22,8 @@ static const StalColumn columns[N_COLUMNS] = {
   [PROCESS] = { "process" },
   [IS_POOL] = { "pool", N_ ("Pool"), 56, STAL_COLUMN_QUIET },
   [RUNNING] = { "running_ns", N_ ("Running"), 92, STAL_COLUMN_NUMERIC },
-  [ENQUEUED] = { "enqueued_ns", N_ ("Enqueued"), 92, STAL_COLUMN_NUMERIC },
+  /* Not named after the state Enqueued: a task that waits for a pool is Suspended. */
+  [ENQUEUED] = { "enqueued_ns", N_ ("Total Wait"), 92, STAL_COLUMN_NUMERIC },
   [LONGEST] = { "longest_enqueued_ns", N_ ("Longest Wait"), 108, STAL_COLUMN_NUMERIC },
   [COUNT] = { "waits", N_ ("Waits"), 76, STAL_COLUMN_NUMERIC },
   [QUEUE] = { "longest_queue", N_ ("Longest Queue"), 120, STAL_COLUMN_NUMERIC },

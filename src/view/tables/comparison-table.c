@@ -154,7 +154,9 @@ static void
 describe_side (GString *text, const StalProfile *profile, const StalSideSource *source)
 {
   guint32 count = profile->nodes.data[0].weight.total_count;
-  StalRange range = source->range;
+  gint64 duration = profile->trace->duration_ns;
+  StalRange range = { CLAMP (source->range.start, 0, duration),
+                      CLAMP (source->range.end, 0, duration) };
 
   stal_text_append_printable (text, source->name);
   if (profile->trace->runs.len > 1)
@@ -163,11 +165,7 @@ describe_side (GString *text, const StalProfile *profile, const StalSideSource *
   if (profile->trace->baseline_measure != STAL_NONE)
     g_string_append_printf (text, ", %s", profile->measure->name);
   if (profile->has_range)
-    g_string_append_printf (
-        /* Translators: follows a file's name; the start and end of a range. */
-        text, _ (", %s to %s"),
-        stal_format_duration (CLAMP (range.start, 0, profile->trace->duration_ns)).text,
-        stal_format_duration (CLAMP (range.end, 0, profile->trace->duration_ns)).text);
+    g_string_append_printf (text, ", %s", stal_format_range (range).text);
   g_string_append_printf (
       text, " · %s", stal_measure_format (profile->measure, stal_profile_get_total (profile)).text);
   /* A profile without times has summed its samples already. */

@@ -47,9 +47,14 @@ get_change (const Row *row, GString *scratch)
     change.real -= row->sides[0].real;
   else
     change.number -= row->sides[0].number;
-  if (is_real ? change.real > 0 : change.number > 0)
-    g_string_append_c (scratch, '+');
-  stal_value_append (&change, scratch);
+  StalValue size = change;
+  double sign = is_real ? change.real : (double) change.number;
+  if (is_real)
+    size.real = ABS (change.real);
+  else
+    size.number = ABS (change.number);
+  g_string_append (scratch, sign > 0 ? "+" : sign < 0 ? "−" : "");
+  stal_value_append (&size, scratch);
   change.label = scratch->str;
   return change;
 }

@@ -72,6 +72,7 @@ STAL_TEST (samples_share_the_clock_and_thread_of_their_goroutine)
 
   stal_assert_taken_str (stal_test_fold_samples (trace, "cpu-time"),
                          "main 10000000\nmain;work;lock 10000000\n");
+  ck_assert_uint_eq (trace->warnings.len, 0);
   stal_assert_contains (warnings, "counts as 10 ms");
   ck_assert_uint_eq (samples->thread, trace->task_spans.data[0].thread);
   ck_assert_int_eq (samples->time.data[1], 20000000);
