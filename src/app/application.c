@@ -22,6 +22,18 @@ show_about (GSimpleAction *action, GVariant *parameter, gpointer application)
 }
 
 static void
+activate (GtkApplication *application)
+{
+  gtk_window_present (GTK_WINDOW (stal_window_new (application)));
+}
+
+static void
+new_window (GSimpleAction *action, GVariant *parameter, gpointer application)
+{
+  activate (application);
+}
+
+static void
 quit (GSimpleAction *action, GVariant *parameter, gpointer application)
 {
   while (gtk_application_get_windows (application))
@@ -32,6 +44,7 @@ static void
 start_up (GtkApplication *application)
 {
   static const GActionEntry actions[] = { { "about", show_about },
+                                          { "new-window", new_window },
                                           { "quit", quit },
                                           { "shortcuts", show_shortcuts } };
 
@@ -41,12 +54,6 @@ start_up (GtkApplication *application)
   stal_settings_install_color_scheme (application);
   stal_recent_files_install (application);
   stal_shortcuts_install_global (application);
-}
-
-static void
-activate (GtkApplication *application)
-{
-  gtk_window_present (GTK_WINDOW (stal_window_new (application)));
 }
 
 static void

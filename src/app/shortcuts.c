@@ -4,6 +4,7 @@
 
 const StalShortcut stal_shortcuts[] = {
   { STAL_KEYS_HEADING, N_ ("General") },
+  { STAL_KEYS_GLOBAL, N_ ("New Window"), "<Control>n", "app.new-window" },
   { STAL_KEYS_GLOBAL, N_ ("Open files"), "<Control>o", "win.open" },
   { STAL_KEYS_GLOBAL, N_ ("Open a bundle or folder"), "<Control><Shift>o", "win.open-folder" },
   { STAL_KEYS_LOCAL, N_ ("Open from the clipboard"), "<Control>v", "win.paste" },
