@@ -42,6 +42,14 @@ class FramesTest(unittest.TestCase):
 
         app.poll(shows_the_fix, "no miss in the baseline")
 
+    def test_the_keys_act_on_a_miss_that_was_never_clicked(self):
+        app = self.enterContext(launch([self.generate("slow")]))
+        app.find("Frame List", role="tree table").row("On time")
+        app.key("m")
+        app.find("Arguments", role="label")
+        app.key("c")
+        app.find("Call Tree", role="tree table")
+
     def test_a_title_in_wide_characters_ends_inside_its_column(self):
         app = self.enterContext(launch([self.generate("slow")], locale="ja_JP"))
         frames = app.find("フレームの一覧", role="tree table")

@@ -1,11 +1,14 @@
 #include "app/frames/frame-list.h"
 
 #include "app/frames/frame-job.h"
+#include "app/timeline/timeline.h"
 #include "app/widgets/context-menu.h"
 #include "app/widgets/table-follow.h"
 #include "base/i18n.h"
 #include "view/frame-selection.h"
 #include "view/tables/frame-screen-table.h"
+
+#define RANGE_ACTION "win.set-range-to-frame"
 
 static const struct
 {
@@ -15,7 +18,7 @@ static const struct
   gboolean needs_stacks;
 } commands[] = {
   { N_ ("Show in _Timeline"), "win.show-frame", "Return" },
-  { N_ ("Set _Range"), "win.set-range-to-frame", "r" },
+  { N_ ("Set _Range"), RANGE_ACTION, "r" },
   { N_ ("Show in _Call Tree"), "win.show-frame-in-call-tree", "c", TRUE },
 };
 
@@ -46,6 +49,41 @@ on_key (GtkWidget *widget, GVariant *arguments, gpointer action)
   gssize row = stal_table_view_get_selected (list);
 
   return row >= 0 && gtk_widget_activate_action (widget, action, "u", get_frame (list, row));
+}
+
+/* Entries and menus keep their letters, and so does the timeline, which has an R of its own. */
+static gboolean
+on_window_key (GtkWidget *list, GVariant *arguments, gpointer action)
+{
+  GtkRoot *root = gtk_widget_get_root (list);
+  GtkWidget *focus = gtk_root_get_focus (root);
+
+  if (focus &&
+      (GTK_IS_EDITABLE (focus) || gtk_widget_get_native (focus) != GTK_NATIVE (root) ||
+       (g_str_equal (action, RANGE_ACTION) && gtk_widget_get_ancestor (focus, STAL_TYPE_TIMELINE))))
+    return FALSE;
+  return on_key (list, arguments, action);
+}
+
+/* The letters act on the selected frame while the list shows, wherever the focus is. */
+static void
+add_key (GtkWidget *list, const char *key, const char *action)
+{
+  GtkEventController *controller = gtk_shortcut_controller_new ();
+  gboolean is_letter = key[1] == '\0';
+
+  if (is_letter)
+    {
+      gtk_shortcut_controller_set_scope (GTK_SHORTCUT_CONTROLLER (controller),
+                                         GTK_SHORTCUT_SCOPE_MANAGED);
+      gtk_event_controller_set_propagation_phase (controller, GTK_PHASE_CAPTURE);
+    }
+  gtk_shortcut_controller_add_shortcut (
+      GTK_SHORTCUT_CONTROLLER (controller),
+      gtk_shortcut_new (
+          gtk_shortcut_trigger_parse_string (key),
+          gtk_callback_action_new (is_letter ? on_window_key : on_key, (gpointer) action, NULL)));
+  gtk_widget_add_controller (list, controller);
 }
 
 static GMenuModel *
@@ -91,15 +129,10 @@ StalTableView *
 stal_frame_list_new (StalDocument *document)
 {
   StalTableView *list = g_object_new (STAL_TYPE_TABLE_VIEW, NULL);
-  GtkEventController *keys = gtk_shortcut_controller_new ();
 
   for (gsize i = 0; i < G_N_ELEMENTS (commands); i++)
     if (!commands[i].needs_stacks || stal_document_get_trace (document)->measures.len > 0)
-      gtk_shortcut_controller_add_shortcut (
-          GTK_SHORTCUT_CONTROLLER (keys),
-          gtk_shortcut_new (gtk_shortcut_trigger_parse_string (commands[i].key),
-                            gtk_callback_action_new (on_key, (gpointer) commands[i].action, NULL)));
-  gtk_widget_add_controller (GTK_WIDGET (list), keys);
+      add_key (GTK_WIDGET (list), commands[i].key, commands[i].action);
   g_signal_connect (list, "picked", G_CALLBACK (show_frame), NULL);
   g_signal_connect (list, "activated", G_CALLBACK (show_frame), NULL);
   g_signal_connect (list, "menu", G_CALLBACK (on_menu), NULL);
