@@ -255,3 +255,12 @@ stal_frame_summary_dup_verdict (const StalFrameSummary *summary)
                               : _ ("%s %s overran the budget for %s of them."),
                           missed, names, stal_format_count (most).text);
 }
+
+guint64
+stal_frame_summary_find_blamed (const StalFrameSummary *summary)
+{
+  guint64 stages = 0;
+
+  find_most_blamed (summary, &stages);
+  return stages;
+}

@@ -16,3 +16,6 @@ void stal_frame_append_cause (const StalTrace *trace, StalFrameId id, gint64 ass
 /* One line on the whole selection: how many missed, and what most misses blame. Linear in the
  * frames. */
 char *stal_frame_summary_dup_verdict (const StalFrameSummary *summary);
+
+/* The stages that most misses blame, with the bit 1 << id for each. Linear in the frames. */
+guint64 stal_frame_summary_find_blamed (const StalFrameSummary *summary);

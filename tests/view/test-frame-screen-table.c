@@ -24,7 +24,7 @@ dup_titles (const StalTable *table)
   return g_string_free (titles, FALSE);
 }
 
-STAL_TEST (a_miss_and_its_cause_come_before_the_stages)
+STAL_TEST (a_blamed_stage_comes_before_the_cause)
 {
   g_autoptr (StalTable) table = list_frames ("vsync 0 10 6\n"
                                              "1 Fragment:2-8 Display:10-30 outcome=on-time\n"
@@ -32,7 +32,7 @@ STAL_TEST (a_miss_and_its_cause_come_before_the_stages)
                                              TRUE);
   g_autofree char *titles = dup_titles (table);
 
-  ck_assert_str_eq (titles, "Frame;Start;Frame Time;On Screen;Outcome;Cause;Fragment;Latency;");
+  ck_assert_str_eq (titles, "Frame;Start;Frame Time;On Screen;Outcome;Fragment;Cause;Latency;");
   ck_assert_uint_eq (table->n_rows, 1);
   ck_assert_uint_eq (stal_table_get_info (table, 0).key, 1);
 }

@@ -1,5 +1,7 @@
 #include "app/widgets/table-fit.h"
 
+#include "app/compat.h"
+
 #define LEAST_NAME_WIDTH 200
 #define CELL_PADDING 18
 #define TITLE_PADDING 16
@@ -36,6 +38,16 @@ set_shown (GtkColumnViewColumn *column, gboolean shown)
 }
 
 static gboolean
+is_sorted_by (GtkColumnView *view, GtkColumnViewColumn *column)
+{
+  gboolean reversed;
+
+  return stal_compat_get_sort_column (view, &reversed) ==
+         GPOINTER_TO_INT (
+             g_object_get_data (G_OBJECT (gtk_column_view_column_get_factory (column)), "column"));
+}
+
+static gboolean
 fit (GtkWidget *view, GdkFrameClock *clock, gpointer data)
 {
   GListModel *columns = gtk_column_view_get_columns (GTK_COLUMN_VIEW (view));
@@ -52,9 +64,12 @@ fit (GtkWidget *view, GdkFrameClock *clock, gpointer data)
   for (guint i = g_list_model_get_n_items (columns); i-- > 0;)
     {
       g_autoptr (GtkColumnViewColumn) column = g_list_model_get_item (columns, i);
-      if (get_spare_width (column) > 0)
-        set_shown (column, excess <= 0);
-      excess -= get_spare_width (column);
+      if (get_spare_width (column) == 0)
+        continue;
+      gboolean stays = excess <= 0 || is_sorted_by (GTK_COLUMN_VIEW (view), column);
+      set_shown (column, stays);
+      if (!stays)
+        excess -= get_spare_width (column);
     }
   return G_SOURCE_REMOVE;
 }
@@ -74,6 +89,8 @@ stal_table_fit_attach (GtkColumnView *view)
 {
   g_signal_connect_object (gtk_scrollable_get_hadjustment (GTK_SCROLLABLE (view)), "changed",
                            G_CALLBACK (fit_later), view, G_CONNECT_SWAPPED);
+  g_signal_connect_object (gtk_column_view_get_sorter (view), "changed", G_CALLBACK (fit_later),
+                           view, G_CONNECT_SWAPPED);
 }
 
 static int

@@ -9,10 +9,8 @@
 #define CHARACTER_WIDTH 7
 #define N_MEASURED_CAUSES 200
 
-static const char *const leading_keys[] = { "process_name", "number",
-                                            "start_ns",     "frame_ns",
-                                            "on_screen_ns", NULL /* the outcome in words */,
-                                            "cause" };
+static const char *const leading_keys[] = { "process_name", "number", "start_ns", "frame_ns",
+                                            "on_screen_ns", NULL /* the outcome in words */ };
 
 typedef struct
 {
@@ -63,15 +61,14 @@ clear (StalTable *table)
   stal_array_clear (&self->columns);
 }
 
-/* A stage that none of the frames has. Its column bears its very name. */
-static gboolean
-is_unused_stage (const StalColumn *column, const StalFrameSummary *summary)
+/* The stage that @column shows, or STAL_NONE. Such a column bears the stage's very name. */
+static StalStageId
+find_stage (const StalColumn *column, const StalTrace *trace)
 {
-  for (gsize id = 0; id < summary->trace->pipeline.stages.len; id++)
-    if (column->title == summary->trace->pipeline.stages.data[id].name &&
-        summary->stages[id].n_frames == 0)
-      return TRUE;
-  return FALSE;
+  for (StalStageId id = 0; id < trace->pipeline.stages.len; id++)
+    if (column->title == trace->pipeline.stages.data[id].name)
+      return id;
+  return STAL_NONE;
 }
 
 static gboolean
@@ -97,7 +94,8 @@ says_nothing (const StalColumn *column, const StalFrameSummary *summary)
     return summary->n_judged == 0;
   if (g_str_equal (key, "cause"))
     return summary->n_missed == 0;
-  return is_unused_stage (column, summary);
+  StalStageId stage = find_stage (column, summary->trace);
+  return stage != STAL_NONE && summary->stages[stage].n_frames == 0;
 }
 
 static int
@@ -149,6 +147,17 @@ stal_frame_screen_table_new (const StalFrameSummary *summary, gboolean missed_on
     for (guint source = 0; source < self->frames->n_columns; source++)
       if (g_strcmp0 (self->frames->columns[source].key, leading_keys[i]) == 0)
         add_column (self, source, summary);
+  /* The cause is wide, so the stages that it blames go before it. */
+  guint64 blamed = stal_frame_summary_find_blamed (summary);
+  for (guint source = 0; source < self->frames->n_columns; source++)
+    {
+      StalStageId stage = find_stage (&self->frames->columns[source], summary->trace);
+      if (stage != STAL_NONE && blamed & stal_stage_bit (stage))
+        add_column (self, source, summary);
+    }
+  for (guint source = 0; source < self->frames->n_columns; source++)
+    if (self->frames->columns[source].flags & STAL_COLUMN_MAIN)
+      add_column (self, source, summary);
   for (guint source = 0; source < self->frames->n_columns; source++)
     add_column (self, source, summary);
   for (gsize row = 0; row < self->frames->n_rows; row++)
