@@ -93,13 +93,13 @@ open_callers (StalCallTreePage *self, const StalCallTree *tree, StalNodeId node)
 
 /* The heaviest path, without a tail of stray samples under the function that does the work. */
 static StalNodeId
-find_hot_path (StalCallTree *tree)
+find_hot_path (StalCallTree *tree, StalNodeId top)
 {
-  StalNodeId node = stal_call_tree_find_heaviest (tree, STAL_NODE_ROOT);
+  StalNodeId node = stal_call_tree_find_heaviest (tree, top);
   const StalNode *nodes = tree->nodes.data;
   StalNodeId end = node;
 
-  for (; node != STAL_NODE_ROOT; node = nodes[node].parent)
+  for (; node != top; node = nodes[node].parent)
     if (nodes[node].depth > 1 &&
         ABS (nodes[node].weight.total) < ABS (nodes[nodes[node].parent].weight.self) / STRAY_RATIO)
       end = nodes[node].parent;
@@ -125,8 +125,11 @@ show_outline (StalCallTreePage *self, StalTable *outline)
   StalNodeId selected =
       self->wants_selection && path->len > 0 ? stal_call_tree_find (tree, path) : STAL_NONE;
 
+  /* After an operation, opening another branch than the selected one would lose the user's place.
+   */
+  StalNodeId top = self->wants_nearest && selected != STAL_NONE ? selected : STAL_NODE_ROOT;
   if (self->wants_heaviest_path)
-    open_callers (self, tree, find_hot_path (tree));
+    open_callers (self, tree, find_hot_path (tree, top));
   open_callers (self, tree, selected);
   if (self->wants_heaviest_path || selected != STAL_NONE)
     stal_call_outline_set_expansion (outline, &self->expansion);
@@ -137,7 +140,7 @@ show_outline (StalCallTreePage *self, StalTable *outline)
     stal_table_view_select (self->view, tree->nodes.data[selected].key);
   else if (self->wants_selection)
     stal_table_view_unselect (self->view);
-  self->wants_heaviest_path = self->wants_selection = FALSE;
+  self->wants_heaviest_path = self->wants_selection = self->wants_nearest = FALSE;
 }
 
 static void
@@ -150,9 +153,8 @@ show_result (GtkWidget *owner, gpointer data)
   if (self->wants_nearest && nearest.len > 0)
     {
       select_path (self, &nearest);
-      self->wants_selection = TRUE;
+      self->wants_selection = self->wants_nearest = TRUE; /* selecting cleared the latter */
     }
-  self->wants_nearest = FALSE;
   show_outline (self, result->outline);
 }
 
