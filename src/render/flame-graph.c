@@ -7,6 +7,8 @@
 
 #define ROW_HEIGHT 20
 #define MARGIN 8
+/* In less, the sign of a change would crowd out the name. */
+#define LEAST_WIDTH_FOR_SIGN 56
 #define LEAST_LABEL_WIDTH 24
 #define MAX_DESCRIBED_CHARACTERS 1200
 
@@ -152,7 +154,7 @@ paint_change (const StalFlameGraph *self, StalCanvas *canvas, const StalNode *no
   StalFigure figure = stal_comparison_format_change (self->comparison, weights.total);
   const char *text = figure.text;
 
-  if (change == 0)
+  if (change == 0 || box->width < LEAST_WIDTH_FOR_SIGN)
     return;
   if (stal_canvas_measure_text (canvas, text, STAL_FONT_SMALL) > box->width / 2)
     text = change > 0 ? "+" : "−";

@@ -89,7 +89,10 @@ paint_bars (const Graph *self)
       int start = stal_columns_find (columns, bars->time.data[first] -
                                                   (gint64) self->index->heights.value.data[first]);
       int left = MIN (MAX (start, done), last);
-      if (last - left >= LEAST_WIDTH_FOR_COLOR * columns->scale)
+      /* Going by columns, equal frames would fall on either side of the limit as they round. */
+      double width =
+          self->index->heights.value.data[first] / stal_scene_get_ns_per_pixel (self->scene);
+      if (width > LEAST_WIDTH_FOR_COLOR + 1 && last > left)
         paint_wide_bar (self, bars->frame.data[first],
                         get_bar (self, MAX (left, start + 1), MIN (last, columns->count + 2), ns),
                         end == first + 1);

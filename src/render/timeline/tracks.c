@@ -102,11 +102,14 @@ stal_tracks_paint (const StalTrackRows *rows, const StalScene *scene, StalCanvas
 
   stal_canvas_set_clip (canvas, plot);
   stal_ruler_paint_grid (scene, canvas, plot);
-  for (gsize i = first; i < end; i++)
-    paint_row (scene, canvas, &rows->rows.data[i], plot, top + rows->rows.data[i].top);
   if (first < end)
     stal_vsync_lines_paint (&rows->rows.data[first], &rows->rows.data[end], scene, canvas, plot,
                             top);
+  for (gsize i = first; i < end; i++)
+    paint_row (scene, canvas, &rows->rows.data[i], plot, top + rows->rows.data[i].top);
+  if (first < end)
+    stal_vsync_lines_paint_label (&rows->rows.data[first], &rows->rows.data[end], scene, canvas,
+                                  plot, top);
   stal_ruler_paint_range (scene, canvas, plot);
   stal_frame_parts_paint_selected (rows, scene, canvas, top);
   stal_task_spans_paint_band (scene, canvas, plot);

@@ -97,14 +97,13 @@ paint_label (StalCanvas *canvas, StalBeat beat, StalRect band)
   stal_canvas_draw_text (canvas, label, box, 0.5, STAL_FONT_SMALL, canvas->palette->quiet_text);
 }
 
-void
-stal_vsync_lines_paint (const StalTrackRow *first, const StalTrackRow *end, const StalScene *scene,
-                        StalCanvas *canvas, StalRect plot, double top)
+static void
+paint_rows (const StalTrackRow *first, const StalTrackRow *end, const StalScene *scene,
+            StalCanvas *canvas, StalRect plot, double top, gboolean label_only)
 {
   const StalTrace *trace = scene->trace;
   StalBeat common =
       stal_vsync_lines_get_beat (scene, stal_frame_selection_get (trace, scene->state));
-  gboolean is_labelled = FALSE;
 
   for (const StalTrackRow *row = first; row < end; row++)
     {
@@ -116,12 +115,26 @@ stal_vsync_lines_paint (const StalTrackRow *first, const StalTrackRow *end, cons
       STAL_ARRAY_FOREACH (display, &trace->pipeline.displays)
         if (display->track == row->track)
           beat = get_display_beat (scene, display);
-      paint_lines (scene, canvas, beat, band, top);
-      if (beat.estimated && !is_labelled && band.height > LABEL_HEIGHT &&
-          get_opacity (scene, beat) > 0)
+      if (!label_only)
+        paint_lines (scene, canvas, beat, band, top);
+      else if (beat.estimated && band.height > LABEL_HEIGHT && get_opacity (scene, beat) > 0)
         {
           paint_label (canvas, beat, band);
-          is_labelled = TRUE;
+          return;
         }
     }
+}
+
+void
+stal_vsync_lines_paint (const StalTrackRow *first, const StalTrackRow *end, const StalScene *scene,
+                        StalCanvas *canvas, StalRect plot, double top)
+{
+  paint_rows (first, end, scene, canvas, plot, top, FALSE);
+}
+
+void
+stal_vsync_lines_paint_label (const StalTrackRow *first, const StalTrackRow *end,
+                              const StalScene *scene, StalCanvas *canvas, StalRect plot, double top)
+{
+  paint_rows (first, end, scene, canvas, plot, top, TRUE);
 }

@@ -12,6 +12,10 @@ typedef struct
 
 /* The vsyncs that apply to @frame, which may be STAL_NONE. */
 StalBeat stal_vsync_lines_get_beat (const StalScene *scene, StalFrameId frame);
-/* Over the rows from @first up to @end, inside @plot. */
+/* Across the rows from @first up to @end, inside @plot. */
 void stal_vsync_lines_paint (const StalTrackRow *first, const StalTrackRow *end,
                              const StalScene *scene, StalCanvas *canvas, StalRect plot, double top);
+/* Says so if the lines are estimated. The lines go under the rows, and this over them. */
+void stal_vsync_lines_paint_label (const StalTrackRow *first, const StalTrackRow *end,
+                                   const StalScene *scene, StalCanvas *canvas, StalRect plot,
+                                   double top);
