@@ -259,8 +259,9 @@ stal_frame_summary_dup_verdict (const StalFrameSummary *summary)
 guint64
 stal_frame_summary_find_blamed (const StalFrameSummary *summary)
 {
+  g_auto (StalIntMap) counts = { 0 };
   guint64 stages = 0;
 
-  find_most_blamed (summary, &stages);
+  find_most_blamed (summary, &counts, &stages);
   return stages;
 }
