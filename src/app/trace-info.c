@@ -5,6 +5,7 @@
 #include "base/units.h"
 #include "import/recorder.h"
 
+#define FRAME_WIDTH 10
 #define MOST_HEIGHT_SHARE 0.85
 
 struct _StalTraceInfo
@@ -104,7 +105,13 @@ stal_trace_info_show (GtkWindow *parent, const StalTrace *trace)
     if (trace->facts[fact])
       add_row (self->recording, stal_fact_get_title (fact), trace->facts[fact]);
   add_contents (self, trace);
-  gtk_scrolled_window_set_max_content_height (
-      self->scroller, (int) (gtk_widget_get_height (GTK_WIDGET (parent)) * MOST_HEIGHT_SHARE));
+  /* A scroller's own natural height does not allow for the lines that wrap. */
+  int width, height;
+  gtk_window_get_default_size (GTK_WINDOW (self), &width, &height);
+  gtk_widget_measure (gtk_scrolled_window_get_child (self->scroller), GTK_ORIENTATION_VERTICAL,
+                      width - FRAME_WIDTH, NULL, &height, NULL, NULL);
+  height = MIN (height, (int) (gtk_widget_get_height (GTK_WIDGET (parent)) * MOST_HEIGHT_SHARE));
+  gtk_scrolled_window_set_max_content_height (self->scroller, height);
+  gtk_scrolled_window_set_min_content_height (self->scroller, height);
   gtk_window_present (GTK_WINDOW (self));
 }
