@@ -1,12 +1,25 @@
 #include "base/progress.h"
 
+#include "base/error.h"
+#include "base/i18n.h"
+#include "base/memory-budget.h"
+#include "base/units.h"
+
 #include <stdatomic.h>
+
+#define MEMORY_CHECK_INTERVAL_US 5000
 
 struct StalProgress
 {
   _Atomic guint64 done;
   _Atomic guint64 total;
   GCancellable *cancellable;
+
+  /* The worker's own. */
+  gboolean watches_memory;
+  gboolean is_out_of_memory;
+  StalMemoryBudget budget;
+  gint64 next_memory_check;
 };
 
 StalProgress *
@@ -75,8 +88,29 @@ stal_progress_get_cancellable (StalProgress *self)
   return self->cancellable;
 }
 
+void
+stal_progress_watch_memory (StalProgress *self, gboolean watches)
+{
+  self->watches_memory = watches;
+  self->is_out_of_memory = FALSE;
+  if (watches)
+    self->budget = stal_memory_budget_draw_up ();
+}
+
 gboolean
 stal_progress_check (StalProgress *self, GError **error)
 {
-  return !g_cancellable_set_error_if_cancelled (self->cancellable, error);
+  if (g_cancellable_set_error_if_cancelled (self->cancellable, error))
+    return FALSE;
+  if (self->watches_memory && g_get_monotonic_time () >= self->next_memory_check)
+    {
+      self->is_out_of_memory |= stal_memory_budget_is_spent (&self->budget);
+      self->next_memory_check = g_get_monotonic_time () + MEMORY_CHECK_INTERVAL_US;
+    }
+  if (self->is_out_of_memory)
+    g_set_error (error, STAL_ERROR, STAL_ERROR_LIMIT,
+                 _ ("The trace is too large for the memory that is free (%s). Close other "
+                    "programs, or record a shorter one."),
+                 stal_format_value ((double) self->budget.free, STAL_UNIT_BYTES).text);
+  return !self->is_out_of_memory;
 }

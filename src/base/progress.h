@@ -19,6 +19,9 @@ guint64 stal_progress_get_done (StalProgress *self);
 double stal_progress_get_fraction (StalProgress *self);
 
 GCancellable *stal_progress_get_cancellable (StalProgress *self);
+/* While it @watches, the work must also stop once it has taken most of the memory that is free now.
+ */
+void stal_progress_watch_memory (StalProgress *self, gboolean watches);
 /* FALSE, with @error set, when the work must stop. Call it every refill or 64,000 rows. */
 gboolean stal_progress_check (StalProgress *self, GError **error);
 

@@ -98,15 +98,19 @@ stal_import_load (const char *const *paths, guint32 run, StalProgress *progress,
   g_autoptr (GError) fault = NULL;
   StalImport import = { builder, stal_builder_get_strings (builder),
                         stal_builder_get_diagnostics (builder), progress, run };
+  stal_progress_watch_memory (progress, TRUE);
   gboolean loaded = read_all (&import, paths, &fault);
+  /* Being stopped looks like damage to whatever it interrupts, so it comes before any other error.
+   */
+  gboolean is_stopped = !stal_progress_check (progress, error);
+  stal_progress_watch_memory (progress, FALSE);
 
   if (import.state)
     import.free_state (import.state);
-  if (loaded)
+  if (loaded && !is_stopped)
     stal_import_classify (&import);
   stal_array_clear (&import.executables);
-  /* Cancelling looks like damage to whatever it interrupts, so it comes before any other error. */
-  if (!stal_progress_check (progress, error))
+  if (is_stopped)
     return NULL;
   if (loaded)
     return stal_builder_finish (builder, progress, error);

@@ -9,6 +9,9 @@
 #define INPUT_SIZE (1 << 16)
 #define GZIP_OR_ZLIB_WINDOW_BITS (15 + 32)
 #define ZSTD_LONG_WINDOW_LOG 30
+/* Times differ from event to event, which keeps real traces far below this ratio. */
+#define MAX_RATIO 500
+#define SIZE_OF_ANY_RATIO ((guint64) 512 << 20)
 
 typedef struct
 {
@@ -20,6 +23,7 @@ typedef struct
   gboolean between_members;
   gboolean drained; /* the last call left room in the output, so it needs input to go on */
   const char *fault;
+  guint64 n_read, n_inflated;
   guint8 storage[INPUT_SIZE];
 } Decompressor;
 
@@ -88,6 +92,14 @@ read_decompressed (StalStream *stream, guint8 *buffer, gsize size, GError **erro
   Decompressor *self = (Decompressor *) stream;
   ZSTD_outBuffer output = { buffer, MIN (size, G_MAXINT), 0 };
 
+  if (self->n_inflated > MAX (SIZE_OF_ANY_RATIO, self->n_read * MAX_RATIO))
+    {
+      g_set_error (error, STAL_ERROR, STAL_ERROR_LIMIT,
+                   _ ("The file unpacks to more than the limit of %d times its size. If it really "
+                      "is a trace, unpack it first."),
+                   MAX_RATIO);
+      return -1;
+    }
   while (output.pos == 0)
     {
       if (self->fault)
@@ -109,6 +121,7 @@ read_decompressed (StalStream *stream, guint8 *buffer, gsize size, GError **erro
               return -1;
             }
           self->input = (ZSTD_inBuffer){ self->storage, count, 0 };
+          self->n_read += count;
         }
       if (self->zstd)
         step_zstd (self, &output);
@@ -116,6 +129,7 @@ read_decompressed (StalStream *stream, guint8 *buffer, gsize size, GError **erro
         step_gzip (self, &output);
       self->drained = output.pos < output.size;
     }
+  self->n_inflated += output.pos;
   return (gssize) output.pos;
 }
 

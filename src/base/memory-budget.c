@@ -1,0 +1,100 @@
+#include "base/memory-budget.h"
+
+#include <sys/resource.h>
+#include <unistd.h>
+
+#define UNKNOWN G_MAXUINT64
+#define RESIDENT_PERCENT 60
+/* Arrays double, and their spare room counts against a limit on address space. */
+#define MAPPED_PERCENT 33
+
+typedef struct
+{
+  guint64 mapped;
+  guint64 resident;
+} Usage;
+
+static Usage
+read_usage (void)
+{
+  g_autofree char *text = NULL;
+  char *rest;
+
+  if (!g_file_get_contents ("/proc/self/statm", &text, NULL, NULL))
+    return (Usage){ 0 };
+  guint64 page = sysconf (_SC_PAGESIZE);
+  guint64 mapped = g_ascii_strtoull (text, &rest, 10) * page;
+  return (Usage){ mapped, g_ascii_strtoull (rest, NULL, 10) * page };
+}
+
+/* The number that follows @label in the file. */
+static guint64
+read_number (const char *path, const char *label)
+{
+  g_autofree char *text = NULL;
+  const char *at = g_file_get_contents (path, &text, NULL, NULL) ? strstr (text, label) : NULL;
+  char *end = NULL;
+  guint64 number = at ? g_ascii_strtoull (at + strlen (label), &end, 10) : 0;
+
+  return at && end > at + strlen (label) ? number : UNKNOWN;
+}
+
+/* The tightest limit of the control groups that the process is in. */
+static guint64
+read_group_limit (void)
+{
+  g_autofree char *text = NULL;
+  char *group =
+      g_file_get_contents ("/proc/self/cgroup", &text, NULL, NULL) ? strstr (text, "0::/") : NULL;
+  guint64 least = UNKNOWN;
+
+  if (!group)
+    return least;
+  group += strlen ("0::");
+  for (char *end = group + strcspn (group, "\n"); end; end = strrchr (group, '/'))
+    {
+      *end = '\0';
+      g_autofree char *path = g_strconcat ("/sys/fs/cgroup", group, "/memory.max", NULL);
+      guint64 limit = read_number (path, "");
+      least = MIN (least, limit);
+    }
+  return least;
+}
+
+static guint64
+find_room (guint64 limit, guint64 used)
+{
+  return limit == UNKNOWN ? UNKNOWN : limit - MIN (used, limit);
+}
+
+static guint64
+add_share (guint64 used, guint64 room, guint percent)
+{
+  return room == UNKNOWN ? UNKNOWN : used + room / 100 * percent;
+}
+
+StalMemoryBudget
+stal_memory_budget_draw_up (void)
+{
+  Usage usage = read_usage ();
+  guint64 available_kib = read_number ("/proc/meminfo", "MemAvailable:");
+  guint64 room = find_room (read_group_limit (), usage.resident);
+  struct rlimit space;
+  guint64 room_to_map = getrlimit (RLIMIT_AS, &space) == 0 && space.rlim_cur != RLIM_INFINITY
+                            ? find_room (space.rlim_cur, usage.mapped)
+                            : UNKNOWN;
+
+  if (available_kib != UNKNOWN)
+    room = MIN (room, available_kib * 1024);
+  return (StalMemoryBudget){ add_share (usage.resident, room, RESIDENT_PERCENT),
+                             add_share (usage.mapped, room_to_map, MAPPED_PERCENT),
+                             MIN (room, room_to_map) };
+}
+
+gboolean
+stal_memory_budget_is_spent (const StalMemoryBudget *self)
+{
+  Usage usage = read_usage ();
+
+  return usage.resident > self->most_resident || usage.mapped > self->most_mapped;
+}
