@@ -13,6 +13,7 @@ subdir('analysis')
 subdir('view')
 subdir('render')
 subdir('cli')
+subdir('fuzz')
 
 foreach name, suite : suites
   program = executable('test-' + name, suite['sources'], dependencies: [support_dep, suite.get('dependencies', [])])
