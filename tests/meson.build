@@ -1,6 +1,7 @@
 check_dep = dependency('check', version: '>= 0.15', include_type: 'system')
 
 subdir('support')
+subdir('fuzz')
 
 # Each folder adds its sources to `suites`, and becomes one program.
 suites = {}
@@ -13,7 +14,6 @@ subdir('analysis')
 subdir('view')
 subdir('render')
 subdir('cli')
-subdir('fuzz')
 
 foreach name, suite : suites
   program = executable('test-' + name, suite['sources'], dependencies: [support_dep, suite.get('dependencies', [])])

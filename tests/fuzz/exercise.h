@@ -1,4 +1,4 @@
-/* What the fuzzers do with one input, and what the tests do again with each of their findings. */
+/* What the fuzzers and the property tests do with one input. */
 #pragma once
 
 #include <glib.h>

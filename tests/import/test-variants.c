@@ -1,5 +1,6 @@
 /* Every text format, saved in every way that people save it, gives what the clean file gives. */
 #include "base/error.h"
+#include "fuzz/exercise.h"
 #include "instruments/exports.h"
 #include "support/scratch.h"
 #include "support/test.h"
@@ -208,6 +209,30 @@ STAL_TEST (every_variant_reads_as_the_clean_file)
           ck_assert_msg (strstr (variants[j], "chatter") ? strstr (warnings, "skipped") != NULL
                                                          : g_str_equal (warnings, clean_warnings),
                          "%s, %s: warnings: %s", clean->format, variants[j], warnings);
+        }
+    }
+}
+
+STAL_TEST (every_prefix_and_seeded_damage_gives_a_result_or_a_message)
+{
+  const int n_damaged = 200;
+  g_autoptr (GRand) random = g_rand_new_with_seed (1);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (fixtures); i++)
+    {
+      int length = (int) strlen (fixtures[i].text);
+      for (int prefix = 0; prefix <= length; prefix++)
+        ck_assert_msg (stal_fuzz_trace ((const guint8 *) fixtures[i].text, prefix), "%.*s", prefix,
+                       fixtures[i].text);
+      for (int round = 0; round < n_damaged; round++)
+        {
+          g_autofree char *text = g_strdup (fixtures[i].text);
+          for (int n = 0; n <= round % 4; n++)
+            {
+              int to = g_rand_int_range (random, 0, length);
+              text[to] = fixtures[i].text[g_rand_int_range (random, 0, length + 1)];
+            }
+          ck_assert_msg (stal_fuzz_trace ((const guint8 *) text, length), "%s", text);
         }
     }
 }
