@@ -29,7 +29,7 @@ class ViewsTest(unittest.TestCase):
         return app
 
     def wait_until_open(self, app):
-        app.find(re.compile("^trace-event"), role="label")
+        app.find(re.compile("^Trace Event JSON"), role="label")
 
     def quit(self, app):
         app.key("ctrl+q")
