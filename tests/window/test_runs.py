@@ -99,7 +99,7 @@ class BundleTest(unittest.TestCase):
         store = bundle / "corespace/run1/core/stores/indexed-store-0"
         app = self.enterContext(launch([bundle / "form.template"]))
         app.find("small.trace", role="label")
-        app.find(re.compile("^instruments-bundle"), role="label")
+        app.find(re.compile("^Instruments recording"), role="label")
         app.poll(lambda: app.describe_action("export-table")[0], "a table")
         app.action("export-table-to", repr(str(store / "things.csv")))
         app.find(re.compile("That folder is part of the open trace"))
