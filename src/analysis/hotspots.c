@@ -71,12 +71,6 @@ stal_hotspot_finder_new (const StalTrace *trace)
   return self;
 }
 
-StalHotspotFinder *
-stal_hotspot_finder_ref (StalHotspotFinder *self)
-{
-  return g_atomic_rc_box_acquire (self);
-}
-
 static void
 clear_finder (gpointer data)
 {

@@ -36,7 +36,6 @@ typedef struct
 typedef struct StalHotspotFinder StalHotspotFinder;
 
 StalHotspotFinder *stal_hotspot_finder_new (const StalTrace *trace);
-StalHotspotFinder *stal_hotspot_finder_ref (StalHotspotFinder *self);
 void stal_hotspot_finder_unref (StalHotspotFinder *self);
 /* NULL if cancelled. The measure of @selection is not read. */
 const StalHotspots *stal_hotspot_finder_run (StalHotspotFinder *self,
