@@ -1,5 +1,5 @@
 exercise_dep = declare_dependency(
-  link_with: static_library('test-exercise', 'exercise.c', include_directories: support_includes,
+  link_with: static_library('test-exercise', 'bundle.c', 'exercise.c', include_directories: support_includes,
     dependencies: [import_dep, analysis_dep]),
   include_directories: support_includes,
   dependencies: [import_dep, analysis_dep],

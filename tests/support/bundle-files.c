@@ -1,5 +1,6 @@
 #include "support/bundles.h"
 #include "support/scratch.h"
+#include "support/seeds.h"
 #include "support/test.h"
 
 #include <archive.h>
@@ -50,6 +51,7 @@ stal_test_write_folder (const char *name, GHashTable *members, gboolean zlib)
       gsize size = g_bytes_get_size (bytes);
       stal_scratch_write (path, size > 0 ? g_bytes_get_data (bytes, NULL) : "", (gssize) size);
     }
+  stal_test_keep_seed (stal_scratch_path (name), NULL);
   return stal_scratch_path (name);
 }
 
@@ -75,5 +77,6 @@ stal_test_write_zip (const char *name, GHashTable *members, gboolean zlib)
       archive_entry_free (entry);
     }
   ck_assert_int_eq (archive_write_free (zip), ARCHIVE_OK);
+  stal_test_keep_seed (path, NULL);
   return path;
 }

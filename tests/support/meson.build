@@ -1,7 +1,7 @@
 support_deps = [check_dep, import_dep]
 support_includes = include_directories('..')
 support_dep = declare_dependency(
-  link_with: static_library('test-support', 'frames.c', 'lanes.c', 'runner.c', 'scratch.c', 'tasks.c', 'traces.c',
+  link_with: static_library('test-support', 'frames.c', 'lanes.c', 'runner.c', 'scratch.c', 'seeds.c', 'tasks.c', 'traces.c',
     include_directories: support_includes, dependencies: support_deps),
   include_directories: support_includes,
   dependencies: support_deps,

@@ -2,26 +2,9 @@
 
 #include "import/load.h"
 #include "support/scratch.h"
+#include "support/seeds.h"
 
 #include <check.h>
-
-/* For build-aux/fuzz, which starts from every small file that a test has opened. */
-static void
-keep_as_seed (const char *path, const char *format)
-{
-  const gsize max_size = 32768;
-  g_autofree char *folder = g_build_filename (g_getenv ("STAL_SEEDS"), format, NULL);
-  g_autofree char *contents = NULL;
-  gsize size;
-
-  if (!g_file_test (path, G_FILE_TEST_IS_REGULAR) ||
-      !g_file_get_contents (path, &contents, &size, NULL) || size > max_size)
-    return;
-  g_autofree char *name = g_compute_checksum_for_data (G_CHECKSUM_SHA1, (guchar *) contents, size);
-  g_autofree char *seed = g_build_filename (folder, name, NULL);
-  g_mkdir_with_parents (folder, 0777);
-  g_file_set_contents_full (seed, contents, (gssize) size, G_FILE_SET_CONTENTS_NONE, 0666, NULL);
-}
 
 const StalTrace *
 stal_test_try_load (const char *path, GError **error)
@@ -30,8 +13,8 @@ stal_test_try_load (const char *path, GError **error)
   const StalTrace *trace =
       stal_import_load ((const char *[]){ path, NULL }, STAL_RUN_DEFAULT, progress, error);
 
-  if (trace && g_getenv ("STAL_SEEDS") && !g_str_equal (trace->format, "perf-data"))
-    keep_as_seed (path, trace->format);
+  if (trace)
+    stal_test_keep_seed (path, trace->format);
   return trace;
 }
 
