@@ -2,6 +2,7 @@
 
 #include "app/command-line.h"
 #include "app/compat.h"
+#include "app/memory-notice.h"
 #include "app/recent-files.h"
 #include "app/settings.h"
 #include "app/shortcuts-window.h"
@@ -53,6 +54,7 @@ start_up (GtkApplication *application)
                                    application);
   stal_settings_install_color_scheme (application);
   stal_recent_files_install (application);
+  stal_memory_notice_install ();
   stal_shortcuts_install_global (application);
 }
 

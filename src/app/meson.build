@@ -19,6 +19,7 @@ app_sources = files(
   'operation-actions.c',
   'query.c',
   'recent-files.c',
+  'memory-notice.c',
   'run-chooser.c',
   'search-bar.c',
   'search-job.c',
@@ -38,6 +39,8 @@ app_sources = files(
 
   'export/exporter.c',
   'export/save.c',
+  'export/copy.c',
+  'export/target.c',
   'export/subjects.c',
   'export/table-text.c',
 

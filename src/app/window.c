@@ -144,7 +144,7 @@ show_trace (StalWindow *self, const StalTrace *trace, GListModel *files, const S
   adw_window_title_set_subtitle (self->window_title, subtitle);
   show_warnings (self, trace);
   adw_bin_set_child (self->trace_bin, stal_trace_view_new (self->document, G_ACTION_MAP (self)));
-  stal_exporter_attach (adw_bin_get_child (self->trace_bin), self->document, files);
+  stal_exporter_attach (adw_bin_get_child (self->trace_bin), self->document);
   if (trace->baseline_measure != STAL_NONE)
     g_action_group_activate_action (G_ACTION_GROUP (self), "page",
                                     g_variant_new_string ("compare"));

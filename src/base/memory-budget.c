@@ -1,5 +1,9 @@
 #include "base/memory-budget.h"
 
+#include "base/i18n.h"
+#include "base/units.h"
+
+#include <fcntl.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -14,27 +18,44 @@ typedef struct
   guint64 resident;
 } Usage;
 
+typedef struct
+{
+  char text[4096];
+} FileStart;
+
+/* Empty if the file cannot be read. */
+static FileStart
+read_start (const char *path)
+{
+  FileStart start;
+  int fd = open (path, O_RDONLY | O_CLOEXEC);
+  gssize length = fd < 0 ? 0 : read (fd, start.text, sizeof start.text - 1);
+
+  start.text[MAX (length, 0)] = '\0';
+  if (fd >= 0)
+    close (fd);
+  return start;
+}
+
 static Usage
 read_usage (void)
 {
-  g_autofree char *text = NULL;
-  char *rest;
-
-  if (!g_file_get_contents ("/proc/self/statm", &text, NULL, NULL))
-    return (Usage){ 0 };
+  FileStart file = read_start ("/proc/self/statm");
   guint64 page = sysconf (_SC_PAGESIZE);
-  guint64 mapped = g_ascii_strtoull (text, &rest, 10) * page;
-  return (Usage){ mapped, g_ascii_strtoull (rest, NULL, 10) * page };
+  char *rest;
+  guint64 mapped = strtoull (file.text, &rest, 10) * page;
+
+  return (Usage){ mapped, strtoull (rest, NULL, 10) * page };
 }
 
 /* The number that follows @label in the file. */
 static guint64
 read_number (const char *path, const char *label)
 {
-  g_autofree char *text = NULL;
-  const char *at = g_file_get_contents (path, &text, NULL, NULL) ? strstr (text, label) : NULL;
+  FileStart file = read_start (path);
+  const char *at = strstr (file.text, label);
   char *end = NULL;
-  guint64 number = at ? g_ascii_strtoull (at + strlen (label), &end, 10) : 0;
+  guint64 number = at ? strtoull (at + strlen (label), &end, 10) : 0;
 
   return at && end > at + strlen (label) ? number : UNKNOWN;
 }
@@ -43,9 +64,8 @@ read_number (const char *path, const char *label)
 static guint64
 read_group_limit (void)
 {
-  g_autofree char *text = NULL;
-  char *group =
-      g_file_get_contents ("/proc/self/cgroup", &text, NULL, NULL) ? strstr (text, "0::/") : NULL;
+  FileStart file = read_start ("/proc/self/cgroup");
+  char *group = strstr (file.text, "0::/");
   guint64 least = UNKNOWN;
 
   if (!group)
@@ -53,8 +73,9 @@ read_group_limit (void)
   group += strlen ("0::");
   for (char *end = group + strcspn (group, "\n"); end; end = strrchr (group, '/'))
     {
+      char path[PATH_MAX];
       *end = '\0';
-      g_autofree char *path = g_strconcat ("/sys/fs/cgroup", group, "/memory.max", NULL);
+      g_snprintf (path, sizeof path, "/sys/fs/cgroup%s/memory.max", group);
       guint64 limit = read_number (path, "");
       least = MIN (least, limit);
     }
@@ -97,4 +118,12 @@ stal_memory_budget_is_spent (const StalMemoryBudget *self)
   Usage usage = read_usage ();
 
   return usage.resident > self->most_resident || usage.mapped > self->most_mapped;
+}
+
+char *
+stal_memory_budget_dup_refusal (const StalMemoryBudget *self)
+{
+  return g_strdup_printf (_ ("The trace is too large for the memory that is free (%s). Close other "
+                             "programs, or record a shorter one."),
+                          stal_format_value ((double) self->free, STAL_UNIT_BYTES).text);
 }

@@ -4,6 +4,7 @@ base_dep = declare_dependency(
     'array.c', 'category.c', 'error.c', 'huge-pages.c', 'int-map.c', 'near-names.c', 'paths.c', 'plain-text.c', 'progress.c', 'sort.c', 'string-pool.c', 'units.c',
     'language.c',
     'memory-budget.c',
+    'memory-guard.c',
     'state-titles.c',
     include_directories: project_includes, dependencies: base_deps),
   include_directories: project_includes,

@@ -1,9 +1,7 @@
 #include "base/progress.h"
 
 #include "base/error.h"
-#include "base/i18n.h"
 #include "base/memory-budget.h"
-#include "base/units.h"
 
 #include <stdatomic.h>
 
@@ -15,11 +13,10 @@ struct StalProgress
   _Atomic guint64 total;
   GCancellable *cancellable;
 
-  /* The worker's own. */
-  gboolean watches_memory;
-  gboolean is_out_of_memory;
-  StalMemoryBudget budget;
-  gint64 next_memory_check;
+  StalMemoryBudget budget; /* written only while nothing watches */
+  _Atomic gboolean watches_memory;
+  _Atomic gboolean is_out_of_memory;
+  _Atomic gint64 next_memory_check;
 };
 
 StalProgress *
@@ -91,10 +88,10 @@ stal_progress_get_cancellable (StalProgress *self)
 void
 stal_progress_watch_memory (StalProgress *self, gboolean watches)
 {
-  self->watches_memory = watches;
-  self->is_out_of_memory = FALSE;
   if (watches)
     self->budget = stal_memory_budget_draw_up ();
+  self->watches_memory = watches;
+  self->is_out_of_memory = FALSE;
 }
 
 gboolean
@@ -107,10 +104,9 @@ stal_progress_check (StalProgress *self, GError **error)
       self->is_out_of_memory |= stal_memory_budget_is_spent (&self->budget);
       self->next_memory_check = g_get_monotonic_time () + MEMORY_CHECK_INTERVAL_US;
     }
-  if (self->is_out_of_memory)
-    g_set_error (error, STAL_ERROR, STAL_ERROR_LIMIT,
-                 _ ("The trace is too large for the memory that is free (%s). Close other "
-                    "programs, or record a shorter one."),
-                 stal_format_value ((double) self->budget.free, STAL_UNIT_BYTES).text);
-  return !self->is_out_of_memory;
+  if (!self->is_out_of_memory)
+    return TRUE;
+  g_autofree char *refusal = stal_memory_budget_dup_refusal (&self->budget);
+  g_set_error_literal (error, STAL_ERROR, STAL_ERROR_LIMIT, refusal);
+  return FALSE;
 }

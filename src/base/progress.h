@@ -1,4 +1,4 @@
-/* How far a load has come, and whether it should go on. One thread works while others watch. */
+/* How far a load has come, and whether it should go on. Any thread may work or watch. */
 #pragma once
 
 #include <gio/gio.h>

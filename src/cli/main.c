@@ -1,6 +1,7 @@
 #include "base/error.h"
 #include "base/i18n.h"
 #include "base/language.h"
+#include "base/memory-guard.h"
 #include "base/near-names.h"
 #include "cli/commands.h"
 #include "cli/session.h"
@@ -8,6 +9,9 @@
 #include <errno.h>
 #include <locale.h>
 #include <stdio.h>
+#include <unistd.h>
+
+#define PROGRAM "stalactite-cli"
 
 enum
 {
@@ -86,7 +90,7 @@ run (char **argv, GError **error)
     return FALSE;
   g_auto (GStrv) arguments = g_strdupv (argv);
   g_auto (StalOptions) options = { 0 };
-  g_autofree char *program = g_strdup_printf ("stalactite-cli %s", command->name);
+  g_autofree char *program = g_strdup_printf (PROGRAM " %s", command->name);
   g_set_prgname (program);
   if (!stal_options_parse (&options, command->takes, _ (command->summary), &arguments, error))
     return FALSE;
@@ -97,13 +101,34 @@ run (char **argv, GError **error)
   /* Importers make up names such as “[unknown]”, so the language changes before they run. */
   if (options.format != STAL_FORMAT_TEXT)
     setlocale (LC_MESSAGES, "C");
-  if (!command->run (&options, error))
-    return FALSE;
+  return command->run (&options, error);
+}
+
+/* Returns the exit status. */
+static int
+report (const GError *error)
+{
+  stal_print_message (PROGRAM ": ", error->message);
+  if (stal_error_get_commands (error))
+    stal_print_message ("\n", stal_error_get_commands (error));
+  if (error->domain == STAL_REGRESSION_ERROR)
+    return EXIT_REGRESSION;
+  return error->domain == G_OPTION_ERROR ||
+                 g_error_matches (error, STAL_ERROR, STAL_ERROR_BAD_REQUEST)
+             ? EXIT_WRONG_CALL
+             : EXIT_BAD_INPUT;
+}
+
+/* At exit, since GLib ends the process itself after a command's --help. */
+static void
+check_output (void)
+{
   if (fflush (stdout) == 0 && !ferror (stdout))
-    return TRUE;
-  g_set_error (error, G_IO_ERROR, G_IO_ERROR_FAILED, _ ("The output cannot be written: %s."),
-               g_strerror (errno));
-  return FALSE;
+    return;
+  g_autofree char *message =
+      g_strdup_printf (_ ("The output cannot be written: %s."), g_strerror (errno));
+  stal_print_message (PROGRAM ": ", message);
+  _exit (EXIT_BAD_INPUT);
 }
 
 int
@@ -112,6 +137,8 @@ main (int argc, char **argv)
   g_autoptr (GError) error = NULL;
 
   stal_language_init ();
+  stal_memory_guard_install (PROGRAM);
+  (void) atexit (check_output);
 
   if (argc < 2)
     {
@@ -121,18 +148,8 @@ main (int argc, char **argv)
   if (g_strv_contains ((const char *[]){ "--help", "-h", "help", NULL }, argv[1]))
     print_usage (stdout);
   else if (g_str_equal (argv[1], "--version"))
-    puts ("stalactite-cli " STAL_VERSION);
+    puts (PROGRAM " " STAL_VERSION);
   else if (!run (argv + 1, &error))
-    {
-      stal_print_message ("stalactite-cli: ", error->message);
-      if (stal_error_get_commands (error))
-        stal_print_message ("\n", stal_error_get_commands (error));
-      if (error->domain == STAL_REGRESSION_ERROR)
-        return EXIT_REGRESSION;
-      return error->domain == G_OPTION_ERROR ||
-                     g_error_matches (error, STAL_ERROR, STAL_ERROR_BAD_REQUEST)
-                 ? EXIT_WRONG_CALL
-                 : EXIT_BAD_INPUT;
-    }
+    return report (error);
   return EXIT_DONE;
 }

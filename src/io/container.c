@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/i18n.h"
 #include "io/decompress.h"
+#include "io/file-stamp.h"
 
 #include <archive.h>
 #include <archive_entry.h>
@@ -16,11 +17,12 @@
 struct StalContainer
 {
   char *path;
-  StalBytes memory;           /* the zip, if it has no path */
-  STAL_ARRAY (guint64) sizes; /* of the zip's entries */
+  StalBytes memory;                  /* the zip, if it has no path */
+  STAL_ARRAY (guint64) sizes;        /* of the zip's entries */
+  STAL_ARRAY (StalFileStamp) stamps; /* of the zip, or of the folder's files, when listed */
   gboolean is_zip;
   GPtrArray *names;
-  GHashTable *positions; /* name to the position of its zip entry, from 1 */
+  GHashTable *positions; /* name to the position of its zip entry or its stamp, from 1 */
 
   /* libarchive only goes forward, so the reader is kept and restarted when a member lies behind it.
    */
@@ -110,6 +112,10 @@ list_zip (StalContainer *self, StalProgress *progress, GError **error)
   struct archive_entry *entry;
   int status;
 
+  struct stat file;
+
+  if (self->path && stat (self->path, &file) == 0)
+    stal_array_push (&self->stamps, stal_file_stamp_take (&file));
   if (!restart_zip (self, error))
     return FALSE;
   while ((status = archive_read_next_header (self->zip, &entry)) == ARCHIVE_OK ||
@@ -134,7 +140,11 @@ list_folder (StalContainer *self, StalProgress *progress, GError **error)
 
   for (const FTSENT *entry; walk && listed && (entry = fts_read (walk));)
     if (entry->fts_info == FTS_F)
-      listed = add_name (self, entry->fts_path + strlen (root) + 1, 1, progress, error);
+      {
+        stal_array_push (&self->stamps, stal_file_stamp_take (entry->fts_statp));
+        listed =
+            add_name (self, entry->fts_path + strlen (root) + 1, self->stamps.len, progress, error);
+      }
   if (walk)
     fts_close (walk);
   return listed;
@@ -207,6 +217,7 @@ clear (gpointer data)
   archive_read_free (self->zip);
   stal_array_clear (&self->memory);
   stal_array_clear (&self->sizes);
+  stal_array_clear (&self->stamps);
   g_mutex_clear (&self->lock);
   g_hash_table_unref (self->positions);
   g_ptr_array_unref (self->names);
@@ -264,6 +275,13 @@ free_zip (StalStream *stream)
   g_free (stream);
 }
 
+static void
+report_change (GError **error)
+{
+  g_set_error (error, STAL_ERROR, STAL_ERROR_UNREADABLE,
+               _ ("The file has changed since it was opened. Open it again."));
+}
+
 static StalStream *
 open_zip_member (StalContainer *self, const char *name, StalProgress *progress, GError **error)
 {
@@ -285,8 +303,7 @@ open_zip_member (StalContainer *self, const char *name, StalProgress *progress, 
   if (g_strcmp0 (found, name) == 0)
     return g_memdup2 (&(ZipStream){ { read_zip, free_zip }, self, stal_progress_ref (progress) },
                       sizeof (ZipStream));
-  g_set_error (error, STAL_ERROR, STAL_ERROR_UNREADABLE,
-               _ ("The file has changed since it was opened. Open it again."));
+  report_change (error);
   return NULL;
 }
 
@@ -328,15 +345,10 @@ read_stream (StalStream *stream, gsize wanted, StalProgress *progress, GError **
   return g_bytes_new_take (g_realloc (g_steal_pointer (&bytes.data), bytes.len), bytes.len);
 }
 
-GBytes *
-stal_container_read (StalContainer *self, const char *name, gsize wanted, StalProgress *progress,
-                     GError **error)
+static GBytes *
+read_member (StalContainer *self, const char *name, gsize wanted, StalProgress *progress,
+             GError **error)
 {
-  if (!stal_container_has (self, name))
-    {
-      g_set_error (error, STAL_ERROR, STAL_ERROR_DAMAGED, _ ("“%s” is missing."), name);
-      return NULL;
-    }
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
   g_autoptr (StalProgress) uncounted = stal_progress_new ();
   g_autoptr (StalStream) stream = stal_container_open_member (self, name, uncounted, error);
@@ -348,4 +360,36 @@ stal_container_read (StalContainer *self, const char *name, gsize wanted, StalPr
   if (stal_decompress_is_zlib (g_bytes_get_data (head, NULL), g_bytes_get_size (head)))
     stream = stal_decompress_new (stream, g_bytes_get_data (head, NULL));
   return read_stream (stream, wanted, progress, error);
+}
+
+/* Members are read long after the listing, and those of two recordings must never be mixed. */
+static gboolean
+is_as_listed (const StalContainer *self, const char *name)
+{
+  gsize position =
+      self->is_zip ? 1 : GPOINTER_TO_SIZE (g_hash_table_lookup (self->positions, name));
+  struct stat status;
+
+  if (self->stamps.len == 0)
+    return TRUE;
+  g_autofree char *path = g_build_filename (self->path, self->is_zip ? NULL : name, NULL);
+  return stat (path, &status) == 0 &&
+         stal_file_stamp_matches (&self->stamps.data[position - 1], &status);
+}
+
+GBytes *
+stal_container_read (StalContainer *self, const char *name, gsize wanted, StalProgress *progress,
+                     GError **error)
+{
+  if (!stal_container_has (self, name))
+    {
+      g_set_error (error, STAL_ERROR, STAL_ERROR_DAMAGED, _ ("“%s” is missing."), name);
+      return NULL;
+    }
+  g_autoptr (GBytes) bytes = read_member (self, name, wanted, progress, error);
+  if (is_as_listed (self, name))
+    return g_steal_pointer (&bytes);
+  g_clear_error (error);
+  report_change (error);
+  return NULL;
 }

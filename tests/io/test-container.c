@@ -6,6 +6,7 @@
 
 #include <sys/stat.h>
 #include <unistd.h>
+#include <utime.h>
 
 static GHashTable *
 make_members (void)
@@ -127,6 +128,27 @@ STAL_TEST (a_replaced_zip_is_noticed)
   stal_test_write_zip ("a.zip", members, FALSE);
   g_autofree char *message = read_text (container, "a.trace/", "plain", G_MAXSIZE);
   stal_assert_contains (message, "has changed");
+}
+
+STAL_TEST (a_member_that_is_rewritten_or_removed_is_noticed)
+{
+  g_autoptr (GHashTable) members = make_members ();
+  g_autoptr (StalContainer) folder =
+      open_container (stal_test_write_folder ("folder", members, TRUE));
+  g_autoptr (StalContainer) zip = open_container (stal_test_write_zip ("a.zip", members, FALSE));
+
+  /* The size stays, so only the time tells. */
+  stal_test_members_set (members, "plain", "o marks", 7);
+  ck_assert_int_eq (
+      utime (stal_scratch_write ("folder/plain", "o marks", -1), &(struct utimbuf){ 0 }), 0);
+  ck_assert_int_eq (utime (stal_test_write_zip ("a.zip", members, FALSE), &(struct utimbuf){ 0 }),
+                    0);
+  ck_assert_int_eq (unlink (stal_scratch_path ("folder/empty")), 0);
+  const char *changed = "The file has changed since it was opened. Open it again.";
+  stal_assert_taken_str (read_text (zip, "a.trace/", "plain", G_MAXSIZE), changed);
+  stal_assert_taken_str (read_text (folder, "", "plain", G_MAXSIZE), changed);
+  stal_assert_taken_str (read_text (folder, "", "empty", G_MAXSIZE), changed);
+  stal_assert_taken_str (read_text (folder, "", "corespace/run1/packed", G_MAXSIZE), "inflated");
 }
 
 STAL_TEST (reading_can_be_cancelled)

@@ -1,27 +1,15 @@
 #include "app/export/exporter.h"
 
 #include "app/compat.h"
+#include "app/export/copy.h"
+#include "app/export/exporter-private.h"
 #include "app/export/save.h"
-#include "app/export/table-text.h"
-#include "app/load-job.h"
-#include "app/shortcuts.h"
+#include "app/export/target.h"
 #include "app/widgets/toast.h"
-#include "base/error.h"
 #include "base/i18n.h"
 #include "base/plain-text.h"
-#include "view/table-writer.h"
 
 #define MAX_SHOWN_NAME 40
-
-struct _StalExporter
-{
-  GObject parent_instance;
-  GtkWidget *view;  /* weak */
-  GtkWidget *focus; /* weak; the last inside the view, since an open menu takes the real one */
-  AdwToast *toast;  /* weak; the last */
-  StalDocument *document;
-  GListModel *inputs;
-};
 
 G_DEFINE_FINAL_TYPE (StalExporter, stal_exporter, G_TYPE_OBJECT)
 
@@ -66,14 +54,12 @@ typedef struct
 static Request *
 new_request (StalExporter *self, Kind kind, const char *path)
 {
-  g_application_hold (g_application_get_default ());
   return g_memdup2 (&(Request){ g_object_ref (self), kind, g_strdup (path) }, sizeof (Request));
 }
 
 static void
 free_request (Request *request)
 {
-  g_application_release (g_application_get_default ());
   g_object_unref (request->exporter);
   g_free (request->path);
   g_free (request);
@@ -86,8 +72,8 @@ get_window (StalExporter *self)
   return self->view ? gtk_widget_get_root (self->view) : NULL;
 }
 
-static void
-tell (StalExporter *self, const char *message)
+void
+stal_exporter_tell (StalExporter *self, const char *message)
 {
   if (get_window (self))
     stal_toast_show (self->view, stal_toast_new (message), &self->toast);
@@ -102,7 +88,9 @@ report (StalExporter *self, const char *path, const char *problem)
   g_autofree char *message = cause ? g_strdup_printf (_ ("Cannot export “%s”. %s"), name, cause)
                                    : g_strdup_printf (_ ("Exported “%s”."), name);
 
-  tell (self, message);
+  if (problem && !get_window (self))
+    g_printerr ("%s\n", message);
+  stal_exporter_tell (self, message);
 }
 
 static gboolean
@@ -138,6 +126,16 @@ on_saved (GObject *source, GAsyncResult *result, gpointer data)
   report (request->exporter, request->path,
           g_task_propagate_boolean (G_TASK (result), &error) ? NULL : error->message);
   free_request (request);
+  g_application_release (g_application_get_default ());
+}
+
+/* The application stays until the file is written, even without a window. */
+static void
+start_saving (StalExporter *self, Kind kind, const StalSubjects *subjects, const char *path)
+{
+  g_application_hold (g_application_get_default ());
+  kinds[kind].save (subjects, self->document, path,
+                    g_task_new (NULL, NULL, on_saved, new_request (self, kind, path)));
 }
 
 static void
@@ -148,15 +146,12 @@ export_to (StalExporter *self, Kind kind, const char *path)
 
   if (!applies (self, &subjects, kind))
     report (self, path, _ ("Nothing of that kind is on screen. Choose another page."));
-  else if (!stal_save_check_target (path, self->inputs, &error) ||
-           !stal_save_check_target (
-               path, G_LIST_MODEL (stal_document_get_compared_files (self->document)), &error))
+  else if (!stal_target_check (path, self->document, &error))
     report (self, path, error->message);
   else if (kinds[kind].extensions == picture_formats && !stal_picture_can_write (path))
     report (self, path, _ ("The name does not give the format. End it in .svg, .png or .pdf."));
   else
-    kinds[kind].save (&subjects, self->document, path,
-                      g_task_new (NULL, NULL, on_saved, new_request (self, kind, path)));
+    start_saving (self, kind, &subjects, path);
 }
 
 static void
@@ -172,18 +167,6 @@ on_target_chosen (const char *path, gboolean is_confirmed, gpointer data)
   free_request (request);
 }
 
-static char *
-suggest_name (StalExporter *self, const char *subject, const char *extension)
-{
-  g_autoptr (GFile) input = g_list_model_get_item (self->inputs, 0);
-  const char *given = stal_load_get_given_name (input);
-  g_autofree char *base = given ? g_strdup (given) : g_file_get_basename (input);
-  g_autofree char *stem = g_filename_display_name (base ? base : "");
-
-  stem[strcspn (stem, "./")] = '\0';
-  return g_strdup_printf ("%s%s%s.%s", stem, *stem ? "-" : "", subject, extension);
-}
-
 static void
 on_export (StalExporter *self, GVariant *path, GAction *action)
 {
@@ -197,9 +180,9 @@ on_export (StalExporter *self, GVariant *path, GAction *action)
     export_to (self, kind, g_variant_get_string (path, NULL));
   else if (applies (self, &subjects, kind))
     {
-      g_autofree char *name =
-          suggest_name (self, kinds[kind].subject ? kinds[kind].subject : subjects.page_name,
-                        kinds[kind].extensions[0]);
+      g_autofree char *name = stal_target_suggest_name (
+          self->document, kinds[kind].subject ? kinds[kind].subject : subjects.page_name,
+          kinds[kind].extensions[0]);
       /* A submenu that has just closed keeps the focus, and with it every key. */
       if (gtk_root_get_focus (GTK_ROOT (get_window (self))) &&
           gtk_widget_get_ancestor (gtk_root_get_focus (GTK_ROOT (get_window (self))),
@@ -211,63 +194,6 @@ on_export (StalExporter *self, GVariant *path, GAction *action)
     }
 }
 
-/* The flame graph page shows the selection that the view state holds. */
-static gboolean
-has_selection (StalExporter *self, const StalSubjects *subjects)
-{
-  if (STAL_IS_TABLE_VIEW (subjects->copied))
-    return stal_table_view_get_selected (STAL_TABLE_VIEW (subjects->copied)) >= 0;
-  const StalViewState *state = stal_document_get_state (self->document);
-
-  return g_strcmp0 (subjects->page_name, "flame-graph") == 0 && state->call_path.len > 0 &&
-         state->function != STAL_NONE;
-}
-
-static void
-on_copy (StalExporter *self)
-{
-  StalSubjects subjects = stal_subjects_find (self->view, self->focus);
-  g_autoptr (GString) scratch = g_string_new (NULL);
-  g_autoptr (GString) text = g_string_new (NULL);
-
-  if (!has_selection (self, &subjects))
-    return;
-  if (STAL_IS_TABLE_VIEW (subjects.copied))
-    {
-      StalTableView *view = STAL_TABLE_VIEW (subjects.copied);
-      stal_table_append_tabbed_row (stal_table_view_get_table (view),
-                                    stal_table_view_get_selected (view), scratch, text);
-    }
-  else
-    stal_text_append_printable (
-        text, stal_trace_get_function (stal_document_get_trace (self->document),
-                                       stal_document_get_state (self->document)->function)
-                  ->name);
-  gdk_clipboard_set_text (gtk_widget_get_clipboard (self->view), text->str);
-}
-
-static void
-on_rows_built (GObject *view, GAsyncResult *result, gpointer data)
-{
-  g_autoptr (StalExporter) self = data;
-  g_autoptr (GError) error = NULL;
-  g_autoptr (GString) text = stal_table_text_build_finish (result, &error);
-
-  if (text)
-    gdk_clipboard_set_text (gtk_widget_get_clipboard (GTK_WIDGET (view)), text->str);
-  tell (self, text ? _ ("Copied all rows.") : error->message);
-}
-
-static void
-on_copy_rows (StalExporter *self)
-{
-  GtkWidget *copied = stal_subjects_find (self->view, self->focus).copied;
-
-  if (STAL_IS_TABLE_VIEW (copied))
-    stal_table_text_build_async (STAL_TABLE_VIEW (copied), stal_table_append_tabbed_row,
-                                 on_rows_built, g_object_ref (self));
-}
-
 static void
 enable (StalExporter *self, const char *name, gboolean enabled)
 {
@@ -275,8 +201,8 @@ enable (StalExporter *self, const char *name, gboolean enabled)
       G_SIMPLE_ACTION (g_action_map_lookup_action (get_window (self), name)), enabled);
 }
 
-static void
-update_actions (StalExporter *self)
+void
+stal_exporter_update_actions (StalExporter *self)
 {
   if (!get_window (self))
     return;
@@ -287,7 +213,7 @@ update_actions (StalExporter *self)
   StalSubjects subjects = stal_subjects_find (self->view, self->focus);
   for (Kind kind = 0; kind < N_KINDS; kind++)
     enable (self, kinds[kind].action, applies (self, &subjects, kind));
-  enable (self, "copy", has_selection (self, &subjects));
+  enable (self, "copy", stal_copy_has_selection (self, &subjects));
   enable (self, "copy-rows", STAL_IS_TABLE_VIEW (subjects.copied));
 }
 
@@ -297,32 +223,17 @@ static void
 follow_frames (StalExporter *self)
 {
   g_signal_connect_object (gtk_widget_get_frame_clock (self->view), "after-paint",
-                           G_CALLBACK (update_actions), self, G_CONNECT_SWAPPED);
+                           G_CALLBACK (stal_exporter_update_actions), self, G_CONNECT_SWAPPED);
 }
 
-static void
-add_action (StalExporter *self, const char *name, const GVariantType *type, GCallback activate)
+void
+stal_exporter_add_action (StalExporter *self, const char *name, const GVariantType *type,
+                          GCallback activate)
 {
   g_autoptr (GSimpleAction) action = g_simple_action_new (name, type);
 
   g_signal_connect_object (action, "activate", activate, self, G_CONNECT_SWAPPED);
   g_action_map_add_action (get_window (self), G_ACTION (action));
-}
-
-/* The key may come before the frame that would enable its action. */
-static gboolean
-on_copy_key (GtkWidget *view, GVariant *arguments, gpointer action)
-{
-  update_actions (g_object_get_data (G_OBJECT (view), "exporter"));
-  return gtk_widget_activate_action (view, action, NULL);
-}
-
-/* Not accelerators of the application, so that an entry or a label gets these keys first. */
-static void
-add_copy_key (StalExporter *self, const char *action)
-{
-  stal_shortcuts_attach (self->view, GTK_SHORTCUT_SCOPE_LOCAL, action,
-                         gtk_callback_action_new (on_copy_key, (gpointer) action, NULL));
 }
 
 static void
@@ -334,7 +245,6 @@ finalize (GObject *object)
   g_clear_weak_pointer (&self->focus);
   g_clear_weak_pointer (&self->toast);
   g_object_unref (self->document);
-  g_object_unref (self->inputs);
   G_OBJECT_CLASS (stal_exporter_parent_class)->finalize (object);
 }
 
@@ -350,24 +260,21 @@ stal_exporter_init (StalExporter *self)
 }
 
 void
-stal_exporter_attach (GtkWidget *view, StalDocument *document, GListModel *inputs)
+stal_exporter_attach (GtkWidget *view, StalDocument *document)
 {
   StalExporter *self = g_object_new (STAL_TYPE_EXPORTER, NULL);
 
   g_set_weak_pointer (&self->view, view);
   self->document = g_object_ref (document);
-  self->inputs = g_object_ref (inputs);
   g_object_set_data_full (G_OBJECT (view), "exporter", self, g_object_unref);
   for (Kind kind = 0; kind < N_KINDS; kind++)
     {
-      add_action (self, kinds[kind].action, NULL, G_CALLBACK (on_export));
-      add_action (self, kinds[kind].path_action, G_VARIANT_TYPE_STRING, G_CALLBACK (on_export));
+      stal_exporter_add_action (self, kinds[kind].action, NULL, G_CALLBACK (on_export));
+      stal_exporter_add_action (self, kinds[kind].path_action, G_VARIANT_TYPE_STRING,
+                                G_CALLBACK (on_export));
     }
-  add_action (self, "export", NULL, G_CALLBACK (on_export));
-  add_action (self, "copy", NULL, G_CALLBACK (on_copy));
-  add_action (self, "copy-rows", NULL, G_CALLBACK (on_copy_rows));
-  add_copy_key (self, "win.copy");
-  add_copy_key (self, "win.copy-rows");
+  stal_exporter_add_action (self, "export", NULL, G_CALLBACK (on_export));
+  stal_copy_install (self);
   if (gtk_widget_get_realized (view))
     follow_frames (self);
   else

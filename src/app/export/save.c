@@ -4,7 +4,6 @@
 #include "app/export/table-text.h"
 #include "base/error.h"
 #include "base/i18n.h"
-#include "base/paths.h"
 #include "render/timeline/picture.h"
 #include "view/table-writer.h"
 
@@ -181,34 +180,4 @@ stal_save_folded (const StalSubjects *subjects, StalDocument *document, const ch
 {
   attach_work (task, document, path, write_folded);
   hand_over (task, NULL);
-}
-
-/* The one of @inputs that @path is or lies in, or NULL. */
-static char *
-find_input (const char *path, GListModel *inputs)
-{
-  for (guint i = 0; i < g_list_model_get_n_items (inputs); i++)
-    {
-      g_autoptr (GFile) file = g_list_model_get_item (inputs, i);
-      if (g_file_peek_path (file) && stal_path_is_within (path, g_file_peek_path (file)))
-        return g_file_get_path (file);
-    }
-  return NULL;
-}
-
-gboolean
-stal_save_check_target (const char *path, GListModel *inputs, GError **error)
-{
-  const char *problem = NULL;
-
-  g_autofree char *input = find_input (path, inputs);
-  if (input && !g_file_test (input, G_FILE_TEST_IS_DIR))
-    problem = _ ("It would replace the open trace. Choose another name.");
-  else if (input)
-    problem = _ ("That folder is part of the open trace. Choose another folder.");
-  else if (g_file_test (path, G_FILE_TEST_EXISTS) && !g_file_test (path, G_FILE_TEST_IS_REGULAR))
-    problem = _ ("It is not an ordinary file. Choose another name.");
-  if (problem)
-    g_set_error_literal (error, STAL_ERROR, STAL_ERROR_BAD_REQUEST, problem);
-  return !problem;
 }

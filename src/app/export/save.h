@@ -15,7 +15,3 @@ void stal_save_table (const StalSubjects *subjects, StalDocument *document, cons
                       GTask *task);
 void stal_save_folded (const StalSubjects *subjects, StalDocument *document, const char *path,
                        GTask *task);
-
-/* Fails if @path is one of the GFiles in @inputs under any name, is inside one, or is something
- * other than an ordinary file. */
-gboolean stal_save_check_target (const char *path, GListModel *inputs, GError **error);

@@ -42,26 +42,47 @@ is_unchanged (const Build *build, StalTableView *view)
 }
 
 static gboolean
-build_slice (gpointer task)
+is_done (const Build *build)
+{
+  return build->next_row == (gssize) build->n_rows;
+}
+
+/* FALSE if the rows have changed. */
+static gboolean
+add_rows_until (GTask *task, gint64 end)
 {
   Build *build = g_task_get_task_data (task);
   StalTableView *view = g_task_get_source_object (task);
-  gint64 end = g_get_monotonic_time () + SLICE_US;
   g_autoptr (GString) scratch = g_string_new (NULL);
 
-  if (!is_unchanged (build, view))
+  if (!is_done (build) && !is_unchanged (build, view))
+    return FALSE;
+  while (!is_done (build) && g_get_monotonic_time () <= end)
+    build->format (stal_table_view_get_table (view), build->next_row++, scratch, build->text);
+  return TRUE;
+}
+
+/* Closing the window takes the table away, and must not lose the export. */
+static void
+add_all_rows (GTask *task)
+{
+  add_rows_until (task, G_MAXINT64);
+}
+
+static gboolean
+build_slice (gpointer task)
+{
+  Build *build = g_task_get_task_data (task);
+
+  if (!add_rows_until (task, g_get_monotonic_time () + SLICE_US))
     {
       g_task_return_new_error (
           task, STAL_ERROR, STAL_ERROR_BAD_REQUEST,
           _ ("The table changed before all its rows were written. Try again."));
       return G_SOURCE_REMOVE;
     }
-  while (build->next_row < (gssize) build->n_rows)
-    {
-      build->format (stal_table_view_get_table (view), build->next_row++, scratch, build->text);
-      if (g_get_monotonic_time () > end)
-        return G_SOURCE_CONTINUE;
-    }
+  if (!is_done (build))
+    return G_SOURCE_CONTINUE;
   g_task_return_pointer (task, g_steal_pointer (&build->text), free_text);
   return G_SOURCE_REMOVE;
 }
@@ -77,6 +98,7 @@ stal_table_text_build_async (StalTableView *view, StalRowFormat format, GAsyncRe
   };
 
   g_task_set_task_data (task, g_memdup2 (&build, sizeof build), free_build);
+  g_signal_connect_object (view, "unrealize", G_CALLBACK (add_all_rows), task, G_CONNECT_SWAPPED);
   g_idle_add_full (G_PRIORITY_DEFAULT_IDLE, build_slice, task, g_object_unref);
 }
 

@@ -1,8 +1,7 @@
 #include "app/views/view-actions.h"
 
 #include "app/compat.h"
-#include "app/export/save.h"
-#include "app/load-job.h"
+#include "app/export/target.h"
 #include "app/views/keeper.h"
 #include "app/views/watcher.h"
 #include "app/views/writer.h"
@@ -72,9 +71,7 @@ save_to (GSimpleAction *action, GVariant *parameter, gpointer data)
   const char *path = g_variant_get_string (parameter, NULL);
   g_autoptr (GError) error = NULL;
 
-  if (stal_save_check_target (path, stal_document_get_files (self->document), &error) &&
-      stal_save_check_target (
-          path, G_LIST_MODEL (stal_document_get_compared_files (self->document)), &error))
+  if (stal_target_check (path, self->document, &error))
     stal_view_writer_save (self->document, stal_keeper_get_page (self->keeper), path,
                            g_task_new (NULL, NULL, on_saved, g_object_ref (self->keeper)));
   else
@@ -112,10 +109,7 @@ save (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
   static const char *const extensions[] = { "json", NULL };
   Actions *self = data;
-  g_autofree char *stem = stal_load_dup_name (stal_document_get_files (self->document));
-
-  stem[strcspn (stem, "./")] = '\0';
-  g_autofree char *name = g_strconcat (stem, *stem ? "-" : "", "view.json", NULL);
+  g_autofree char *name = stal_target_suggest_name (self->document, "view", extensions[0]);
   stal_compat_choose_target (get_window (self), _ ("Save View"), name, extensions, on_target_chosen,
                              g_object_ref (get_window (self)));
 }

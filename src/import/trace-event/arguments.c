@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "base/i18n.h"
 #include "base/plain-text.h"
+#include "io/file-stamp.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -30,7 +31,7 @@ struct StalEventArguments
   StalArgumentSource source;
   StalStringPool *strings;
   int fd;
-  struct stat status; /* of the input, when it was opened */
+  StalFileStamp stamp; /* of the input, when it was opened */
 
   gboolean spills;
   GString *pending;
@@ -109,9 +110,8 @@ has_changed (const StalEventArguments *self)
 {
   struct stat now;
 
-  return !self->spills && (fstat (self->fd, &now) != 0 || now.st_size != self->status.st_size ||
-                           now.st_mtim.tv_sec != self->status.st_mtim.tv_sec ||
-                           now.st_mtim.tv_nsec != self->status.st_mtim.tv_nsec);
+  return !self->spills &&
+         (fstat (self->fd, &now) != 0 || !stal_file_stamp_matches (&self->stamp, &now));
 }
 
 static json_object *
@@ -242,8 +242,9 @@ stal_event_arguments_new (StalImport *import, const StalSource *source)
                                 .fd = stal_source_dup_file (source),
                                 .pending = g_string_new (NULL) };
   self->spills = self->fd < 0;
-  if (!self->spills)
-    fstat (self->fd, &self->status);
+  struct stat status;
+  if (!self->spills && fstat (self->fd, &status) == 0)
+    self->stamp = stal_file_stamp_take (&status);
   stal_builder_set_argument_source (import->builder, &self->source);
   return self;
 }
