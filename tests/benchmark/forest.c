@@ -1,10 +1,8 @@
 /* Building and painting the Task Forest of 100,000 tasks with 2 million spans. Prints Markdown. */
-#include "cpu-time.h"
 #include "model/builder.h"
 #include "render/task-forest.h"
 #include "support/tasks.h"
-
-#include <stdio.h>
+#include "timing.h"
 
 #define WIDTH 1600
 #define HEIGHT 900
@@ -43,8 +41,8 @@ build_roots (guint32 n_tasks, guint32 n_names)
   return stal_builder_finish (builder, progress, NULL);
 }
 
-/* Takes @trace. Returns the worst frame. */
-static double
+/* Takes @trace. */
+static void
 measure (const char *title, const StalTrace *trace, gboolean open_all)
 {
   g_autoptr (StalCanvas) canvas = stal_canvas_new ("Sans", 1);
@@ -72,29 +70,22 @@ measure (const char *title, const StalTrace *trace, gboolean open_all)
       stal_canvas_end (canvas);
       times[place] = get_cpu_ms () - start;
     }
-  qsort (times + 1, N_PLACES, sizeof *times, compare_times);
-  printf ("| %s | %s | %.0f ms | %.1f ms | %.1f ms |\n", title,
-          stal_format_count ((gint64) rows->rows.len).text, build_ms, times[1 + N_PLACES / 2],
-          times[N_PLACES]);
+  g_autofree char *label =
+      g_strdup_printf ("%s: %s rows, built in %.0f ms", title,
+                       stal_format_count ((gint64) rows->rows.len).text, build_ms);
+  print_times (label, times + 1, N_PLACES, TARGET_MS);
   cairo_surface_destroy (surface);
   stal_trace_unref (trace);
-  return times[N_PLACES];
 }
 
 int
 main (void)
 {
-  double worst[5];
-
-  printf ("| Forest | Rows | Building | Median frame | Worst frame |\n|---|---|---|---|---|\n");
-  worst[0] = measure ("100,000 tasks, as first shown",
-                      stal_test_generate_tasks (N_TASKS, N_SPANS, 1), FALSE);
-  worst[1] =
-      measure ("The same, every fold open", stal_test_generate_tasks (N_TASKS, N_SPANS, 1), TRUE);
-  worst[2] = measure ("One fold of 100,000, open", build_roots (N_TASKS, 1), TRUE);
-  worst[3] = measure ("2,000 folds of 50", build_roots (N_TASKS, 2000), FALSE);
-  worst[4] = measure ("2 tasks with a million spans each", build_roots (2, 2), FALSE);
-  qsort (worst, G_N_ELEMENTS (worst), sizeof *worst, compare_times);
-  printf ("\nTarget of %d ms: %s.\n", TARGET_MS, worst[4] < TARGET_MS ? "met" : "missed");
+  print_times_head ("Forest");
+  measure ("100,000 tasks, as first shown", stal_test_generate_tasks (N_TASKS, N_SPANS, 1), FALSE);
+  measure ("The same, every fold open", stal_test_generate_tasks (N_TASKS, N_SPANS, 1), TRUE);
+  measure ("One fold of 100,000, open", build_roots (N_TASKS, 1), TRUE);
+  measure ("2,000 folds of 50", build_roots (N_TASKS, 2000), FALSE);
+  measure ("2 tasks with a million spans each", build_roots (2, 2), FALSE);
   return 0;
 }

@@ -7,19 +7,10 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from load import print_row
+from measure import measure
+from table import judge, print_head, print_row
 
 TARGET = 5
-
-
-def measure(command):
-    """CPU seconds and peak resident megabytes of one run."""
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode:
-        raise subprocess.CalledProcessError(process.returncode, command)
-    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024 / 1e6
 
 
 def find_go_tool(name):
@@ -34,13 +25,11 @@ def find_go_tool(name):
 
 def print_comparison(size, ours, theirs, target):
     """Each side is a name and what `measure` gave."""
-    print_row([f"Reading {size:.1f} MB", "CPU time", "Peak memory"])
-    print_row(["---"] * 3)
-    for name, (seconds, memory) in (ours, theirs):
-        print_row([f"`{name}`", f"{seconds:.2f} s", f"{memory:.0f} MB"])
-    ratio = theirs[1][0] / ours[1][0]
-    verdict = "met" if ratio >= target else "**missed**"
-    print(f"\n{ratio:.1f} times as fast; the target of {target} is {verdict}.")
+    print_head(f"Reading {size:.1f} MB", "CPU time", "Peak memory")
+    for name, cost in (ours, theirs):
+        print_row([f"`{name}`", f"{cost.cpu_seconds:.2f} s", f"{cost.megabytes:.0f} MB"])
+    ratio = theirs[1].cpu_seconds / ours[1].cpu_seconds
+    print(f"\n{ratio:.1f} times as fast; the target of {target} is {judge(ratio >= target)}.")
 
 
 def main():

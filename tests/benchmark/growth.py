@@ -1,4 +1,5 @@
-"""Read each format at a usual size and at ten times that, and print how time and memory grow."""
+"""Read each format that targets.py leaves out at a usual size and at ten times that, and print how
+time and memory grow."""
 
 import argparse
 import json
@@ -10,12 +11,12 @@ import sys
 import tempfile
 from pathlib import Path
 
-from load import measure, print_row
+import generate_pprof
+from load import ALLOWED_GROWTH, FACTOR, require
+from measure import compare
+from table import judge, print_head, print_row
 
 HERE = Path(__file__).parent
-FACTOR = 10
-# Linear, with room for noise and for the processor's caches.
-ALLOWED_RATIO = 15
 FUNCTIONS = [f"module{i % 12}::function{i}" for i in range(6000)]
 
 
@@ -80,40 +81,38 @@ def write_deep_copy(out, size):
 
 WRITERS = {"folded": write_folded, "cpuprofile": write_cpuprofile,
            "speedscope": write_speedscope, "deep-copy": write_deep_copy}
-USUAL_MEGABYTES = {"xctrace": 20, "perf": 20, "trace-event": 20, "go": 2, "pprof": 1,
-                   "folded": 10, "cpuprofile": 5, "speedscope": 5, "deep-copy": 2}
+USUAL_MEGABYTES = {"go": 2, "pprof": 1, "folded": 10, "cpuprofile": 5, "speedscope": 5,
+                   "deep-copy": 2}
 
 
-def generate(name, megabytes, path, options):
-    # Always in another process, since a child's peak memory starts from its parent's.
-    if name in WRITERS:
-        code = f"import growth; growth.WRITERS[{name!r}](sys.stdout, {megabytes * 10**6})"
+def generate(name, megabytes, path):
+    if name == "go":
+        subprocess.check_call(["go", "run", HERE / "pipeline.go", str(megabytes), path],
+                              stdout=subprocess.DEVNULL)
+    elif name == "pprof":
+        generate_pprof.write(path, megabytes)
+    else:
         with path.open("w") as out:
-            subprocess.check_call([sys.executable, "-B", "-c", "import sys; " + code],
-                                  cwd=HERE, stdout=out)
-        return
-    command = {
-        "go": ["go", "run", HERE / "pipeline.go", str(megabytes), path],
-        "pprof": [sys.executable, "-B", HERE / "generate_pprof.py", str(megabytes), path],
-    }.get(name, [options.generator, name, str(megabytes), path])
-    subprocess.check_call(command, stdout=subprocess.DEVNULL)
+            WRITERS[name](out, megabytes * 10**6)
 
 
-def run_size(name, megabytes, options):
-    """The input's megabytes, and the least seconds and peak megabytes of reading it."""
+def run_sizes(name, usual, options):
+    """For each size, the input's megabytes, and the seconds and peak megabytes of reading it."""
     with tempfile.TemporaryDirectory(prefix="stalactite-") as folder:
-        path = Path(folder) / "input"
-        generate(name, megabytes, path, options)
-        info = json.loads(subprocess.check_output([options.cli, "info", path, "--format", "json"]))
-        if info["warnings"]:
-            print(f"{name}: {info['warnings']}", file=sys.stderr)
-        runs = [measure([options.cli, "info", path]) for _ in range(options.runs)]
-        return path.stat().st_size / 1e6, *map(min, zip(*runs))
+        commands = {}
+        for megabytes in (usual, usual * FACTOR):
+            path = Path(folder) / str(megabytes)
+            generate(name, megabytes, path)
+            commands[path] = [options.cli, "info", path]
+            info = json.loads(subprocess.check_output([*commands[path], "--format", "json"]))
+            if info["warnings"]:
+                print(f"{name}: {info['warnings']}", file=sys.stderr)
+        return [(path.stat().st_size / 1e6, require(cost).seconds, cost.megabytes)
+                for path, cost in compare(commands, options.runs).items()]
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("generator", type=os.path.abspath)
     parser.add_argument("cli", type=os.path.abspath)
     parser.add_argument("--runs", type=int, default=3)
     parser.add_argument("--only", nargs="+", choices=USUAL_MEGABYTES, default=USUAL_MEGABYTES)
@@ -121,20 +120,19 @@ def main():
     options = parser.parse_args()
 
     os.environ["CGO_ENABLED"] = "0"
-    print_row(["Format", "Size", "Ratio", "Time", "Ratio", "Peak memory", "Ratio", "Linear"])
-    print_row(["---"] * 8)
+    print_head("Format", "Size", "Ratio", "Time", "Ratio", "Peak memory", "Ratio", "Target")
     for name in options.only:
         if name == "go" and not shutil.which("go"):
             print("Skipped the Go trace: go is not on the PATH.", file=sys.stderr)
             continue
         usual = options.megabytes or USUAL_MEGABYTES[name]
-        pairs = list(zip(run_size(name, usual, options), run_size(name, usual * FACTOR, options)))
+        pairs = list(zip(*run_sizes(name, usual, options)))
         ratios = [large / small for small, large in pairs]
         cells = [name]
         for (small, large), ratio, unit in zip(pairs, ratios, ["MB", "s", "MB"]):
             cells += [f"{small:.2f} to {large:.2f} {unit}", f"{ratio:.1f}"]
-        linear = max(ratios[1:]) / ratios[0] <= ALLOWED_RATIO / FACTOR
-        print_row([*cells, "yes" if linear else "**no**"])
+        linear = max(ratios[1:]) / ratios[0] <= ALLOWED_GROWTH / FACTOR
+        print_row([*cells, f"{ALLOWED_GROWTH}, {judge(linear)}"])
 
 
 if __name__ == "__main__":

@@ -11,6 +11,9 @@ import sys
 import time
 from pathlib import Path
 
+from desktop import start_desktop
+from table import judge, print_head, print_row
+
 ROOT = Path(__file__).resolve().parents[2]
 SAMPLE = ROOT / "data" / "samples" / "concordance.perf.txt.gz"
 TARGET = 0.5
@@ -70,10 +73,7 @@ def time_launch(screen, command, is_drawn):
 
 
 def main(program, empty_window, runs=9):
-    sys.path.insert(0, str(ROOT / "tests" / "window"))
-    import session
-
-    session.start()
+    start_desktop()
     os.environ["ADW_DEBUG_COLOR_SCHEME"] = "prefer-light"
     screen = Screen()
     # The first pair fills the caches and starts the desktop's services.
@@ -81,9 +81,9 @@ def main(program, empty_window, runs=9):
               time_launch(screen, [program, SAMPLE], shows_timeline))
              for _ in range(int(runs) + 1)][1:]
     empty, sample = map(statistics.median, zip(*pairs))
-    print("| Empty window | Sample | Difference | Target |\n|---|---|---|---|")
-    print(f"| {empty:.2f} s | {sample:.2f} s | {sample - empty:.2f} s | "
-          f"{TARGET} s{'' if sample - empty < TARGET else ', missed'} |")
+    print_head("Empty window", "Sample", "Difference", "Target")
+    print_row([*(f"{seconds:.2f} s" for seconds in (empty, sample, sample - empty)),
+               f"{TARGET} s, {judge(sample - empty < TARGET)}"])
 
 
 if __name__ == "__main__":

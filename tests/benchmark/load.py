@@ -1,86 +1,129 @@
-"""Measure how long stalactite-cli takes over large synthetic files, and print a Markdown table."""
+"""Loading: the time and memory of `stalactite-cli top`, beside other programs on the same files."""
 
-import argparse
-import json
-import os
-import statistics
-import subprocess
-import sys
-import tempfile
-import time
-from pathlib import Path
 from typing import NamedTuple
 
+from measure import Failure, compare
+from table import judge, print_head, print_row
 
-class Case(NamedTuple):
+FACTOR = 10
+ALLOWED_GROWTH = 12
+OURS = "`stalactite-cli top`"
+SPEEDSCOPE = "speedscope's importer"
+
+
+class Format(NamedTuple):
     title: str
-    format: str
-    megabytes: int
-    target_seconds: float
-    command: tuple = ("top",)
-    # The count in `info` that must equal what the generator wrote.
-    counted: str = "samples"
-    # The target for peak memory, as a share of the size.
-    memory_share: float = 1.0
+    peer: str
+    peer_command: list
+    # The target, as a multiple of the peer's time.
+    allowed_ratio: float
+
+    def label(self, megabytes):
+        return f"{self.title}, {format_size(megabytes)}"
 
 
-CASES = [
-    Case("xctrace time-profile", "xctrace", 100, 1.0),
-    Case("perf script", "perf", 100, 1.0),
-    Case("Trace Event JSON", "trace-event", 100, 1.0, counted="slices", memory_share=0.5),
-    Case("Trace Event JSON, 1 GB", "trace-event", 1000, 10.0, counted="slices", memory_share=0.5),
-]
-COLUMNS = ["Input", "Size", "Events", "Command", "Time", "Target", "Peak memory", "Target", "Met"]
+FORMATS = {
+    "trace-event": Format(
+        "Trace Event JSON", "node's `JSON.parse`",
+        ["node", "-e", "JSON.parse(require('fs').readFileSync(process.argv[1], 'utf8'))"], 0.25),
+    "xctrace": Format("xctrace XML", "`xmllint --stream --noout`",
+                      ["xmllint", "--stream", "--noout"], 0.25),
+    "perf": Format("perf script", "`md5sum`", ["md5sum"], 1.7),
+}
 
 
-def measure(command):
-    """Wall-clock seconds and peak resident megabytes of one run."""
-    start = time.perf_counter()
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    seconds = time.perf_counter() - start
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode:
-        raise subprocess.CalledProcessError(process.returncode, command)
-    return seconds, usage.ru_maxrss * 1024 / 1e6
+def format_size(megabytes):
+    return f"{megabytes / 1000:.3g} GB" if megabytes >= 1000 else f"{megabytes:.0f} MB"
 
 
-def run_case(case, options):
-    with tempfile.TemporaryDirectory(prefix="stalactite-") as folder:
-        path = Path(folder) / "input"
-        count = int(subprocess.check_output(
-            [options.generator, case.format, str(case.megabytes), path]))
-        info = json.loads(subprocess.check_output([options.cli, "info", path, "--format", "json"]))
-        if info[case.counted] != count or info["warnings"]:
-            sys.exit(f"{case.title}: read {info[case.counted]} of {count}; {info['warnings']}")
-        runs = [measure([options.cli, *case.command, path]) for _ in range(options.runs)]
-    seconds = statistics.median(seconds for seconds, _ in runs)
-    memory = max(memory for _, memory in runs)
-    allowed = case.megabytes * case.memory_share
-    met = seconds < case.target_seconds and memory < allowed
-    return [case.title, f"{case.megabytes} MB", f"{count:,}", f"`{' '.join(case.command)}`",
-            f"{seconds:.2f} s", f"< {case.target_seconds:g} s",
-            f"{memory:.1f} MB", f"< {allowed:g} MB", "yes" if met else "**no**"]
+def require(cost):
+    """A peer may fail, but Stalactite may not."""
+    if isinstance(cost, Failure):
+        raise cost
+    return cost
 
 
-def print_row(cells):
-    print("| " + " | ".join(cells) + " |", flush=True)
+def print_time_row(form, size, ours, peer):
+    cells = [form.label(size), f"{ours.seconds:.2f} s", form.peer]
+    if isinstance(peer, Failure):
+        cells += [str(peer), "", f"{form.allowed_ratio:g}, not judged"]
+    else:
+        ratio = ours.seconds / peer.seconds
+        cells += [f"{peer.seconds:.2f} s, {peer.megabytes:.0f} MB", f"{ratio:.2f}",
+                  f"{form.allowed_ratio:g}, {judge(ratio <= form.allowed_ratio)}"]
+    print_row(cells)
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("generator", type=os.path.abspath)
-    parser.add_argument("cli", type=os.path.abspath)
-    parser.add_argument("--runs", type=int, default=5)
-    parser.add_argument("--only", default="", help="run the cases whose title contains this")
-    options = parser.parse_args()
-
-    print_row(COLUMNS)
-    print_row(["---"] * len(COLUMNS))
-    for case in CASES:
-        if options.only in case.title:
-            print_row(run_case(case, options))
+def print_growth_row(form, sizes, costs):
+    cells = [form.title]
+    for cost, allowed in zip(costs, (sizes[0], sizes[1] / 2)):
+        cells += [f"{cost.megabytes:.0f} MB",
+                  f"{format_size(allowed)}, {judge(cost.megabytes < allowed)}"]
+    growth = costs[1].seconds / costs[0].seconds
+    print_row([*cells, f"{growth:.1f} times",
+               f"{ALLOWED_GROWTH}, {judge(growth <= ALLOWED_GROWTH)}"])
 
 
-if __name__ == "__main__":
-    main()
+def print_synthetic(inputs, names, megabytes, runs):
+    sizes = (megabytes, megabytes * FACTOR)
+    ours = {}
+    print_head("Input", OURS, "Peer", "Its time and memory", "Ratio of times", "Target")
+    for name in names:
+        form, commands = FORMATS[name], {}
+        for size in sizes:
+            path = inputs.synthetic(name, size)
+            commands["ours", size] = [inputs.cli, "top", path]
+            commands["peer", size] = [*form.peer_command, path]
+        costs = compare(commands, runs)
+        ours[form.title] = [require(costs["ours", size]) for size in sizes]
+        for size in sizes:
+            print_time_row(form, size, costs["ours", size], costs["peer", size])
+
+    print_head("Input", f"Peak memory at {format_size(sizes[0])}", "Target",
+               f"At {format_size(sizes[1])}", "Target", "Time for ten times the input", "Target")
+    for name in names:
+        print_growth_row(FORMATS[name], sizes, ours[FORMATS[name].title])
+
+
+def list_perf_readers(inputs, speedscope):
+    data, text = inputs.perf_recording()
+    return text, "samples", {
+        f"{OURS} on the text": [inputs.cli, "top", text],
+        "`md5sum` on the text": [*FORMATS["perf"].peer_command, text],
+        f"{SPEEDSCOPE} on the text": [*speedscope, text],
+        f"{OURS} on `perf.data`, through `perf script`": [inputs.cli, "top", data],
+        "`perf report --stdio -g none` on `perf.data`":
+            ["perf", "report", "--stdio", "-g", "none", "-i", data],
+    }
+
+
+def list_uftrace_readers(inputs, speedscope):
+    path, form = inputs.uftrace_recording(), FORMATS["trace-event"]
+    return path, "slices", {OURS: [inputs.cli, "top", path],
+                            form.peer: [*form.peer_command, path],
+                            SPEEDSCOPE: [*speedscope, path]}
+
+
+RECORDINGS = {"`perf record -g` of npm": list_perf_readers,
+              "`uftrace dump --chrome` of GCC": list_uftrace_readers}
+
+
+def print_recordings(inputs, runs):
+    speedscope = inputs.speedscope()
+    print_head("Real recording", "Reader", "Time", "Times the first", "Peak memory", "Runs")
+    for title, list_readers in RECORDINGS.items():
+        try:
+            path, counted, commands = list_readers(inputs, speedscope)
+        except Failure as failure:
+            print_row([title, f"Not recorded; {failure}", "", "", "", ""])
+            continue
+        count = inputs.describe(path)[counted]
+        title += f": {format_size(path.stat().st_size / 1e6)} of text, {count:,} {counted}"
+        costs = compare(commands, runs)
+        first = require(next(iter(costs.values())))
+        for reader, cost in costs.items():
+            figures = [str(cost), "", "", ""] if isinstance(cost, Failure) else [
+                f"{cost.seconds:.2f} s", f"{cost.seconds / first.seconds:.1f}",
+                f"{cost.megabytes:.0f} MB", str(cost.runs)]
+            print_row([title, reader, *figures])
+            title = ""

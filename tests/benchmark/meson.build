@@ -1,23 +1,30 @@
 generate_program = executable('generate',
   'generate.c', 'workload.c', 'write-perf.c', 'write-trace-event.c', 'write-xctrace.c', dependencies: base_dep)
 
-if is_variable('cli_program')
-  benchmark('load', system_python,
-    args: ['-B', files('load.py'), generate_program, cli_program], timeout: 1800, verbose: true)
-  benchmark('go-trace', system_python,
-    args: ['-B', files('go_trace.py'), cli_program], timeout: 1800, verbose: true)
-  benchmark('pprof', system_python, args: ['-B', files('pprof.py'), cli_program], timeout: 1800, verbose: true)
-endif
-
-paint_program = executable('paint', 'paint.c', dependencies: render_dep)
-benchmark('paint', paint_program, timeout: 600, verbose: true)
-benchmark('paint-frames', paint_program, args: ['frames'], timeout: 600, verbose: true)
-benchmark('tasks', executable('tasks', 'tasks.c', dependencies: [support_dep, view_dep]), timeout: 600, verbose: true)
-benchmark('forest', executable('forest', 'forest.c', dependencies: [render_dep, support_dep]), timeout: 600, verbose: true)
-benchmark('profile', executable('profile', 'profile.c', dependencies: render_dep), timeout: 600, verbose: true)
-benchmark('growth', system_python, args: ['-B', files('growth.py'), generate_program, cli_program], timeout: 1800, verbose: true)
+timing_dep = declare_dependency(link_with: static_library('timing', 'timing.c', dependencies: base_dep))
+paint_program = executable('paint', 'paint.c', 'timelines.c', 'workload.c', dependencies: [render_dep, timing_dep])
+profile_program = executable('profile', 'profile.c', dependencies: [render_dep, timing_dep])
+target_programs = [cli_program, generate_program, paint_program, profile_program]
 
 if is_variable('app_program')
   empty_window = executable('empty-window', 'empty-window.c', dependencies: app_deps)
   benchmark('launch', system_python, args: ['-B', files('launch.py'), app_program, empty_window], timeout: 600, verbose: true)
+  # The program itself, main() and all, with watch.c between its parts.
+  target_programs += executable('window', 'watch.c', 'window.c',
+    objects: app_program.extract_all_objects(recursive: false), dependencies: [app_deps, timing_dep],
+    link_args: '-Wl,--wrap=g_application_run,--wrap=stal_import_load,--wrap=stal_flame_graph_paint')
+  target_programs += compiled_schemas
 endif
+
+alias_target('benchmark-programs', target_programs)
+benchmark('targets', system_python,
+  args: ['-B', files('targets.py'), meson.project_build_root()], depends: target_programs, timeout: 1800, verbose: true)
+
+benchmark('go-trace', system_python, args: ['-B', files('go_trace.py'), cli_program], timeout: 1800, verbose: true)
+benchmark('pprof', system_python, args: ['-B', files('pprof.py'), cli_program], timeout: 1800, verbose: true)
+benchmark('growth', system_python, args: ['-B', files('growth.py'), cli_program], timeout: 1800, verbose: true)
+benchmark('paint', paint_program, timeout: 600, verbose: true)
+benchmark('profile', profile_program, timeout: 600, verbose: true)
+foreach name : ['tasks', 'forest']
+  benchmark(name, executable(name, name + '.c', dependencies: [render_dep, support_dep, timing_dep]), timeout: 600, verbose: true)
+endforeach

@@ -6,7 +6,8 @@ import tempfile
 from pathlib import Path
 
 from generate_pprof import write
-from go_trace import find_go_tool, measure, print_comparison
+from go_trace import find_go_tool, print_comparison
+from measure import measure
 
 TARGET = 3
 

@@ -1,12 +1,12 @@
-/* The call-tree pipeline on 10 million samples over 1 million nodes. Prints Markdown. */
+/* The call-tree pipeline on 10 million samples over 1 million nodes. Prints Markdown.
+ *
+ * Usage: profile [paint]. "paint" measures only the painting of the flame graph. */
 #include "analysis/hotspots.h"
 #include "analysis/profile-cache.h"
-#include "cpu-time.h"
 #include "model/builder.h"
 #include "render/flame-graph.h"
+#include "timing.h"
 #include "view/tables/call-outline.h"
-
-#include <stdio.h>
 
 #define WIDTH 1600
 #define HEIGHT 900
@@ -92,14 +92,6 @@ show (StalProfileCache *cache, const StalSelection *selection, const StalOperati
 }
 
 static void
-report (const char *title, double *times, int target_ms)
-{
-  qsort (times, N_RUNS, sizeof *times, compare_times);
-  printf ("| %s | %.1f ms | %d ms, %s |\n", title, times[N_RUNS / 2], target_ms,
-          times[N_RUNS / 2] < target_ms ? "met" : "missed");
-}
-
-static void
 measure_operation (const StalTrace *trace, StalOperationKind kind)
 {
   static const char *const arguments[][3] = {
@@ -120,18 +112,23 @@ measure_operation (const StalTrace *trace, StalOperationKind kind)
       show (cache, &everything, &(StalOperations){ 0 });
       times[run] = show (cache, &everything, &operations);
     }
-  report (info->name, times, OPERATION_TARGET_MS);
+  print_times (info->name, times, N_RUNS, OPERATION_TARGET_MS);
 }
 
 static void
-measure_paint (const StalProfile *profile)
+measure_paint (const StalTrace *trace)
 {
+  g_autoptr (StalProfileCache) cache = stal_profile_cache_new (trace);
+  StalSelection everything = stal_selection_everything (trace);
+  g_autoptr (StalProfileRef) profile =
+      stal_profile_cache_dup (cache, &everything, &(StalOperations){ 0 }, NULL);
   g_autoptr (StalFlameGraph) graph = stal_flame_graph_new (stal_call_tree_new (profile), WIDTH);
   g_autoptr (StalCanvas) canvas = stal_canvas_new ("Sans", 1);
   cairo_surface_t *surface = cairo_image_surface_create (CAIRO_FORMAT_RGB24, WIDTH, HEIGHT);
-  double times[N_RUNS];
+  double times[N_RUNS + 1];
 
-  for (int run = 0; run < N_RUNS; run++)
+  /* The first frame loads the font, and is left out. */
+  for (int run = 0; run <= N_RUNS; run++)
     {
       double start = get_cpu_ms ();
       stal_canvas_begin (canvas, surface, WIDTH, HEIGHT, stal_palette_get (FALSE));
@@ -139,7 +136,7 @@ measure_paint (const StalProfile *profile)
       stal_canvas_end (canvas);
       times[run] = get_cpu_ms () - start;
     }
-  report ("Painting the flame graph", times, PAINT_TARGET_MS);
+  print_times ("Flame graph of 1 million nodes", times + 1, N_RUNS, PAINT_TARGET_MS);
   cairo_surface_destroy (surface);
 }
 
@@ -161,25 +158,23 @@ measure_hotspots (const StalTrace *trace, const char *title, gboolean jumps)
       stal_hotspots_unref (stal_hotspot_finder_run (finder, &selection, &none, NULL));
       times[run] = get_cpu_ms () - start;
     }
-  report (title, times, HOTSPOTS_TARGET_MS);
+  print_times (title, times, N_RUNS, HOTSPOTS_TARGET_MS);
 }
 
-int
-main (void)
+static void
+measure_changes (const StalTrace *trace)
 {
-  g_autoptr (StalTraceRef) trace = build_trace ();
   g_autoptr (StalProfileCache) cache = stal_profile_cache_new (trace);
   StalSelection selection = stal_selection_everything (trace);
   StalOperations none = { 0 };
   double times[N_RUNS];
 
-  printf ("| Change | Median | Target |\n|---|---|---|\n");
   for (int run = 0; run < N_RUNS; run++)
     {
       selection.range = (StalRange){ trace->duration_ns * (run + 1) / 100, trace->duration_ns };
       times[run] = show (cache, &selection, &none);
     }
-  report ("Dragging the edge of a range of nearly everything", times, RANGE_TARGET_MS);
+  print_times ("Dragging the edge of a range of nearly everything", times, N_RUNS, RANGE_TARGET_MS);
   for (int run = 0; run < N_RUNS; run++)
     {
       selection.range = (StalRange){ 0, 1 };
@@ -187,12 +182,21 @@ main (void)
       selection.range = STAL_RANGE_ALL;
       times[run] = show (cache, &selection, &none);
     }
-  report ("From a tiny range to everything", times, RANGE_TARGET_MS);
+  print_times ("From a tiny range to everything", times, N_RUNS, RANGE_TARGET_MS);
   measure_hotspots (trace, "Hotspots, dragging the edge of a range", FALSE);
   measure_hotspots (trace, "Hotspots, from a tiny range to nearly everything", TRUE);
   for (StalOperationKind kind = 0; kind <= STAL_OPERATION_AS_USER; kind++)
     measure_operation (trace, kind);
-  g_autoptr (StalProfileRef) profile = stal_profile_cache_dup (cache, &selection, &none, NULL);
-  measure_paint (profile);
+}
+
+int
+main (int argc, char **argv)
+{
+  g_autoptr (StalTraceRef) trace = build_trace ();
+
+  print_times_head ("Change");
+  if (g_strcmp0 (argv[1], "paint") != 0)
+    measure_changes (trace);
+  measure_paint (trace);
   return 0;
 }

@@ -1,14 +1,13 @@
 /* How long the summaries of tasks take to follow a range: adding up, sorting and indexing. */
 #include "support/tasks.h"
+#include "timing.h"
 #include "view/tables/actor-table.h"
 #include "view/tables/task-table.h"
-
-#include <stdio.h>
-#include <time.h>
 
 #define N_TASKS 100000
 #define N_SPANS 2000000
 #define N_RANGES 9
+#define TARGET_MS 100
 
 typedef struct
 {
@@ -32,15 +31,11 @@ build (const StalTrace *trace, const StalSelection *selection, const Case *item)
 static double
 measure_ms (const StalTrace *trace, StalRange range, const Case *item)
 {
-  struct timespec start;
-  struct timespec end;
-
-  clock_gettime (CLOCK_THREAD_CPUTIME_ID, &start);
+  double start = get_cpu_ms ();
   StalTable *table = build (trace, &(StalSelection){ .range = range }, item);
   stal_table_index (table);
   stal_table_free (table);
-  clock_gettime (CLOCK_THREAD_CPUTIME_ID, &end);
-  return (double) (end.tv_sec - start.tv_sec) * 1e3 + (double) (end.tv_nsec - start.tv_nsec) / 1e6;
+  return get_cpu_ms () - start;
 }
 
 int
@@ -56,20 +51,15 @@ main (void)
   };
   g_autoptr (StalTraceRef) trace = stal_test_generate_tasks (N_TASKS, N_SPANS, 1);
 
-  puts ("| Summary | Mean | Worst |\n|---|---|---|");
+  print_times_head ("Summary");
   for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
     {
-      double sum = 0;
-      double worst = 0;
+      double times[N_RANGES];
       for (int step = 0; step < N_RANGES; step++)
-        {
-          double ms = measure_ms (
-              trace, (StalRange){ trace->duration_ns * step / N_RANGES, trace->duration_ns },
-              &cases[i]);
-          sum += ms;
-          worst = MAX (worst, ms);
-        }
-      printf ("| %s | %.0f ms | %.0f ms |\n", cases[i].title, sum / N_RANGES, worst);
+        times[step] = measure_ms (
+            trace, (StalRange){ trace->duration_ns * step / N_RANGES, trace->duration_ns },
+            &cases[i]);
+      print_times (cases[i].title, times, N_RANGES, TARGET_MS);
     }
   return 0;
 }
