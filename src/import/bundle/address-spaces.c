@@ -1,7 +1,6 @@
 #include "import/bundle/address-spaces.h"
 
 #define STORE "com.apple.xray.symbolstore"
-#define MAX_TEMPLATE_FIELDS ((gsize) 16 << 20)
 
 /* Positional fields of PFTPersistentSymbols. */
 enum
@@ -24,12 +23,6 @@ free_space (gpointer data)
 
   stal_image_list_clear (&space->announced);
   g_free (space);
-}
-
-static void
-free_symbols (gpointer symbols)
-{
-  stal_template_symbols_free (symbols);
 }
 
 StalAddressSpace *
@@ -76,16 +69,15 @@ static StalImageList *
 read_shared_cache (StalAddressSpaces *self, const StalKeyedArchive *form, const guint8 *uuid)
 {
   plist_t caches = stal_keyed_get_top (form, STORE ".sharedcache.signatures");
-  g_autoptr (GPtrArray) keys = stal_keyed_dup_keys (form, caches);
-  g_autoptr (GPtrArray) values = stal_keyed_dup_values (form, caches);
+  g_auto (StalKeyedPairs) pairs = stal_keyed_dup_pairs (form, caches);
   plist_t cache = NULL;
   gsize size;
 
-  for (guint i = 0; i < keys->len && !cache; i++)
+  for (gsize i = 0; i < pairs.len && !cache; i++)
     {
-      const guint8 *key = stal_keyed_get_data (form, keys->pdata[i], &size);
+      const guint8 *key = stal_keyed_get_data (form, pairs.data[i].key, &size);
       if (size == STAL_UUID_SIZE && memcmp (key, uuid, size) == 0)
-        cache = values->pdata[i];
+        cache = pairs.data[i].value;
     }
   StalImageList *list = g_hash_table_lookup (self->lists, cache);
   if (list || !cache)
@@ -97,7 +89,7 @@ read_shared_cache (StalAddressSpaces *self, const StalKeyedArchive *form, const 
   for (guint i = 0; i < signatures->len; i++)
     {
       const guint8 *data = stal_keyed_get_data (form, signatures->pdata[i], &size);
-      if (g_hash_table_add (seen, (gpointer) data))
+      if (g_hash_table_add (seen, (gpointer) data) && stal_keyed_archive_spend (form, size))
         self->damaged |= !stal_image_list_parse (list, data, size, self->strings);
     }
   return list;
@@ -109,15 +101,14 @@ read_stores (StalAddressSpaces *self, const StalKeyedArchive *form, guint32 run)
 {
   plist_t stores = stal_keyed_look_up_number (
       form, stal_keyed_get_top (form, STORE "manager.symbolstores"), run);
-  g_autoptr (GPtrArray) keys = stal_keyed_dup_keys (form, stores);
-  g_autoptr (GPtrArray) values = stal_keyed_dup_values (form, stores);
+  g_auto (StalKeyedPairs) pairs = stal_keyed_dup_pairs (form, stores);
 
-  for (guint i = 0; i < keys->len; i++)
+  STAL_ARRAY_FOREACH (pair, &pairs)
     {
-      const char *key = stal_keyed_get_string (form, keys->pdata[i]);
+      const char *key = stal_keyed_get_string (form, pair->key);
       const char *dot = key ? strrchr (key, '.') : NULL;
-      StalImageList *images = read_signature (
-          self, form, stal_keyed_get_field (form, values->pdata[i], STORE ".signature"));
+      StalImageList *images =
+          read_signature (self, form, stal_keyed_get_field (form, pair->value, STORE ".signature"));
       gint64 pid;
       if (!images || !dot ||
           !g_ascii_string_to_signed (dot + 1, 10, G_MININT64, G_MAXINT64, &pid, NULL))
@@ -135,15 +126,13 @@ read_old_symbols (StalAddressSpaces *self, const StalKeyedArchive *form, guint32
   plist_t runs = stal_keyed_get_nth (form, stal_keyed_get_top (form, "com.apple.xray.run.data"), 1);
   plist_t by_pid =
       stal_keyed_look_up (form, stal_keyed_look_up_number (form, runs, run), "symbolsByPid");
-  g_autoptr (GPtrArray) keys = stal_keyed_dup_keys (form, by_pid);
-  g_autoptr (GPtrArray) values = stal_keyed_dup_values (form, by_pid);
-  gsize budget = MAX_TEMPLATE_FIELDS;
+  g_auto (StalKeyedPairs) pairs = stal_keyed_dup_pairs (form, by_pid);
 
-  for (guint i = 0; i < keys->len; i++)
+  STAL_ARRAY_FOREACH (pair, &pairs)
     {
-      plist_t object = values->pdata[i];
+      plist_t object = pair->value;
       guint64 pid;
-      if (!object || !stal_keyed_get_number (keys->pdata[i], &pid))
+      if (!object || !stal_keyed_get_number (pair->key, &pid))
         continue;
       StalAddressSpace *space = stal_address_spaces_get (self, (gint64) pid);
       StalImageList *images =
@@ -154,8 +143,7 @@ read_old_symbols (StalAddressSpaces *self, const StalKeyedArchive *form, guint32
         space->images = images;
       if (!space->kernel)
         space->kernel = kernel;
-      space->symbols =
-          stal_template_symbols_new (form, object, self->strings, &budget, &self->damaged);
+      space->symbols = stal_template_symbols_new (form, object, self->strings, &self->damaged);
       g_ptr_array_add (self->symbols, space->symbols);
     }
 }
@@ -167,7 +155,7 @@ stal_address_spaces_init (StalAddressSpaces *self, const StalKeyedArchive *form,
     .by_pid = g_hash_table_new_full (g_int64_hash, g_int64_equal, NULL, free_space),
     .strings = g_string_chunk_new (4096),
     .lists = g_hash_table_new_full (NULL, NULL, NULL, free_list),
-    .symbols = g_ptr_array_new_with_free_func (free_symbols),
+    .symbols = g_ptr_array_new_with_free_func ((GDestroyNotify) stal_template_symbols_free),
   };
   if (!form)
     return;

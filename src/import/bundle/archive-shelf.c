@@ -54,14 +54,21 @@ stal_archive_shelf_free (StalArchiveShelf *self)
   g_free (self);
 }
 
+static gboolean
+is_stopped (StalProgress *progress)
+{
+  return progress && !stal_progress_check (progress, NULL);
+}
+
 /* The number of bytes that it had to read. */
 static gsize
-read_entry (const StalArchiveShelf *self, Entry *entry)
+read_entry (const StalArchiveShelf *self, Entry *entry, StalProgress *progress)
 {
-  if (entry->read)
+  if (entry->read || is_stopped (progress))
     return 0;
-  entry->read = TRUE;
-  g_autoptr (GBytes) bytes = stal_bundle_read (self->bundle, entry->name, G_MAXSIZE, NULL, NULL);
+  g_autoptr (GBytes) bytes =
+      stal_bundle_read (self->bundle, entry->name, G_MAXSIZE, progress, NULL);
+  entry->read = bytes || !is_stopped (progress);
   if (!bytes)
     return 0;
   entry->archive = stal_symbol_archive_new (bytes);
@@ -69,7 +76,8 @@ read_entry (const StalArchiveShelf *self, Entry *entry)
 }
 
 StalSymbolArchive *
-stal_archive_shelf_get (StalArchiveShelf *self, const guint8 uuid[STAL_UUID_SIZE])
+stal_archive_shelf_get (StalArchiveShelf *self, const guint8 uuid[STAL_UUID_SIZE],
+                        StalProgress *progress)
 {
   char name[] = FOLDER "00000000-0000-0000-0000-000000000000" SUFFIX;
   char *at = name + strlen (FOLDER);
@@ -85,18 +93,20 @@ stal_archive_shelf_get (StalArchiveShelf *self, const guint8 uuid[STAL_UUID_SIZE
     return NULL;
   if (!entry->read && self->n_single_reads++ == MAX_SINGLE_READS)
     for (gsize i = 0, total = 0; i < self->entries.len && total < MAX_READ_AHEAD; i++)
-      total += read_entry (self, &self->entries.data[i]);
-  read_entry (self, entry);
+      total += read_entry (self, &self->entries.data[i], progress);
+  read_entry (self, entry, progress);
   return entry->archive;
 }
 
 guint32
-stal_archive_shelf_get_version (StalArchiveShelf *self)
+stal_archive_shelf_get_version (StalArchiveShelf *self, StalProgress *progress)
 {
   for (; self->first_sound < self->entries.len; self->first_sound++)
     {
       Entry *entry = &self->entries.data[self->first_sound];
-      read_entry (self, entry);
+      read_entry (self, entry, progress);
+      if (!entry->read)
+        break;
       if (entry->archive)
         return stal_symbol_archive_get_version (entry->archive);
     }

@@ -9,9 +9,13 @@ typedef struct StalArchiveShelf StalArchiveShelf;
 StalArchiveShelf *stal_archive_shelf_new (StalBundle *bundle);
 void stal_archive_shelf_free (StalArchiveShelf *self);
 
+/* @progress, which may be NULL, can stop the reading. The answer then means nothing, and the
+ * archive is read again when it is next asked for. */
+
 /* NULL if there is none, or it is damaged. */
 StalSymbolArchive *stal_archive_shelf_get (StalArchiveShelf *self,
-                                           const guint8 uuid[STAL_UUID_SIZE]);
+                                           const guint8 uuid[STAL_UUID_SIZE],
+                                           StalProgress *progress);
 /* The format version of the first sound archive, or 0. */
-guint32 stal_archive_shelf_get_version (StalArchiveShelf *self);
+guint32 stal_archive_shelf_get_version (StalArchiveShelf *self, StalProgress *progress);
 void stal_archive_shelf_report (const StalArchiveShelf *self, StalDiagnostics *diagnostics);

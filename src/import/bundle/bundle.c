@@ -3,8 +3,6 @@
 #include "base/error.h"
 #include "base/i18n.h"
 
-#define TEMPLATE "form.template"
-
 static gboolean
 has_child (const char *folder, const char *name)
 {
@@ -18,14 +16,14 @@ is_template (const char *path)
 {
   g_autofree char *name = g_path_get_basename (path);
 
-  return g_str_equal (name, TEMPLATE) && g_file_test (path, G_FILE_TEST_IS_REGULAR);
+  return g_str_equal (name, STAL_BUNDLE_TEMPLATE) && g_file_test (path, G_FILE_TEST_IS_REGULAR);
 }
 
 gboolean
 stal_bundle_recognises (const char *path)
 {
-  return !g_str_equal (path, "-") &&
-         (has_child (path, "corespace") || has_child (path, TEMPLATE) || is_template (path));
+  return !g_str_equal (path, "-") && (has_child (path, "corespace") ||
+                                      has_child (path, STAL_BUNDLE_TEMPLATE) || is_template (path));
 }
 
 char *
@@ -38,7 +36,8 @@ stal_bundle_dup_container_path (const char *path)
 static char *
 dup_root (const char *name)
 {
-  const char *at = strstr (name, g_str_has_suffix (name, TEMPLATE) ? TEMPLATE : "corespace/");
+  const char *at = strstr (
+      name, g_str_has_suffix (name, STAL_BUNDLE_TEMPLATE) ? STAL_BUNDLE_TEMPLATE : "corespace/");
 
   return at && (at == name || at[-1] == '/') ? g_strndup (name, at - name) : NULL;
 }

@@ -5,6 +5,8 @@
 #include "io/container.h"
 #include "io/source.h"
 
+#define STAL_BUNDLE_TEMPLATE "form.template"
+
 typedef struct
 {
   StalContainer *container;

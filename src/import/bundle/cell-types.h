@@ -9,6 +9,7 @@ typedef enum
   STAL_SHAPE_TIME,   /* a number that seldom repeats */
   STAL_SHAPE_DURATION,
   STAL_SHAPE_FIXED_POINT,
+  /* From here on, the bits are a reference. */
   STAL_SHAPE_STRING,
   STAL_SHAPE_NUMBERS,
   STAL_SHAPE_UUID,

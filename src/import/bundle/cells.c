@@ -220,8 +220,7 @@ open_compound (StalCells *self, Cell cell)
     }
   else if (about->shape != STAL_SHAPE_HALVES)
     {
-      if (!stal_pools_get_typed_array (self->run->pools, cell.bits, &compound.array) ||
-          compound.array.len % 2 != 0)
+      if (!stal_pools_get_typed_array (self->run->pools, cell.bits, &compound.array))
         return FALSE;
       compound.n_parts = compound.array.len / 2;
     }
@@ -291,13 +290,19 @@ begin_cell (StalCells *self, Cell cell)
   StalValue value = stal_int_map_get (&cell.codec->values, cell.bits);
 
   if (value != STAL_NONE || is_empty (cell))
-    stal_array_push (&self->parts, value);
-  else if (cell.codec->about->shape >= STAL_SHAPE_RECORD)
-    return open_compound (self, cell);
-  else if (make_leaf (self, cell, &value))
-    remember (self, cell, value);
-  else
+    {
+      stal_array_push (&self->parts, value);
+      return TRUE;
+    }
+  /* What a cell refers to can be of any size. */
+  if (cell.codec->about->shape >= STAL_SHAPE_STRING &&
+      !stal_progress_check (self->values->import->progress, NULL))
     return FALSE;
+  if (cell.codec->about->shape >= STAL_SHAPE_RECORD)
+    return open_compound (self, cell);
+  if (!make_leaf (self, cell, &value))
+    return FALSE;
+  remember (self, cell, value);
   return TRUE;
 }
 

@@ -12,7 +12,8 @@ StalCells *stal_cells_new (const StalBundleRun *run, StalValues *values);
 void stal_cells_free (StalCells *self);
 
 StalCellCodec *stal_cells_get_codec (StalCells *self, const char *type);
-/* FALSE if a reference leads nowhere, or to something of another shape than the type has. */
+/* FALSE if a reference leads nowhere, or to something of another shape than the type has; or if
+ * stopped. */
 gboolean stal_cells_read (StalCells *self, StalCellCodec *codec, guint64 bits, StalValue *value);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (StalCells, stal_cells_free)

@@ -106,21 +106,19 @@ stal_form_names_new (const StalKeyedArchive *form, guint32 run)
   StalFormNames *self = g_new0 (StalFormNames, 1);
 
   self->strings = stal_string_pool_new ();
-  if (!form)
-    return self;
+
   plist_t data = find_run (form, run);
   plist_t by_tid = stal_keyed_look_up (form, data, "threadsByTID");
   g_autoptr (GPtrArray) processes =
       stal_keyed_dup_values (form, stal_keyed_look_up (form, data, "processDatas"));
-  g_autoptr (GPtrArray) tids = stal_keyed_dup_keys (form, by_tid);
-  g_autoptr (GPtrArray) threads = stal_keyed_dup_values (form, by_tid);
+  g_auto (StalKeyedPairs) threads = stal_keyed_dup_pairs (form, by_tid);
   guint64 tid;
 
   for (guint i = 0; i < processes->len; i++)
     read_process (self, form, processes->pdata[i]);
-  for (guint i = 0; i < tids->len; i++)
-    if (stal_keyed_get_number (tids->pdata[i], &tid))
-      read_thread (self, form, tid, threads->pdata[i]);
+  STAL_ARRAY_FOREACH (thread, &threads)
+    if (stal_keyed_get_number (thread->key, &tid))
+      read_thread (self, form, tid, thread->value);
   return self;
 }
 

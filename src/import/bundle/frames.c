@@ -111,7 +111,8 @@ find_site (StalFrames *self, gint64 pid, guint64 address)
   guint32 site = stal_int_map_get (&self->spaces.data[space], address);
   if (site == STAL_NONE)
     {
-      stal_symbolizer_look_up (self->run->symbolizer, pid, address, &self->symbols);
+      stal_symbolizer_look_up (self->run->symbolizer, pid, address, &self->symbols,
+                               self->import->progress);
       site = add_site (self);
       stal_int_map_set (&self->spaces.data[space], address, site);
     }
@@ -190,7 +191,7 @@ add_location (StalFrames *self, guint64 location, StalCode *stack)
       if (!stal_bundle_run_get_uuid (self->run, location >> 32, uuid))
         return FALSE;
       stal_symbolizer_look_up_offset (self->run->symbolizer, uuid, (guint32) location,
-                                      &self->symbols);
+                                      &self->symbols, self->import->progress);
       site = add_site (self);
       stal_int_map_set (&self->sites_by_location, location, site);
     }

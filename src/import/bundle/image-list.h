@@ -1,7 +1,6 @@
 /* Where the code of each binary lay in a process: what a template calls a signature. */
 #pragma once
 
-#include "import/bundle/symbol-bytes.h"
 #include "import/bundle/symbolizer.h"
 
 /* One segment of code. */

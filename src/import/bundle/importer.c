@@ -8,7 +8,6 @@
 #include "import/instruments/samples.h"
 #include "import/load.h"
 
-#define TEMPLATE "form.template"
 #define RAW_SAMPLES "time-sample"
 /* A longer table of mere moments is raw material, and is left to the Tables page. */
 #define MAX_INSTANTS 10000
@@ -45,8 +44,9 @@ read_form (Loader *self, GError **error)
 {
   g_autoptr (GError) fault = NULL;
 
-  if (stal_bundle_has (self->bundle, TEMPLATE))
-    self->form = stal_bundle_read_archive (self->bundle, TEMPLATE, self->import->progress, &fault);
+  if (stal_bundle_has (self->bundle, STAL_BUNDLE_TEMPLATE))
+    self->form = stal_bundle_read_archive (self->bundle, STAL_BUNDLE_TEMPLATE,
+                                           self->import->progress, &fault);
   if (fault)
     stal_diagnostics_warn (
         self->import->diagnostics,
@@ -294,6 +294,10 @@ describe_run (const Loader *self)
 
   if (self->form)
     stal_form_describe_run (self->form, self->run->number, import);
+  if (self->form && stal_keyed_archive_is_spent (self->form))
+    stal_diagnostics_warn (import->diagnostics,
+                           _ ("The recording’s form.template repeats its parts too often to be "
+                              "read whole, so names may be missing. Copy the recording again."));
   STAL_ARRAY_FOREACH (process, &stal_builder_peek (import->builder)->processes)
     {
       const char *path = stal_symbolizer_get_executable (symbolizer, process->pid);

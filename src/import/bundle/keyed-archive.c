@@ -4,27 +4,51 @@
 #include "base/i18n.h"
 #include "import/bundle/plist-bounds.h"
 
+/* Reading costs about the bytes that it goes through, which for real files is a few times their
+ * size. */
+#define BUDGET_PER_BYTE 64
+#define MAX_BUDGET ((gint64) 1 << 28)
+#define MEMBER_COST 8
+
 struct StalKeyedArchive
 {
   plist_t root;
   GPtrArray *objects; /* libplist finds an array's element by walking to it */
+  gint64 *budget;     /* negative once spent; apart, since getters change it */
 };
 
-static plist_t
-get_member (plist_t dictionary, const char *key)
+gboolean
+stal_keyed_archive_is_spent (const StalKeyedArchive *self)
 {
-  return plist_get_node_type (dictionary) == PLIST_DICT ? plist_dict_get_item (dictionary, key)
-                                                        : NULL;
+  return *self->budget < 0;
+}
+
+gboolean
+stal_keyed_archive_spend (const StalKeyedArchive *self, gsize size)
+{
+  *self->budget = MAX (*self->budget - (gint64) size, -1);
+  return !stal_keyed_archive_is_spent (self);
+}
+
+/* libplist walks to a dictionary's key too. */
+static plist_t
+get_member (const StalKeyedArchive *self, plist_t dictionary, const char *key)
+{
+  return plist_get_node_type (dictionary) == PLIST_DICT &&
+                 stal_keyed_archive_spend (self, plist_dict_get_size (dictionary))
+             ? plist_dict_get_item (dictionary, key)
+             : NULL;
 }
 
 static GPtrArray *
-list_elements (plist_t array)
+list_elements (const StalKeyedArchive *self, plist_t array)
 {
   GPtrArray *elements = g_ptr_array_new ();
   plist_array_iter iter = NULL;
   plist_t element = NULL;
 
-  if (plist_get_node_type (array) != PLIST_ARRAY)
+  if (plist_get_node_type (array) != PLIST_ARRAY ||
+      !stal_keyed_archive_spend (self, (gsize) plist_array_get_size (array) * MEMBER_COST))
     return elements;
   plist_array_new_iter (array, &iter);
   for (plist_array_next_item (array, iter, &element); element;
@@ -39,9 +63,11 @@ stal_keyed_archive_new (GBytes *bytes, GError **error)
 {
   g_autoptr (StalKeyedArchive) self = g_new0 (StalKeyedArchive, 1);
 
+  self->budget = g_new (gint64, 1);
+  *self->budget = MIN ((gint64) g_bytes_get_size (bytes) * BUDGET_PER_BYTE, MAX_BUDGET);
   if (stal_plist_is_bounded (bytes))
     plist_from_bin (g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes), &self->root);
-  self->objects = list_elements (get_member (self->root, "$objects"));
+  self->objects = list_elements (self, get_member (self, self->root, "$objects"));
   if (self->objects->len > 0)
     return g_steal_pointer (&self);
   g_set_error (error, STAL_ERROR, STAL_ERROR_DAMAGED, _ ("It is no readable keyed archive."));
@@ -53,6 +79,7 @@ stal_keyed_archive_free (StalKeyedArchive *self)
 {
   g_ptr_array_unref (self->objects);
   plist_free (self->root);
+  g_free (self->budget);
   g_free (self);
 }
 
@@ -70,13 +97,13 @@ resolve (const StalKeyedArchive *self, plist_t node)
 plist_t
 stal_keyed_get_field (const StalKeyedArchive *self, plist_t object, const char *key)
 {
-  return resolve (self, get_member (object, key));
+  return resolve (self, get_member (self, object, key));
 }
 
 plist_t
 stal_keyed_get_top (const StalKeyedArchive *self, const char *key)
 {
-  return stal_keyed_get_field (self, get_member (self->root, "$top"), key);
+  return stal_keyed_get_field (self, get_member (self, self->root, "$top"), key);
 }
 
 plist_t
@@ -88,36 +115,47 @@ stal_keyed_get_nth (const StalKeyedArchive *self, plist_t object, guint64 n)
   return stal_keyed_get_field (self, object, key);
 }
 
-const char *
-stal_keyed_get_class (const StalKeyedArchive *self, plist_t object)
+static const char *
+get_class (const StalKeyedArchive *self, plist_t object)
 {
-  const char *name = stal_keyed_get_string (
+  return stal_keyed_get_string (
       self,
       stal_keyed_get_field (self, stal_keyed_get_field (self, object, "$class"), "$classname"));
-
-  return name ? name : "";
 }
 
-/* Every second positional field from @first. One pass, since libplist searches a dictionary
- * linearly and this one may have a field for each of thousands of threads. */
-static void
-set_positional (const StalKeyedArchive *self, plist_t object, guint first, GPtrArray *members)
+/* Up to @count positional fields, @step apart from @first. One pass, since an object may have
+ * thousands. */
+static GPtrArray *
+list_positional (const StalKeyedArchive *self, plist_t object, guint first, guint step,
+                 guint64 count)
 {
+  GPtrArray *members = g_ptr_array_new ();
+  guint size = plist_get_node_type (object) == PLIST_DICT ? plist_dict_get_size (object) : 0;
   plist_dict_iter iter = NULL;
 
+  if (size == 0 || !stal_keyed_archive_spend (self, (gsize) size * MEMBER_COST))
+    return members;
+  g_ptr_array_set_size (members, (int) MIN (count, size));
   plist_dict_new_iter (object, &iter);
-  for (guint left = plist_dict_get_size (object); left > 0; left--)
+  for (guint left = size; left > 0; left--)
     {
       g_autofree char *key = NULL;
       plist_t value = NULL;
       guint64 n;
       plist_dict_next_item (object, iter, &key, &value);
-      if (key && key[0] == '$' &&
+      if (key && stal_keyed_archive_spend (self, strlen (key)) && key[0] == '$' &&
           g_ascii_string_to_unsigned (key + 1, 10, first, G_MAXUINT32, &n, NULL) &&
-          (n - first) % 2 == 0 && (n - first) / 2 < members->len)
-        members->pdata[(n - first) / 2] = resolve (self, value);
+          (n - first) % step == 0 && (n - first) / step < members->len)
+        members->pdata[(n - first) / step] = resolve (self, value);
     }
   free (iter);
+  return members;
+}
+
+GPtrArray *
+stal_keyed_dup_fields (const StalKeyedArchive *self, plist_t object)
+{
+  return list_positional (self, object, 0, 1, G_MAXUINT64);
 }
 
 /* @field of an NS collection, or every second positional field from @first of an
@@ -125,17 +163,14 @@ set_positional (const StalKeyedArchive *self, plist_t object, guint first, GPtrA
 static GPtrArray *
 list_members (const StalKeyedArchive *self, plist_t object, const char *field, guint first)
 {
-  GPtrArray *members = list_elements (get_member (object, field));
   guint64 count = 0;
 
+  if (g_strcmp0 (get_class (self, object), "XRIntKeyedDictionary") == 0 &&
+      stal_keyed_get_number (stal_keyed_get_nth (self, object, 0), &count))
+    return list_positional (self, object, first, 2, count);
+  GPtrArray *members = list_elements (self, get_member (self, object, field));
   for (guint i = 0; i < members->len; i++)
     members->pdata[i] = resolve (self, members->pdata[i]);
-  if (g_str_equal (stal_keyed_get_class (self, object), "XRIntKeyedDictionary") &&
-      stal_keyed_get_number (stal_keyed_get_nth (self, object, 0), &count))
-    {
-      g_ptr_array_set_size (members, (int) MIN (count, plist_dict_get_size (object)));
-      set_positional (self, object, first, members);
-    }
   return members;
 }
 
@@ -145,27 +180,34 @@ stal_keyed_dup_values (const StalKeyedArchive *self, plist_t object)
   return list_members (self, object, "NS.objects", 2);
 }
 
-GPtrArray *
-stal_keyed_dup_keys (const StalKeyedArchive *self, plist_t object)
+StalKeyedPairs
+stal_keyed_dup_pairs (const StalKeyedArchive *self, plist_t object)
 {
+  g_autoptr (GPtrArray) keys = list_members (self, object, "NS.keys", 1);
   g_autoptr (GPtrArray) values = stal_keyed_dup_values (self, object);
-  GPtrArray *keys = list_members (self, object, "NS.keys", 1);
+  StalKeyedPairs pairs = { 0 };
 
-  g_ptr_array_set_size (keys, (int) values->len);
-  return keys;
+  for (guint i = 0; i < MIN (keys->len, values->len); i++)
+    stal_array_push (&pairs, (StalKeyedPair){ keys->pdata[i], values->pdata[i] });
+  return pairs;
+}
+
+void
+stal_keyed_pairs_clear (StalKeyedPairs *self)
+{
+  stal_array_clear (self);
 }
 
 static plist_t
 look_up (const StalKeyedArchive *self, plist_t dictionary, const char *text, guint64 number)
 {
-  g_autoptr (GPtrArray) keys = stal_keyed_dup_keys (self, dictionary);
-  g_autoptr (GPtrArray) values = stal_keyed_dup_values (self, dictionary);
+  g_auto (StalKeyedPairs) pairs = stal_keyed_dup_pairs (self, dictionary);
   guint64 key;
 
-  for (guint i = 0; i < keys->len; i++)
-    if (text ? g_strcmp0 (stal_keyed_get_string (self, keys->pdata[i]), text) == 0
-             : stal_keyed_get_number (keys->pdata[i], &key) && key == number)
-      return values->pdata[i];
+  STAL_ARRAY_FOREACH (pair, &pairs)
+    if (text ? g_strcmp0 (stal_keyed_get_string (self, pair->key), text) == 0
+             : stal_keyed_get_number (pair->key, &key) && key == number)
+      return pair->value;
   return NULL;
 }
 
@@ -188,14 +230,18 @@ stal_keyed_get_string (const StalKeyedArchive *self, plist_t object)
                      ? stal_keyed_get_field (self, object, "NS.string")
                      : object;
 
-  return plist_get_node_type (text) == PLIST_STRING ? plist_get_string_ptr (text, NULL) : NULL;
+  uint64_t length = 0;
+  const char *string =
+      plist_get_node_type (text) == PLIST_STRING ? plist_get_string_ptr (text, &length) : NULL;
+
+  return string && stal_keyed_archive_spend (self, length) ? string : NULL;
 }
 
 const guint8 *
 stal_keyed_get_data (const StalKeyedArchive *self, plist_t object, gsize *size)
 {
   plist_t wrapped = stal_keyed_get_field (
-      self, object, get_member (object, "NS.data") ? "NS.data" : "NS.uuidbytes");
+      self, object, get_member (self, object, "NS.data") ? "NS.data" : "NS.uuidbytes");
   plist_t node = wrapped ? wrapped : object;
   uint64_t length = 0;
   const char *data =

@@ -3,7 +3,6 @@
 #include "base/error.h"
 #include "base/i18n.h"
 #include "import/bundle/store-layout.h"
-#include "io/little-endian.h"
 #include "io/xml-scanner.h"
 
 #define ARRAYS_MAGIC 0x01234567

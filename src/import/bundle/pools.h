@@ -2,6 +2,7 @@
 #pragma once
 
 #include "import/bundle/bundle.h"
+#include "io/little-endian.h"
 
 typedef struct StalPools StalPools;
 
@@ -28,10 +29,7 @@ gboolean stal_pools_get_typed_array (const StalPools *self, guint64 reference,
 static inline guint64
 stal_pool_array_get (StalPoolArray array, gsize index)
 {
-  guint64 value;
-
-  memcpy (&value, array.data + index * sizeof value, sizeof value);
-  return GUINT64_FROM_LE (value);
+  return stal_read_le64 (array.data + index * sizeof (guint64));
 }
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (StalPools, stal_pools_free)

@@ -10,7 +10,7 @@
 #define MAX_SCANNED_COLUMNS 7
 
 /* Returns whether the row was of use. */
-typedef gboolean (*ScanFunc) (StalBundleRun *self, const guint64 *cells);
+typedef gboolean (*ScanFunc) (StalBundleRun *self, const guint64 *cells, StalProgress *progress);
 
 static guint32
 find_column (const StalStore *store, const char *mnemonic)
@@ -30,7 +30,7 @@ scan (StalBundleRun *self, const StalStore *store, const char *const *mnemonics,
   guint32 columns[MAX_SCANNED_COLUMNS];
   guint64 cells[MAX_SCANNED_COLUMNS];
   guint n = 0;
-  gboolean is_all_ones, was_of_use = FALSE;
+  gboolean was_of_use = FALSE;
 
   for (; mnemonics[n]; n++)
     {
@@ -43,8 +43,8 @@ scan (StalBundleRun *self, const StalStore *store, const char *const *mnemonics,
   for (gsize row = 0; rows && row < store->n_rows; row++)
     {
       for (guint i = 0; i < n; i++)
-        cells[i] = stal_store_get_cell (store, rows, row, columns[i], &is_all_ones);
-      was_of_use |= func (self, cells);
+        cells[i] = stal_store_get_cell (store, rows, row, columns[i], NULL);
+      was_of_use |= func (self, cells, progress);
     }
   return was_of_use;
 }
@@ -95,13 +95,13 @@ note_name (StalBundleRun *self, StalIntMap *names, guint64 owner, guint64 string
 }
 
 static gboolean
-note_process (StalBundleRun *self, const guint64 *cells)
+note_process (StalBundleRun *self, const guint64 *cells, StalProgress *progress)
 {
   return note_name (self, &self->process_names, cells[0], cells[1]);
 }
 
 static gboolean
-note_thread (StalBundleRun *self, const guint64 *cells)
+note_thread (StalBundleRun *self, const guint64 *cells, StalProgress *progress)
 {
   return note_name (self, &self->thread_names, (guint32) cells[0], cells[0] >> 32);
 }
@@ -141,7 +141,7 @@ read_names (StalBundleRun *self, StalProgress *progress)
 }
 
 static gboolean
-note_image (StalBundleRun *self, const guint64 *cells)
+note_image (StalBundleRun *self, const guint64 *cells, StalProgress *progress)
 {
   guint64 process = 0;
 
@@ -150,7 +150,7 @@ note_image (StalBundleRun *self, const guint64 *cells)
     return FALSE;
   guint64 uuid[] = { GUINT64_TO_LE (cells[4]), GUINT64_TO_LE (cells[5]) };
   stal_symbolizer_add_image (self->symbolizer, stal_bundle_run_get_pid (self, process),
-                             (const guint8 *) uuid, cells[6]);
+                             (const guint8 *) uuid, cells[6], progress);
   return TRUE;
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/i18n.h"
+#include "base/sort.h"
 #include "import/bundle/store-layout.h"
 #include "io/little-endian.h"
 
@@ -53,8 +54,7 @@ free_store (gpointer data)
 static int
 compare_runs (const void *a, const void *b)
 {
-  return (*(const guint32 *) a > *(const guint32 *) b) -
-         (*(const guint32 *) a < *(const guint32 *) b);
+  return STAL_COMPARE (*(const guint32 *) a, *(const guint32 *) b);
 }
 
 StalIds
@@ -178,7 +178,7 @@ stal_store_list (const StalBundle *bundle, guint32 run, GPtrArray *faults, StalP
   g_autoptr (GPtrArray) listings = read_listings (bundle, run, progress);
   g_autoptr (GPtrArray) stores = g_ptr_array_new_with_free_func (free_store);
 
-  for (guint i = 0; i < listings->len; i++)
+  for (guint i = 0; i < listings->len && (!progress || stal_progress_check (progress, NULL)); i++)
     {
       Listing *listing = listings->pdata[i];
       StalStore *store = g_new0 (StalStore, 1);

@@ -34,6 +34,6 @@ GPtrArray *stal_store_list (const StalBundle *bundle, guint32 run, GPtrArray *fa
 /* Inflates the rows: exactly n_rows times row_size bytes. They are not always in time order. */
 GBytes *stal_store_read_rows (const StalStore *self, const StalBundle *bundle,
                               StalProgress *progress, GError **error);
-/* A cell's bits. @is_all_ones says whether all are set, which mostly means empty. */
+/* A cell's bits. @is_all_ones, unless NULL, says whether all are set, which mostly means empty. */
 guint64 stal_store_get_cell (const StalStore *self, const guint8 *rows, gsize row, guint column,
                              gboolean *is_all_ones);

@@ -3,7 +3,7 @@
 #include "base/int-map.h"
 #include "base/sort.h"
 #include "import/bundle/apple-spelling.h"
-#include "import/bundle/symbol-bytes.h"
+#include "io/little-endian.h"
 
 #define HEADER_SIZE 0x60
 #define LAST_SIBLING 0x40000000

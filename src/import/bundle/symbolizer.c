@@ -37,10 +37,10 @@ stal_symbolizer_free (StalSymbolizer *self)
 
 void
 stal_symbolizer_add_image (StalSymbolizer *self, gint64 pid, const guint8 uuid[STAL_UUID_SIZE],
-                           guint64 load_address)
+                           guint64 load_address, StalProgress *progress)
 {
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->mutex);
-  const StalSymbolArchive *archive = stal_archive_shelf_get (self->shelf, uuid);
+  const StalSymbolArchive *archive = stal_archive_shelf_get (self->shelf, uuid, progress);
   StalImageSegment segment = { .start = load_address,
                                .load_address = load_address,
                                .name = "__TEXT" };
@@ -55,9 +55,10 @@ stal_symbolizer_add_image (StalSymbolizer *self, gint64 pid, const guint8 uuid[S
 }
 
 static guint64
-get_instruction (StalSymbolizer *self, guint64 stored)
+get_instruction (StalSymbolizer *self, guint64 stored, StalProgress *progress)
 {
-  return stored > 0 && stal_archive_shelf_get_version (self->shelf) >= FIRST_VERSION_PLUS_ONE
+  return stored > 0 &&
+                 stal_archive_shelf_get_version (self->shelf, progress) >= FIRST_VERSION_PLUS_ONE
              ? stored - 1
              : stored;
 }
@@ -93,7 +94,8 @@ append_frames (StalSymbolArchive *archive, guint64 offset, const StalSymbol *pla
 }
 
 void
-stal_symbolizer_look_up (StalSymbolizer *self, gint64 pid, guint64 address, StalSymbols *frames)
+stal_symbolizer_look_up (StalSymbolizer *self, gint64 pid, guint64 address, StalSymbols *frames,
+                         StalProgress *progress)
 {
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->mutex);
   StalAddressSpace *space = stal_address_spaces_get (&self->spaces, pid);
@@ -101,8 +103,9 @@ stal_symbolizer_look_up (StalSymbolizer *self, gint64 pid, guint64 address, Stal
   guint64 start = 0;
   guint64 size;
   const StalImageSegment *segment = stal_address_space_find (
-      space, space->symbols ? address : get_instruction (self, address), &within);
-  StalSymbolArchive *archive = segment ? stal_archive_shelf_get (self->shelf, segment->uuid) : NULL;
+      space, space->symbols ? address : get_instruction (self, address, progress), &within);
+  StalSymbolArchive *archive =
+      segment ? stal_archive_shelf_get (self->shelf, segment->uuid, progress) : NULL;
   StalSymbol place = { .offset = address };
 
   if (segment)
@@ -119,13 +122,13 @@ stal_symbolizer_look_up (StalSymbolizer *self, gint64 pid, guint64 address, Stal
 
 void
 stal_symbolizer_look_up_offset (StalSymbolizer *self, const guint8 uuid[STAL_UUID_SIZE],
-                                guint64 offset, StalSymbols *frames)
+                                guint64 offset, StalSymbols *frames, StalProgress *progress)
 {
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->mutex);
-  StalSymbolArchive *archive = stal_archive_shelf_get (self->shelf, uuid);
+  StalSymbolArchive *archive = stal_archive_shelf_get (self->shelf, uuid, progress);
   StalSymbol place = {
     .image_path = stal_address_spaces_find_path (&self->spaces, uuid),
-    .offset = get_instruction (self, offset),
+    .offset = get_instruction (self, offset, progress),
   };
 
   if (!place.image_path)

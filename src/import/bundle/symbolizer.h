@@ -1,7 +1,8 @@
 /* Names the addresses of one run of a bundle, from its symbol archives or its old-style template.
  *
  * An archive is read when an address first falls in its image. It knows nothing of the model, so
- * that tables which are opened after the load can use it too, from any thread. */
+ * that tables which are opened after the load can use it too, from any thread. A @progress may be
+ * NULL; if it stops the reading of an archive, that call's result means nothing. */
 #pragma once
 
 #include "base/array.h"
@@ -9,6 +10,7 @@
 #include "model/diagnostics.h"
 
 #define STAL_UUID_SIZE 16
+#define STAL_SEGMENT_NAME_SIZE 16
 
 /* The strings are as stored, so possibly mangled and no valid UTF-8, and last as long as the
  * symbolizer. */
@@ -31,14 +33,14 @@ void stal_symbolizer_free (StalSymbolizer *self);
 
 /* For a bundle with no form.template, whose images are known only from its kdebug rows. */
 void stal_symbolizer_add_image (StalSymbolizer *self, gint64 pid, const guint8 uuid[STAL_UUID_SIZE],
-                                guint64 load_address);
+                                guint64 load_address, StalProgress *progress);
 
 /* Appends the frames at @address, as a stack stores it: at least one, inlined ones first. */
 void stal_symbolizer_look_up (StalSymbolizer *self, gint64 pid, guint64 address,
-                              StalSymbols *frames);
+                              StalSymbols *frames, StalProgress *progress);
 /* The same for an offset in the image with @uuid. */
 void stal_symbolizer_look_up_offset (StalSymbolizer *self, const guint8 uuid[STAL_UUID_SIZE],
-                                     guint64 offset, StalSymbols *frames);
+                                     guint64 offset, StalSymbols *frames, StalProgress *progress);
 
 /* The path of the process's main executable, or NULL. */
 const char *stal_symbolizer_get_executable (StalSymbolizer *self, gint64 pid);

@@ -54,11 +54,10 @@ static guint32 *
 dup_time_order (const Reader *self, guint32 column)
 {
   g_auto (StalNumbers) times = { 0 };
-  gboolean is_all_ones;
 
   for (gsize row = 0; column != STAL_NONE && row < self->store->n_rows; row++)
-    stal_array_push (
-        &times, (gint64) stal_store_get_cell (self->store, self->rows, row, column, &is_all_ones));
+    stal_array_push (&times,
+                     (gint64) stal_store_get_cell (self->store, self->rows, row, column, NULL));
   if (times.len == 0 || stal_is_sorted (times.data, times.len))
     return NULL;
   return stal_sort_order (times.data, times.len,
@@ -93,24 +92,27 @@ read_rows (const Reader *self, StalStoredTable *table, GError **error)
   g_autofree guint32 *order =
       dup_time_order (self, stal_recording_find_time_column (self->recording, table));
 
-  stal_array_reserve (&table->cells, table->n_rows * table->columns.len);
+  StalProgress *progress = self->recording->import->progress;
+
+  /* The cells grow row by row, so that the check of memory comes in time. */
   for (gsize i = 0; i < table->n_rows; i++)
     {
       gsize row = order ? order[i] : i;
-      if (i % ROWS_PER_CHECK == 0 &&
-          !stal_progress_check (self->recording->import->progress, error))
+      if (i % ROWS_PER_CHECK == 0 && !stal_progress_check (progress, error))
         return FALSE;
+      stal_array_reserve (&table->cells, table->cells.len + table->columns.len);
       for (guint column = 0; column < table->columns.len; column++)
         if (!read_cell (self, row, column, &table->cells.data[table->cells.len++]))
           {
-            g_set_error (error, STAL_ERROR, STAL_ERROR_DAMAGED,
-                         _ ("The “%s” cell of row %s is damaged, or stored in an unknown way."),
-                         table->columns.data[column].mnemonic,
-                         stal_format_count ((gint64) row + 1).text);
+            if (stal_progress_check (progress, error))
+              g_set_error (error, STAL_ERROR, STAL_ERROR_DAMAGED,
+                           _ ("The “%s” cell of row %s is damaged, or stored in an unknown way."),
+                           table->columns.data[column].mnemonic,
+                           stal_format_count ((gint64) row + 1).text);
             return FALSE;
           }
     }
-  return TRUE;
+  return stal_progress_check (progress, error);
 }
 
 static gboolean

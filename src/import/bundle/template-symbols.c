@@ -37,45 +37,7 @@ typedef struct
 {
   const StalKeyedArchive *form;
   GStringChunk *strings;
-  gsize *budget;
 } Reader;
-
-/* The positional fields of @object, in one pass: libplist finds each key by walking to it, and an
- * object can have thousands. Empty once the budget is spent. */
-static GPtrArray *
-list_fields (const Reader *reader, plist_t object)
-{
-  GPtrArray *fields = g_ptr_array_new ();
-  guint size = plist_get_node_type (object) == PLIST_DICT ? plist_dict_get_size (object) : 0;
-  plist_dict_iter iter = NULL;
-
-  if (size == 0 || size > *reader->budget)
-    return fields;
-  *reader->budget -= size;
-  g_ptr_array_set_size (fields, (int) size);
-  /* The archive follows a reference only as a field, so each becomes that of a small object. */
-  plist_t holder = plist_new_dict ();
-  plist_dict_new_iter (object, &iter);
-  for (guint i = 0; i < size; i++)
-    {
-      char *key = NULL;
-      plist_t value = NULL;
-      guint64 position;
-      plist_dict_next_item (object, iter, &key, &value);
-      if (plist_get_node_type (value) == PLIST_UID)
-        {
-          plist_dict_set_item (holder, "field", plist_copy (value));
-          value = stal_keyed_get_field (reader->form, holder, "field");
-        }
-      if (key && key[0] == '$' &&
-          g_ascii_string_to_unsigned (key + 1, 10, 0, size - 1, &position, NULL))
-        fields->pdata[position] = value;
-      free (key);
-    }
-  free (iter);
-  plist_free (holder);
-  return fields;
-}
 
 static gboolean
 get_number (const GPtrArray *fields, guint64 position, guint64 *number)
@@ -100,7 +62,7 @@ copy_string (const Reader *reader, plist_t object)
 static gboolean
 read_function (StalTemplateSymbols *self, const Reader *reader, plist_t object)
 {
-  g_autoptr (GPtrArray) fields = list_fields (reader, object);
+  g_autoptr (GPtrArray) fields = stal_keyed_dup_fields (reader->form, object);
   guint64 count;
   guint64 start;
   guint64 size;
@@ -137,14 +99,13 @@ read_function (StalTemplateSymbols *self, const Reader *reader, plist_t object)
 
 StalTemplateSymbols *
 stal_template_symbols_new (const StalKeyedArchive *form, plist_t object, GStringChunk *strings,
-                           gsize *budget, gboolean *damaged)
+                           gboolean *damaged)
 {
   StalTemplateSymbols *self = g_new0 (StalTemplateSymbols, 1);
   Reader reader = { .form = form, .strings = strings };
   guint64 count;
 
-  reader.budget = budget;
-  g_autoptr (GPtrArray) fields = list_fields (&reader, object);
+  g_autoptr (GPtrArray) fields = stal_keyed_dup_fields (form, object);
   if (!get_count (fields, &count))
     {
       *damaged = TRUE;

@@ -6,15 +6,11 @@
 typedef struct StalTemplateSymbols StalTemplateSymbols;
 
 /* Reads a PFTPersistentSymbols, with its strings in @strings. Sets @damaged if it has to skip some.
- * Objects can be shared, so that a small file lists many: each field that is read uses up one of
- * @budget. */
+ */
 StalTemplateSymbols *stal_template_symbols_new (const StalKeyedArchive *form, plist_t object,
-                                                GStringChunk *strings, gsize *budget,
-                                                gboolean *damaged);
+                                                GStringChunk *strings, gboolean *damaged);
 void stal_template_symbols_free (StalTemplateSymbols *self);
 
 /* Sets what is known of @frame, except its offset. An image path that it has already stays. */
 void stal_template_symbols_look_up (const StalTemplateSymbols *self, guint64 address,
                                     StalSymbol *frame);
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (StalTemplateSymbols, stal_template_symbols_free)

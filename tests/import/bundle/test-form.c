@@ -1,6 +1,8 @@
 #include "import/bundle/form.h"
+#include "support/bundles.h"
 #include "support/keyed-archives.h"
 #include "support/test.h"
+#include "support/traces.h"
 
 #define PAIRS(...) stal_test_plist_pairs (__VA_ARGS__, NULL)
 #define TEXT plist_new_string
@@ -17,8 +19,8 @@ list_of (StalTestArchive *archive, plist_t *elements)
 #define LIST(archive, ...) list_of (archive, (plist_t[]){ __VA_ARGS__, NULL })
 
 /* A form whose only run, 2, has the @pairs. */
-static StalKeyedArchive *
-finish_form (StalTestArchive *archive, plist_t pairs)
+static GBytes *
+write_form (StalTestArchive *archive, plist_t pairs)
 {
   plist_t numbers = LIST (archive, plist_new_uint (2), TEXT ("x"), plist_new_uint (2),
                           plist_new_uint (G_MAXUINT64));
@@ -28,7 +30,13 @@ finish_form (StalTestArchive *archive, plist_t pairs)
   plist_dict_set_item (
       archive->top, "com.apple.xray.run.data",
       stal_test_archive_object (archive, "XRRunListData", PAIRS ("$0", numbers, "$1", runs)));
-  g_autoptr (GBytes) bytes = stal_test_archive_finish (archive);
+  return stal_test_archive_finish (archive);
+}
+
+static StalKeyedArchive *
+finish_form (StalTestArchive *archive, plist_t pairs)
+{
+  g_autoptr (GBytes) bytes = write_form (archive, pairs);
   return stal_keyed_archive_new (bytes, NULL);
 }
 
@@ -130,4 +138,30 @@ STAL_TEST (values_of_the_wrong_kind_say_nothing)
         ck_assert_ptr_null (trace->facts[fact]);
       ck_assert_int_le (trace->duration_ns, 1);
     }
+}
+
+STAL_TEST (an_object_that_is_listed_over_and_over_is_given_up_with_a_warning)
+{
+  StalTestArchive a = stal_test_archive_new ();
+  g_autofree char *name = g_strnfill (100000, 'x');
+  plist_t process = stal_test_archive_dictionary (
+      &a, PAIRS ("_pid", plist_new_uint (7), "displayName", TEXT (name)));
+  plist_t processes = plist_new_array ();
+  StalTestBundle *bundle = stal_test_bundle_new (0);
+
+  for (int i = 0; i < 2000; i++)
+    plist_array_append_item (processes, plist_copy (process));
+  plist_free (process);
+  g_autoptr (GBytes) form =
+      write_form (&a, PAIRS ("processDatas", stal_test_archive_array (&a, processes)));
+  stal_test_bundle_start_run (bundle, 2);
+  stal_test_bundle_table (bundle, "things", "time:SampleTimestamp@time", STAL_CELLS (1000));
+  g_autoptr (GHashTable) members = stal_test_bundle_finish (bundle);
+  stal_test_members_set (members, "form.template", g_bytes_get_data (form, NULL),
+                         g_bytes_get_size (form));
+  g_autoptr (StalTraceRef) trace =
+      stal_test_try_load (stal_test_write_zip ("a.zip", members, FALSE), NULL);
+  g_autofree char *warnings = stal_test_join_warnings (trace);
+
+  stal_assert_contains (warnings, "repeats its parts too often");
 }

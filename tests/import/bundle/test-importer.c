@@ -1,4 +1,6 @@
 #include "base/error.h"
+#include "import/bundle/cells.h"
+#include "import/instruments/recording.h"
 #include "import/load.h"
 #include "support/bundles.h"
 #include "support/scratch.h"
@@ -342,4 +344,32 @@ STAL_TEST (if_every_table_was_skipped_the_message_says_why)
                           STAL_CELLS (0, 10, 999));
   g_autoptr (GHashTable) members = stal_test_bundle_finish (bundle);
   check_refusal (members, "table[@schema=\"swift-task-state\"]");
+}
+
+/* One cell can list a million stacks. */
+STAL_TEST (reading_stops_inside_a_row)
+{
+  StalTestBundle *written = stal_test_bundle_new (0);
+  stal_test_bundle_start_run (written, 1);
+  guint64 stack = stal_test_bundle_backtrace (written, stal_test_bundle_process (written, PID),
+                                              STAL_CELLS (BASE));
+  g_autoptr (GHashTable) members = stal_test_bundle_finish (written);
+  g_autoptr (StalContainer) zip =
+      stal_container_open (stal_test_write_zip ("a.zip", members, FALSE), NULL, NULL);
+  g_autoptr (StalBundle) bundle = stal_bundle_new (zip, NULL);
+  g_autoptr (StalProgress) progress = stal_progress_new ();
+  g_autoptr (GPtrArray) stores = g_ptr_array_new ();
+  g_autoptr (StalBundleRun) run = stal_bundle_run_open (bundle, NULL, 1, stores, progress, NULL);
+  g_autoptr (StalBuilder) builder = stal_builder_new ();
+  StalImport import = { builder, stal_builder_get_strings (builder), .progress = progress };
+  StalRecording *recording = stal_recording_new (&import);
+  g_autoptr (StalCells) cells = stal_cells_new (run, &recording->values);
+  StalCellCodec *codec = stal_cells_get_codec (cells, "Backtrace");
+  StalValue value;
+
+  g_cancellable_cancel (stal_progress_get_cancellable (progress));
+  ck_assert (!stal_cells_read (cells, codec, stack, &value));
+  g_cancellable_reset (stal_progress_get_cancellable (progress));
+  ck_assert (stal_cells_read (cells, codec, stack, &value));
+  stal_recording_end_load (recording);
 }

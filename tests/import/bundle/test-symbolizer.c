@@ -135,7 +135,7 @@ look_up (StalSymbolizer *symbolizer, gint64 pid, guint64 address)
 {
   StalSymbols frames = { 0 };
 
-  stal_symbolizer_look_up (symbolizer, pid, address, &frames);
+  stal_symbolizer_look_up (symbolizer, pid, address, &frames, NULL);
   return stal_test_take_frames (&frames);
 }
 
@@ -146,7 +146,7 @@ look_up_offset (StalSymbolizer *symbolizer, guint8 id, guint64 offset)
   guint8 uuid[STAL_UUID_SIZE];
 
   memset (uuid, id, sizeof uuid);
-  stal_symbolizer_look_up_offset (symbolizer, uuid, offset, &frames);
+  stal_symbolizer_look_up_offset (symbolizer, uuid, offset, &frames, NULL);
   return stal_test_take_frames (&frames);
 }
 
@@ -216,9 +216,9 @@ STAL_TEST (announced_images_stand_in_for_a_template)
   memset (uuid, 0xaa, sizeof uuid);
   write_archive (0xaa, 7, 0);
   g_autoptr (StalSymbolizer) symbolizer = open_run (NULL);
-  stal_symbolizer_add_image (symbolizer, 7, uuid, 0x50000);
+  stal_symbolizer_add_image (symbolizer, 7, uuid, 0x50000, NULL);
   stal_assert_taken_str (look_up (symbolizer, 7, 0x50601), "Run tool+600");
-  stal_symbolizer_add_image (symbolizer, 7, uuid, 0x30000);
+  stal_symbolizer_add_image (symbolizer, 7, uuid, 0x30000, NULL);
   stal_assert_taken_str (look_up (symbolizer, 7, 0x30601), "Run tool+600");
   stal_assert_taken_str (look_up (symbolizer, 7, 0x31601), "? +31601");
 }
@@ -284,4 +284,18 @@ STAL_TEST (an_old_template_holds_its_own_symbols)
   stal_assert_taken_str (look_up (symbolizer, 7, 0x600), "? +600");
   g_autofree char *warnings = dup_warnings (symbolizer);
   stal_assert_contains (warnings, "in form.template is damaged");
+}
+
+STAL_TEST (an_archive_that_was_stopped_is_not_damaged_and_is_read_later)
+{
+  g_autoptr (StalProgress) progress = stal_progress_new ();
+  StalSymbols frames = { 0 };
+
+  write_archive (0xaa, 7, 0);
+  g_autoptr (StalSymbolizer) symbolizer = open_process (0);
+  g_cancellable_cancel (stal_progress_get_cancellable (progress));
+  stal_symbolizer_look_up (symbolizer, 7, 0x10200, &frames, progress);
+  stal_assert_taken_str (stal_test_take_frames (&frames), "? /tool+200");
+  stal_assert_taken_str (dup_warnings (symbolizer), "");
+  stal_assert_taken_str (look_up (symbolizer, 7, 0x10200), "main /tool+1ff");
 }
