@@ -160,25 +160,15 @@ static const Rule function_rules[] = {
 };
 
 /* Other people's code that is linked or inlined into the user's. What these call back is the
- * user's again. */
+ * user's again. They count only where no rule above does. */
 static const Rule embedded_rules[] = {
   /* The C library. */
-  { "_IO_", STAL_CATEGORY_SYSTEM },
   { "IO_validate_vtable", STAL_CATEGORY_SYSTEM },
   { "new_do_write", STAL_CATEGORY_SYSTEM },
-  { "_dl_", STAL_CATEGORY_SYSTEM },
-  { "__pthread_", STAL_CATEGORY_SYSTEM },
   { "___pthread_", STAL_CATEGORY_SYSTEM },
   { "__condvar_", STAL_CATEGORY_SYSTEM },
   { "__stdio_", STAL_CATEGORY_SYSTEM },
   { "__printf", STAL_CATEGORY_SYSTEM },
-  { "__vfprintf", STAL_CATEGORY_SYSTEM },
-  { "__memc", STAL_CATEGORY_SYSTEM },
-  { "__memmove", STAL_CATEGORY_SYSTEM },
-  { "__memset", STAL_CATEGORY_SYSTEM },
-  { "__strc", STAL_CATEGORY_SYSTEM },
-  { "__strlen", STAL_CATEGORY_SYSTEM },
-  { "__strn", STAL_CATEGORY_SYSTEM },
   /* The C++ library's members, which debugging information names without their class. */
   { "_M_", STAL_CATEGORY_LIBRARY },
   { "_S_", STAL_CATEGORY_LIBRARY },
@@ -192,12 +182,8 @@ static const Rule embedded_rules[] = {
   { "rayon_core::", STAL_CATEGORY_LIBRARY },
   { "tokio::", STAL_CATEGORY_LIBRARY },
   { "mio::", STAL_CATEGORY_LIBRARY },
-  /* Node, and the stubs that HotSpot generates. */
-  { "node::", STAL_CATEGORY_RUNTIME },
-  { "uv__", STAL_CATEGORY_RUNTIME },
-  { "uv_run", STAL_CATEGORY_RUNTIME },
+  /* The stubs that HotSpot generates. */
   { "call_stub", STAL_CATEGORY_RUNTIME },
-  { "StubRoutines", STAL_CATEGORY_RUNTIME },
   { "itable stub", STAL_CATEGORY_RUNTIME },
   { "vtable stub", STAL_CATEGORY_RUNTIME },
 };

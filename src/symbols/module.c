@@ -7,9 +7,11 @@ span_identifier (const char *text)
 {
   gsize length = 0;
 
+  if (g_ascii_isdigit (*text))
+    return 0;
   while (g_ascii_isalnum (text[length]) || text[length] == '_' || (guchar) text[length] >= 0x80)
     length++;
-  return g_ascii_isdigit (*text) ? 0 : length;
+  return length;
 }
 
 /* Whether the first @length bytes of @text are one of the @words, which have spaces around them. */
@@ -172,9 +174,13 @@ stal_module_dup_script_path (const char *name, const char *source_path)
     return NULL;
   g_autofree char *path = g_strdup (space + 1);
   /* The line and the column. */
-  for (char *colon;
-       (colon = strrchr (path, ':')) && g_ascii_isdigit (colon[1]) && !strchr (colon, '/');)
-    *colon = '\0';
+  for (char *at = path + strlen (path); at > path && at[-1] != '/'; at--)
+    if (at[-1] == ':')
+      {
+        if (!g_ascii_isdigit (*at))
+          break;
+        at[-1] = '\0';
+      }
   return is_script (path) ? g_steal_pointer (&path) : NULL;
 }
 

@@ -1,5 +1,6 @@
 #include "support/test.h"
 #include "support/traces.h"
+#include "symbols/module.h"
 
 /* @frames are lines of `perf script` without their addresses, each perhaps with a source line. */
 static void
@@ -80,4 +81,17 @@ STAL_TEST (slice_names_are_not_taken_for_code)
   STAL_ARRAY_FOREACH (function, &trace->functions)
     ck_assert_str_eq (function->short_name, function->name);
   stal_trace_unref (trace);
+}
+
+/* A pass over the name for each of its bytes would take hours. */
+STAL_TEST (long_runs_of_digits_and_positions_take_one_pass)
+{
+  g_autofree char *digits = g_strnfill (4 << 20, '1');
+  g_autofree char *swift = g_strconcat (digits, " App.f() -> ()", NULL);
+  g_autoptr (GString) script = g_string_new ("JS:f app.js");
+
+  stal_assert_taken_str (stal_module_dup_swift (swift, ""), "App");
+  while (script->len < 8 << 20)
+    g_string_append (script, ":1");
+  stal_assert_taken_str (stal_module_dup_script_path (script->str, ""), "app.js");
 }
