@@ -13,3 +13,4 @@ suites += {'deep-copy': {'sources': files('test-deep-copy.c'), 'dependencies': [
 suites += {'variants': {'sources': files('test-variants.c'), 'dependencies': [exercise_dep]}}
 suites += {'roles': {'sources': files('test-roles.c'), 'dependencies': [profiles_dep]}}
 suites += {'groups': {'sources': files('test-groups.c')}}
+suites += {'stopping': {'sources': files('test-stopping.c')}}

@@ -5,6 +5,7 @@
 #include "import/instruments/swift-signposts.h"
 
 #define POINTS_OF_INTEREST_RANK (-1)
+#define EDGES_PER_CHECK 65536
 
 /* Of two tables that hold a signpost the earlier counts, so Instruments' own pairing comes first,
  * and the tables without a category come last. */
@@ -107,6 +108,12 @@ compare_edges (gconstpointer a, gconstpointer b, gpointer data G_GNUC_UNUSED)
   return STAL_COMPARE (((const Edge *) a)->slice.start, ((const Edge *) b)->slice.start);
 }
 
+static gboolean
+is_stopped (const Reader *self, gsize edge)
+{
+  return edge % EDGES_PER_CHECK == 0 && !stal_progress_check (self->import->progress, NULL);
+}
+
 /* An End closes the latest Begin with its key. */
 static void
 pair_edges (Reader *self)
@@ -117,6 +124,8 @@ pair_edges (Reader *self)
   g_qsort_with_data (edges, (int) self->edges.len, sizeof *edges, compare_edges, NULL);
   for (guint32 i = 0; i < self->edges.len; i++)
     {
+      if (is_stopped (self, i))
+        break;
       guint64 key = get_pairing_key (&edges[i].row);
       guint32 open = stal_int_map_get (&latest, key);
       if (open == STAL_NONE)
@@ -141,9 +150,9 @@ pair_edges (Reader *self)
             _ ("Signposts that end without having begun were left off the timeline"),
             STAL_PLACE_NONE, 0);
     }
-  STAL_ARRAY_FOREACH (edge, &self->edges)
-    if (edge->is_begin)
-      add_signpost (self, &edge->row, edge->slice, TRUE);
+  for (gsize i = 0; i < self->edges.len && !is_stopped (self, i); i++)
+    if (edges[i].is_begin)
+      add_signpost (self, &edges[i].row, edges[i].slice, TRUE);
   stal_array_clear (&self->edges);
 }
 

@@ -38,18 +38,25 @@ may_be_executable (const char *name)
          !g_str_has_suffix (name, ".dylib") && !g_str_has_suffix (name, ".dll");
 }
 
-/* The program comes first, though some writers put libraries before it. */
+/* Mappings share paths, which may be long, so each is looked at once. The program comes first,
+ * though some writers put libraries before it. */
 static void
-add_mapping (StalPprofCode *self, StalByteReader entry)
+add_mapping (StalPprofCode *self, StalByteReader entry, StalIntMap *binaries_by_path)
 {
   StalImport *import = self->message->import;
   guint64 values[MAPPING_FILE + 1];
 
   stal_pprof_read_numbers (self->message, entry, values, G_N_ELEMENTS (values));
   StalStringId path = stal_pprof_get_string (self->message, values[MAPPING_FILE]);
-  StalLibraryId binary = path == STAL_STRING_EMPTY ? STAL_NONE : stal_import_binary (import, path);
+  StalLibraryId binary = stal_int_map_get (binaries_by_path, path);
+  gboolean is_new = binary == STAL_NONE && path != STAL_STRING_EMPTY;
+  if (is_new)
+    {
+      binary = stal_import_binary (import, path);
+      stal_int_map_set (binaries_by_path, path, binary);
+    }
   stal_array_push (&self->binaries, binary);
-  if (binary == STAL_NONE || import->executables.len > 0)
+  if (!is_new || import->executables.len > 0)
     return;
   const char *name = stal_builder_peek (import->builder)->libraries.data[binary].name;
   if (may_be_executable (name))
@@ -62,9 +69,11 @@ add_mapping (StalPprofCode *self, StalByteReader entry)
 void
 stal_pprof_code_init (StalPprofCode *self, StalPprofMessage *message)
 {
+  g_auto (StalIntMap) binaries_by_path = { 0 };
+
   self->message = message;
   STAL_ARRAY_FOREACH (entry, &message->lists[STAL_PPROF_MAPPING].entries)
-    add_mapping (self, *entry);
+    add_mapping (self, *entry, &binaries_by_path);
   STAL_ARRAY_FOREACH (entry, &message->lists[STAL_PPROF_FUNCTION].entries)
     {
       guint64 values[FUNCTION_FILE + 1];

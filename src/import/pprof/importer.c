@@ -8,6 +8,7 @@
 
 /* One byte can name a location with any number of inlined frames. This keeps a load linear. */
 #define MAX_FRAMES_PER_BYTE 64
+#define FRAMES_PER_CHECK 65536
 
 enum
 {
@@ -73,6 +74,10 @@ intern_stack (Reader *self, StalSample *sample, GError **error)
                        MAX_FRAMES_PER_BYTE);
           return FALSE;
         }
+      /* One record can hold most of them. */
+      if (self->frames_left % FRAMES_PER_CHECK < location->n_frames &&
+          !stal_progress_check (self->message->import->progress, error))
+        return FALSE;
       self->frames_left -= location->n_frames;
       for (guint32 frame = location->n_frames; frame > 0; frame--)
         sample->stack = stal_stacks_intern (stacks, sample->stack,

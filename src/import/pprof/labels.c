@@ -1,5 +1,8 @@
 #include "import/pprof/labels.h"
 
+/* Any number of samples can share one text, so a long one is not read as a number. */
+#define MAX_DIGITS 32
+
 enum
 {
   LABEL_KEY = 1,
@@ -35,7 +38,7 @@ stal_pprof_read_label (StalPprofMessage *message, StalByteReader label, StalPpro
 
   const char *text = stal_pprof_get_text (message, values[LABEL_TEXT]);
   guint64 number = values[LABEL_NUMBER];
-  if (*text && !(g_ascii_isdigit (*text) &&
+  if (*text && !(g_ascii_isdigit (*text) && strnlen (text, MAX_DIGITS) < MAX_DIGITS &&
                  g_ascii_string_to_unsigned (text, 10, 0, G_MAXINT64, &number, NULL)))
     identity->name = stal_pprof_get_string (message, values[LABEL_TEXT]);
   else if (number > 0 && number <= G_MAXINT64)

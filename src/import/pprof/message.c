@@ -99,8 +99,11 @@ stal_pprof_message_read (StalPprofMessage *self, StalSource *source, GError **er
     return FALSE;
   StalByteReader reader = { self->bytes.data, self->bytes.data + self->bytes.len };
 
+  guint16 count = 0;
   for (StalPprofField field; stal_pprof_next_field (&reader, &field);)
     {
+      if (++count == 0 && !stal_progress_check (self->import->progress, error))
+        return FALSE;
       if (field.is_delimited && field.number <= STAL_PPROF_STRING &&
           field.number != STAL_PPROF_SAMPLE)
         add_entry (self, &field);

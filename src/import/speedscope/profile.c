@@ -5,6 +5,7 @@
 
 /* Those of STAL_FRACTION_SCALE. */
 #define FRACTION_DECIMALS 3
+#define TURNS_PER_CHECK 65536
 
 typedef struct
 {
@@ -31,6 +32,9 @@ typedef struct
   StalIds stacks;    /* the trace's, for each of the file's */
   gint64 first_time; /* of the profiles in a unit of time, or STAL_NO_TIME */
 
+  guint n_turns;
+  gboolean is_stopped;
+
   /* Of the profile being added. */
   Unit unit;
   StalThreadId thread;
@@ -44,6 +48,15 @@ static void
 count (const Adder *self, const char *what)
 {
   stal_diagnostics_count (self->file->import->diagnostics, what, STAL_PLACE_NONE, 0);
+}
+
+/* For each turn of a loop over the file. */
+static gboolean
+is_stopped (Adder *self)
+{
+  if (self->n_turns++ % TURNS_PER_CHECK == 0)
+    self->is_stopped = !stal_progress_check (self->file->import->progress, NULL);
+  return self->is_stopped;
 }
 
 static gboolean
@@ -136,7 +149,7 @@ add_samples (Adder *self, const StalSpeedscopeProfile *profile)
   if (profile->has_weights && profile->samples.len != profile->weights.len)
     count (self,
            _ ("Profiles whose samples and weights differ in number were cut to the shorter list"));
-  for (gsize i = 0; i < length; i++)
+  for (gsize i = 0; i < length && !is_stopped (self); i++)
     {
       guint32 stack = profile->samples.data[i];
       gint64 weight = 1;
@@ -218,6 +231,8 @@ add_events (Adder *self, const StalSpeedscopeProfile *profile)
   self->stack = STAL_STACK_ROOT;
   STAL_ARRAY_FOREACH (event, &profile->events)
     {
+      if (is_stopped (self))
+        break;
       if (!convert (self, event->at, &at))
         {
           count (self, _ ("Events without a usable “at” were skipped"));
@@ -277,6 +292,8 @@ stal_speedscope_add_profiles (const StalSpeedscopeFile *file)
 
   STAL_ARRAY_FOREACH (stack, &file->stacks)
     {
+      if (is_stopped (&self))
+        break;
       StalStackId parent =
           stack->parent < self.stacks.len ? self.stacks.data[stack->parent] : STAL_STACK_ROOT;
       stal_array_push (&self.stacks,

@@ -74,13 +74,16 @@ stal_v8_nodes_add_samples (StalV8Nodes *self, StalImport *import, StalThreadId t
 
   if (length == 0)
     return;
-  g_autofree guint32 *order = stal_sort_order (times->data, length, NULL);
+  g_autofree guint32 *order =
+      stal_sort_order (times->data, length, stal_progress_get_cancellable (import->progress));
   StalMeasureId measure = stal_builder_intern_measure (
       import->builder, "cpu-time", STAL_UNIT_NANOSECONDS, STAL_MEASURE_CPU_TIME);
   /* V8 samples by the wall clock, whether or not the thread runs. */
   stal_builder_set_measure_meaning (import->builder, measure, STAL_MEANS_PRESENCE, 0);
   for (gsize i = 0; i < length; i++)
     {
+      if ((guint16) i == 0 && !stal_progress_check (import->progress, NULL))
+        return;
       /* Just past the limit is enough for the builder to refuse it. */
       gint64 time = CLAMP (times->data[order[i]], -STAL_TIME_LIMIT - 1, STAL_TIME_LIMIT + 1);
       gint64 next = i + 1 < length ? times->data[order[i + 1]] : end;

@@ -1,7 +1,7 @@
 #include "import/v8/profile.h"
 
 #include "base/i18n.h"
-#include "import/functions.h"
+#include "import/v8/call-frame.h"
 #include "import/v8/nodes.h"
 #include "io/json-value.h"
 
@@ -11,19 +11,10 @@ typedef struct
   gint64 count;
 } Hits;
 
-/* Positions are from 1, or 0 if unknown. */
-typedef struct
-{
-  StalStringId name;
-  StalStringId url;
-  guint32 line;
-  guint32 column;
-} CallFrame;
-
 /* A node of the old form whose end has not come yet. */
 typedef struct
 {
-  CallFrame frame;
+  StalV8CallFrame frame;
   Hits hits;
   gsize first_child; /* among the ids of the nodes that wait for their parent's */
 } OpenNode;
@@ -32,7 +23,7 @@ struct StalV8Profile
 {
   StalImport *import;
   StalV8Nodes nodes;
-  StalIntMap places; /* for each function, a hash of the line and column where it was first seen */
+  StalIntMap places;
   StalNumbers lists[STAL_V8_N_LISTS];
   STAL_ARRAY (Hits) hits;
   gint64 start;          /* or STAL_NO_TIME */
@@ -62,93 +53,13 @@ stal_v8_profile_free (StalV8Profile *self)
   g_free (self);
 }
 
-/* From 1, or 0 if unknown. */
-static guint32
-read_position (const StalJsonValue *value, gint64 first)
-{
-  gint64 number;
-
-  return stal_json_get_fixed (value, 0, &number) && number >= first && number < G_MAXINT32
-             ? number + 1 - first
-             : 0;
-}
-
-/* Functions of one script that have no name, or the same name, are told apart by their place. */
-static StalFunctionId
-intern_placed (StalV8Profile *self, StalStringId name, StalLibraryId script, guint32 line,
-               guint32 column)
-{
-  StalImport *import = self->import;
-  const char *text =
-      name == STAL_STRING_EMPTY ? "(anonymous)" : stal_string_pool_get (import->strings, name);
-
-  if (name != STAL_STRING_EMPTY)
-    {
-      StalFunctionId function = stal_import_function (import, name, script, 0);
-      guint32 place = stal_hash_mix (line, column) & G_MAXINT32;
-      if (stal_int_map_get (&self->places, function) == STAL_NONE)
-        stal_int_map_set (&self->places, function, place);
-      if (stal_int_map_get (&self->places, function) == place)
-        return function;
-    }
-  g_autofree char *placed = line == 0     ? g_strdup (text)
-                            : column == 0 ? g_strdup_printf ("%s:%u", text, line)
-                                          : g_strdup_printf ("%s:%u:%u", text, line, column);
-  return stal_import_function (import, stal_string_pool_add (import->strings, placed, -1), script,
-                               0);
-}
-
-static StalFunctionId
-intern_call_frame (StalV8Profile *self, CallFrame frame)
-{
-  static const char *const states[] = { "(idle)", "(program)", "(garbage collector)", NULL };
-  StalImport *import = self->import;
-  const char *name = stal_string_pool_get (import->strings, frame.name);
-
-  if (g_str_equal (name, "(root)"))
-    return STAL_NONE;
-  if (g_strv_contains (states, name))
-    return stal_import_function (import, frame.name, STAL_NONE, STAL_FUNCTION_PLACEHOLDER);
-  StalFunctionId function = intern_placed (
-      self, frame.name,
-      frame.url == STAL_STRING_EMPTY ? STAL_NONE : stal_import_binary (import, frame.url),
-      frame.line, frame.column);
-  if (frame.url != STAL_STRING_EMPTY)
-    stal_builder_set_function_source (import->builder, function, frame.url);
-  else if (frame.line == 0 && frame.name != STAL_STRING_EMPTY)
-    stal_builder_set_function_category (import->builder, function, STAL_CATEGORY_RUNTIME);
-  return function;
-}
-
 static void
-define_node (StalV8Profile *self, CallFrame frame, Hits hits)
+define_node (StalV8Profile *self, StalV8CallFrame frame, Hits hits)
 {
-  stal_v8_nodes_define (&self->nodes, hits.id, intern_call_frame (self, frame));
+  stal_v8_nodes_define (&self->nodes, hits.id,
+                        stal_v8_call_frame_intern (frame, self->import, &self->places));
   if (hits.count > 0)
     stal_array_push (&self->hits, hits);
-}
-
-static CallFrame
-read_call_frame (StalV8Profile *self, const StalJsonValue *frame)
-{
-  enum
-  {
-    NAME,
-    URL,
-    LINE,
-    COLUMN,
-    N_KEYS
-  };
-  static const StalJsonKey keys[] = { STAL_JSON_KEY ("functionName"), STAL_JSON_KEY ("url"),
-                                      STAL_JSON_KEY ("lineNumber"),
-                                      STAL_JSON_KEY ("columnNumber") };
-  StalStringPool *strings = self->import->strings;
-  StalJsonValue members[N_KEYS];
-
-  stal_json_get_members (frame, keys, N_KEYS, members);
-  return (CallFrame){ stal_json_intern (&members[NAME], strings),
-                      stal_json_intern (&members[URL], strings), read_position (&members[LINE], 0),
-                      read_position (&members[COLUMN], 0) };
 }
 
 /* A number that cannot be read is 0, which keeps samples and deltas in step. */
@@ -207,7 +118,7 @@ stal_v8_profile_read_nodes (StalV8Profile *self, StalJsonScanner *scanner)
           continue;
         }
       has_frames |= members[FRAME].type == STAL_JSON_OBJECT;
-      define_node (self, read_call_frame (self, &members[FRAME]),
+      define_node (self, stal_v8_call_frame_read (&members[FRAME], self->import->strings),
                    (Hits){ id, stal_json_get_fixed (&members[HITS], 0, &hits) ? hits : 0 });
       if (stal_json_get_fixed (&members[PARENT], 0, &parent))
         stal_v8_nodes_link (&self->nodes, parent, id);
@@ -252,7 +163,7 @@ read_head_member (StalV8Profile *self, OpenNode *node, const StalJsonValue *key,
     *(member == NAME ? &node->frame.name : &node->frame.url) =
         stal_json_intern (&value, self->import->strings);
   else if (member == LINE || member == COLUMN)
-    *(member == LINE ? &node->frame.line : &node->frame.column) = read_position (&value, 1);
+    *(member == LINE ? &node->frame.line : &node->frame.column) = stal_v8_read_position (&value, 1);
   else if ((member == ID || member == HITS) && stal_json_get_fixed (&value, 0, &number))
     *(member == ID ? &node->hits.id : &node->hits.count) = number;
   return FALSE;

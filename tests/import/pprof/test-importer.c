@@ -147,3 +147,22 @@ STAL_TEST (negative_values_sort_by_size_and_keep_their_sign)
   ck_assert_str_eq (stal_test_json_at (json, "/functions/0/self"), "-50000000");
   json_object_put (json);
 }
+
+/* A pass over the text for each use would take hours. */
+STAL_TEST (a_long_text_may_be_shared_by_many_mappings_and_labels)
+{
+  g_autofree char *digits = g_strnfill (1 << 22, '1');
+  g_autoptr (GString) fields = g_string_append (g_string_new ("\x32\x80\x80\x80\x02"), digits);
+
+  for (int id = 1 << 14; id < 1 << 17; id++)
+    g_string_append_printf (
+        fields,
+        "\x1a\x06\x08%c%c%c\x28\x0b"                                /* a mapping of that path */
+        "\x12\x0c\x08\x07\x10\x01\x10\x01\x1a\x04\x08\x0a\x10\x0b", /* a record with it for a tid */
+        (id & 0x7f) | 0x80, (id >> 7 & 0x7f) | 0x80, id >> 14);
+  g_autoptr (StalTraceRef) trace = load_with (fields->str);
+
+  stal_assert_taken_str (stal_test_join_warnings (trace), "");
+  ck_assert_int_eq (trace->measures.data[0].total, 4 + (7 << 14));
+  ck_assert_uint_eq (trace->threads.len, 3);
+}
