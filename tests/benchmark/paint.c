@@ -79,7 +79,9 @@ measure (const StalTrace *trace, const char *title, const char *folder)
   g_autoptr (StalCanvas) canvas = stal_canvas_new ("Sans", 1);
   g_auto (StalTrackRows) rows = { 0 };
   cairo_surface_t *surface = cairo_image_surface_create (CAIRO_FORMAT_RGB24, WIDTH, HEIGHT);
-  StalScene scene = { .trace = trace, .state = state, .width = WIDTH };
+  g_autoptr (StalUsage) usage = stal_usage_new (trace, stal_track_layout_get_measure (trace, state),
+                                                &state->operations, state->function, NULL, NULL);
+  StalScene scene = { .trace = trace, .state = state, .usage = usage, .width = WIDTH };
   double times[MAX_ZOOMS * N_PLACES];
   gsize n_times = 0;
 
