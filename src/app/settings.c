@@ -1,7 +1,13 @@
 #include "app/settings.h"
 
+#include "app/compat.h"
 #include "app/data-files.h"
+#include "base/i18n.h"
 #include "config.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <unistd.h>
 
 #define COLOR_SCHEME "color-scheme"
 #define WINDOW_WIDTH "window-width"
@@ -10,6 +16,7 @@
 #define TIMELINE_SHARE "timeline-share"
 #define INSPECTOR_WIDTH "inspector-width"
 
+#define ROOM_BYTES 65536
 #define MAX_PIXELS 16384
 #define DIVIDER_PIXELS 1
 /* A width chosen on a large screen must leave room for the page on a small one. */
@@ -59,6 +66,53 @@ get_settings (void)
   return settings;
 }
 
+/* The errno that says why there is no room beside the settings, or 0. */
+static int
+try_room (void)
+{
+  int fd = open (g_get_user_config_dir (), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0600);
+  int code = fd < 0 ? errno : posix_fallocate (fd, 0, ROOM_BYTES);
+
+  if (fd >= 0)
+    close (fd);
+  return code == ENOSPC || code == EDQUOT || code == EFBIG ? code : 0;
+}
+
+static void
+tell_once (int code)
+{
+  static gboolean was_told;
+  GtkWindow *window =
+      gtk_application_get_active_window (GTK_APPLICATION (g_application_get_default ()));
+  g_autofree char *message = g_strdup_printf (
+      _ ("The settings cannot be saved: %s. Make room on the disk to keep later changes."),
+      g_strerror (code));
+
+  if (was_told)
+    return;
+  was_told = TRUE;
+  if (window && gtk_widget_get_mapped (GTK_WIDGET (window)))
+    stal_compat_show_message (window, _ ("Disk Is Full"), message);
+  else
+    g_printerr ("%s\n", message);
+}
+
+/* GSettings reports no failure, and on a full disk its keyfile backend loses every setting. */
+static void
+save (const char *key, GVariant *value)
+{
+  g_autoptr (GVariant) wanted = g_variant_ref_sink (value);
+  g_autoptr (GVariant) stored = g_settings_get_user_value (get_settings (), key);
+
+  if (stored && g_variant_equal (stored, wanted))
+    return;
+  int code = try_room ();
+  if (code)
+    tell_once (code);
+  else
+    g_settings_set_value (get_settings (), key, wanted);
+}
+
 static gboolean
 apply_color_scheme (GSimpleAction *action, GVariant *name)
 {
@@ -86,7 +140,7 @@ static void
 choose_color_scheme (GSimpleAction *action, GVariant *name)
 {
   if (apply_color_scheme (action, name) && get_settings ())
-    g_settings_set_value (get_settings (), COLOR_SCHEME, name);
+    save (COLOR_SCHEME, name);
 }
 
 static void
@@ -118,9 +172,9 @@ save_window_size (GtkWindow *window)
   int width, height;
 
   gtk_window_get_default_size (window, &width, &height);
-  g_settings_set_int (get_settings (), WINDOW_WIDTH, CLAMP (width, 1, MAX_PIXELS));
-  g_settings_set_int (get_settings (), WINDOW_HEIGHT, CLAMP (height, 1, MAX_PIXELS));
-  g_settings_set_boolean (get_settings (), WINDOW_MAXIMIZED, gtk_window_is_maximized (window));
+  save (WINDOW_WIDTH, g_variant_new_int32 (CLAMP (width, 1, MAX_PIXELS)));
+  save (WINDOW_HEIGHT, g_variant_new_int32 (CLAMP (height, 1, MAX_PIXELS)));
+  save (WINDOW_MAXIMIZED, g_variant_new_boolean (gtk_window_is_maximized (window)));
 }
 
 void
@@ -162,11 +216,10 @@ save_divider (GtkPaned *paned)
   int length = get_length (paned);
 
   if (divides_height (paned))
-    g_settings_set_double (get_settings (), TIMELINE_SHARE,
-                           (double) CLAMP (position, 1, length) / length);
+    save (TIMELINE_SHARE, g_variant_new_double ((double) CLAMP (position, 1, length) / length));
   else
-    g_settings_set_int (get_settings (), INSPECTOR_WIDTH,
-                        CLAMP (length - DIVIDER_PIXELS - position, 0, MAX_PIXELS));
+    save (INSPECTOR_WIDTH,
+          g_variant_new_int32 (CLAMP (length - DIVIDER_PIXELS - position, 0, MAX_PIXELS)));
 }
 
 static void

@@ -6,6 +6,7 @@ window_tests = [
   'operations',
   'paste',
   'drop',
+  'endings',
   'compare',
   'profile',
   'frames',
