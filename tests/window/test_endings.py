@@ -1,6 +1,7 @@
 """The window when memory or the disk is full, when its files change, and when it closes early."""
 
 import gzip
+import json
 import os
 import re
 import resource
@@ -85,8 +86,12 @@ class EndingsTest(unittest.TestCase):
         self.quit()
 
     def test_an_export_that_waits_for_memory_does_not_prevent_quitting(self):
-        self.open("".join(f"main;a{n % 400};b{n // 400};leaf 1\n" for n in range(160000)), "main")
-        self.leave_memory(30 * MB)
+        slices = [("main", 0, 10**6), ("long" * 25000, 1, 10**5),
+                  *((f"f{n}", 2 * n + 2, 1) for n in range(20000))]
+        # The long name is on every line of the export, which comes to 2 GB.
+        self.open(json.dumps([{"ph": "X", "pid": 1, "tid": 1, "name": name, "ts": ts, "dur": dur}
+                              for name, ts, dur in slices]), "main")
+        self.leave_memory(80 * MB)
         self.export("export-folded", "stacks")
         self.expect("needs more memory than is free")
         self.quit()
