@@ -73,15 +73,8 @@ release_callers (GTask *task)
 }
 
 void
-stal_load_async (GListModel *files, guint32 run, StalProgress *progress, GAsyncReadyCallback done,
-                 gpointer data)
-{
-  stal_load_with_view_async (files, run, NULL, progress, done, data);
-}
-
-void
-stal_load_with_view_async (GListModel *files, guint32 run, StalRecall *recall,
-                           StalProgress *progress, GAsyncReadyCallback done, gpointer data)
+stal_load_async (GListModel *files, guint32 run, StalRecall *recall, StalProgress *progress,
+                 GAsyncReadyCallback done, gpointer data)
 {
   g_autoptr (GTask) task = g_task_new (NULL, stal_progress_get_cancellable (progress), done, data);
   Load *load = g_new (Load, 1);

@@ -5,12 +5,10 @@
 #include "base/progress.h"
 #include "model/trace.h"
 
-/* Cancel through @progress. @files holds GFiles. */
-void stal_load_async (GListModel *files, guint32 run, StalProgress *progress,
+/* Cancel through @progress. @files holds GFiles. Takes @recall, and works out in it the view to
+ * show, unless it is NULL. */
+void stal_load_async (GListModel *files, guint32 run, StalRecall *recall, StalProgress *progress,
                       GAsyncReadyCallback done, gpointer data);
-/* The same, and works out the view to show. Takes @recall. */
-void stal_load_with_view_async (GListModel *files, guint32 run, StalRecall *recall,
-                                StalProgress *progress, GAsyncReadyCallback done, gpointer data);
 const StalRecall *stal_load_get_recall (GAsyncResult *result);
 const StalTrace *stal_load_finish (GAsyncResult *result, GError **error);
 /* The files that were asked for, except that a bundle's folder stands for its form.template. */

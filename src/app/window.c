@@ -231,7 +231,7 @@ start_loading (StalWindow *self, GListModel *files, guint32 run, StalViewFile *v
   self->progress = stal_progress_new ();
   self->progress_timer = g_timeout_add (PROGRESS_INTERVAL_MS, show_progress, self);
   show_progress (self);
-  stal_load_with_view_async (files, run, stal_recall_new (view), self->progress, on_loaded, self);
+  stal_load_async (files, run, stal_recall_new (view), self->progress, on_loaded, self);
 }
 
 static void

@@ -55,7 +55,8 @@ class LimitTest(unittest.TestCase):
 
     def test_a_compression_bomb(self):
         blanks = gzip.compress(b" " * 2**24)
-        self.assert_refused(gzip.compress(b'{"traceEvents":[') + blanks * 1000, "limit of 500 times its size")
+        self.assert_refused(gzip.compress(b'{"traceEvents":[') + blanks * 1000,
+                            "limit of 500 times its size")
 
     def test_a_trace_too_large_for_memory(self):
         events = "".join(f'{{"ph":"X","name":"f","pid":1,"tid":1,"ts":{n},"dur":1}},'

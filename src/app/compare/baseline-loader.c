@@ -91,7 +91,7 @@ stal_baseline_loader_start (StalBaselineLoader *self, GListModel *files, guint32
   stop (self);
   self->progress = stal_progress_new ();
   self->timer = g_timeout_add (PROGRESS_INTERVAL_MS, announce, self);
-  stal_load_async (files, run, self->progress, on_loaded, self);
+  stal_load_async (files, run, NULL, self->progress, on_loaded, self);
   announce (self);
 }
 
