@@ -150,6 +150,14 @@ stal_blame_is_vague (StalBlame self)
   return self.role != STAL_ROLE_LOCK || self.habit == STAL_WAITS_THROUGHOUT;
 }
 
+StalSighting
+stal_measure_get_sighting (const StalMeasure *measure)
+{
+  if (measure->meaning == STAL_MEANS_WAITS)
+    return STAL_SEEN_OFF_CPU;
+  return measure->meaning == STAL_MEANS_PRESENCE ? STAL_SEEN_EITHER : STAL_SEEN_ON_CPU;
+}
+
 StalCost
 stal_blame_get_cost (StalBlame self, StalSighting sighting)
 {

@@ -43,6 +43,7 @@ typedef struct
 /* The blame of a stack that is @caller's plus the function @id, whose category is @category. */
 StalBlame stal_blame_step (StalBlame caller, const StalTrace *trace, StalFunctionId id,
                            StalCategory category);
+StalSighting stal_measure_get_sighting (const StalMeasure *measure);
 StalCost stal_blame_get_cost (StalBlame self, StalSighting sighting);
 /* Where workers share one receiver, one sleeps in it and the rest sleep on its lock. Takes those
  * for idle too. @blames has one for each stack, with its habit. */

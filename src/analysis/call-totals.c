@@ -21,12 +21,12 @@ static StalWeight *
 weigh_functions (const StalTrace *trace, StalSelection selection, StalMeasureSource source,
                  GCancellable *cancellable)
 {
-  selection.measure = find_measure (trace, source);
-  if (selection.measure == STAL_NONE)
+  StalMeasureId measure = find_measure (trace, source);
+
+  if (measure == STAL_NONE)
     return NULL;
   g_autoptr (StalTransform) unchanged = stal_transform_new (trace, &(StalOperations){ 0 }, NULL);
-  g_autoptr (StalProfileRef) profile = stal_profile_new (trace, &selection, unchanged, cancellable);
-  return profile ? stal_function_totals_new (profile) : NULL;
+  return stal_function_totals_new_in_measure (trace, selection, unchanged, measure, cancellable);
 }
 
 static void

@@ -72,18 +72,13 @@ add_callees (StalCallTree *self, StalNodeId id)
 static gboolean
 is_frame (const StalProfile *profile, guint32 source)
 {
-  if (source == 0 || profile->n_group_levels == 0)
-    return source != 0;
-  return !(profile->trace->functions.data[profile->nodes.data[source].function].flags &
-           STAL_FUNCTION_GROUP);
+  return source != 0 && (profile->n_group_levels == 0 || !stal_profile_is_group (profile, source));
 }
 
 static inline void
 start_cursor (StalCallTree *self, guint32 source)
 {
-  const StalWeight *weight = &self->profile->nodes.data[source].weight;
-
-  if (weight->self_count > 0 || weight->self != 0)
+  if (stal_profile_node_ends_a_stack (&self->profile->nodes.data[source]))
     stal_array_push (&self->cursors, (StalCursor){ source, source });
 }
 
@@ -118,6 +113,7 @@ add_callers (StalCallTree *self, StalNodeId id)
   StalNode parent = self->nodes.data[id];
   StalNodeId first = self->nodes.len;
   g_autofree StalCursor *moved = g_new (StalCursor, parent.n_cursors + 1);
+  g_autofree StalNodeId *owners = g_new (StalNodeId, parent.n_cursors + 1);
   g_auto (StalIntMap) children = { 0 };
   gsize n_moved = 0;
 
@@ -128,12 +124,14 @@ add_callers (StalCallTree *self, StalNodeId id)
       if (!is_frame (self->profile, cursor.at))
         continue;
       StalFunctionId function = sources[cursor.at].function;
-      if (stal_int_map_get (&children, function) == STAL_NONE)
+      StalNodeId owner = stal_int_map_get (&children, function);
+      if (owner == STAL_NONE)
         {
-          stal_int_map_set (&children, function, self->nodes.len);
+          owner = self->nodes.len;
+          stal_int_map_set (&children, function, owner);
           add_child (self, id, function);
         }
-      StalNode *child = &self->nodes.data[stal_int_map_get (&children, function)];
+      StalNode *child = &self->nodes.data[owner];
       const StalWeight *own = &sources[cursor.leaf].weight;
       stal_weight_add (&child->weight,
                        &(StalWeight){ are_leaves ? own->self : 0, own->self,
@@ -141,15 +139,14 @@ add_callers (StalCallTree *self, StalNodeId id)
       child->has_children =
           child->has_children || is_frame (self->profile, sources[cursor.at].parent);
       child->n_cursors++;
+      owners[n_moved] = owner;
       moved[n_moved++] = cursor;
     }
   /* Each child's `source` starts at the end of its share, and comes down as that fills. */
   for (guint32 child = first, end = parent.source; child < self->nodes.len; child++)
     self->nodes.data[child].source = end += self->nodes.data[child].n_cursors;
   for (gsize i = 0; i < n_moved; i++)
-    self->cursors
-        .data[--self->nodes.data[stal_int_map_get (&children, sources[moved[i].at].function)]
-                    .source] = moved[i];
+    self->cursors.data[--self->nodes.data[owners[i]].source] = moved[i];
 }
 
 static void

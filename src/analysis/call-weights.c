@@ -1,5 +1,6 @@
 #include "analysis/call-weights.h"
 
+#include "analysis/stack-list.h"
 #include "model/self-time.h"
 
 static void
@@ -16,14 +17,14 @@ add_lengths (StalTally *tallies, const StalLane *lane, StalCallRun run)
 /* Callees that share a nanosecond of a rounded clock can add up to more than their caller. They
  * lose the excess, so that no self time is negative and the whole stays exact. */
 static void
-subtract_callees (StalTally *tallies, const StalStacks *stacks)
+subtract_callees (StalTally *tallies, const StalStacks *stacks, const StalIds *called)
 {
-  for (StalStackId id = 1; id < stacks->nodes.len; id++)
-    if (stacks->nodes.data[id].parent != STAL_STACK_ROOT)
+  STAL_ARRAY_FOREACH (id, called)
+    if (stacks->nodes.data[*id].parent != STAL_STACK_ROOT)
       {
-        StalTally *caller = &tallies[stacks->nodes.data[id].parent];
-        tallies[id].weight = MIN (tallies[id].weight, caller->weight);
-        caller->weight -= tallies[id].weight;
+        StalTally *caller = &tallies[stacks->nodes.data[*id].parent];
+        tallies[*id].weight = MIN (tallies[*id].weight, caller->weight);
+        caller->weight -= tallies[*id].weight;
       }
 }
 
@@ -59,22 +60,43 @@ add_counts (StalTally *tallies, const StalTrace *trace, StalCallRun run, StalMea
     }
 }
 
-void
-stal_weigh_calls (const StalTrace *trace, const StalSelection *selection, StalTally *tallies,
-                  GCancellable *cancellable)
+static StalIds
+list_called_stacks (const StalTrace *trace, const StalCallRuns *runs, const StalTally *tallies)
 {
-  StalMeasureSource source = trace->measures.data[selection->measure].source;
-  g_auto (StalCallRuns) runs = stal_selection_find_calls (selection, trace);
+  StalIds called = { 0 };
+  gsize n_calls = 0;
 
-  STAL_ARRAY_FOREACH (run, &runs)
+  STAL_ARRAY_FOREACH (run, runs)
+    n_calls += run->end - run->first_weighed;
+  if (stal_stack_list_is_short (n_calls, &trace->stacks))
+    {
+      STAL_ARRAY_FOREACH (run, runs)
+        for (gsize i = run->first_weighed; i < run->end; i++)
+          stal_array_push (&called, trace->lanes.data[run->lane].stack.data[i]);
+      stal_stack_list_sort (&called);
+      return called;
+    }
+  for (StalStackId id = 1; id < trace->stacks.nodes.len; id++)
+    if (tallies[id].count > 0)
+      stal_array_push (&called, id);
+  return called;
+}
+
+StalIds
+stal_weigh_calls (const StalTrace *trace, StalMeasureSource source, const StalCallRuns *runs,
+                  StalTally *tallies, GCancellable *cancellable)
+{
+  STAL_ARRAY_FOREACH (run, runs)
     {
       if (g_cancellable_is_cancelled (cancellable))
-        return;
+        return (StalIds){ 0 };
       if (source == STAL_SOURCE_SLICE_TIME)
         add_lengths (tallies, &trace->lanes.data[run->lane], *run);
       else
         add_counts (tallies, trace, *run, source);
     }
+  StalIds called = list_called_stacks (trace, runs, tallies);
   if (source == STAL_SOURCE_SLICE_TIME)
-    subtract_callees (tallies, &trace->stacks);
+    subtract_callees (tallies, &trace->stacks, &called);
+  return called;
 }

@@ -5,15 +5,16 @@
 
 #include <gio/gio.h>
 
-typedef struct
+/* Packed, since there is one for every stack and they are visited at random. */
+typedef struct __attribute__ ((packed, aligned (4)))
 {
   gint64 weight;
   guint32 count;
-  guint32 node; /* for the profile: first whether it needs the stack, then its node */
 } StalTally;
 
-/* Fills zeroed @tallies, one for each stack, with the number of calls that reach into the range and
- * their self weight inside it. A call that the range cuts gives its instructions and cycles in
- * proportion to its self time inside. */
-void stal_weigh_calls (const StalTrace *trace, const StalSelection *selection, StalTally *tallies,
-                       GCancellable *cancellable);
+/* Fills zeroed @tallies, one for each stack, with the number of calls in @runs and their self
+ * weight inside the range. A call that the range cuts gives its instructions and cycles in
+ * proportion to its self time inside. Returns the stacks that got any, ascending. Few calls cost
+ * little, however many stacks there are. */
+StalIds stal_weigh_calls (const StalTrace *trace, StalMeasureSource source,
+                          const StalCallRuns *runs, StalTally *tallies, GCancellable *cancellable);

@@ -28,8 +28,8 @@ typedef struct
   gint64 factors[STAL_N_SIDES]; /* from a side's weights to those */
   gint64 totals[STAL_N_SIDES];
   STAL_ARRAY (StalComparedFunction) functions;
-  guint32
-      *matches[STAL_N_SIDES]; /* for each function of a side's trace, its place in `functions` */
+  /* For each function of a side's trace, its place in `functions`. */
+  guint32 *matches[STAL_N_SIDES];
 } StalComparison;
 
 /* Fails if the profiles are in different measures. */

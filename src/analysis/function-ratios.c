@@ -3,16 +3,6 @@
 #include "analysis/function-totals.h"
 #include "analysis/hotspot-sources.h"
 
-static StalWeight *
-dup_totals (const StalTrace *trace, StalSelection selection, const StalTransform *transform,
-            StalMeasureId measure, GCancellable *cancellable)
-{
-  selection.measure = measure;
-  g_autoptr (StalProfileRef) profile = stal_profile_new (trace, &selection, transform, cancellable);
-
-  return profile ? stal_function_totals_new (profile) : NULL;
-}
-
 double *
 stal_function_ratios_new (const StalTrace *trace, const StalSelection *selection,
                           const StalTransform *transform, StalMeasureId part, StalMeasureId whole,
@@ -20,8 +10,10 @@ stal_function_ratios_new (const StalTrace *trace, const StalSelection *selection
 {
   if (part == STAL_NONE || whole == STAL_NONE)
     return NULL;
-  g_autofree StalWeight *parts = dup_totals (trace, *selection, transform, part, cancellable);
-  g_autofree StalWeight *wholes = dup_totals (trace, *selection, transform, whole, cancellable);
+  g_autofree StalWeight *parts =
+      stal_function_totals_new_in_measure (trace, *selection, transform, part, cancellable);
+  g_autofree StalWeight *wholes =
+      stal_function_totals_new_in_measure (trace, *selection, transform, whole, cancellable);
   if (!parts || !wholes)
     return NULL;
   double *ratios = g_new (double, trace->functions.len + 1);

@@ -25,3 +25,14 @@ stal_function_totals_new (const StalProfile *profile)
     }
   return totals;
 }
+
+StalWeight *
+stal_function_totals_new_in_measure (const StalTrace *trace, StalSelection selection,
+                                     const StalTransform *transform, StalMeasureId measure,
+                                     GCancellable *cancellable)
+{
+  selection.measure = measure;
+  g_autoptr (StalProfileRef) profile = stal_profile_new (trace, &selection, transform, cancellable);
+
+  return profile ? stal_function_totals_new (profile) : NULL;
+}

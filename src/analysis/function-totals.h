@@ -6,3 +6,7 @@
 /* A weight for each function of the trace; zero counts for those not in @profile. Free with
  * g_free(). */
 StalWeight *stal_function_totals_new (const StalProfile *profile);
+/* The same for the profile of @selection in another @measure. NULL if cancelled. */
+StalWeight *stal_function_totals_new_in_measure (const StalTrace *trace, StalSelection selection,
+                                                 const StalTransform *transform,
+                                                 StalMeasureId measure, GCancellable *cancellable);

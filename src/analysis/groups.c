@@ -3,40 +3,37 @@
  * not each cost a pass over all. */
 #include "analysis/groups.h"
 
+#include "analysis/stack-list.h"
 #include "base/huge-pages.h"
 
-#define PREFETCH_DISTANCE 16
-#define SPARSE_SHARE 32
+#define PREFETCH_DISTANCE 32
 #define ANY_STATE G_MAXUINT
 
 typedef struct
 {
+  StalProfile *profile;
   const StalTrace *trace;
   const StalSelection *selection;
   const StalTransform *transform;
-  StalStacks *stacks;
-  STAL_ARRAY (StalTally) tallies;
-  StalTally *scratch; /* for each transformed stack; zero between groups */
-  StalIds touched;
-  gboolean has_dropped;
+  /* For each transformed stack; zero between groups. */
+  StalTally *scratch;
+  guint32 *numbers;
+  StalIds touched; /* has room for every stack */
 } Grouper;
 
-static inline StalStackId
-map_stack (const Grouper *self, StalStackId original)
-{
-  return self->transform->map ? self->transform->map[original] : original;
-}
-
 static inline void
-add (Grouper *self, StalStackId stack, gint64 weight, guint32 count)
+add (Grouper *self, StalStackId recorded, gint64 weight, guint32 count)
 {
+  StalStackId stack = stal_transform_map_stack (self->transform, recorded);
+
   if (stack == STAL_NONE)
     {
-      self->has_dropped = TRUE;
+      self->profile->has_dropped = TRUE;
       return;
     }
-  if (self->scratch[stack].count == 0)
-    stal_array_push (&self->touched, stack);
+  /* Without a branch, which would be a guess at every sample. */
+  self->touched.data[self->touched.len] = stack;
+  self->touched.len += self->scratch[stack].count == 0;
   self->scratch[stack].weight += weight;
   self->scratch[stack].count += count;
 }
@@ -48,185 +45,198 @@ add_samples (Grouper *self, const StalSamples *samples, guint state)
       stal_selection_find_sample_times (self->selection, self->trace, samples);
 
   STAL_ARRAY_FOREACH (range, &times)
+    for (gsize i, end = stal_samples_find_range (samples, *range, &i); i < end; i++)
+      {
+        StalStackId later = stal_transform_map_stack (
+            self->transform, samples->stack.data[MIN (i + PREFETCH_DISTANCE, end - 1)]);
+        gint64 weight;
+        if (later != STAL_NONE)
+          __builtin_prefetch (&self->scratch[later], 1);
+        if ((state == ANY_STATE ||
+             state == (samples->state.len ? samples->state.data[i] : STAL_STATE_UNKNOWN)) &&
+            stal_selection_weigh (self->selection, samples, i, *range, &weight))
+          add (self, samples->stack.data[i], weight, 1);
+      }
+}
+
+static void
+copy_few (Grouper *self, guint32 group)
+{
+  const StalStack *stacks = self->transform->stacks->nodes.data;
+
+  for (gsize i = 0; i < self->touched.len; i++)
     {
-      gsize first;
-      gsize end = stal_samples_find_range (samples, *range, &first);
-      for (gsize i = first; i < end; i++)
-        {
-          StalStackId later = i + PREFETCH_DISTANCE < end
-                                  ? map_stack (self, samples->stack.data[i + PREFETCH_DISTANCE])
-                                  : STAL_NONE;
-          if (later != STAL_NONE)
-            __builtin_prefetch (&self->scratch[later], 1);
-          gint64 weight;
-          if ((state == ANY_STATE ||
-               state == (samples->state.len ? samples->state.data[i] : STAL_STATE_UNKNOWN)) &&
-              stal_selection_weigh (self->selection, samples, i, *range, &weight))
-            add (self, map_stack (self, samples->stack.data[i]), weight, 1);
-        }
+      StalStackId parent = stacks[self->touched.data[i]].parent;
+      if (parent != STAL_STACK_ROOT && !self->scratch[parent].count && !self->numbers[parent])
+        self->touched.data[self->touched.len++] = parent;
+      self->numbers[parent] = TRUE;
+    }
+  stal_stack_list_sort (&self->touched);
+  self->numbers[STAL_STACK_ROOT] = group;
+  STAL_ARRAY_FOREACH (id, &self->touched)
+    {
+      self->numbers[*id] = self->profile->nodes.len;
+      stal_array_push (&self->profile->nodes,
+                       stal_profile_node_of (self->numbers[stacks[*id].parent],
+                                             stacks[*id].function, self->scratch[*id]));
+    }
+  STAL_ARRAY_FOREACH (id, &self->touched)
+    {
+      self->scratch[*id] = (StalTally){ 0 };
+      self->numbers[*id] = 0;
     }
 }
 
 static void
-add_calls (Grouper *self, const StalSelection *selection, GCancellable *cancellable)
+copy_many (Grouper *self, guint32 group)
 {
-  g_autofree StalTally *tallies = g_new0 (StalTally, self->trace->stacks.nodes.len);
+  const StalStack *stacks = self->transform->stacks->nodes.data;
+  gsize n_stacks = self->transform->stacks->nodes.len;
+  guint32 *numbers = self->numbers;
+  guint32 end = stal_number_tallied_stacks (self->transform->stacks, self->scratch,
+                                            self->profile->nodes.len, numbers);
 
-  stal_weigh_calls (self->trace, selection, tallies, cancellable);
-  for (StalStackId id = 1; id < self->trace->stacks.nodes.len; id++)
-    if (tallies[id].count > 0)
-      add (self, map_stack (self, id), tallies[id].weight, tallies[id].count);
-}
-
-static StalStackId
-append (Grouper *self, StalStackId parent, StalFunctionId function, StalTally tally)
-{
-  stal_array_push (&self->stacks->nodes, (StalStack){ parent, function });
-  stal_array_push (&self->tallies, (StalTally){ tally.weight, tally.count });
-  return self->stacks->nodes.len - 1;
-}
-
-static int
-compare_ids (const void *a, const void *b)
-{
-  return STAL_COMPARE (*(const guint32 *) a, *(const guint32 *) b);
-}
-
-/* Makes `touched` the touched stacks and their callers, ascending. */
-static void
-add_callers (Grouper *self)
-{
-  const StalStacks *stacks = self->transform->stacks;
-
-  if (self->touched.len < stacks->nodes.len / SPARSE_SHARE)
+  numbers[STAL_STACK_ROOT] = group;
+  stal_array_reserve (&self->profile->nodes, end);
+  self->profile->nodes.len = end;
+  for (StalStackId id = 1; id < n_stacks; id++)
     {
-      for (gsize i = 0; i < self->touched.len; i++)
-        {
-          StalStackId parent = stacks->nodes.data[self->touched.data[i]].parent;
-          if (parent != STAL_STACK_ROOT && !self->scratch[parent].count &&
-              !self->scratch[parent].node)
-            stal_array_push (&self->touched, parent);
-          self->scratch[parent].node = TRUE;
-        }
-      qsort (self->touched.data, self->touched.len, sizeof (StalStackId), compare_ids);
-      return;
+      if (id + PREFETCH_DISTANCE < n_stacks)
+        __builtin_prefetch (&numbers[stacks[id + PREFETCH_DISTANCE].parent]);
+      if (numbers[id])
+        self->profile->nodes.data[numbers[id]] = stal_profile_node_of (
+            numbers[stacks[id].parent], stacks[id].function, self->scratch[id]);
     }
-  for (StalStackId id = stacks->nodes.len - 1; id > STAL_STACK_ROOT; id--)
-    if (self->scratch[id].count || self->scratch[id].node)
-      self->scratch[stacks->nodes.data[id].parent].node = TRUE;
-  self->touched.len = 0;
-  for (StalStackId id = 1; id < stacks->nodes.len; id++)
-    if (self->scratch[id].count || self->scratch[id].node)
-      stal_array_push (&self->touched, id);
+  memset (self->scratch, 0, n_stacks * sizeof *self->scratch);
+  memset (numbers, 0, n_stacks * sizeof *numbers);
 }
 
-/* Moves the scratch tallies under @group. */
-static void
-copy_out (Grouper *self, StalStackId group)
+static guint32
+open_row (Grouper *self, guint32 parent, StalFunctionId function)
 {
-  const StalStack *nodes = self->transform->stacks->nodes.data;
+  stal_array_push (&self->profile->nodes, (StalProfileNode){ parent, function });
+  return self->profile->nodes.len - 1;
+}
 
+/* Takes back a @row that got nothing. */
+static void
+close_row (Grouper *self, guint32 row)
+{
+  if (row == self->profile->nodes.len - 1)
+    self->profile->nodes.len--;
+}
+
+/* Moves the scratch tallies under @parent, or under a row for @state there. */
+static void
+copy_out (Grouper *self, guint32 parent, guint state)
+{
   if (self->touched.len == 0)
     return;
-  add_callers (self);
-  self->scratch[STAL_STACK_ROOT].node = group;
-  STAL_ARRAY_FOREACH (id, &self->touched)
-    self->scratch[*id].node = append (self, self->scratch[nodes[*id].parent].node,
-                                      nodes[*id].function, self->scratch[*id]);
-  STAL_ARRAY_FOREACH (id, &self->touched)
-    self->scratch[*id] = (StalTally){ 0 };
-  self->touched.len = 0;
-}
 
-/* A row that gets no weight is left out of the profile, so rows can be added before that is known.
- */
-static StalStackId
-add_row (Grouper *self, gboolean is_wanted, StalStackId parent, StalFunctionId row)
-{
-  return is_wanted ? append (self, parent, row, (StalTally){ 0 }) : parent;
+  guint32 group = self->transform->by_state
+                      ? open_row (self, parent, self->trace->first_state_row + state)
+                      : parent;
+
+  if (stal_stack_list_is_short (self->touched.len, self->transform->stacks))
+    copy_few (self, group);
+  else
+    copy_many (self, group);
+  self->touched.len = 0;
 }
 
 /* @series are positions in the trace's samples. */
 static void
-group_samples (Grouper *self, const StalIds *series, StalStackId parent)
+group_samples (Grouper *self, const StalIds *series, guint32 parent, GCancellable *cancellable)
 {
   gboolean by_state = self->transform->by_state;
 
   for (guint state = 0; state < (by_state ? self->trace->state_names.len : 1); state++)
     {
       STAL_ARRAY_FOREACH (position, series)
-        add_samples (self, &self->trace->samples.data[*position], by_state ? state : ANY_STATE);
-      copy_out (self, add_row (self, by_state, parent, self->trace->first_state_row + state));
+        if (!g_cancellable_is_cancelled (cancellable))
+          add_samples (self, &self->trace->samples.data[*position], by_state ? state : ANY_STATE);
+      copy_out (self, parent, state);
     }
 }
 
 static void
-group_all_samples (Grouper *self, const guint8 *selected, GCancellable *cancellable)
+group_all_samples (Grouper *self, GCancellable *cancellable)
 {
+  g_autofree guint8 *selected = stal_selection_dup_track_mask (self->selection, self->trace);
   g_auto (StalIds) series = { 0 };
 
-  for (guint32 i = 0; i < self->trace->samples.len && !g_cancellable_is_cancelled (cancellable);
-       i++)
+  for (guint32 i = 0; i < self->trace->samples.len; i++)
     {
       const StalSamples *samples = &self->trace->samples.data[i];
       const StalThread *thread = &self->trace->threads.data[samples->thread];
       if (samples->measure != self->selection->measure || !selected[thread->track])
         continue;
       if (self->transform->by_thread)
-        group_samples (self, &(StalIds){ &i, 1 },
-                       add_row (self, TRUE, STAL_STACK_ROOT, thread->row));
+        {
+          guint32 row = open_row (self, 0, thread->row);
+          group_samples (self, &(StalIds){ &i, 1 }, row, cancellable);
+          close_row (self, row);
+        }
       else
         stal_array_push (&series, i);
     }
   if (series.len > 0)
-    group_samples (self, &series, STAL_STACK_ROOT);
+    group_samples (self, &series, 0, cancellable);
 }
 
-/* Calls have no state. */
+/* @recorded has a tally for each of the trace's stacks, zero before and after. Calls have no state.
+ */
 static void
-group_calls (Grouper *self, const StalSelection *selection, StalStackId parent,
+group_calls (Grouper *self, const StalCallRuns *runs, StalTally *recorded, guint32 parent,
              GCancellable *cancellable)
 {
-  add_calls (self, selection, cancellable);
-  copy_out (self, add_row (self, self->transform->by_state, parent,
-                           self->trace->first_state_row + STAL_STATE_UNKNOWN));
+  g_auto (StalIds) called =
+      stal_weigh_calls (self->trace, self->profile->measure->source, runs, recorded, cancellable);
+
+  STAL_ARRAY_FOREACH (id, &called)
+    {
+      add (self, *id, recorded[*id].weight, recorded[*id].count);
+      recorded[*id] = (StalTally){ 0 };
+    }
+  copy_out (self, parent, STAL_STATE_UNKNOWN);
 }
 
 static void
-group_calls_by_thread (Grouper *self, const guint8 *selected, GCancellable *cancellable)
+group_all_calls (Grouper *self, GCancellable *cancellable)
 {
-  StalSelection one_thread = *self->selection;
+  const StalTrace *trace = self->trace;
+  g_autofree StalTally *recorded = g_new0 (StalTally, trace->stacks.nodes.len);
+  g_auto (StalCallRuns) runs = stal_selection_find_calls (self->selection, trace);
 
-  STAL_ARRAY_FOREACH (thread, &self->trace->threads)
+  if (!self->transform->by_thread)
     {
-      if (thread->track == STAL_NONE || !selected[thread->track] ||
-          g_cancellable_is_cancelled (cancellable))
-        continue;
-      one_thread.tracks = (StalIds){ &thread->track, 1 };
-      group_calls (self, &one_thread, add_row (self, TRUE, STAL_STACK_ROOT, thread->row),
+      group_calls (self, &runs, recorded, 0, cancellable);
+      return;
+    }
+  for (gsize first = 0, end = 0; first < runs.len; first = end)
+    {
+      StalTrackId track = trace->lanes.data[runs.data[first].lane].track;
+      while (end < runs.len && trace->lanes.data[runs.data[end].lane].track == track)
+        end++;
+      guint32 row = open_row (self, 0, trace->threads.data[trace->tracks.data[track].thread].row);
+      group_calls (self, &(StalCallRuns){ runs.data + first, end - first }, recorded, row,
                    cancellable);
+      close_row (self, row);
     }
 }
 
-StalTally *
-stal_groups_tally (const StalTrace *trace, const StalSelection *selection,
-                   const StalTransform *transform, StalStacks *stacks, gboolean *has_dropped,
-                   GCancellable *cancellable)
+void
+stal_groups_add_nodes (StalProfile *profile, const StalSelection *selection,
+                       const StalTransform *transform, GCancellable *cancellable)
 {
-  g_autofree guint8 *selected = stal_selection_dup_track_mask (selection, trace);
-  Grouper self = { trace, selection, transform, stacks,
-                   .scratch =
-                       stal_prefer_huge_pages (g_new0 (StalTally, transform->stacks->nodes.len)) };
+  gsize n_stacks = transform->stacks->nodes.len;
+  g_autofree StalTally *scratch = stal_prefer_huge_pages (g_new0 (StalTally, n_stacks));
+  g_autofree guint32 *numbers = stal_prefer_huge_pages (g_new0 (guint32, n_stacks));
+  g_autofree StalStackId *touched = g_new (StalStackId, n_stacks);
+  Grouper self = { profile, profile->trace, selection, transform, scratch, numbers, { touched } };
 
-  stal_array_resize (&self.tallies, 1);
-  if (trace->measures.data[selection->measure].source == STAL_SOURCE_SAMPLES)
-    group_all_samples (&self, selected, cancellable);
-  else if (transform->by_thread)
-    group_calls_by_thread (&self, selected, cancellable);
+  if (profile->measure->source == STAL_SOURCE_SAMPLES)
+    group_all_samples (&self, cancellable);
   else
-    group_calls (&self, selection, STAL_STACK_ROOT, cancellable);
-  *has_dropped = self.has_dropped;
-  stal_array_clear (&self.touched);
-  g_free (self.scratch);
-  return self.tallies.data;
+    group_all_calls (&self, cancellable);
 }

@@ -2,11 +2,9 @@
  * group that it occurs in. */
 #pragma once
 
-#include "analysis/call-weights.h"
-#include "analysis/transform.h"
+#include "analysis/profile.h"
 
-/* Appends the nodes of @stacks, which is new and cannot be interned into afterwards, and returns a
- * tally for each. Free it with g_free(). Sets @has_dropped if the operations dropped any. */
-StalTally *stal_groups_tally (const StalTrace *trace, const StalSelection *selection,
-                              const StalTransform *transform, StalStacks *stacks,
-                              gboolean *has_dropped, GCancellable *cancellable);
+/* Appends the nodes to a @profile that has only its root, and sets its `has_dropped`. They are not
+ * linked or totalled, and are incomplete if cancelled. */
+void stal_groups_add_nodes (StalProfile *profile, const StalSelection *selection,
+                            const StalTransform *transform, GCancellable *cancellable);

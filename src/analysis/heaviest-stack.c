@@ -8,13 +8,6 @@ typedef struct
   gint64 weight;
 } Ending;
 
-static gboolean
-is_group (const StalProfile *profile, guint32 node)
-{
-  return (stal_trace_get_function (profile->trace, profile->nodes.data[node].function)->flags &
-          STAL_FUNCTION_GROUP) != 0;
-}
-
 /* A node of the profile, or 0. */
 static guint32
 find_heaviest_call (const StalProfile *profile, StalFunctionId function)
@@ -43,12 +36,12 @@ find_heaviest_ending (const StalProfile *profile, StalFunctionId function)
 
   for (guint32 id = 1; id < profile->nodes.len; id++)
     {
-      groups[id] = is_group (profile, id) ? id : groups[nodes[id].parent];
+      groups[id] = stal_profile_is_group (profile, id) ? id : groups[nodes[id].parent];
       if (nodes[id].function == function)
         keys[id] = stal_hash_mix (groups[id], function) | 1;
       else if (keys[nodes[id].parent])
         keys[id] = stal_hash_mix (keys[nodes[id].parent], nodes[id].function) | 1;
-      if (!keys[id] || (nodes[id].weight.self_count == 0 && nodes[id].weight.self == 0))
+      if (!keys[id] || !stal_profile_node_ends_a_stack (&nodes[id]))
         continue;
       guint32 position = stal_int_map_get (&positions, keys[id]);
       if (position >= endings.len)

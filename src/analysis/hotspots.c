@@ -1,34 +1,10 @@
 #include "analysis/hotspots.h"
 
 #include "analysis/address-piles.h"
-#include "analysis/tallies.h"
 
 #include <math.h>
 
 #define LEAST_SHARE 100
-
-/* The first two are ranked; the rest are counters. */
-enum
-{
-  WORK,
-  WAITS,
-  CYCLES,
-  INSTRUCTIONS,
-  REFERENCES,
-  MISSES,
-  N_INPUTS
-};
-
-struct StalHotspotFinder
-{
-  const StalTrace *trace;
-  StalHotspotSources sources;
-  GMutex lock;
-  guint8 *categories;
-  guint8 *habits;    /* for each stack */
-  StalBlame *blames; /* for each stack, under those categories */
-  StalTallies tallies[N_INPUTS];
-};
 
 /* Rows are numbered: a function by its id, and after the functions the pools. */
 enum
@@ -51,95 +27,12 @@ typedef struct
 
 typedef struct
 {
-  StalHotspotFinder *finder;
+  const StalHotspotInputs *inputs;
   StalHotspots *report;
-  const StalTally *inputs[N_INPUTS]; /* NULL for one that the trace lacks */
-  StalMeasureId measures[N_INPUTS];
   gint64 *row_totals;
   guint32 *ranks; /* for each row, or STAL_NONE */
   STAL_ARRAY (Charge) charges;
 } Search;
-
-StalHotspotFinder *
-stal_hotspot_finder_new (const StalTrace *trace)
-{
-  StalHotspotFinder *self = g_atomic_rc_box_new0 (StalHotspotFinder);
-
-  self->trace = stal_trace_ref (trace);
-  self->sources = stal_hotspot_sources_find (trace);
-  g_mutex_init (&self->lock);
-  return self;
-}
-
-static void
-clear_finder (gpointer data)
-{
-  StalHotspotFinder *self = data;
-
-  for (gsize i = 0; i < N_INPUTS; i++)
-    stal_tallies_clear (&self->tallies[i]);
-  g_free (self->blames);
-  g_free (self->habits);
-  g_free (self->categories);
-  g_mutex_clear (&self->lock);
-  stal_trace_unref (self->trace);
-}
-
-void
-stal_hotspot_finder_unref (StalHotspotFinder *self)
-{
-  g_atomic_rc_box_release_full (self, clear_finder);
-}
-
-static void
-update_blames (StalHotspotFinder *self, const StalOperations *operations)
-{
-  const StalTrace *trace = self->trace;
-  g_autofree guint8 *old = self->categories;
-
-  self->categories = stal_operations_dup_categories (operations, trace);
-  if (old && memcmp (old, self->categories, trace->functions.len) == 0)
-    return;
-  if (!self->habits)
-    self->habits = stal_dup_wait_habits (trace, self->sources.waits);
-  self->blames = g_renew (StalBlame, self->blames, trace->stacks.nodes.len);
-  self->blames[STAL_STACK_ROOT] = STAL_BLAME_ROOT;
-  for (StalStackId id = 1; id < trace->stacks.nodes.len; id++)
-    {
-      const StalStack *stack = &trace->stacks.nodes.data[id];
-      self->blames[id] = stal_blame_step (self->blames[stack->parent], trace, stack->function,
-                                          self->categories[stack->function]);
-      self->blames[id].habit = self->habits[id];
-    }
-  stal_blames_excuse_idle_pools (self->blames, trace);
-}
-
-static gboolean
-tally_inputs (Search *self, const StalSelection *selection, GCancellable *cancellable)
-{
-  const StalHotspotSources *sources = &self->finder->sources;
-  self->measures[WORK] = sources->unit == STAL_UNIT_BYTES ? sources->bytes : sources->work;
-  self->measures[WAITS] = sources->waits;
-  self->measures[CYCLES] = sources->cycles;
-  self->measures[INSTRUCTIONS] = sources->instructions;
-  self->measures[REFERENCES] = sources->cache_references;
-  self->measures[MISSES] = sources->cache_misses;
-  for (gsize i = 0; i < N_INPUTS; i++)
-    {
-      StalSelection measured = *selection;
-      measured.measure = self->measures[i];
-      if (measured.measure == STAL_NONE)
-        continue;
-      if (i == CYCLES && measured.measure == self->measures[WORK])
-        self->inputs[i] = self->inputs[WORK];
-      else if (stal_tallies_update (&self->finder->tallies[i], self->finder->trace, &measured,
-                                    cancellable))
-        self->inputs[i] = self->finder->tallies[i].stacks;
-      else
-        return FALSE;
-    }
-  return TRUE;
-}
 
 static guint32
 find_row (const StalTrace *trace, StalBlame blame, StalCost cost)
@@ -158,35 +51,34 @@ find_row (const StalTrace *trace, StalBlame blame, StalCost cost)
 }
 
 static void
-list_charges (Search *self, int input)
+list_charges (Search *self, StalHotspotInput input)
 {
   StalHotspots *report = self->report;
   const StalTrace *trace = report->trace;
-  const StalMeasure *measure = &trace->measures.data[self->measures[input]];
-  double factor = input == WORK ? report->sources.work_factor : 1;
-  StalSighting sighting = input == WAITS                            ? STAL_SEEN_OFF_CPU
-                          : measure->meaning == STAL_MEANS_PRESENCE ? STAL_SEEN_EITHER
-                                                                    : STAL_SEEN_ON_CPU;
+  const StalMeasure *measure = &trace->measures.data[self->inputs->measures[input]];
+  double factor = input == STAL_INPUT_WORK ? report->sources.work_factor : 1;
+  StalSighting sighting = stal_measure_get_sighting (measure);
 
   for (StalStackId id = 1; id < trace->stacks.nodes.len; id++)
     {
-      const StalTally *tally = &self->inputs[input][id];
+      const StalTally *tally = &self->inputs->tallies[input][id];
       if (tally->weight <= 0)
         continue;
-      StalBlame blame = self->finder->blames[id];
-      Charge charge = { id, .is_wait = input == WAITS,
+      StalBlame blame = self->inputs->blames[id];
+      Charge charge = { id, .is_wait = input == STAL_INPUT_WAITS,
                         .count =
                             stal_measure_count_samples (measure, tally->weight, tally->count) };
       charge.cost = measure->meaning == STAL_MEANS_ALLOCATED
                         ? STAL_COST_ALLOCATION
                         : stal_blame_get_cost (blame, sighting);
       charge.weight = factor == 1 ? tally->weight : llround ((double) tally->weight * factor);
+      /* Each measure's total fits, but two together need not. */
       if (charge.cost >= STAL_N_COSTS)
         {
-          *(charge.cost == STAL_COST_IDLE ? &report->idle : &report->unexplained) += charge.weight;
+          gint64 *unranked = charge.cost == STAL_COST_IDLE ? &report->idle : &report->unexplained;
+          *unranked += MIN (charge.weight, G_MAXINT64 - *unranked);
           continue;
         }
-      /* Each measure's total fits, but two together need not. */
       charge.weight = MIN (charge.weight, G_MAXINT64 - report->total);
       charge.row = find_row (trace, blame, charge.cost);
       report->total += charge.weight;
@@ -215,7 +107,7 @@ choose_rows (Search *self)
       if (row >= pools)
         hotspot.kind =
             row == pools + POOL_COLLECTOR ? STAL_CULPRIT_COLLECTOR : STAL_CULPRIT_UNKNOWN;
-      else if (self->finder->categories[row] != STAL_CATEGORY_USER)
+      else if (self->inputs->categories[row] != STAL_CATEGORY_USER)
         hotspot.kind = STAL_CULPRIT_FOREIGN;
       memset (hotspot.entries, 0xff, sizeof hotspot.entries);
       self->ranks[row] = report->ranked.len;
@@ -264,7 +156,7 @@ gather_costs (Search *self)
       if (rank == STAL_NONE)
         continue;
       StalHotspot *hotspot = &self->report->ranked.data[rank];
-      StalBlame blame = self->finder->blames[charge->stack];
+      StalBlame blame = self->inputs->blames[charge->stack];
       hotspot->costs[charge->cost] += charge->weight;
       *(charge->is_wait ? &hotspot->n_waits : &hotspot->n_samples) += charge->count;
       hotspot->waited += charge->is_wait ? charge->weight : 0;
@@ -286,7 +178,7 @@ dup_owners (const Search *self)
 
   for (StalStackId id = 0; id < trace->stacks.nodes.len; id++)
     {
-      StalBlame blame = self->finder->blames[id];
+      StalBlame blame = self->inputs->blames[id];
       owners[id] = blame.role == STAL_ROLE_NONE
                        ? self->ranks[find_row (trace, blame, STAL_COST_OWN)]
                        : STAL_NONE;
@@ -298,24 +190,29 @@ static void
 gather_counters (Search *self, const guint32 *owners)
 {
   StalHotspots *report = self->report;
-  g_autofree StalCount *counts = g_new0 (StalCount, report->ranked.len * N_INPUTS);
+  g_autofree StalCount *counts = g_new0 (StalCount, report->ranked.len * STAL_N_INPUTS);
 
-  for (gsize input = CYCLES; input < N_INPUTS; input++)
-    for (StalStackId id = 0; self->inputs[input] && id < report->trace->stacks.nodes.len; id++)
+  for (StalHotspotInput input = STAL_INPUT_CYCLES; input < STAL_N_INPUTS; input++)
+    for (StalStackId id = 0; self->inputs->tallies[input] && id < report->trace->stacks.nodes.len;
+         id++)
       if (owners[id] != STAL_NONE)
         {
-          counts[(gsize) owners[id] * N_INPUTS + input].weight += self->inputs[input][id].weight;
-          counts[(gsize) owners[id] * N_INPUTS + input].n_samples += self->inputs[input][id].count;
+          counts[(gsize) owners[id] * STAL_N_INPUTS + input].weight +=
+              self->inputs->tallies[input][id].weight;
+          counts[(gsize) owners[id] * STAL_N_INPUTS + input].n_samples +=
+              self->inputs->tallies[input][id].count;
         }
   for (gsize rank = 0; rank < report->ranked.len; rank++)
     {
-      StalCount *own = &counts[rank * N_INPUTS];
-      for (gsize input = CYCLES; input < N_INPUTS; input++)
-        if (self->inputs[input])
-          own[input] = stal_count_of (&report->trace->measures.data[self->measures[input]],
+      StalCount *own = &counts[rank * STAL_N_INPUTS];
+      for (StalHotspotInput input = STAL_INPUT_CYCLES; input < STAL_N_INPUTS; input++)
+        if (self->inputs->tallies[input])
+          own[input] = stal_count_of (&report->trace->measures.data[self->inputs->measures[input]],
                                       own[input].weight, own[input].n_samples);
-      stal_count_divide (own[INSTRUCTIONS], own[CYCLES], &report->ranked.data[rank].ipc);
-      stal_count_divide (own[MISSES], own[REFERENCES], &report->ranked.data[rank].miss_rate);
+      stal_count_divide (own[STAL_INPUT_INSTRUCTIONS], own[STAL_INPUT_CYCLES],
+                         &report->ranked.data[rank].ipc);
+      stal_count_divide (own[STAL_INPUT_MISSES], own[STAL_INPUT_REFERENCES],
+                         &report->ranked.data[rank].miss_rate);
     }
 }
 
@@ -371,23 +268,18 @@ judge_and_sort (StalHotspots *report)
 }
 
 const StalHotspots *
-stal_hotspot_finder_run (StalHotspotFinder *self, const StalSelection *selection,
-                         const StalOperations *operations, GCancellable *cancellable)
+stal_hotspots_new (const StalHotspotInputs *inputs, const StalSelection *selection)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
-  Search search = { self };
-
-  if (!tally_inputs (&search, selection, cancellable))
-    return NULL;
-  update_blames (self, operations);
+  Search search = { inputs };
   g_autofree gint64 *row_totals = search.row_totals =
-      g_new0 (gint64, self->trace->functions.len + N_POOLS);
-  g_autofree guint32 *ranks = search.ranks = g_new0 (guint32, self->trace->functions.len + N_POOLS);
+      g_new0 (gint64, inputs->trace->functions.len + N_POOLS);
+  g_autofree guint32 *ranks = search.ranks =
+      g_new0 (guint32, inputs->trace->functions.len + N_POOLS);
   search.report = g_atomic_rc_box_new0 (StalHotspots);
-  search.report->trace = stal_trace_ref (self->trace);
-  search.report->sources = self->sources;
-  for (int input = WORK; input <= WAITS; input++)
-    if (search.inputs[input])
+  search.report->trace = stal_trace_ref (inputs->trace);
+  search.report->sources = inputs->sources;
+  for (StalHotspotInput input = STAL_INPUT_WORK; input <= STAL_INPUT_WAITS; input++)
+    if (inputs->tallies[input])
       list_charges (&search, input);
   choose_rows (&search);
   gather_costs (&search);
@@ -395,7 +287,7 @@ stal_hotspot_finder_run (StalHotspotFinder *self, const StalSelection *selection
   g_autofree guint32 *owners = dup_owners (&search);
   gather_counters (&search, owners);
   stal_hotspots_find_piles (search.report, selection, owners);
-  search.report->is_narrowed = (self->trace->has_time && !stal_range_is_all (selection->range)) ||
+  search.report->is_narrowed = (inputs->trace->has_time && !stal_range_is_all (selection->range)) ||
                                selection->tracks.len > 0 || selection->has_task;
   judge_and_sort (search.report);
   return search.report;

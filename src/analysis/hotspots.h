@@ -4,12 +4,9 @@
  * the user's changes of category count, since they say whose code is whose. */
 #pragma once
 
+#include "analysis/call-weights.h"
 #include "analysis/hotspot-sources.h"
 #include "analysis/hotspot.h"
-#include "analysis/operation.h"
-#include "analysis/selection.h"
-
-#include <gio/gio.h>
 
 /* Fewer samples than this give no verdict. A wait is measured, so one is enough. */
 #define STAL_MIN_HOTSPOT_SAMPLES 20
@@ -31,17 +28,31 @@ typedef struct
   gboolean is_narrowed; /* by a range, tracks or a task */
 } StalHotspots;
 
-/* Keeps what one selection shares with the next, so that a dragged range costs little. Any thread
- * may ask. */
-typedef struct StalHotspotFinder StalHotspotFinder;
+/* The first two are ranked; the rest are counters. */
+typedef enum
+{
+  STAL_INPUT_WORK,
+  STAL_INPUT_WAITS,
+  STAL_INPUT_CYCLES,
+  STAL_INPUT_INSTRUCTIONS,
+  STAL_INPUT_REFERENCES,
+  STAL_INPUT_MISSES,
+  STAL_N_INPUTS,
+} StalHotspotInput;
 
-StalHotspotFinder *stal_hotspot_finder_new (const StalTrace *trace);
-void stal_hotspot_finder_unref (StalHotspotFinder *self);
-/* NULL if cancelled. The measure of @selection is not read. */
-const StalHotspots *stal_hotspot_finder_run (StalHotspotFinder *self,
-                                             const StalSelection *selection,
-                                             const StalOperations *operations,
-                                             GCancellable *cancellable);
+/* What a ranking reads. hotspot-finder.h works it out and keeps it. */
+typedef struct
+{
+  const StalTrace *trace;
+  StalHotspotSources sources;
+  StalMeasureId measures[STAL_N_INPUTS];   /* STAL_NONE for one that the trace lacks */
+  const StalTally *tallies[STAL_N_INPUTS]; /* of the selection; NULL likewise */
+  guint8 *categories;                      /* of each function, after the user's changes */
+  StalBlame *blames;                       /* for each stack, under those categories */
+} StalHotspotInputs;
+
+const StalHotspots *stal_hotspots_new (const StalHotspotInputs *inputs,
+                                       const StalSelection *selection);
 
 const StalHotspots *stal_hotspots_ref (const StalHotspots *self);
 void stal_hotspots_unref (const StalHotspots *self);
@@ -53,4 +64,3 @@ gboolean stal_hotspots_are_exact (const StalHotspots *self);
 
 typedef const StalHotspots StalHotspotsRef;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (StalHotspotsRef, stal_hotspots_unref)
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (StalHotspotFinder, stal_hotspot_finder_unref)

@@ -21,7 +21,7 @@ tally_samples (Tally *self, const StalSamples *samples, StalRange range)
   for (gsize i = first; i < end; i++)
     {
       StalStackId recorded = samples->stack.data[i];
-      StalStackId stack = self->transform->map ? self->transform->map[recorded] : recorded;
+      StalStackId stack = stal_transform_map_stack (self->transform, recorded);
       gint64 weight;
       if (stack == STAL_NONE || !stal_selection_weigh (self->selection, samples, i, range, &weight))
         continue;

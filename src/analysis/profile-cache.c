@@ -1,4 +1,5 @@
 #include "analysis/profile-cache.h"
+#include "analysis/hotspot-finder.h"
 
 struct StalProfileCache
 {
@@ -10,8 +11,7 @@ struct StalProfileCache
   StalSelection selection;
   StalTallies tallies;
   const StalProfile *profile;
-  GMutex finder_lock;
-  StalHotspotFinder *finder; /* made when first needed */
+  StalHotspotFinder *finder; /* has its own lock */
 };
 
 StalProfileCache *
@@ -21,7 +21,7 @@ stal_profile_cache_new (const StalTrace *trace)
 
   self->trace = stal_trace_ref (trace);
   g_mutex_init (&self->lock);
-  g_mutex_init (&self->finder_lock);
+  self->finder = stal_hotspot_finder_new (trace);
   return self;
 }
 
@@ -47,8 +47,7 @@ clear (gpointer data)
   g_clear_pointer (&self->transform, stal_transform_free);
   stal_operations_clear (&self->operations);
   stal_tallies_clear (&self->tallies);
-  g_clear_pointer (&self->finder, stal_hotspot_finder_unref);
-  g_mutex_clear (&self->finder_lock);
+  stal_hotspot_finder_free (self->finder);
   g_mutex_clear (&self->lock);
   stal_trace_unref (self->trace);
 }
@@ -91,9 +90,6 @@ const StalHotspots *
 stal_profile_cache_dup_hotspots (StalProfileCache *self, const StalSelection *selection,
                                  const StalOperations *operations, GCancellable *cancellable)
 {
-  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->finder_lock);
 
-  if (!self->finder)
-    self->finder = stal_hotspot_finder_new (self->trace);
   return stal_hotspot_finder_run (self->finder, selection, operations, cancellable);
 }

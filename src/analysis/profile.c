@@ -11,57 +11,50 @@ map_tallies (const StalTally *old, gsize n_old, const StalTransform *transform,
              gboolean *has_dropped)
 {
   StalTally *tallies = stal_prefer_huge_pages (g_new0 (StalTally, transform->stacks->nodes.len));
+  const StalStackId *map = transform->map;
 
   for (StalStackId id = 0; id < n_old; id++)
-    if (old[id].count && transform->map[id] == STAL_NONE)
-      *has_dropped = TRUE;
-    else if (old[id].count)
-      {
-        tallies[transform->map[id]].weight += old[id].weight;
-        tallies[transform->map[id]].count += old[id].count;
-      }
+    {
+      if (id + PREFETCH_DISTANCE < n_old && map[id + PREFETCH_DISTANCE] != STAL_NONE)
+        __builtin_prefetch (&tallies[map[id + PREFETCH_DISTANCE]], 1);
+      if (map[id] == STAL_NONE)
+        {
+          *has_dropped |= old[id].count > 0;
+          continue;
+        }
+      tallies[map[id]].weight += old[id].weight;
+      tallies[map[id]].count += old[id].count;
+    }
   return tallies;
 }
 
-/* Gives a node to the stacks that have weight, and to their callers. Returns how many there are. */
-static guint32
-number_nodes (const StalStacks *stacks, StalTally *tallies)
-{
-  guint32 n_nodes = 1;
-
-  for (StalStackId id = stacks->nodes.len - 1; id > STAL_STACK_ROOT; id--)
-    if (tallies[id].count || tallies[id].node)
-      tallies[id].node = tallies[stacks->nodes.data[id].parent].node = TRUE;
-  tallies[STAL_STACK_ROOT].node = 0;
-  for (StalStackId id = 1; id < stacks->nodes.len; id++)
-    if (tallies[id].node)
-      tallies[id].node = n_nodes++;
-  return n_nodes;
-}
-
-/* Takes @tallies, and gives their memory back as the nodes fill theirs: this is the peak of opening
- * a large profile. */
+/* Takes @tallies if @takes_tallies, and gives their memory back as the nodes fill theirs: this is
+ * the peak of opening a large profile. */
 static void
-add_nodes (StalProfile *self, const StalStacks *stacks, StalTally *tallies)
+add_nodes (StalProfile *self, const StalStacks *stacks, StalTally *tallies, gboolean takes_tallies)
 {
-  guint32 n_nodes = number_nodes (stacks, tallies);
+  const StalStack *nodes = stacks->nodes.data;
+  g_autofree guint32 *numbers = stal_prefer_huge_pages (g_new0 (guint32, stacks->nodes.len));
+  guint32 n_nodes = stal_number_tallied_stacks (stacks, tallies, 1, numbers);
 
+  numbers[STAL_STACK_ROOT] = 0;
   stal_array_reserve (&self->nodes, n_nodes);
   self->nodes.len = n_nodes;
-  self->nodes.data[0] = (StalProfileNode){ .parent = STAL_NONE, .function = STAL_NONE };
   for (StalStackId id = stacks->nodes.len - 1; id > STAL_STACK_ROOT; id--)
     {
-      StalTally tally = tallies[id];
-      if (tally.node)
-        self->nodes.data[tally.node] = (StalProfileNode){
-          .parent = tallies[stacks->nodes.data[id].parent].node,
-          .function = stacks->nodes.data[id].function,
-          .weight = { tally.weight, tally.weight, tally.count, tally.count },
-        };
-      if (id % RELEASE_STEP == 0)
-        tallies = g_renew (StalTally, tallies, id);
+      if (id > PREFETCH_DISTANCE)
+        __builtin_prefetch (&numbers[nodes[id - PREFETCH_DISTANCE].parent]);
+      if (numbers[id])
+        self->nodes.data[numbers[id]] =
+            stal_profile_node_of (numbers[nodes[id].parent], nodes[id].function, tallies[id]);
+      if (takes_tallies && id % RELEASE_STEP == 0)
+        {
+          tallies = g_renew (StalTally, tallies, id);
+          numbers = g_renew (guint32, numbers, id);
+        }
     }
-  g_free (tallies);
+  if (takes_tallies)
+    g_free (tallies);
 }
 
 static void
@@ -72,7 +65,12 @@ total_and_link (StalProfile *self)
       StalProfileNode *node = &self->nodes.data[id];
       StalProfileNode *parent = &self->nodes.data[node->parent];
       if (id > PREFETCH_DISTANCE)
-        __builtin_prefetch (&self->nodes.data[node[-PREFETCH_DISTANCE].parent].first_child, 1);
+        {
+          /* A node may lie across two cache lines. */
+          const StalProfileNode *later = &self->nodes.data[node[-PREFETCH_DISTANCE].parent];
+          __builtin_prefetch (&later->first_child, 1);
+          __builtin_prefetch (&later->weight.total_count, 1);
+        }
       self->magnitude += ABS (node->weight.self);
       parent->weight.total += node->weight.total;
       parent->weight.total_count += node->weight.total_count;
@@ -81,22 +79,24 @@ total_and_link (StalProfile *self)
     }
 }
 
-/* A tally for each transformed stack, or NULL if cancelled. */
-static StalTally *
-tally_stacks (const StalTrace *trace, const StalSelection *selection,
-              const StalTransform *transform, StalTallies *kept, gboolean *has_dropped,
-              GCancellable *cancellable)
+static void
+add_ungrouped (StalProfile *self, const StalSelection *selection, const StalTransform *transform,
+               StalTallies *kept, GCancellable *cancellable)
 {
   g_auto (StalTallies) own = { 0 };
   StalTallies *tallies = kept ? kept : &own;
-  gsize size = trace->stacks.nodes.len * sizeof (StalTally);
 
-  if (!stal_tallies_update (tallies, trace, selection, cancellable))
-    return NULL;
+  if (!stal_tallies_update (tallies, self->trace, selection, cancellable))
+    return;
   if (transform->map)
-    return map_tallies (tallies->stacks, trace->stacks.nodes.len, transform, has_dropped);
-  return kept ? memcpy (stal_prefer_huge_pages (g_malloc (size)), kept->stacks, size)
-              : g_steal_pointer (&own.stacks);
+    {
+      StalTally *mapped = map_tallies (tallies->stacks, self->trace->stacks.nodes.len, transform,
+                                       &self->has_dropped);
+      stal_tallies_clear (&own);
+      add_nodes (self, transform->stacks, mapped, TRUE);
+    }
+  else
+    add_nodes (self, transform->stacks, kept ? kept->stacks : g_steal_pointer (&own.stacks), !kept);
 }
 
 const StalProfile *
@@ -111,29 +111,23 @@ stal_profile_new_reusing (const StalTrace *trace, const StalSelection *selection
                           const StalTransform *transform, StalTallies *kept,
                           GCancellable *cancellable)
 {
-  guint32 n_group_levels = transform->by_thread + transform->by_state;
-  g_auto (StalStacks) grouped = { 0 };
-  gboolean has_dropped = FALSE;
-
-  if (n_group_levels > 0)
-    stal_stacks_init (&grouped);
-  g_autofree StalTally *tallies =
-      n_group_levels > 0
-          ? stal_groups_tally (trace, selection, transform, &grouped, &has_dropped, cancellable)
-          : tally_stacks (trace, selection, transform, kept, &has_dropped, cancellable);
-
-  if (!tallies || g_cancellable_is_cancelled (cancellable))
-    return NULL;
   StalProfile *self = g_atomic_rc_box_new0 (StalProfile);
   self->trace = stal_trace_ref (trace);
   self->has_range = !stal_range_is_all (selection->range) || selection->has_task;
   self->measure = &trace->measures.data[selection->measure];
   self->categories = g_memdup2 (transform->categories, trace->functions.len);
   self->inverted = transform->inverted;
-  self->n_group_levels = n_group_levels;
-
-  self->has_dropped = has_dropped;
-  add_nodes (self, n_group_levels > 0 ? &grouped : transform->stacks, g_steal_pointer (&tallies));
+  self->n_group_levels = transform->by_thread + transform->by_state;
+  stal_array_push (&self->nodes, (StalProfileNode){ .parent = STAL_NONE, .function = STAL_NONE });
+  if (self->n_group_levels > 0)
+    stal_groups_add_nodes (self, selection, transform, cancellable);
+  else
+    add_ungrouped (self, selection, transform, kept, cancellable);
+  if (g_cancellable_is_cancelled (cancellable))
+    {
+      stal_profile_unref (self);
+      return NULL;
+    }
   total_and_link (self);
   return self;
 }

@@ -68,6 +68,28 @@ stal_profile_is_empty (const StalProfile *self)
   return self->nodes.len == 1;
 }
 
+/* Whether the node @id, which is not the root, is the row of a thread or a state. */
+static inline gboolean
+stal_profile_is_group (const StalProfile *self, guint32 id)
+{
+  return (self->trace->functions.data[self->nodes.data[id].function].flags & STAL_FUNCTION_GROUP) !=
+         0;
+}
+
+static inline gboolean
+stal_profile_node_ends_a_stack (const StalProfileNode *self)
+{
+  return self->weight.self_count > 0 || self->weight.self != 0;
+}
+
+/* A node before it is linked, and before its callees are added to its total. */
+static inline StalProfileNode
+stal_profile_node_of (guint32 parent, StalFunctionId function, StalTally tally)
+{
+  return (StalProfileNode){ parent, function,
+                            .weight = { tally.weight, tally.weight, tally.count, tally.count } };
+}
+
 static inline void
 stal_weight_add (StalWeight *self, const StalWeight *other)
 {
@@ -89,6 +111,8 @@ stal_profile_walk (const StalProfile *self, StalProfileWalk *walk)
 {
   const StalProfileNode *node = &self->nodes.data[walk->node];
 
+  /* The sibling lies anywhere, and is wanted only after this node's subtree. */
+  __builtin_prefetch (&self->nodes.data[node->next_sibling]);
   if (!walk->leaving)
     *walk = node->first_child ? (StalProfileWalk){ node->first_child, FALSE }
                               : (StalProfileWalk){ walk->node, TRUE };

@@ -179,36 +179,54 @@ typedef struct
   guint32 position;
 } Undo;
 
+/* All that the walk reads of a stack, together so that it misses the cache once. */
+typedef struct
+{
+  StalStackId first_child;
+  StalStackId next_sibling;
+  StalFunctionId function;
+} Links;
+
+static Links *
+link_stacks (const Pass *pass)
+{
+  Links *links = stal_prefer_huge_pages (g_new0 (Links, pass->n_old));
+
+  for (StalStackId id = 1; id < pass->n_old; id++)
+    {
+      links[id].function = pass->old[id].function;
+      links[id].next_sibling = links[pass->old[id].parent].first_child;
+      links[pass->old[id].parent].first_child = id;
+    }
+  return links;
+}
+
 /* Depth first, keeping the new path and each function's place in it: asking a stack's ancestors
  * instead would be quadratic in the depth. */
 static void
 flatten_recursion (const Pass *pass)
 {
-  g_autofree StalStackId *first_child = g_new0 (StalStackId, pass->n_old);
-  g_autofree StalStackId *next_sibling = g_new0 (StalStackId, pass->n_old);
+  g_autofree Links *links = link_stacks (pass);
   g_autofree StalStackId *path = g_new0 (StalStackId, pass->n_old + 1);
   g_autofree guint32 *positions = g_new0 (guint32, pass->trace->functions.len + 1);
   STAL_ARRAY (Undo) undo = { 0 };
   guint32 length = 1; /* path[0] is the root */
 
-  for (StalStackId id = 1; id < pass->n_old; id++)
-    {
-      next_sibling[id] = first_child[pass->old[id].parent];
-      first_child[pass->old[id].parent] = id;
-    }
-  for (StalStackId id = first_child[STAL_STACK_ROOT]; id != STAL_STACK_ROOT || undo.len > 0;)
+  for (StalStackId id = links[STAL_STACK_ROOT].first_child; id != STAL_STACK_ROOT || undo.len > 0;)
     {
       if (id == STAL_STACK_ROOT)
         {
           Undo left = undo.data[--undo.len];
           length = left.length;
           path[length] = left.overwritten;
-          positions[pass->old[left.stack].function] = left.position;
-          id = next_sibling[left.stack];
+          positions[links[left.stack].function] = left.position;
+          id = links[left.stack].next_sibling;
           continue;
         }
-      StalFunctionId function = pass->old[id].function;
+      StalFunctionId function = links[id].function;
       guint32 at = positions[function];
+      __builtin_prefetch (&links[links[id].first_child]);
+      __builtin_prefetch (&links[links[id].next_sibling]);
       stal_array_push (&undo, (Undo){ id, length, path[length], at });
       if (at == 0 || at >= length || pass->stacks->nodes.data[path[at]].function != function)
         {
@@ -217,7 +235,7 @@ flatten_recursion (const Pass *pass)
         }
       length = at + 1;
       pass->map[id] = path[at];
-      id = first_child[id];
+      id = links[id].first_child;
     }
   stal_array_clear (&undo);
 }

@@ -21,20 +21,30 @@ tally_range (StalTally *tallies, const StalSamples *samples, StalRange range, in
     }
 }
 
-static void
-tally_waits (StalTally *tallies, const StalSelection *selection, const StalSamples *waits,
-             StalRange range)
+static inline void
+tally_wait (StalTally *tallies, const StalSelection *selection, const StalSamples *waits,
+            gsize index, StalRange range, int sign)
 {
-  gsize first;
-  gsize end = stal_samples_find_range (waits, range, &first);
   gint64 weight;
 
-  for (gsize i = first; i < end; i++)
-    if (stal_selection_weigh (selection, waits, i, range, &weight))
-      {
-        tallies[waits->stack.data[i]].weight += weight;
-        tallies[waits->stack.data[i]].count++;
-      }
+  if (!stal_selection_weigh (selection, waits, index, range, &weight))
+    return;
+  tallies[waits->stack.data[index]].weight += sign * weight;
+  tallies[waits->stack.data[index]].count += (guint32) sign;
+}
+
+static void
+add_series (StalTally *tallies, const StalTrace *trace, const StalSelection *selection,
+            const StalSamples *samples)
+{
+  g_auto (StalRanges) times = stal_selection_find_sample_times (selection, trace, samples);
+
+  STAL_ARRAY_FOREACH (range, &times)
+    if (samples->reach.len == 0)
+      tally_range (tallies, samples, *range, 1);
+    else
+      for (gsize i, end = stal_samples_find_range (samples, *range, &i); i < end; i++)
+        tally_wait (tallies, selection, samples, i, *range, 1);
 }
 
 /* The samples in @range but not in @other. */
@@ -46,23 +56,101 @@ tally_difference (StalTally *tallies, const StalSamples *samples, StalRange rang
   tally_range (tallies, samples, (StalRange){ MAX (range.start, other.end), range.end }, sign);
 }
 
-/* Whether adjusting visits fewer samples than starting again, going by time. Waits always
- * start again: one that an edge cuts neither enters nor leaves. */
-static gboolean
-is_worth_adjusting (const StalTallies *self, const StalTrace *trace, const StalSelection *selection)
+/* Weighs again, once each, the waits that an edge has swept over. */
+static void
+adjust_waits (StalTally *tallies, const StalSelection *selection, const StalSamples *waits,
+              StalRange old)
 {
-  StalRange old = self->selection.range;
+  StalRange range = selection->range;
+  const StalRange swept[] = { { MIN (old.start, range.start), MAX (old.start, range.start) },
+                              { MIN (old.end, range.end), MAX (old.end, range.end) } };
+  gsize index = 0;
+
+  for (gsize edge = 0; edge < G_N_ELEMENTS (swept); edge++)
+    {
+      gsize first;
+      if (swept[edge].start == swept[edge].end)
+        continue;
+      gsize end = stal_samples_find_range (waits, swept[edge], &first);
+      for (index = MAX (index, first); index < end; index++)
+        {
+          tally_wait (tallies, selection, waits, index, old, -1);
+          tally_wait (tallies, selection, waits, index, range, 1);
+        }
+    }
+}
+
+static void
+adjust_series (StalTally *tallies, const StalSelection *selection, const StalSamples *samples,
+               StalRange old)
+{
+  if (samples->reach.len > 0)
+    {
+      adjust_waits (tallies, selection, samples, old);
+      return;
+    }
+  tally_difference (tallies, samples, old, selection->range, -1);
+  tally_difference (tallies, samples, selection->range, old, 1);
+}
+
+static gboolean
+can_adjust (const StalTallies *self, const StalTrace *trace, const StalSelection *selection)
+{
   StalSelection unmoved = *selection;
 
-  unmoved.range = old;
-  if (!self->stacks || !trace->has_time || selection->has_task ||
-      !stal_selection_equal (&unmoved, &self->selection) ||
-      trace->measures.data[selection->measure].kind == STAL_MEASURE_WAIT ||
-      trace->measures.data[selection->measure].source != STAL_SOURCE_SAMPLES)
-    return FALSE;
-  gint64 shared =
-      stal_range_overlap (selection->range, MAX (old.start, 0), MIN (old.end, trace->duration_ns));
-  return 2 * shared > stal_range_overlap (old, 0, trace->duration_ns);
+  unmoved.range = self->selection.range;
+  return self->stacks && trace->has_time && !selection->has_task &&
+         stal_selection_equal (&unmoved, &self->selection) &&
+         trace->measures.data[selection->measure].source == STAL_SOURCE_SAMPLES;
+}
+
+/* The time in just one of the ranges, which stands for the work of going from one to the other. */
+static gint64
+measure_difference (const StalTrace *trace, StalRange a, StalRange b)
+{
+  gint64 shared = stal_range_overlap (a, MAX (b.start, 0), MIN (b.end, trace->duration_ns));
+
+  return (stal_range_overlap (a, 0, trace->duration_ns) - shared) +
+         (stal_range_overlap (b, 0, trace->duration_ns) - shared);
+}
+
+static StalTally *
+new_tallies (const StalTrace *trace)
+{
+  return stal_prefer_huge_pages (g_new0 (StalTally, trace->stacks.nodes.len));
+}
+
+/* Makes `stacks` the nearest start for @selection: FALSE if that is zeroes, and otherwise they are
+ * those of the range in `selection`. */
+static gboolean
+choose_start (StalTallies *self, const StalTrace *trace, const StalSelection *selection)
+{
+  gsize size = trace->stacks.nodes.len * sizeof (StalTally);
+
+  if (!can_adjust (self, trace, selection))
+    {
+      stal_tallies_clear (self);
+      self->stacks = new_tallies (trace);
+      return FALSE;
+    }
+  if (!self->whole && stal_range_is_all (self->selection.range))
+    self->whole = memcpy (new_tallies (trace), self->stacks, size);
+
+  gint64 from_zero = stal_range_overlap (selection->range, 0, trace->duration_ns);
+  gint64 from_last = measure_difference (trace, selection->range, self->selection.range);
+  gint64 from_whole = self->whole ? trace->duration_ns - from_zero : G_MAXINT64;
+
+  if (from_zero < MIN (from_last, from_whole))
+    {
+      memset (self->stacks, 0, size);
+      return FALSE;
+    }
+  if (self->whole && from_whole < from_last)
+    {
+      memcpy (self->stacks, self->whole, size);
+      self->selection.range = STAL_RANGE_ALL;
+    }
+  return TRUE;
 }
 
 gboolean
@@ -71,17 +159,17 @@ stal_tallies_update (StalTallies *self, const StalTrace *trace, const StalSelect
 {
   if (self->stacks && stal_selection_equal (selection, &self->selection))
     return TRUE;
-  g_autofree guint8 *selected = stal_selection_dup_track_mask (selection, trace);
-  gboolean adjusts = is_worth_adjusting (self, trace, selection);
-  StalRange old = self->selection.range;
 
-  if (!adjusts)
+  g_autofree guint8 *selected = stal_selection_dup_track_mask (selection, trace);
+  StalMeasureSource source = trace->measures.data[selection->measure].source;
+  gboolean adjusts = choose_start (self, trace, selection);
+
+  if (source != STAL_SOURCE_SAMPLES)
     {
-      g_free (self->stacks);
-      self->stacks = stal_prefer_huge_pages (g_new0 (StalTally, trace->stacks.nodes.len));
+      g_auto (StalCallRuns) runs = stal_selection_find_calls (selection, trace);
+      StalIds called = stal_weigh_calls (trace, source, &runs, self->stacks, cancellable);
+      stal_ids_clear (&called);
     }
-  if (trace->measures.data[selection->measure].source != STAL_SOURCE_SAMPLES)
-    stal_weigh_calls (trace, selection, self->stacks, cancellable);
   STAL_ARRAY_FOREACH (samples, &trace->samples)
     {
       if (samples->measure != selection->measure ||
@@ -89,17 +177,9 @@ stal_tallies_update (StalTallies *self, const StalTrace *trace, const StalSelect
           g_cancellable_is_cancelled (cancellable))
         continue;
       if (adjusts)
-        {
-          tally_difference (self->stacks, samples, old, selection->range, -1);
-          tally_difference (self->stacks, samples, selection->range, old, 1);
-          continue;
-        }
-      g_auto (StalRanges) times = stal_selection_find_sample_times (selection, trace, samples);
-      STAL_ARRAY_FOREACH (range, &times)
-        if (samples->reach.len)
-          tally_waits (self->stacks, selection, samples, *range);
-        else
-          tally_range (self->stacks, samples, *range, 1);
+        adjust_series (self->stacks, selection, samples, self->selection.range);
+      else
+        add_series (self->stacks, trace, selection, samples);
     }
   stal_selection_clear (&self->selection);
   self->selection = stal_selection_copy (selection);
@@ -112,5 +192,30 @@ void
 stal_tallies_clear (StalTallies *self)
 {
   g_clear_pointer (&self->stacks, g_free);
+  g_clear_pointer (&self->whole, g_free);
   stal_selection_clear (&self->selection);
+}
+
+/* Without branches: which stacks have a count is as good as random. */
+guint32
+stal_number_tallied_stacks (const StalStacks *stacks, const StalTally *tallies, guint32 first,
+                            guint32 *numbers)
+{
+  const StalStack *nodes = stacks->nodes.data;
+  guint32 next = first;
+
+  for (StalStackId id = stacks->nodes.len - 1; id > STAL_STACK_ROOT; id--)
+    {
+      if (id > PREFETCH_DISTANCE)
+        __builtin_prefetch (&numbers[nodes[id - PREFETCH_DISTANCE].parent], 1);
+      numbers[id] |= tallies[id].count != 0;
+      numbers[nodes[id].parent] |= numbers[id];
+    }
+  for (StalStackId id = 1; id < stacks->nodes.len; id++)
+    {
+      guint32 is_needed = numbers[id];
+      numbers[id] = is_needed * next;
+      next += is_needed;
+    }
+  return next;
 }

@@ -1,7 +1,8 @@
 /* What a selection gives each of a trace's stacks, kept from one selection to the next.
  *
  * When only the range has moved, only the samples that left it or entered it are visited, so a
- * dragged edge costs little however wide the range is. A zeroed one is empty. */
+ * dragged edge costs little however wide the range is. The tallies without a range are kept too, as
+ * a second place to start from. A zeroed one is empty. */
 #pragma once
 
 #include "analysis/call-weights.h"
@@ -10,11 +11,18 @@ typedef struct
 {
   StalTally *stacks; /* NULL while empty */
   StalSelection selection;
+  StalTally *whole; /* of that selection without its range, or NULL */
 } StalTallies;
 
 /* FALSE, leaving it empty, if cancelled. */
 gboolean stal_tallies_update (StalTallies *self, const StalTrace *trace,
                               const StalSelection *selection, GCancellable *cancellable);
 void stal_tallies_clear (StalTallies *self);
+
+/* Gives the stacks that have a count, and their callers, ascending numbers from @first, which is
+ * above 0. @numbers starts zeroed; what it gets for the root means nothing. Returns the next
+ * number. */
+guint32 stal_number_tallied_stacks (const StalStacks *stacks, const StalTally *tallies,
+                                    guint32 first, guint32 *numbers);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (StalTallies, stal_tallies_clear)

@@ -21,8 +21,7 @@ add_tasks (StalTaskForest *self, const StalSelection *selection)
   stal_array_resize (&self->nodes, self->trace->tasks.len);
   for (StalTaskId id = 0; id < self->nodes.len; id++)
     {
-      if (!processes[tasks[id].process] || tasks[id].start >= range.end ||
-          (tasks[id].end <= range.start && tasks[id].start < range.start))
+      if (!processes[tasks[id].process] || !stal_task_is_alive_in (&tasks[id], range))
         continue;
       for (StalTaskId up = id; up != STAL_NONE && !self->nodes.data[up].name; up = tasks[up].parent)
         {

@@ -66,12 +66,9 @@ add_times (gint64 *sums, const gint64 *times, gsize n_states)
     sums[state] += times[state];
 }
 
-static void
-add_task (StalTaskSummary *self, const StalTrace *trace, StalTaskId task, StalRange range,
-          guint32 wanted_state)
+void
+stal_task_add_times (const StalTrace *trace, StalTaskId task, StalRange range, gint64 *times)
 {
-  stal_array_resize (&self->times, self->times.len + self->n_states);
-  gint64 *times = stal_task_summary_get_times (self, self->tasks.len);
   const StalTask *info = &trace->tasks.data[task];
   const StalTaskSpan *spans = trace->task_spans.data;
   guint32 first = info->start >= range.start
@@ -80,6 +77,16 @@ add_task (StalTaskSummary *self, const StalTrace *trace, StalTaskId task, StalRa
 
   for (guint32 i = first; i < info->end_span && spans[i].start < range.end; i++)
     times[spans[i].state] += stal_range_overlap (range, spans[i].start, spans[i].end);
+}
+
+static void
+add_task (StalTaskSummary *self, const StalTrace *trace, StalTaskId task, StalRange range,
+          guint32 wanted_state)
+{
+  stal_array_resize (&self->times, self->times.len + self->n_states);
+  gint64 *times = stal_task_summary_get_times (self, self->tasks.len);
+
+  stal_task_add_times (trace, task, range, times);
   if (wanted_state != STAL_NONE && times[wanted_state] == 0)
     {
       self->times.len -= self->n_states;
@@ -165,8 +172,8 @@ stal_task_summary_new (const StalTrace *trace, const StalSelection *selection,
       const StalTask *task = &trace->tasks.data[id];
       if (id % TASKS_PER_CANCEL_CHECK == 0 && g_cancellable_is_cancelled (cancellable))
         break;
-      if (task->start < range.end && (task->end > range.start || task->start >= range.start) &&
-          processes[task->process] && matches (&matcher, trace, id))
+      if (stal_task_is_alive_in (task, range) && processes[task->process] &&
+          matches (&matcher, trace, id))
         add_task (self, trace, id, range, filter->state);
     }
   stal_int_map_clear (&matcher.verdicts);

@@ -47,6 +47,16 @@ stal_task_summary_get_times (const StalTaskSummary *self, gsize item)
   return self->times.data + item * self->n_states;
 }
 
+/* One of no length is alive in a range that holds its start. */
+static inline gboolean
+stal_task_is_alive_in (const StalTask *self, StalRange range)
+{
+  return self->start < range.end && (self->end > range.start || self->start >= range.start);
+}
+
+/* Adds to @times, which has one for each state, the time that @task spent in it within @range. */
+void stal_task_add_times (const StalTrace *trace, StalTaskId task, StalRange range, gint64 *times);
+
 /* A flag for each process: whether its tasks count in @selection. Free with g_free(). */
 guint8 *stal_task_summary_dup_process_mask (const StalTrace *trace, const StalSelection *selection);
 /* The trace's task states in the order of their phases, which is how they are listed. */

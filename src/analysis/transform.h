@@ -33,4 +33,11 @@ gboolean stal_transform_update (StalTransform *self, const StalTrace *trace,
                                 const StalOperations *operations, GCancellable *cancellable);
 void stal_transform_free (StalTransform *self);
 
+/* What a stack of the trace became, or STAL_NONE. */
+static inline StalStackId
+stal_transform_map_stack (const StalTransform *self, StalStackId recorded)
+{
+  return self->map ? self->map[recorded] : recorded;
+}
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (StalTransform, stal_transform_free)

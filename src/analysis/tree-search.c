@@ -26,13 +26,6 @@ stal_tree_search_weigh (const StalProfile *profile, const guint8 *matches)
   return weight;
 }
 
-static gboolean
-is_group (const StalProfile *profile, guint32 node)
-{
-  return (profile->trace->functions.data[profile->nodes.data[node].function].flags &
-          STAL_FUNCTION_GROUP) != 0;
-}
-
 /* Each node's key in the call tree. If that is inverted, a frame has the key of its group. */
 static guint64 *
 find_keys (const StalProfile *profile)
@@ -42,17 +35,11 @@ find_keys (const StalProfile *profile)
   for (guint32 i = 1; i < profile->nodes.len; i++)
     {
       const StalProfileNode *node = &profile->nodes.data[i];
-      keys[i] = profile->inverted && !is_group (profile, i)
+      keys[i] = profile->inverted && !stal_profile_is_group (profile, i)
                     ? keys[node->parent]
                     : stal_call_tree_child_key (keys[node->parent], node->function);
     }
   return keys;
-}
-
-static gboolean
-ends_a_stack (const StalProfileNode *node)
-{
-  return node->weight.self_count > 0 || node->weight.self != 0;
 }
 
 static void
@@ -81,12 +68,13 @@ add_inverted (StalTreeSearch *self, const StalProfile *profile, const guint8 *ma
   guint64 n_frames = 0;
 
   for (gsize i = 1; i < profile->nodes.len; i++)
-    n_frames += ends_a_stack (&nodes[i]) ? counts[i] : 0;
+    n_frames += stal_profile_node_ends_a_stack (&nodes[i]) ? counts[i] : 0;
   for (guint32 leaf = 1; leaf < profile->nodes.len && !g_cancellable_is_cancelled (cancellable);
        leaf++)
     {
       guint64 key = keys[leaf];
-      for (guint32 at = leaf; ends_a_stack (&nodes[leaf]) && counts[at] > 0; at = nodes[at].parent)
+      for (guint32 at = leaf; stal_profile_node_ends_a_stack (&nodes[leaf]) && counts[at] > 0;
+           at = nodes[at].parent)
         {
           if (n_frames > limit && counts[at] < counts[leaf])
             {
@@ -175,7 +163,7 @@ stal_tree_match_dup_path (const StalTreeMatch *self, const StalProfile *profile)
   StalIds path = { 0 };
 
   for (guint32 at = self->node; at != 0; at = nodes[at].parent)
-    if (!profile->inverted || is_group (profile, at))
+    if (!profile->inverted || stal_profile_is_group (profile, at))
       stal_array_push (&path, nodes[at].function);
   for (gsize i = 0; i < path.len / 2; i++)
     {

@@ -27,7 +27,6 @@ typedef struct
 struct StalUsage
 {
   SeriesSet *series;
-  gboolean has_mark;
   TrackSums *tracks;
 };
 
@@ -168,7 +167,6 @@ stal_usage_new (const StalTrace *trace, StalMeasureId measure, const StalOperati
   self->series = previous && previous->series->measure == measure
                      ? g_atomic_rc_box_acquire (previous->series)
                      : series_set_new (trace, measure);
-  self->has_mark = matches || marked != STAL_NONE;
   self->tracks = g_new (TrackSums, trace->tracks.len + 1);
   for (StalTrackId track = 0; track < trace->tracks.len; track++)
     self->tracks[track] = sum_track (&self->series->tracks[track], stack_classes);
@@ -208,20 +206,15 @@ stal_usage_get_measure (const StalUsage *self)
   return &self->series->trace->measures.data[self->series->measure];
 }
 
-gboolean
-stal_usage_has_mark (const StalUsage *self)
-{
-  return self->has_mark;
-}
-
 const StalUsageSeries *
 stal_usage_get_series (const StalUsage *self, StalTrackId track)
 {
   return &self->series->tracks[track];
 }
 
-StalUsageSum
-stal_usage_sum (const StalUsage *self, StalTrackId track, gsize first, gsize end)
+/* Of the series' samples from @first up to @end. */
+static StalUsageSum
+sum_samples (const StalUsage *self, StalTrackId track, gsize first, gsize end)
 {
   const TrackSums *sums = &self->tracks[track];
   const gint64 *weight = self->series->tracks[track].weight;
@@ -261,7 +254,7 @@ stal_usage_sum_range (const StalUsage *self, StalTrackId track, StalRange range)
   const StalUsageSeries *series = &self->series->tracks[track];
   gsize first = stal_lower_bound (series->time, 0, series->len, range.start);
   gsize end = stal_gallop (series->time, first, series->len, range.end);
-  StalUsageSum sum = stal_usage_sum (self, track, first, end);
+  StalUsageSum sum = sum_samples (self, track, first, end);
 
   if (series->scale == 0)
     return sum;

@@ -40,11 +40,9 @@ StalUsage *stal_usage_ref (StalUsage *self);
 void stal_usage_unref (StalUsage *self);
 
 const StalMeasure *stal_usage_get_measure (const StalUsage *self);
-gboolean stal_usage_has_mark (const StalUsage *self);
+
 /* Its length is 0 if the track has no samples. */
 const StalUsageSeries *stal_usage_get_series (const StalUsage *self, StalTrackId track);
-/* The sum of the series' samples from @first up to @end. */
-StalUsageSum stal_usage_sum (const StalUsage *self, StalTrackId track, gsize first, gsize end);
 
 /* What falls in @range, where a sample of time is spread over its own length. */
 StalUsageSum stal_usage_sum_range (const StalUsage *self, StalTrackId track, StalRange range);

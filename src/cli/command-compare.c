@@ -5,7 +5,7 @@
 #include "cli/report.h"
 #include "cli/session.h"
 #include "render/flame-graph.h"
-#include "render/picture.h"
+#include "view/summary.h"
 #include "view/tables/comparison-table.h"
 
 /* The options as they apply to one side, borrowed. Operations are added once both are loaded. */
@@ -104,21 +104,12 @@ load_comparison (const StalOptions *options, const StalOptions *sides, GError **
   return before ? stal_comparison_new (before, after, error) : blame (STAL_SIDE_BASELINE, error);
 }
 
-static void
-paint_graph (gconstpointer graph, StalCanvas *canvas)
-{
-  stal_flame_graph_paint (graph, canvas);
-}
-
 static gboolean
 write_picture (const StalOptions *options, const StalComparison *comparison, GError **error)
 {
   g_autoptr (StalFlameGraph) graph =
       stal_flame_graph_new_differential (stal_comparison_ref (comparison), options->width);
-  StalPicture picture = { options->width, stal_flame_graph_get_height (graph), options->dark,
-                          paint_graph, graph };
-
-  return stal_picture_write (&picture, options->output, error);
+  return stal_flame_graph_write_picture (graph, options->dark, options->output, error);
 }
 
 static void
@@ -140,7 +131,7 @@ print_table (const StalOptions *options, const StalOptions *sides, const StalCom
       json_object_object_add (facts, keys[side], stal_value_to_json (&total));
       sources[side] = (StalSideSource){ sides[side].files[0], sides[side].range };
     }
-  g_autofree char *heading = stal_comparison_describe (comparison, sources);
+  g_autofree char *heading = stal_summary_describe_comparison (comparison, sources);
   stal_report_print (options->format, heading, facts, "functions", table);
 }
 

@@ -40,9 +40,7 @@ load_summary (const StalOptions *options, GError **error)
   const StalViewState *state = session->state;
   StalFrameFilter filter = { state->selection.range,
                              options->frame_process ? STAL_NONE : state->frame_process,
-                             options->assumed_period_ns
-                                 ? options->assumed_period_ns
-                                 : stal_view_state_get_assumed_period (state) };
+                             stal_view_state_get_assumed_period (state) };
   if (stal_pipeline_is_empty (&session->trace->pipeline))
     {
       g_set_error (error, STAL_ERROR, STAL_ERROR_EMPTY,

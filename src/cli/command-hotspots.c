@@ -2,14 +2,13 @@
 
 #include "base/error.h"
 #include "base/i18n.h"
+#include "base/plain-text.h"
 #include "cli/report.h"
 #include "cli/session.h"
 #include "import/recorder.h"
 #include "view/hotspot-notes.h"
 #include "view/hotspot-wording.h"
 #include "view/tables/hotspot-table.h"
-
-#include "base/plain-text.h"
 
 /* Text explains this many; the table has them all. */
 #define MAX_EXPLAINED 5
@@ -153,9 +152,7 @@ stal_command_hotspots (const StalOptions *options, GError **error)
   if (options->measure)
     stal_print_message ("stalactite-cli: ",
                         _ ("Hotspots are ranked by time lost, so --measure changes nothing."));
-  g_autoptr (StalHotspotFinder) finder = stal_hotspot_finder_new (session->trace);
-  g_autoptr (StalHotspotsRef) report = stal_hotspot_finder_run (finder, &session->state->selection,
-                                                                &session->state->operations, NULL);
+  g_autoptr (StalHotspotsRef) report = stal_session_dup_hotspots (session);
   g_autoptr (StalTable) table = stal_hotspot_table_new (report);
   g_auto (StalNotes) notes = stal_hotspots_list_notes (report, recorder);
 

@@ -6,7 +6,6 @@
 #include "cli/report.h"
 #include "cli/session.h"
 #include "render/flame-graph.h"
-#include "render/picture.h"
 #include "view/summary.h"
 #include "view/tables/call-outline.h"
 #include "view/tables/function-table.h"
@@ -85,12 +84,6 @@ stal_command_libraries (const StalOptions *options, GError **error)
   return TRUE;
 }
 
-static void
-paint_flame_graph (gconstpointer graph, StalCanvas *canvas)
-{
-  stal_flame_graph_paint (graph, canvas);
-}
-
 static gboolean
 color_by_class (StalFlameGraph *graph, const StalSession *session, GError **error)
 {
@@ -101,10 +94,7 @@ color_by_class (StalFlameGraph *graph, const StalSession *session, GError **erro
                       "Leave out --color-by."));
       return FALSE;
     }
-  g_autoptr (StalHotspotFinder) finder = stal_hotspot_finder_new (session->trace);
-  graph->classes = stal_flame_classes_new (
-      graph->tree, stal_hotspot_finder_run (finder, &session->state->selection,
-                                            &session->state->operations, NULL));
+  graph->classes = stal_flame_classes_new (graph->tree, stal_session_dup_hotspots (session));
   return TRUE;
 }
 
@@ -120,7 +110,5 @@ stal_command_flame (const StalOptions *options, GError **error)
       stal_flame_graph_new (stal_call_tree_new (profile), options->width);
   if (session->state->colors_by_class && !color_by_class (graph, session, error))
     return FALSE;
-  StalPicture picture = { options->width, stal_flame_graph_get_height (graph), options->dark,
-                          paint_flame_graph, graph };
-  return stal_picture_write (&picture, options->output, error);
+  return stal_flame_graph_write_picture (graph, options->dark, options->output, error);
 }

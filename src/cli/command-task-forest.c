@@ -133,16 +133,6 @@ list_all_tasks (ForestTable *self)
     }
 }
 
-static void
-add_times (gint64 *times, const StalTrace *trace, StalTaskId id, StalRange range)
-{
-  for (guint32 i = trace->tasks.data[id].first_span; i < trace->tasks.data[id].end_span; i++)
-    {
-      const StalTaskSpan *span = &trace->task_spans.data[i];
-      times[span->state] += stal_range_overlap (range, span->start, span->end);
-    }
-}
-
 /* A fold stands as its first member, with the times of them all. */
 static StalTaskSummary *
 summarize_rows (const ForestTable *self, StalRange range)
@@ -158,7 +148,7 @@ summarize_rows (const ForestTable *self, StalRange range)
       StalTaskId task = nodes[*id].n_members > 0 ? nodes[*id].first_child : *id;
       stal_array_push (&summary->tasks, task);
       for (guint32 i = 0; i < MAX (nodes[*id].n_members, 1); i++, task = nodes[task].next_sibling)
-        add_times (times, self->table.trace, task, range);
+        stal_task_add_times (self->table.trace, task, range, times);
     }
   return summary;
 }

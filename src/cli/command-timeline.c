@@ -33,6 +33,6 @@ stal_command_timeline (const StalOptions *options, GError **error)
   if (!session)
     return FALSE;
   show_only_selection (session->trace, session->state);
-  return stal_timeline_picture_write (session->trace, session->state, options->width, options->dark,
-                                      options->output, error);
+  return stal_timeline_picture_write (session->trace, session->state, &(StalIds){ 0 },
+                                      options->width, options->dark, options->output, error);
 }

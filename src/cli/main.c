@@ -4,7 +4,7 @@
 #include "base/memory-guard.h"
 #include "base/near-names.h"
 #include "cli/commands.h"
-#include "cli/session.h"
+#include "cli/report.h"
 
 #include <errno.h>
 #include <locale.h>

@@ -174,8 +174,7 @@ parse_frame_rate (const char *option, const char *value, gpointer data, GError *
 
   if (!end || *end || millihertz < 1000 || millihertz > 1000000)
     return fail (error, _ ("--rate takes 1 to 1000 frames a second, such as 60, not “%s”."), value);
-  ((StalOptions *) data)->assumed_period_ns =
-      (G_GINT64_CONSTANT (1000000000000) + millihertz / 2) / millihertz;
+  ((StalOptions *) data)->frame_rate = (guint32) millihertz;
   return TRUE;
 }
 

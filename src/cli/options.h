@@ -20,12 +20,12 @@ typedef enum
   STAL_TAKES_SELECTION = 1 << 2,
   STAL_TAKES_OPERATIONS = 1 << 3,
   STAL_TAKES_PICTURE = 1 << 4,
-  STAL_TAKES_COLORS = 1 << 7,
-  STAL_TAKES_RANGE = 1 << 8, /* the part of a selection that is --from and --to */
-  STAL_TAKES_TASKS = 1 << 9,
-  STAL_TAKES_BASELINE = 1 << 12, /* also makes the picture optional */
-  STAL_TAKES_FRAMES = 1 << 14,
-  STAL_TAKES_NO_FILE = 1 << 20,
+  STAL_TAKES_COLORS = 1 << 5,
+  STAL_TAKES_RANGE = 1 << 6, /* the part of a selection that is --from and --to */
+  STAL_TAKES_TASKS = 1 << 7,
+  STAL_TAKES_BASELINE = 1 << 8, /* also makes the picture optional */
+  STAL_TAKES_FRAMES = 1 << 9,
+  STAL_TAKES_NO_FILE = 1 << 10,
 } StalTakes;
 
 /* 100 percent, in the steps of `growth_limit`. */
@@ -56,7 +56,7 @@ typedef struct
   char *task_state;
   char *frame_process;
   char *frame_baseline;
-  gint64 assumed_period_ns; /* from --rate; or 0 */
+  guint32 frame_rate; /* in millihertz; or 0 */
   gboolean actors;
   gboolean forest;
   gboolean narrative;

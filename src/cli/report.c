@@ -19,15 +19,21 @@ print_json (json_object *facts, const char *key, const StalTable *table)
 }
 
 static void
-print_heading (const char *heading)
+print_lines (FILE *out, const char *prefix, const char *text)
 {
-  g_auto (GStrv) lines = g_strsplit (heading, "\n", -1);
+  g_auto (GStrv) lines = g_strsplit (text, "\n", -1);
 
   for (char **line = lines; *line; line++)
     {
       g_autofree char *printable = stal_text_dup_printable (*line);
-      puts (printable);
+      fprintf (out, "%s%s\n", line == lines ? prefix : "", printable);
     }
+}
+
+void
+stal_print_message (const char *prefix, const char *message)
+{
+  print_lines (stderr, prefix, message);
 }
 
 void
@@ -41,7 +47,7 @@ stal_report_print (StalFormat format, const char *heading, json_object *facts, c
   else
     {
       if (heading)
-        print_heading (heading);
+        print_lines (stdout, "", heading);
       if (heading && table->n_rows > 0)
         putchar ('\n');
       if (!heading || table->n_rows > 0)

@@ -1,4 +1,4 @@
-/* A command's result on standard output: a few facts and a table, in the format asked for. */
+/* What a command prints: its result, as a few facts and a table, and its messages. */
 #pragma once
 
 #include "cli/options.h"
@@ -8,3 +8,6 @@
  * is one, above the rows. CSV has the rows alone. */
 void stal_report_print (StalFormat format, const char *heading, json_object *facts, const char *key,
                         const StalTable *table);
+
+/* Prints a line on standard error, where text from a trace cannot drive the terminal. */
+void stal_print_message (const char *prefix, const char *message);

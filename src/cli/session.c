@@ -1,10 +1,11 @@
 #include "cli/session.h"
 
+#include "analysis/hotspot-finder.h"
 #include "base/error.h"
 #include "base/i18n.h"
 #include "base/near-names.h"
 #include "base/paths.h"
-#include "base/plain-text.h"
+#include "cli/report.h"
 #include "import/load.h"
 #include "view/view-file.h"
 
@@ -13,18 +14,6 @@
 #include <unistd.h>
 
 #define PROGRESS_INTERVAL_US (250 * G_TIME_SPAN_MILLISECOND)
-
-void
-stal_print_message (const char *prefix, const char *message)
-{
-  g_auto (GStrv) lines = g_strsplit (message, "\n", -1);
-
-  for (char **line = lines; *line; line++)
-    {
-      g_autofree char *printable = stal_text_dup_printable (*line);
-      fprintf (stderr, "%s%s\n", line == lines ? prefix : "", printable);
-    }
-}
 
 typedef struct
 {
@@ -183,6 +172,8 @@ apply_options (StalSession *self, const StalOptions *options, GError **error)
   self->state->selection.range = stal_session_override_range (self, options->range);
   if (!stal_range_is_all (options->range))
     self->state->viewport = stal_viewport_fit (self->trace->duration_ns);
+  if (options->frame_rate)
+    self->state->frame_rate = options->frame_rate;
   if (options->has_colors)
     self->state->colors_by_class = options->colors_by_class;
   STAL_ARRAY_FOREACH (operation, &options->operations)
@@ -303,4 +294,12 @@ stal_session_dup_profile (const StalSession *self, GError **error)
   g_autoptr (StalTransform) transform =
       stal_transform_new (self->trace, &self->state->operations, NULL);
   return stal_profile_new (self->trace, &self->state->selection, transform, NULL);
+}
+
+const StalHotspots *
+stal_session_dup_hotspots (const StalSession *self)
+{
+  g_autoptr (StalHotspotFinder) finder = stal_hotspot_finder_new (self->trace);
+
+  return stal_hotspot_finder_run (finder, &self->state->selection, &self->state->operations, NULL);
 }

@@ -1,6 +1,7 @@
 /* A loaded trace with the view that the options ask for. */
 #pragma once
 
+#include "analysis/hotspots.h"
 #include "analysis/profile.h"
 #include "base/near-names.h"
 #include "cli/options.h"
@@ -22,11 +23,10 @@ void stal_session_free (StalSession *self);
 StalRange stal_session_override_range (const StalSession *self, StalRange given);
 
 const StalProfile *stal_session_dup_profile (const StalSession *self, GError **error);
+/* stal_trace_can_rank_hotspots() must hold. */
+const StalHotspots *stal_session_dup_hotspots (const StalSession *self);
 
 /* Whether what @near wants is @name, or @number in decimal or hexadecimal. */
 gboolean stal_is_called (StalNearNames *near, const char *name, gint64 number);
-
-/* Prints a line on standard error, where text from a trace cannot drive the terminal. */
-void stal_print_message (const char *prefix, const char *message);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (StalSession, stal_session_free)

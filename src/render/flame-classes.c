@@ -65,15 +65,14 @@ find_hotspot (StalFlameClasses *self, StalNodeId node)
 StalHotspotClass
 stal_flame_classes_get (StalFlameClasses *self, StalNodeId node)
 {
-  StalMeaning meaning = self->tree->profile->measure->meaning;
+
   const StalHotspot *hotspot = find_hotspot (self, node);
   StalBlame blame = get_blame (self, node);
 
   if (blame.role == STAL_ROLE_NONE)
     return hotspot ? hotspot->class : STAL_N_CLASSES;
-  StalCost cost = stal_blame_get_cost (blame, meaning == STAL_MEANS_WAITS      ? STAL_SEEN_OFF_CPU
-                                              : meaning == STAL_MEANS_PRESENCE ? STAL_SEEN_EITHER
-                                                                               : STAL_SEEN_ON_CPU);
+  StalCost cost =
+      stal_blame_get_cost (blame, stal_measure_get_sighting (self->tree->profile->measure));
   return cost < STAL_N_COSTS ? stal_cost_get_class (cost) : STAL_N_CLASSES;
 }
 

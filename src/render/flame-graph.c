@@ -4,6 +4,7 @@
 #include "base/plain-text.h"
 #include "render/flame-changes.h"
 #include "render/legend.h"
+#include "render/picture.h"
 
 #define ROW_HEIGHT 20
 #define MARGIN 8
@@ -230,6 +231,22 @@ stal_flame_graph_paint (const StalFlameGraph *self, StalCanvas *canvas)
   if (stal_flame_graph_get_rect (self, self->selected, &selection))
     stal_canvas_outline (canvas, stal_rect_inset (selection, -1, -1), 2, canvas->palette->text);
   stal_canvas_set_clip (canvas, old_clip);
+}
+
+static void
+paint_picture (gconstpointer self, StalCanvas *canvas)
+{
+  stal_flame_graph_paint (self, canvas);
+}
+
+gboolean
+stal_flame_graph_write_picture (const StalFlameGraph *self, gboolean dark, const char *path,
+                                GError **error)
+{
+  StalPicture picture = { self->width, stal_flame_graph_get_height (self), dark, paint_picture,
+                          self };
+
+  return stal_picture_write (&picture, path, error);
 }
 
 StalNodeId

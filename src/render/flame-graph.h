@@ -11,8 +11,8 @@ typedef struct
   StalCallTree *tree;
   StalFlameLayout layout;
   StalNodeId selected; /* or STAL_NONE */
-  guint8
-      *matches; /* for each function, whether the search finds it; owned; NULL without a search */
+  /* For each function, whether the search finds it; owned; NULL without a search. */
+  guint8 *matches;
   double width;
   double scroll_y;
   double legend_margin;      /* left free at the legend's right */
@@ -37,6 +37,9 @@ void stal_flame_graph_lay_out (StalFlameGraph *self, StalNodeId zoom, double wid
 double stal_flame_graph_get_height (const StalFlameGraph *self);
 
 void stal_flame_graph_paint (const StalFlameGraph *self, StalCanvas *canvas);
+/* All of it, as stal_picture_write() does. */
+gboolean stal_flame_graph_write_picture (const StalFlameGraph *self, gboolean dark,
+                                         const char *path, GError **error);
 
 /* The node at a point of the canvas, or STAL_NONE. */
 StalNodeId stal_flame_graph_pick (const StalFlameGraph *self, double x, double y);

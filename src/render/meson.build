@@ -24,6 +24,7 @@ render_dep = declare_dependency(
     'timeline/stack-chart.c',
     'timeline/task-spans.c',
     'timeline/track-header.c',
+    'timeline/track-hits.c',
     'timeline/track-rows.c',
     'timeline/tracks.c',
     'timeline/usage-graph.c',

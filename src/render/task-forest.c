@@ -5,6 +5,7 @@
 #include "base/state-titles.h"
 #include "render/legend.h"
 #include "render/task-strip.h"
+#include "render/timeline/ruler.h"
 
 #define ROW_HEIGHT STAL_FOREST_ROW_HEIGHT
 #define HEADER_HEIGHT STAL_FOREST_HEADER_HEIGHT
@@ -213,10 +214,7 @@ paint_ruler (const StalForestScene *self, StalCanvas *canvas)
   double ns_per_pixel = viewport.span_ns / plot.width;
   StalFigure longest = stal_format_time (range.end, (gint64) MAX (ns_per_pixel, 1));
   double room = stal_canvas_measure_text (canvas, longest.text, STAL_FONT_SMALL) + 30;
-  gint64 step = 1;
-
-  for (int i = 0; (double) step < room * ns_per_pixel && step < STAL_TIME_LIMIT / 4; i++)
-    step = i % 3 == 1 ? step / 2 * 5 : step * 2;
+  gint64 step = stal_ruler_choose_step (room * ns_per_pixel);
   for (gint64 time = (range.start + step - 1) / step * step; time < range.end; time += step)
     {
       double x = plot.x + stal_viewport_get_position (&viewport, time) * plot.width;

@@ -18,6 +18,7 @@ typedef struct
   const StalViewport *viewport;
   StalRect rect;
   int n_columns;
+  guint32 crowd_size; /* of the last one, as a guess at the next */
 } Strip;
 
 static const StalTaskSpan *
@@ -40,6 +41,18 @@ stal_span_row_search (const StalSpanRow *self, gint64 time)
         high = middle;
     }
   return low;
+}
+
+/* The same, for an answer that is probably about @guess spans on. In a long row, each step of a
+ * search from end to end misses the cache. */
+static guint32
+search_near (StalSpanRow row, gint64 time, gsize guess)
+{
+  for (; guess < row.end - row.first && get_span (&row, row.first + guess)->end < time;
+       guess = 2 * guess + 1)
+    row.first += guess + 1;
+  row.end = MIN (row.end, row.first + guess);
+  return stal_span_row_search (&row, time);
 }
 
 /* One off screen is brought to just outside it. The very end of the view is in the last column. */
@@ -102,11 +115,14 @@ paint_crowd (Strip *self, int column)
 {
   const StalColor *colors = self->canvas->palette->phases;
   StalSpanRow *row = &self->row;
+  guint32 end = search_near (
+      *row, stal_viewport_get_time (self->viewport, (column + 1.0) / self->n_columns) + 1,
+      self->crowd_size);
   guint32 middle = stal_span_row_search (
-      row, stal_viewport_get_time (self->viewport, (column + 0.5) / self->n_columns));
-  guint32 end = stal_span_row_search (
-      row, stal_viewport_get_time (self->viewport, (column + 1.0) / self->n_columns) + 1);
+      &(StalSpanRow){ row->trace, row->ids, row->first, end },
+      stal_viewport_get_time (self->viewport, (column + 0.5) / self->n_columns));
 
+  self->crowd_size = end - row->first;
   if (middle == row->end || find_column (self, get_span (row, middle)->start) > column)
     middle = row->first;
   StalColor color = colors[get_phase (self, get_span (row, middle))];

@@ -3,6 +3,7 @@
 #include "base/i18n.h"
 #include "base/plain-text.h"
 #include "base/state-titles.h"
+#include "model/self-time.h"
 #include "view/frame-cause.h"
 
 static char *
@@ -101,19 +102,7 @@ add_library (StalInspection *self, const StalTrace *trace)
 static gint64
 get_self_time (const StalTrace *trace, StalSliceRef slice)
 {
-  const StalLane *lane = &trace->lanes.data[slice.lane];
-  const StalLane *below = lane + 1;
-  StalRange range = stal_trace_get_slice_range (trace, slice);
-  gint64 rest = range.end - range.start;
-  gsize first;
-
-  if (slice.lane + 1 == trace->lanes.len || below->depth != lane->depth + 1)
-    return rest;
-  gsize end = stal_lane_find_range (below, range, &first);
-  for (gsize i = first; i < end && rest > 0; i++)
-    if (trace->stacks.nodes.data[below->stack.data[i]].parent == lane->stack.data[slice.index])
-      rest -= stal_range_overlap (range, below->start.data[i], below->end.data[i]);
-  return MAX (rest, 0);
+  return stal_self_walk_sum (stal_self_walk_start (trace, slice, 0), STAL_RANGE_ALL);
 }
 
 static void

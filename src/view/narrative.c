@@ -1,5 +1,6 @@
 #include "view/narrative.h"
 
+#include "analysis/task-summary.h"
 #include "base/i18n.h"
 #include "base/sort.h"
 #include "view/narrative-wording.h"
@@ -219,8 +220,7 @@ clip_spans (StalNarrative *self, const StalTask *task)
                               spans[first].end == range.start);
   self->end_span =
       MAX (self->first_span, end + (end < task->end_span && spans[end].start < range.end));
-  for (guint32 id = self->first_span; id < self->end_span; id++)
-    self->totals[spans[id].state] += stal_range_overlap (range, spans[id].start, spans[id].end);
+  stal_task_add_times (trace, self->task, range, self->totals);
 }
 
 StalNarrative *

@@ -81,13 +81,24 @@ stal_source_text_free (StalSourceText *self)
   g_free (self);
 }
 
+/* How much of a line is shown. Half a character would be read as Latin-1. */
+static gsize
+find_cut (const char *line, gsize length)
+{
+  gsize cut = MIN (length, STAL_SOURCE_MAX_LINE_BYTES);
+
+  for (int i = 0; i < 3 && cut < length && ((guint8) line[cut] & 0xc0) == 0x80; i++)
+    cut--;
+  return cut;
+}
+
 char *
 stal_source_text_dup_line (const StalSourceText *self, gsize index)
 {
   gsize start = index ? self->ends.data[index - 1] : 0;
   gsize length = self->ends.data[index] - start;
   g_autofree char *valid =
-      stal_text_to_utf8 (self->bytes + start, MIN (length, STAL_SOURCE_MAX_LINE_BYTES));
+      stal_text_to_utf8 (self->bytes + start, find_cut (self->bytes + start, length));
   g_autoptr (GString) line = g_string_new (NULL);
   gsize column = 0;
 

@@ -1,7 +1,18 @@
-/* One line that says what a view's figures cover. */
+/* Text that says what a view's figures cover. */
 #pragma once
 
-#include "analysis/profile.h"
+#include "analysis/comparison.h"
 
 /* Such as "5.00 ms of 20.00 ms shown (25.0%) · sampled, 5 samples". */
 char *stal_summary_describe_profile (const StalProfile *profile);
+
+/* Where one side's figures come from. */
+typedef struct
+{
+  const char *name;
+  StalRange range;
+} StalSideSource;
+
+/* A line on the change of the total, one on each side, and one if the ranges differ in length. */
+char *stal_summary_describe_comparison (const StalComparison *comparison,
+                                        const StalSideSource *sources);

@@ -1,6 +1,5 @@
 #include "view/table-writer.h"
 
-#include "base/i18n.h"
 #include "base/plain-text.h"
 #include "view/text-width.h"
 
@@ -32,7 +31,7 @@ format_cell (const StalTable *table, gssize row, guint column, GString *scratch,
   g_string_truncate (out, 0);
   if (row < 0)
     {
-      stal_text_append_printable (out, _ (table->columns[column].title));
+      stal_text_append_printable (out, stal_column_get_title (&table->columns[column]));
       return;
     }
   if (table->class->is_tree && table->columns[column].flags & STAL_COLUMN_MAIN)

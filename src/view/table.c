@@ -179,6 +179,12 @@ stal_table_sort (StalTable *self, StalSort sort)
   stal_permute (self->order, sizeof *self->order, by_group, self->n_rows);
 }
 
+const char *
+stal_column_get_title (const StalColumn *self)
+{
+  return self->flags & STAL_COLUMN_VERBATIM ? self->title : _ (self->title);
+}
+
 void
 stal_value_append (const StalValue *value, GString *out)
 {

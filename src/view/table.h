@@ -49,6 +49,7 @@ typedef enum
   STAL_COLUMN_BAR = 1 << 3,     /* drawn in the window, an object in JSON, and not in text or CSV */
   STAL_COLUMN_BAR_PART = 1 << 4, /* repeats a part of the bar, so JSON leaves it out */
   STAL_COLUMN_SPARE = 1 << 5,    /* the window leaves it out where there is no room */
+  STAL_COLUMN_VERBATIM = 1 << 6, /* the title comes from a trace, and is not to be translated */
 } StalColumnFlags;
 
 typedef struct
@@ -127,6 +128,8 @@ gssize stal_table_find (const StalTable *self, guint64 key);
 /* Stable; rows with no value go last. */
 void stal_table_sort (StalTable *self, StalSort sort);
 
+/* As people read it. The column must have one. */
+const char *stal_column_get_title (const StalColumn *self);
 /* Appends @value as people read it, on one line. */
 void stal_value_append (const StalValue *value, GString *out);
 

@@ -253,12 +253,11 @@ stal_view_file_apply (const StalViewFile *self, const StalTrace *trace, StalView
   read_tracks (&reader, "expanded_tracks", STARTING_COLLAPSED, &state->toggled_tracks);
   if (reader.n_lost_tracks > 0)
     g_ptr_array_add (
-        notices, g_strdup_printf (
-                     g_dngettext (GETTEXT_PACKAGE,
-                                  "%u track is not in this trace and was left out of the view.",
-                                  "%u tracks are not in this trace and were left out of the view.",
-                                  reader.n_lost_tracks),
-                     reader.n_lost_tracks));
+        notices,
+        g_strdup_printf (ngettext ("%u track is not in this trace and was left out of the view.",
+                                   "%u tracks are not in this trace and were left out of the view.",
+                                   reader.n_lost_tracks),
+                         reader.n_lost_tracks));
   for (gsize i = 0, count = count_within_limit (&reader, operations); i < count; i++)
     read_operation (&reader, json_object_array_get_idx (operations, i), flags);
   read_frames (&reader);

@@ -3,6 +3,7 @@ analysis_tests = files(
   'test-calls.c',
   'test-comparison.c',
   'test-flame-layout.c',
+  'test-groups.c',
   'test-near-names.c',
   'test-neighbours.c',
   'test-operations.c',

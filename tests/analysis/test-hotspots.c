@@ -1,3 +1,4 @@
+#include "analysis/hotspot-finder.h"
 #include "support/test.h"
 #include "support/traces.h"
 #include "view/hotspot-notes.h"

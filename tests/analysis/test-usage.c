@@ -1,5 +1,4 @@
 #include "analysis/usage.h"
-#include "base/sort.h"
 #include "support/profiles.h"
 #include "support/test.h"
 
@@ -30,7 +29,7 @@ typedef struct
 static const StalTrace *
 build_random_trace (GRand *random, Sample *samples)
 {
-  g_autoptr (GString) lines = g_string_new ("main 999 measure=other\n");
+  g_autoptr (GString) lines = g_string_new ("main 999\n");
 
   for (Sample *sample = samples; sample < samples + N_SAMPLES; sample++)
     {
@@ -39,8 +38,9 @@ build_random_trace (GRand *random, Sample *samples)
       sample->time = g_rand_int_range (random, 0, DURATION);
       sample->tid = g_rand_int_range (random, 1, 5);
       sample->pid = sample->tid == 4 ? 2 : 1;
-      g_string_append_printf (lines, "%s %d time=%d pid=%d tid=%d\n", stacks[sample->stack].text,
-                              sample->weight, sample->time, sample->pid, sample->tid);
+      g_string_append_printf (lines, "%s %d time=%d pid=%d tid=%d measure=faults\n",
+                              stacks[sample->stack].text, sample->weight, sample->time, sample->pid,
+                              sample->tid);
     }
   return stal_test_build_trace (lines->str);
 }
@@ -66,24 +66,22 @@ STAL_TEST (sums_equal_those_of_a_plain_loop)
   g_autoptr (GRand) random = g_rand_new_with_seed (1);
   Sample samples[N_SAMPLES];
   g_autoptr (StalTraceRef) trace = build_random_trace (random, samples);
+  StalMeasureId faults = stal_trace_find_measure (trace, "faults");
   g_autoptr (StalUsage) unmarked =
-      stal_usage_new (trace, trace->default_measure, &(StalOperations){ 0 }, STAL_NONE, NULL, NULL);
+      stal_usage_new (trace, faults, &(StalOperations){ 0 }, STAL_NONE, NULL, NULL);
   g_autoptr (StalUsage) usage =
-      stal_usage_new (trace, trace->default_measure, &(StalOperations){ 0 },
+      stal_usage_new (trace, faults, &(StalOperations){ 0 },
                       stal_test_find_function (trace, "mark"), NULL, unmarked);
 
   ck_assert_uint_eq (trace->tracks.len, 6);
   for (guint round = 0; round < 1200; round++)
     {
       StalTrackId track = round % trace->tracks.len;
-      const StalUsageSeries *series = stal_usage_get_series (usage, track);
       gint64 start = g_rand_int_range (random, -50, DURATION);
       gint64 end = start + g_rand_int_range (random, 0, DURATION);
       StalUsageSum expected =
           add_up (trace, &trace->tracks.data[track], samples, (StalRange){ start, end });
-      StalUsageSum found =
-          stal_usage_sum (usage, track, stal_lower_bound (series->time, 0, series->len, start),
-                          stal_lower_bound (series->time, 0, series->len, end));
+      StalUsageSum found = stal_usage_sum_range (usage, track, (StalRange){ start, end });
 
       ck_assert_mem_eq (&found, &expected, sizeof found);
     }
@@ -100,13 +98,12 @@ STAL_TEST (another_measure_gets_series_of_its_own)
       stal_usage_new (trace, trace->default_measure, &(StalOperations){ 0 }, STAL_NONE, NULL, NULL);
   g_autoptr (StalUsage) faults = stal_usage_new (trace, stal_trace_find_measure (trace, "faults"),
                                                  &(StalOperations){ 0 }, STAL_NONE, NULL, time);
-  StalUsageSum sum = stal_usage_sum (faults, process, 0, 3);
+  StalUsageSum sum = stal_usage_sum_range (faults, process, (StalRange){ 0, 100 });
 
   ck_assert_int_eq (stal_usage_get_series (time, process)->period_ns, 5);
   ck_assert_int_eq (stal_usage_get_series (faults, process)->period_ns, 10);
   ck_assert_uint_eq (stal_usage_get_series (faults, trace->threads.data[0].track)->len, 0);
   ck_assert_int_eq (stal_usage_sum_get_total (&sum), 3);
-  ck_assert (!stal_usage_has_mark (faults));
 }
 
 STAL_TEST (a_category_that_the_user_set_counts)
@@ -119,7 +116,9 @@ STAL_TEST (a_category_that_the_user_set_counts)
   g_autoptr (StalUsage) usage =
       stal_usage_new (trace, trace->default_measure, &operations, STAL_NONE, NULL, NULL);
   ck_assert_int_eq (
-      stal_usage_sum (usage, trace->processes.data[0].track, 0, 1).parts[STAL_CATEGORY_RUNTIME], 5);
+      stal_usage_sum_range (usage, trace->processes.data[0].track, (StalRange){ 0, 100 })
+          .parts[STAL_CATEGORY_RUNTIME],
+      5);
 }
 
 STAL_TEST (marks_the_matches_of_a_search_in_place_of_the_function)
@@ -132,5 +131,7 @@ STAL_TEST (marks_the_matches_of_a_search_in_place_of_the_function)
       stal_usage_new (trace, trace->default_measure, &(StalOperations){ 0 },
                       stal_test_find_function (trace, "other"), matches, NULL);
   ck_assert_int_eq (
-      stal_usage_sum (usage, trace->threads.data[0].track, 0, 2).parts[STAL_USAGE_MARKED], 4);
+      stal_usage_sum_range (usage, trace->threads.data[0].track, (StalRange){ 0, 100 })
+          .parts[STAL_USAGE_MARKED],
+      4);
 }

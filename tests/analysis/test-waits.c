@@ -81,6 +81,28 @@ STAL_TEST (every_sum_cuts_waits_to_the_range)
     }
 }
 
+STAL_TEST (a_moved_range_gives_the_waits_that_a_fresh_one_does)
+{
+  g_autoptr (GRand) random = g_rand_new_with_seed (2);
+  StalWait waits[N_WAITS];
+  g_autoptr (StalTraceRef) trace = build_random_trace (random, waits);
+  g_auto (StalTallies) kept = { 0 };
+  StalSelection selection = { .range = STAL_RANGE_ALL };
+
+  for (int step = 1; step < 500; step++)
+    {
+      g_auto (StalTallies) fresh = { 0 };
+      gint64 start = g_rand_int_range (random, -5, DURATION);
+
+      ck_assert (stal_tallies_update (&kept, trace, &selection, NULL));
+      ck_assert (stal_tallies_update (&fresh, trace, &selection, NULL));
+      ck_assert_mem_eq (kept.stacks, fresh.stacks, trace->stacks.nodes.len * sizeof (StalTally));
+      selection.range =
+          step % 10 ? (StalRange){ start, start + g_rand_int_range (random, 1, 2 * DURATION) }
+                    : STAL_RANGE_ALL;
+    }
+}
+
 STAL_TEST (a_long_sample_of_time_is_spread_over_its_length)
 {
   g_autoptr (StalTraceRef) trace = stal_test_build_trace (

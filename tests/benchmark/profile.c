@@ -1,7 +1,7 @@
 /* The call-tree pipeline on 10 million samples over 1 million nodes. Prints Markdown.
  *
  * Usage: profile [paint]. "paint" measures only the painting of the flame graph. */
-#include "analysis/hotspots.h"
+#include "analysis/hotspot-finder.h"
 #include "analysis/profile-cache.h"
 #include "model/builder.h"
 #include "render/flame-graph.h"

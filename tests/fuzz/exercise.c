@@ -1,7 +1,7 @@
 #include "fuzz/exercise.h"
 
 #include "analysis/frame-summary.h"
-#include "analysis/hotspots.h"
+#include "analysis/hotspot-finder.h"
 #include "analysis/profile.h"
 #include "analysis/task-summary.h"
 #include "import/load.h"

@@ -73,6 +73,10 @@ class Programs(unittest.TestCase):
     def test_text_is_translated_in_the_build_folder(self):
         self.assertIn("Función", self.in_spanish(CLI, "top", SAMPLED).stdout)
 
+    def test_a_traces_own_column_titles_are_not_translated(self):
+        text = self.in_spanish(CLI, "table", FRAMES, "metal-application-intervals").stdout
+        self.assertIn("Duration", text.splitlines()[0])
+
     def test_an_installation_finds_its_catalogues_in_any_prefix(self):
         prefix = SCRATCH / "prefix"
         (prefix / "bin").mkdir(parents=True)

@@ -1,3 +1,4 @@
+#include "analysis/hotspot-finder.h"
 #include "analysis/hotspot-place.h"
 #include "image.h"
 #include "render/flame-graph.h"

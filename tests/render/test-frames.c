@@ -1,6 +1,7 @@
 #include "image.h"
 #include "render/timeline/frame-parts.h"
 #include "render/timeline/overview.h"
+#include "render/timeline/track-hits.h"
 #include "render/timeline/tracks.h"
 #include "support/frames.h"
 #include "support/test.h"

@@ -248,7 +248,8 @@ STAL_TEST (samples_merge_and_stand_for_their_period)
   add_sample (&stage, 400, 50, "second");
   look (&stage, 0, PLOT_WIDTH);
   const StalSamples *samples = stage.scene.trace->samples.data;
-  ck_assert_uint_eq (stal_stack_chart_count_rows (stage.scene.trace, samples), 2);
+  g_autofree guint32 *depths = stal_stack_chart_dup_depths (stage.scene.trace);
+  ck_assert_uint_eq (stal_stack_chart_count_rows (depths, samples), 2);
   stal_stack_chart_paint (&stage.scene, stage.image.canvas, samples, whole_plot);
   for (int x = 0; x < PLOT_WIDTH; x++)
     {

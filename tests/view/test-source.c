@@ -98,6 +98,17 @@ STAL_TEST (source_is_made_printable)
   stal_assert_taken_str (stal_source_text_dup_line (text, 2), "é\uFFFD\uFFFDz");
 }
 
+STAL_TEST (a_long_line_is_cut_between_characters)
+{
+  g_autofree char *start = g_strnfill (STAL_SOURCE_MAX_LINE_BYTES - 1, 'a');
+  g_autofree char *line = g_strconcat (start, "語語", NULL);
+  g_autofree char *expected = g_strconcat (start, "…", NULL);
+  g_autoptr (StalSourceText) text =
+      stal_source_text_read (stal_scratch_write ("a.c", line, strlen (line)), NULL);
+
+  stal_assert_taken_str (stal_source_text_dup_line (text, 0), expected);
+}
+
 STAL_TEST (only_small_regular_files_are_read)
 {
   const char *paths[] = { stal_scratch_path ("pipe"), stal_scratch_write ("large", "", 0),

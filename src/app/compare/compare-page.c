@@ -11,6 +11,7 @@
 #include "app/widgets/table-follow.h"
 #include "base/i18n.h"
 #include "base/plain-text.h"
+#include "view/summary.h"
 #include "view/tables/comparison-table.h"
 
 #define DEPENDS_ON (STAL_CHANGE_PROFILE | STAL_CHANGE_BASELINE)
@@ -109,7 +110,7 @@ describe (Header *header, const StalJob *job, const StalComparison *comparison)
 
   sources[job->state->sides_swapped] = (StalSideSource){ baseline->name, baseline->range };
   sources[!job->state->sides_swapped] = (StalSideSource){ job->input, job->state->selection.range };
-  g_autofree char *text = stal_comparison_describe (comparison, sources);
+  g_autofree char *text = stal_summary_describe_comparison (comparison, sources);
   g_auto (GStrv) lines = g_strsplit (text, "\n", -1);
   header->title = g_strdup (lines[0]);
   header->sides = g_strjoin ("\n", lines[1], lines[2], NULL);

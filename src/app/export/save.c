@@ -110,8 +110,8 @@ stal_save_picture (const StalSubjects *subjects, StalDocument *document, const c
 static gboolean
 write_timeline (Work *self, GError **error)
 {
-  return stal_timeline_picture_write_with_flows (self->trace, self->state, &self->flows,
-                                                 self->width, self->dark, self->path, error);
+  return stal_timeline_picture_write (self->trace, self->state, &self->flows, self->width,
+                                      self->dark, self->path, error);
 }
 
 void

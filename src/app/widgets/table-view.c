@@ -95,7 +95,7 @@ add_column (StalTableView *self, guint index, const StalColumn *column)
   g_signal_connect_swapped (factory, "bind", G_CALLBACK (bind_cell), self);
   g_signal_connect_swapped (factory, "unbind", G_CALLBACK (unbind_cell), self);
   g_autoptr (GtkColumnViewColumn) view_column =
-      gtk_column_view_column_new (_ (column->title), factory);
+      gtk_column_view_column_new (stal_column_get_title (column), factory);
   gtk_column_view_column_set_fixed_width (view_column, column->width_px);
   gtk_column_view_column_set_expand (view_column, (column->flags & STAL_COLUMN_MAIN) != 0);
   gtk_column_view_column_set_resizable (view_column, TRUE);

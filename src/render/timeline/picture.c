@@ -32,17 +32,9 @@ paint (gconstpointer subject, StalCanvas *canvas)
 }
 
 gboolean
-stal_timeline_picture_write (const StalTrace *trace, const StalViewState *state, double width,
-                             gboolean dark, const char *path, GError **error)
-{
-  return stal_timeline_picture_write_with_flows (trace, state, &(StalIds){ 0 }, width, dark, path,
-                                                 error);
-}
-
-gboolean
-stal_timeline_picture_write_with_flows (const StalTrace *trace, const StalViewState *state,
-                                        const StalIds *flows, double width, gboolean dark,
-                                        const char *path, GError **error)
+stal_timeline_picture_write (const StalTrace *trace, const StalViewState *state,
+                             const StalIds *flows, double width, gboolean dark, const char *path,
+                             GError **error)
 {
   if (!trace->has_time)
     {

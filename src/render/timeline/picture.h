@@ -3,10 +3,7 @@
 
 #include "view/state.h"
 
+/* With the arrows of the flows at the positions in @flows. */
 gboolean stal_timeline_picture_write (const StalTrace *trace, const StalViewState *state,
-                                      double width, gboolean dark, const char *path,
-                                      GError **error);
-/* The same, with the arrows of the flows at the positions in @flows. */
-gboolean stal_timeline_picture_write_with_flows (const StalTrace *trace, const StalViewState *state,
-                                                 const StalIds *flows, double width, gboolean dark,
-                                                 const char *path, GError **error);
+                                      const StalIds *flows, double width, gboolean dark,
+                                      const char *path, GError **error);

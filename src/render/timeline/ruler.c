@@ -7,17 +7,23 @@ typedef struct
   gint64 end;
 } Ticks;
 
-/* Steps of 1, 2 or 5 times a power of ten, wide enough for labels that grow as one zooms in. */
+gint64
+stal_ruler_choose_step (double least_ns)
+{
+  gint64 step = 1;
+
+  for (int i = 0; (double) step < least_ns && step < STAL_TIME_LIMIT / 4; i++)
+    step = i % 3 == 1 ? step / 2 * 5 : step * 2;
+  return step;
+}
+
+/* Steps are wide enough for labels that grow as one zooms in. */
 static Ticks
 choose_ticks (const StalScene *scene)
 {
   StalRange shown = stal_viewport_get_range (&scene->state->viewport);
   double label_width = 7.0 * (double) strlen (stal_scene_format_time (scene, shown.end).text);
-  double least_step = (label_width + 30) * stal_scene_get_ns_per_pixel (scene);
-  gint64 step = 1;
-
-  for (int i = 0; (double) step < least_step && step < STAL_TIME_LIMIT / 4; i++)
-    step = i % 3 == 1 ? step / 2 * 5 : step * 2;
+  gint64 step = stal_ruler_choose_step ((label_width + 30) * stal_scene_get_ns_per_pixel (scene));
   return (Ticks){ shown.start / step * step, step, shown.end };
 }
 

@@ -5,6 +5,9 @@
 
 #define STAL_RULER_HEIGHT 26
 
+/* The first of 1, 2 or 5 times a power of ten that is at least @least_ns. */
+gint64 stal_ruler_choose_step (double least_ns);
+
 void stal_ruler_paint (const StalScene *scene, StalCanvas *canvas, double top);
 /* Under the tracks' contents, inside @plot. */
 void stal_ruler_paint_grid (const StalScene *scene, StalCanvas *canvas, StalRect plot);

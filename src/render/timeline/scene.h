@@ -19,8 +19,8 @@ typedef struct
   const guint8 *matches; /* for each function, whether the search finds it; NULL without a search */
   StalIds flows;         /* the positions of those to draw; borrowed */
   double width;          /* with the names */
-  const guint8
-      *categories; /* of each function, after the user's changes; NULL for the trace's own */
+  /* Of each function, after the user's changes; NULL for the trace's own. */
+  const guint8 *categories;
 } StalScene;
 
 static inline double

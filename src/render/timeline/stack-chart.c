@@ -7,14 +7,20 @@
 #define TICK_HEIGHT 3
 #define PICK_REACH 3
 
-guint32
-stal_stack_chart_count_rows (const StalTrace *trace, const StalSamples *samples)
+guint32 *
+stal_stack_chart_dup_depths (const StalTrace *trace)
 {
-  g_autofree guint32 *depths = g_new0 (guint32, trace->stacks.nodes.len);
-  guint32 deepest = 0;
+  guint32 *depths = g_new0 (guint32, trace->stacks.nodes.len);
 
   for (StalStackId stack = 1; stack < trace->stacks.nodes.len; stack++)
     depths[stack] = depths[trace->stacks.nodes.data[stack].parent] + 1;
+  return depths;
+}
+
+guint32
+stal_stack_chart_count_rows (const guint32 *depths, const StalSamples *samples)
+{
+  guint32 deepest = 0;
   STAL_ARRAY_FOREACH (stack, &samples->stack)
     deepest = MAX (deepest, depths[*stack]);
   return deepest;

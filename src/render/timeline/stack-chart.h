@@ -4,8 +4,10 @@
 
 #include "render/timeline/scene.h"
 
-/* For the deepest stack among @samples, in @trace. One pass over the stacks and the samples. */
-guint32 stal_stack_chart_count_rows (const StalTrace *trace, const StalSamples *samples);
+/* The rows that each stack of @trace takes. Free with g_free(). */
+guint32 *stal_stack_chart_dup_depths (const StalTrace *trace);
+/* For the deepest stack among @samples. */
+guint32 stal_stack_chart_count_rows (const guint32 *depths, const StalSamples *samples);
 
 /* @plot is as high as the rows need, and may reach beyond the canvas. */
 void stal_stack_chart_paint (const StalScene *scene, StalCanvas *canvas, const StalSamples *samples,

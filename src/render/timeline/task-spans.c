@@ -108,7 +108,6 @@ stal_task_spans_describe (const StalTrace *trace, guint32 id)
   GString *text = g_string_new (NULL);
 
   add_line (text, stal_trace_dup_task_label (trace, span->task));
-  /* Translators: a task's state, a duration and a moment. */
   add_line (text,
             /* Translators: a task's state, how long it lasted, and when it began. */
             g_strdup_printf (_ ("%s for %s, from %s"),

@@ -106,34 +106,44 @@ stal_track_row_get_folded_rect (const StalTrackRow *row, const StalScene *scene)
                      stal_scene_get_plot_width (scene), FOLDED_HEIGHT };
 }
 
-/* Whether @thread stands in for tasks on no thread, whose waits overlap and so make no chart. */
-static gboolean
-is_stand_in (const StalTrace *trace, StalThreadId thread)
+/* What one update works out once for all threads. */
+typedef struct
 {
-  if (trace->tasks.len == 0 || trace->threads.data[thread].tid != STAL_NO_NUMBER)
-    return FALSE;
-  STAL_ARRAY_FOREACH (samples, &trace->samples)
-    if (samples->thread == thread && samples->task.len > 0)
-      return TRUE;
-  return FALSE;
-}
+  guint32 *series;   /* for each thread, that of the measure drawn, or STAL_NONE */
+  guint8 *stands_in; /* for tasks on no thread, whose waits overlap and so make no chart */
+  guint32 *depths;   /* for each stack; NULL until a chart needs them */
+} Charts;
 
-static guint32
-find_series (const StalTrace *trace, StalThreadId thread, StalMeasureId measure)
+static Charts
+find_charts (const StalTrace *trace, StalMeasureId measure)
 {
-  for (guint32 i = 0; i < trace->samples.len; i++)
-    if (trace->samples.data[i].thread == thread && trace->samples.data[i].measure == measure)
-      return i;
-  return STAL_NONE;
+  Charts charts = { g_new (guint32, trace->threads.len + 1), g_malloc0 (trace->threads.len + 1) };
+
+  memset (charts.series, 0xff, trace->threads.len * sizeof *charts.series);
+  STAL_ARRAY_FOREACH (samples, &trace->samples)
+    {
+      if (samples->measure == measure)
+        charts.series[samples->thread] = samples - trace->samples.data;
+      charts.stands_in[samples->thread] |=
+          trace->tasks.len > 0 && samples->task.len > 0 &&
+          trace->threads.data[samples->thread].tid == STAL_NO_NUMBER;
+    }
+  return charts;
 }
 
 static double
-get_stacks_height (StalTrackRows *self, const StalTrace *trace, guint32 series)
+get_stacks_height (StalTrackRows *self, const StalTrace *trace, Charts *charts, guint32 series)
 {
-  if (stal_int_map_get (&self->stack_depths, series) == STAL_NONE)
-    stal_int_map_set (&self->stack_depths, series,
-                      stal_stack_chart_count_rows (trace, &trace->samples.data[series]));
-  return (double) stal_int_map_get (&self->stack_depths, series) * STAL_LANE_HEIGHT + PADDING;
+  guint32 n_rows = stal_int_map_get (&self->stack_depths, series);
+
+  if (n_rows == STAL_NONE)
+    {
+      if (!charts->depths)
+        charts->depths = stal_stack_chart_dup_depths (trace);
+      n_rows = stal_stack_chart_count_rows (charts->depths, &trace->samples.data[series]);
+      stal_int_map_set (&self->stack_depths, series, n_rows);
+    }
+  return (double) n_rows * STAL_LANE_HEIGHT + PADDING;
 }
 
 static double
@@ -174,12 +184,11 @@ add_actor_runs (StalTrackRow *row, const StalTrace *trace, const StalIds *runs)
 }
 
 static void
-add_row (StalTrackRows *self, const StalTrace *trace, const StalViewState *state, StalTrackId id,
-         gboolean open)
+add_row (StalTrackRows *self, const StalTrace *trace, Charts *charts, StalTrackId id, gboolean open)
 {
   const StalTrack *track = &trace->tracks.data[id];
   gboolean has_stacks =
-      track->has_samples && track->kind == STAL_TRACK_THREAD && !is_stand_in (trace, track->thread);
+      track->has_samples && track->kind == STAL_TRACK_THREAD && !charts->stands_in[track->thread];
   StalTrackRow row = {
     .track = id,
     .task = STAL_NONE,
@@ -188,9 +197,7 @@ add_row (StalTrackRows *self, const StalTrace *trace, const StalViewState *state
     .expandable = has_stacks || (!self->pinned && track->subtree_end > id + 1),
     .expanded = open,
     .top = self->height,
-    .stack_series = has_stacks && open ? find_series (trace, track->thread,
-                                                      stal_track_layout_get_measure (trace, state))
-                                       : STAL_NONE,
+    .stack_series = has_stacks && open ? charts->series[track->thread] : STAL_NONE,
   };
 
   arrange_lanes (&row, trace);
@@ -198,7 +205,7 @@ add_row (StalTrackRows *self, const StalTrace *trace, const StalViewState *state
                                     ? stal_track_row_get_lane_top (&row, row.end_lane) + PADDING
                                     : row.graph_height;
   if (row.stack_series != STAL_NONE)
-    row.height += get_stacks_height (self, trace, row.stack_series);
+    row.height += get_stacks_height (self, trace, charts, row.stack_series);
   if (track->kind == STAL_TRACK_ACTOR)
     add_actor_runs (&row, trace, &trace->actors.data[track->actor].runs);
   fold_lanes (&row, trace);
@@ -213,6 +220,7 @@ void
 stal_track_rows_update (StalTrackRows *self, const StalTrace *trace, const StalViewState *state)
 {
   g_autofree guint8 *flags = stal_track_layout_dup_flags (trace, state);
+  Charts charts = find_charts (trace, stal_track_layout_get_measure (trace, state));
 
   self->rows.len = 0;
   self->height = 0;
@@ -222,8 +230,11 @@ stal_track_rows_update (StalTrackRows *self, const StalTrace *trace, const StalV
       if (id >= trace->tracks.len)
         add_task_row (self, trace, id);
       else if (self->pinned || flags[id] & STAL_TRACK_SHOWN)
-        add_row (self, trace, state, id, (flags[id] & STAL_TRACK_OPEN) != 0);
+        add_row (self, trace, &charts, id, (flags[id] & STAL_TRACK_OPEN) != 0);
     }
+  g_free (charts.series);
+  g_free (charts.stands_in);
+  g_free (charts.depths);
 }
 
 void

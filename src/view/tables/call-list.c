@@ -65,7 +65,7 @@ get_info (const StalTable *table, gsize item)
 {
   StalSliceRef slice = get_call (table, item)->slice;
 
-  return (StalRowInfo){ (guint64) slice.lane << 32 | slice.index, STAL_NONE };
+  return (StalRowInfo){ stal_pair (slice.lane, slice.index), STAL_NONE };
 }
 
 static void

@@ -1,7 +1,6 @@
 #include "view/tables/comparison-table.h"
 
 #include "base/i18n.h"
-#include "base/plain-text.h"
 #include "base/sort.h"
 
 enum
@@ -148,59 +147,4 @@ const char *
 stal_comparison_table_get_name (const StalTable *table, gsize row)
 {
   return get_function (table, stal_table_get_item (table, row))->name;
-}
-
-static void
-describe_side (GString *text, const StalProfile *profile, const StalSideSource *source)
-{
-  guint32 count = profile->nodes.data[0].weight.total_count;
-  gint64 duration = profile->trace->duration_ns;
-  StalRange range = { CLAMP (source->range.start, 0, duration),
-                      CLAMP (source->range.end, 0, duration) };
-
-  stal_text_append_printable (text, source->name);
-  if (profile->trace->runs.len > 1)
-    /* Translators: follows a file's name. */
-    g_string_append_printf (text, _ (", run %u"), profile->trace->run);
-  if (profile->trace->baseline_measure != STAL_NONE)
-    g_string_append_printf (text, ", %s", profile->measure->name);
-  if (profile->has_range)
-    g_string_append_printf (text, ", %s", stal_format_range (range).text);
-  g_string_append_printf (
-      text, " · %s", stal_measure_format (profile->measure, stal_profile_get_total (profile)).text);
-  /* A profile without times has summed its samples already. */
-  if (profile->trace->has_time && profile->measure->source == STAL_SOURCE_SAMPLES &&
-      profile->measure->unit != STAL_UNIT_SAMPLES)
-    g_string_append_printf (text, " · %s", stal_format_value (count, STAL_UNIT_SAMPLES).text);
-}
-
-char *
-stal_comparison_describe (const StalComparison *comparison, const StalSideSource *sources)
-{
-  const StalProfile *const *profiles = comparison->profiles;
-  GString *text = g_string_new (NULL);
-  gint64 lengths[STAL_N_SIDES];
-
-  gboolean are_columns = !g_str_equal (profiles[0]->measure->name, profiles[1]->measure->name);
-  stal_text_append_printable (text, are_columns ? _ ("Total") : comparison->measure->name);
-  g_string_append_printf (text, ": %s (%s)",
-                          stal_comparison_format_change (comparison, comparison->totals).text,
-                          stal_comparison_format_share (comparison->totals).text);
-  for (StalSide side = 0; side < STAL_N_SIDES; side++)
-    {
-      g_string_append_printf (text, "\n%s ",
-                              side == STAL_SIDE_BASELINE ? _ ("Baseline:") : _ ("Candidate:"));
-      describe_side (text, profiles[side], &sources[side]);
-      lengths[side] =
-          stal_range_overlap (sources[side].range, 0, profiles[side]->trace->duration_ns);
-    }
-  if ((profiles[0]->has_range || profiles[1]->has_range) && profiles[0]->trace->has_time &&
-      profiles[1]->trace->has_time && lengths[0] != lengths[1])
-    {
-      g_string_append_c (text, '\n');
-      g_string_append_printf (
-          text, _ ("The ranges differ in length (%s and %s); the figures are not scaled."),
-          stal_format_duration (lengths[0]).text, stal_format_duration (lengths[1]).text);
-    }
-  return g_string_free (text, FALSE);
 }

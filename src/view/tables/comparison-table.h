@@ -9,13 +9,3 @@
 /* Takes @comparison. A row's function is one of @trace, which is that of either side, or none. */
 StalTable *stal_comparison_table_new (const StalComparison *comparison, const StalTrace *trace);
 const char *stal_comparison_table_get_name (const StalTable *table, gsize row);
-
-/* Where one side's figures come from. */
-typedef struct
-{
-  const char *name;
-  StalRange range;
-} StalSideSource;
-
-/* A line on the change of the total, one on each side, and one if the ranges differ in length. */
-char *stal_comparison_describe (const StalComparison *comparison, const StalSideSource *sources);

@@ -122,9 +122,8 @@ add_column (ScreenTable *self, guint source, const StalFrameSummary *summary)
 {
   StalColumn column = self->frames->columns[source];
 
-  for (gsize i = 0; i < self->sources.len; i++)
-    if (self->sources.data[i] == source)
-      return;
+  if (stal_ids_find (&self->sources, source) >= 0)
+    return;
   column.flags &= ~STAL_COLUMN_SPARE;
   if (g_strcmp0 (column.key, "start_ns") == 0)
     column.flags |= STAL_COLUMN_SPARE;

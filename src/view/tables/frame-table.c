@@ -174,7 +174,7 @@ stal_frame_table_new (const StalFrameSummary *summary)
           (StalColumn){ dup_stage_key (self, stage->name), stage->name,
                         CLAMP (24 + 8 * (int) MIN (stal_text_count_cells (stage->name), 100), 84,
                                150),
-                        STAL_COLUMN_NUMERIC | STAL_COLUMN_SPARE };
+                        STAL_COLUMN_NUMERIC | STAL_COLUMN_VERBATIM | STAL_COLUMN_SPARE };
       stal_array_push (&self->stages, *id);
     }
   for (guint i = 0; i < N_FIXED; i++)

@@ -168,7 +168,8 @@ measure_column (const RowTable *self, guint column, GString *scratch, GString *t
     }
   return (StalColumn){ raw->mnemonic, raw->title,
                        (int) MIN (length, MAX_CHARACTERS) * CHARACTER_PX + PADDING_PX,
-                       has_figures && !has_words ? STAL_COLUMN_NUMERIC : 0 };
+                       STAL_COLUMN_VERBATIM |
+                           (has_figures && !has_words ? STAL_COLUMN_NUMERIC : 0) };
 }
 
 static gboolean

@@ -209,7 +209,7 @@ set_up_columns (TaskTable *self, StalTaskGrouping grouping)
       self->columns[self->table.n_columns++] =
           (StalColumn){ g_strconcat (name, "_ns", NULL), *name ? stal_state_get_title (name) : "?",
                         (int) CLAMP (stal_text_count_cells (name) * 7 + 28, 84, 160),
-                        STAL_COLUMN_NUMERIC | STAL_COLUMN_BAR_PART |
+                        STAL_COLUMN_NUMERIC | STAL_COLUMN_BAR_PART | STAL_COLUMN_VERBATIM |
                             (is_spare ? STAL_COLUMN_SPARE : 0) };
     }
 }

@@ -1,0 +1,81 @@
+#include "support/profiles.h"
+#include "support/test.h"
+
+#define N_THREADS 60
+
+/* The first thread has most of the stacks, and every other a few. */
+static const StalTrace *
+build_trace (gboolean has_calls)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  for (int tid = 1; tid <= N_THREADS; tid++)
+    {
+      if (has_calls)
+        g_string_append_printf (text, "main time=0 end=9000 tid=%d\n", tid);
+      for (int i = 0; i < (tid == 1 ? 400 : 3); i++)
+        {
+          int name = tid == 1 ? i : tid % 7 + i % 2;
+          if (has_calls)
+            g_string_append_printf (text, "f%d time=%d end=%d tid=%d\n", name, i * 10,
+                                    i * 10 + 1 + tid % 9, tid);
+          else
+            g_string_append_printf (text, "main;g%d;f%d %d time=%d tid=%d\n", name % 3, name, tid,
+                                    i * 10, tid);
+        }
+    }
+  return stal_test_build_trace (text->str);
+}
+
+static void
+assert_rows_equal_their_threads (const StalTrace *trace)
+{
+  StalOperations by_thread = { &(StalOperation){ .kind = STAL_OPERATION_BY_THREAD }, 1, 1 };
+  g_autoptr (StalProfileRef) grouped = stal_test_select_profile (trace, NULL, &by_thread);
+  g_autofree char *all = stal_test_fold_profile (grouped);
+  gsize n_nodes = 1;
+
+  STAL_ARRAY_FOREACH (thread, &trace->threads)
+    {
+      StalSelection selection = { trace->default_measure,
+                                  STAL_RANGE_ALL,
+                                  { &thread->track, 1, 1 } };
+      g_autoptr (StalProfileRef) alone = stal_test_select_profile (trace, &selection, NULL);
+      g_autofree char *folded = stal_test_fold_profile (alone);
+      g_auto (GStrv) lines = g_strsplit (g_strchomp (folded), "\n", -1);
+
+      for (char **line = lines; *line; line++)
+        {
+          g_autofree char *wanted = g_strdup_printf (
+              "%s;%s\n", stal_trace_get_function (trace, thread->row)->name, *line);
+          ck_assert_msg (strstr (all, wanted), "%s", wanted);
+        }
+      n_nodes += alone->nodes.len;
+    }
+  ck_assert_uint_eq (grouped->nodes.len, n_nodes);
+}
+
+STAL_TEST (a_threads_row_holds_its_samples)
+{
+  g_autoptr (StalTraceRef) trace = build_trace (FALSE);
+
+  assert_rows_equal_their_threads (trace);
+}
+
+STAL_TEST (a_threads_row_holds_its_calls)
+{
+  g_autoptr (StalTraceRef) trace = build_trace (TRUE);
+
+  assert_rows_equal_their_threads (trace);
+}
+
+STAL_TEST (a_thread_with_nothing_in_the_range_has_no_row)
+{
+  g_autoptr (StalTraceRef) trace = build_trace (FALSE);
+  StalOperations by_thread = { &(StalOperation){ .kind = STAL_OPERATION_BY_THREAD }, 1, 1 };
+  g_autoptr (StalProfileRef) profile = stal_test_select_profile (
+      trace, &(StalSelection){ trace->default_measure, { 100, 101 } }, &by_thread);
+
+  /* The root, the first thread's row and three frames. */
+  ck_assert_uint_eq (profile->nodes.len, 5);
+}
