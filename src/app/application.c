@@ -54,7 +54,6 @@ start_up (GtkApplication *application)
                                    application);
   stal_settings_install_color_scheme (application);
   stal_recent_files_install (application);
-  stal_memory_notice_install ();
   stal_shortcuts_install_global (application);
 }
 
@@ -93,6 +92,7 @@ stal_application_new (void)
   GApplication *application = G_APPLICATION (adw_application_new (
       STAL_APP_ID, G_APPLICATION_HANDLES_OPEN | G_APPLICATION_HANDLES_COMMAND_LINE));
 
+  stal_memory_notice_install ();
   stal_command_line_set_up (application);
   g_signal_connect (application, "command-line", G_CALLBACK (run_command_line), NULL);
   g_signal_connect (application, "startup", G_CALLBACK (start_up), NULL);

@@ -14,8 +14,9 @@ from session import TIMEOUT, wait_for
 from test_profile import perf_script
 from test_tables import table
 
-# A limit on the size of files stands in for a full disk. The pipe keeps it from the messages.
-WITHOUT_SIGXFSZ = 'trap "" XFSZ; exec "$0" "$@" 2> >(cat)'
+# Tests lower both limits later. One on the size of files stands in for a full disk, and the pipe
+# keeps it from the messages.
+UNDER_LIMITS = 'ulimit -S -v 100000000; trap "" XFSZ; exec "$0" "$@" 2> >(cat)'
 MB = 10**6
 
 
@@ -31,7 +32,7 @@ class EndingsTest(unittest.TestCase):
             "[Settings]\ngtk-enable-animations=false\n")
         env = {"GSETTINGS_BACKEND": "keyfile", "GTK_USE_PORTAL": "0",
                **{f"XDG_{kind}_HOME": str(self.home) for kind in ("STATE", "CONFIG", "DATA")}}
-        self.app = launch(["-c", WITHOUT_SIGXFSZ, PROGRAM, self.trace], program="bash", env=env,
+        self.app = launch(["-c", UNDER_LIMITS, PROGRAM, self.trace], program="bash", env=env,
                           size=None)
         self.addCleanup(self.app._stop)
 
@@ -70,8 +71,8 @@ class EndingsTest(unittest.TestCase):
         events = "".join(f'{{"ph":"X","name":"f","pid":1,"tid":1,"ts":{n},"dur":1}},'
                          for n in range(50000))
         huge = self.folder / "huge"
-        huge.write_bytes(gzip.compress(b"[") + gzip.compress(events.encode()) * 200)
-        self.leave_memory(120 * MB)
+        huge.write_bytes(gzip.compress(b"[") + gzip.compress(events.encode()) * 1000)
+        self.leave_memory(200 * MB)
         self.app.action("compare-file", repr(str(huge)))
         self.expect("Cannot compare with “huge”. The trace is too large for the memory")
         self.quit()
