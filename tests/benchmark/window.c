@@ -20,9 +20,9 @@
 #define PAUSE_US 400000
 #define PATIENCE_US (300 * (gint64) G_USEC_PER_SEC)
 
-/* In percent of the trace. Each has another length than the one before, and so another weight. */
+/* In percent of the trace. No two have the same length, so each shows as another weight. */
 static const StalRange ranges[] = { { 0, 1 },    { 0, 100 }, { 2, 100 }, { 0, 50 },
-                                    { 60, 100 }, { 20, 90 }, { 50, 51 } };
+                                    { 60, 100 }, { 20, 90 }, { 50, 55 } };
 
 typedef struct
 {
@@ -245,6 +245,7 @@ drive (GApplication *application, int argc, char **argv)
   if (!g_application_register (application, NULL, NULL))
     g_error ("The application did not start.");
   g_timeout_add (2, keep_waking, NULL);
+  setlinebuf (stdout);
   measure_stalls (&bench, n_runs);
   measure_ranges (&bench, "range change to call tree");
   show_flames (&bench);
