@@ -1,34 +1,39 @@
 #include "base/string-pool.h"
 
 #include "base/array.h"
-#include "base/int-map.h"
+#include "base/hash.h"
 #include "base/plain-text.h"
 
+#define BLOCK_SIZE ((gsize) 64 << 10)
+
+/* All that a lookup reads is in one place, since each place is a likely cache miss. */
 typedef struct
 {
-  const char *text;
-  guint32 length;
   guint32 hash;
+  guint32 length;
+  StalStringId id;
+  char text[];
 } Entry;
 
 struct StalStringPool
 {
-  GStringChunk *storage;
-  STAL_ARRAY (Entry) entries;
-  StalStringId *slots;
+  STAL_ARRAY (const Entry *) entries;
+  const Entry **slots;
   gsize n_slots;
+  GPtrArray *blocks;
+  char *spare; /* the unused end of a block */
+  gsize n_spare;
 };
 
-static StalStringId *
+static inline const Entry **
 find_slot (const StalStringPool *self, const char *text, gsize length, guint32 hash)
 {
   for (gsize i = hash;; i++)
     {
-      StalStringId *slot = &self->slots[i & (self->n_slots - 1)];
-      if (*slot == STAL_NONE)
-        return slot;
-      const Entry *entry = &self->entries.data[*slot];
-      if (entry->hash == hash && entry->length == length && memcmp (entry->text, text, length) == 0)
+      const Entry **slot = &self->slots[i & (self->n_slots - 1)];
+      const Entry *entry = *slot;
+      if (!entry || (entry->hash == hash && entry->length == length &&
+                     memcmp (entry->text, text, length) == 0))
         return slot;
     }
 }
@@ -38,30 +43,47 @@ resize_slots (StalStringPool *self, gsize n_slots)
 {
   g_free (self->slots);
   self->n_slots = n_slots;
-  self->slots = g_new (StalStringId, n_slots);
-  memset (self->slots, 0xff, n_slots * sizeof *self->slots);
+  self->slots = g_new0 (const Entry *, n_slots);
   for (StalStringId id = 0; id < self->entries.len; id++)
     {
-      const Entry *entry = &self->entries.data[id];
-      *find_slot (self, entry->text, entry->length, entry->hash) = id;
+      const Entry *entry = self->entries.data[id];
+      *find_slot (self, entry->text, entry->length, entry->hash) = entry;
     }
+}
+
+static Entry *
+allocate_entry (StalStringPool *self, gsize length)
+{
+  gsize size = sizeof (Entry) + (length / G_ALIGNOF (Entry) + 1) * G_ALIGNOF (Entry);
+
+  if (size > self->n_spare)
+    {
+      self->n_spare = size > BLOCK_SIZE / 4 ? size : BLOCK_SIZE;
+      self->spare = g_malloc (self->n_spare);
+      g_ptr_array_add (self->blocks, self->spare);
+    }
+  self->spare += size;
+  self->n_spare -= size;
+  return (Entry *) (self->spare - size);
 }
 
 static StalStringId
 insert (StalStringPool *self, const char *text, gsize length)
 {
   guint32 hash = (guint32) stal_hash_bytes (text, length);
-  StalStringId *slot = find_slot (self, text, length, hash);
+  const Entry **slot = find_slot (self, text, length, hash);
 
-  if (*slot != STAL_NONE)
-    return *slot;
-  StalStringId id = *slot = self->entries.len;
-  stal_array_push (
-      &self->entries,
-      (Entry){ g_string_chunk_insert_len (self->storage, text, (gssize) length), length, hash });
+  if (*slot)
+    return (*slot)->id;
+  Entry *entry = allocate_entry (self, length);
+  *entry = (Entry){ hash, length, self->entries.len };
+  memcpy (entry->text, text, length);
+  entry->text[length] = '\0';
+  *slot = entry;
+  stal_array_push (&self->entries, entry);
   if (self->entries.len * 2 > self->n_slots)
     resize_slots (self, self->n_slots * 2);
-  return id;
+  return entry->id;
 }
 
 StalStringPool *
@@ -69,7 +91,7 @@ stal_string_pool_new (void)
 {
   StalStringPool *self = g_new0 (StalStringPool, 1);
 
-  self->storage = g_string_chunk_new (1 << 16);
+  self->blocks = g_ptr_array_new_with_free_func (g_free);
   resize_slots (self, 256);
   insert (self, "", 0);
   return self;
@@ -78,7 +100,7 @@ stal_string_pool_new (void)
 void
 stal_string_pool_free (StalStringPool *self)
 {
-  g_string_chunk_free (self->storage);
+  g_ptr_array_unref (self->blocks);
   stal_array_clear (&self->entries);
   g_free (self->slots);
   g_free (self);
@@ -91,9 +113,9 @@ stal_string_pool_add (StalStringPool *self, const char *text, gssize length)
 
   if (size == 0)
     return STAL_STRING_EMPTY;
-  StalStringId known = *find_slot (self, text, size, (guint32) stal_hash_bytes (text, size));
-  if (known != STAL_NONE)
-    return known;
+  const Entry *known = *find_slot (self, text, size, (guint32) stal_hash_bytes (text, size));
+  if (known)
+    return known->id;
   if (g_utf8_validate_len (text, size, NULL))
     return insert (self, text, size);
   g_autofree char *repaired = stal_text_to_utf8 (text, size);
@@ -103,7 +125,7 @@ stal_string_pool_add (StalStringPool *self, const char *text, gssize length)
 const char *
 stal_string_pool_get (const StalStringPool *self, StalStringId id)
 {
-  return self->entries.data[id].text;
+  return self->entries.data[id]->text;
 }
 
 gsize

@@ -1,5 +1,7 @@
 #include "io/xml-scanner.h"
 
+#include "base/words.h"
+
 /* Outcomes of a scan besides the tokens. Nothing is changed in the window until a token is whole,
  * so an incomplete one is simply scanned again after a refill. */
 enum
@@ -262,6 +264,65 @@ stal_xml_scanner_next (StalXmlScanner *self)
     return STAL_XML_DONE;
   source->cursor = source->end;
   return STAL_XML_CUT_OFF;
+}
+
+/* How many lower-case letters and hyphens @name starts with, up to 24. */
+static inline gsize
+measure_plain_name (const char *name)
+{
+  gsize length = 0;
+
+  for (guint count = 8; count == 8 && length < 24; length += count)
+    {
+      guint64 word = stal_word_load (name + length);
+      count = stal_word_count_leading (stal_word_mark_range (word, 'a', 'z') |
+                                       stal_word_mark_range (word, '-', '-'));
+    }
+  return length;
+}
+
+/* Whether the tags at @a and @b agree in their first @length bytes, which are 8 to 32. */
+static inline gboolean
+start_alike (const char *a, const char *b, gsize length)
+{
+  return stal_word_load (a) == stal_word_load (b) &&
+         stal_word_load (a + length - 8) == stal_word_load (b + length - 8) &&
+         (length <= 16 || memcmp (a, b, length) == 0);
+}
+
+/* No tag is looked at for more than 48 bytes, so the zeros after the window stop this. */
+gboolean
+stal_xml_scanner_take_references (StalXmlScanner *self, StalXmlReferences *references)
+{
+  static const char opening[] = " ref=\"", closing[] = "\"/>";
+  char *first = self->source->cursor;
+  char *at = first;
+
+  if (first[0] != '<' || first[1] < 'a')
+    return FALSE;
+  gsize name_length = measure_plain_name (first + 1);
+  if (name_length == 0 || memcmp (first + 1 + name_length, opening, strlen (opening)) != 0)
+    return FALSE;
+
+  gsize head_length = 1 + name_length + strlen (opening);
+  guint64 offset = stal_source_get_offset (self->source, first);
+  guint count = 0;
+  do
+    {
+      guint64 word = stal_word_load (at + head_length);
+      guint n_digits = stal_word_count_digits (word);
+      char *tail = at + head_length + n_digits;
+      if (n_digits == 0 || memcmp (tail, closing, strlen (closing)) != 0)
+        break;
+      references->ids[count] = stal_word_parse_decimal (word, n_digits);
+      references->offsets[count++] = offset + (at - first);
+      at = tail + strlen (closing);
+    }
+  while (count < STAL_XML_MAX_REFERENCES && start_alike (at, first, head_length));
+  self->name = (StalXmlText){ first + 1, name_length };
+  self->source->cursor = at;
+  references->length = count;
+  return count > 0;
 }
 
 void

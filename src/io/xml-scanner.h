@@ -47,6 +47,20 @@ typedef struct
 StalXmlToken stal_xml_scanner_next (StalXmlScanner *self);
 void stal_xml_scanner_clear (StalXmlScanner *self);
 
+#define STAL_XML_MAX_REFERENCES 64
+
+/* Elements of one name that follow each other, each spelled just <NAME ref="DIGITS"/>. */
+typedef struct
+{
+  guint length;
+  guint32 ids[STAL_XML_MAX_REFERENCES];
+  guint64 offsets[STAL_XML_MAX_REFERENCES];
+} StalXmlReferences;
+
+/* Takes @references, if any come next, and sets `name`. Nine tags in ten of an export are such, and
+ * this is only a faster way to them: stal_xml_scanner_next() reads those that it leaves. */
+gboolean stal_xml_scanner_take_references (StalXmlScanner *self, StalXmlReferences *references);
+
 static inline gboolean
 stal_xml_text_is (StalXmlText text, const char *string)
 {

@@ -1,6 +1,7 @@
 #include "import/instruments/export-rows.h"
 
 #include "base/i18n.h"
+#include "base/words.h"
 #include "import/functions.h"
 #include "import/instruments/backtraces.h"
 
@@ -8,6 +9,15 @@
 #define NO_ID G_MAXUINT64
 /* How far ids may run ahead of their number before they go to the hash map. */
 #define DENSE_SLACK 4096
+#define N_RECENT_TAGS 64
+
+/* A tag's name, of up to 16 bytes, and its type. */
+typedef struct
+{
+  guint64 words[2];
+  gsize length;
+  StalType type;
+} Tag;
 
 /* An element whose end has not come yet. */
 typedef struct
@@ -30,6 +40,7 @@ struct StalRowReader
   StalIds dense_ids;
   StalIntMap sparse_ids;
   gsize n_ids;
+  Tag recent_tags[N_RECENT_TAGS];
 
   Element open[MAX_DEPTH];
   gsize depth;
@@ -98,29 +109,35 @@ look_up (const StalRowReader *self, guint64 id)
   return found == STAL_NONE ? STAL_NONE : found - 1;
 }
 
-static inline gboolean
-is_tag_of (const StalRowReader *self, StalType type)
+/* The type that the scanner's tag names. */
+static inline StalType
+intern_tag (StalRowReader *self)
 {
-  /* Most tags of most exports are frames. */
-  if (type == STAL_TYPE_FRAME)
-    return stal_xml_text_is (self->scanner->name, "frame");
-  return stal_xml_text_is (self->scanner->name,
-                           stal_string_pool_get (self->values->type_names, type));
+  StalXmlText name = self->scanner->name;
+
+  if (name.length == 0 || name.length > 16)
+    return stal_values_intern_type (self->values, name.data, (gssize) name.length);
+  guint64 first = stal_word_load (name.data) << (64 - 8 * MIN (name.length, 8));
+  guint64 last = name.length > 8 ? stal_word_load (name.data + name.length - 8) : 0;
+  Tag *tag = &self->recent_tags[stal_hash_mix (first, last) % N_RECENT_TAGS];
+  if (tag->words[0] != first || tag->words[1] != last || tag->length != name.length)
+    *tag = (Tag){ { first, last },
+                  name.length,
+                  stal_values_intern_type (self->values, name.data, (gssize) name.length) };
+  return tag->type;
 }
 
+/* What stands in for a reference, at @offset, to no value of its @type. */
 static StalValue
-resolve (StalRowReader *self, StalXmlText reference)
+replace_undefined (StalRowReader *self, StalType type, guint64 offset)
 {
   StalImport *import = self->values->import;
-  StalValue value = look_up (self, parse_id (reference));
 
-  if (is_tag_of (self, stal_values_get_type (self->values, value)))
-    return value;
   stal_diagnostics_count (
       import->diagnostics,
       _ ("References to values that the export does not define were read as unknown"),
-      STAL_PLACE_BYTE, self->scanner->offset);
-  if (!is_tag_of (self, STAL_TYPE_FRAME))
+      STAL_PLACE_BYTE, offset);
+  if (type != STAL_TYPE_FRAME)
     return STAL_NONE;
 
   /* Leaving the frame out would charge its time to its caller. */
@@ -128,6 +145,29 @@ resolve (StalRowReader *self, StalXmlText reference)
       stal_import_function (import, stal_string_pool_add (import->strings, "[unknown]", -1),
                             STAL_NONE, STAL_FUNCTION_UNNAMED);
   return stal_values_add_code (self->values, STAL_TYPE_FRAME, (StalCode){ unknown, STAL_NONE, 0 });
+}
+
+static inline StalValue
+check_reference (StalRowReader *self, StalValue value, StalType type, guint64 offset)
+{
+  return stal_values_get_type (self->values, value) == type
+             ? value
+             : replace_undefined (self, type, offset);
+}
+
+/* In two passes, so that the cache misses of a whole stack overlap. */
+static void
+add_references (StalRowReader *self, const StalXmlReferences *references)
+{
+  StalType type = intern_tag (self);
+
+  stal_array_reserve (&self->cells, self->cells.len + references->length);
+  StalValue *cells = self->cells.data + self->cells.len;
+  for (guint i = 0; i < references->length; i++)
+    cells[i] = look_up (self, references->ids[i]);
+  for (guint i = 0; i < references->length; i++)
+    cells[i] = check_reference (self, cells[i], type, references->offsets[i]);
+  self->cells.len += references->length;
 }
 
 /* Leaves a NUL after the bytes, which the next call overwrites. */
@@ -154,8 +194,7 @@ static void
 open_element (StalRowReader *self, gboolean is_reference)
 {
   StalXmlScanner *scanner = self->scanner;
-  StalType type =
-      stal_values_intern_type (self->values, scanner->name.data, (gssize) scanner->name.length);
+  StalType type = intern_tag (self);
   Element *element = &self->open[self->depth++];
 
   *element = (Element){ .type = type,
@@ -275,7 +314,8 @@ read_start (StalRowReader *self)
 
   if (reference.data)
     {
-      stal_array_push (&self->cells, resolve (self, reference));
+      stal_array_push (&self->cells, check_reference (self, look_up (self, parse_id (reference)),
+                                                      intern_tag (self), self->scanner->offset));
       if (self->scanner->is_empty)
         return;
     }
@@ -293,6 +333,17 @@ is_document_tag (StalXmlText name)
          stal_xml_text_is (name, "trace-query-result") || stal_xml_text_is (name, "trace-toc");
 }
 
+/* The next token that is more than a plain reference. */
+static inline StalXmlToken
+read_references (StalRowReader *self)
+{
+  StalXmlReferences references;
+
+  while (stal_xml_scanner_take_references (self->scanner, &references))
+    add_references (self, &references);
+  return stal_xml_scanner_next (self->scanner);
+}
+
 StalRowStatus
 stal_row_reader_read (StalRowReader *self, StalXmlToken *last)
 {
@@ -301,7 +352,7 @@ stal_row_reader_read (StalRowReader *self, StalXmlToken *last)
   self->depth = self->cells.len = self->bytes.len = 0;
   self->is_damaged = FALSE;
   for (;;)
-    switch (*last = stal_xml_scanner_next (scanner))
+    switch (*last = read_references (self))
       {
       case STAL_XML_START:
         if (is_document_tag (scanner->name))
@@ -313,7 +364,7 @@ stal_row_reader_read (StalRowReader *self, StalXmlToken *last)
           return self->is_damaged || self->depth > 0 ? STAL_ROW_DAMAGED : STAL_ROW_WHOLE;
         if (is_document_tag (scanner->name))
           return STAL_ROW_INTERRUPTED;
-        if (self->depth > 0 && is_tag_of (self, self->open[self->depth - 1].type))
+        if (self->depth > 0 && intern_tag (self) == self->open[self->depth - 1].type)
           close_element (self);
         else
           mark_damaged (self);

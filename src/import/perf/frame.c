@@ -1,6 +1,7 @@
 #include "import/perf/frame.h"
 
 #include "base/units.h"
+#include "base/words.h"
 
 #define ADDRESS_DIGITS 16
 
@@ -21,26 +22,53 @@ take_address (StalTextSpan *text, guint64 *address)
   return TRUE;
 }
 
+/* The same, only faster, for an address as perf prints it in a stack: after a tab, and padded with
+ * spaces to its full width. */
+static inline gboolean
+take_padded_address (StalTextSpan *text, guint64 *address)
+{
+  const char *field = text->start + 1;
+
+  if (stal_span_length (*text) < ADDRESS_DIGITS + 2 || *text->start != '\t' ||
+      field[ADDRESS_DIGITS] != ' ')
+    return FALSE;
+  guint64 high = stal_word_load (field), low = stal_word_load (field + 8);
+  guint n_digits = stal_word_count_trailing (stal_word_mark_hex (low));
+  guint n_spaces = stal_word_count_leading (stal_word_mark_range (high, ' ', ' '));
+  n_digits += n_digits == 8 ? stal_word_count_trailing (stal_word_mark_hex (high)) : 0;
+  n_spaces += n_spaces == 8 ? stal_word_count_leading (stal_word_mark_range (low, ' ', ' ')) : 0;
+  if (n_digits == 0 || n_digits + n_spaces != ADDRESS_DIGITS)
+    return FALSE;
+  *address = stal_word_parse_hex (high) << 32 | stal_word_parse_hex (low);
+  text->start = field + ADDRESS_DIGITS;
+  return TRUE;
+}
+
 /* The bracket that the last character of @text closes, or NULL. */
-static const char *
+static inline const char *
 find_opening (StalTextSpan text)
 {
-  gsize depth = 0;
+  const char *at = text.end - 1;
 
-  for (const char *at = text.end; at-- > text.start;)
+  for (gsize depth = 1; depth > 0; depth += *at == ')', depth -= *at == '(')
     {
-      if (*at == ')')
-        depth++;
-      else if (*at == '(' && --depth == 0)
-        return at;
+      guint n_others = 8;
+      for (; n_others == 8 && at - text.start >= 8; at -= n_others)
+        n_others =
+            stal_word_count_trailing (~stal_word_mark_range (stal_word_load (at - 8), '(', ')'));
+      if (at-- == text.start)
+        return NULL;
     }
-  return NULL;
+  return at;
 }
 
 static inline StalTextSpan
 strip_offset (StalTextSpan symbol)
 {
   StalTextSpan name = symbol;
+
+  if (stal_span_length (name) >= 8)
+    name.end -= stal_word_count_trailing (stal_word_mark_hex (stal_word_load (name.end - 8)));
 
   while (name.end > name.start && g_ascii_isxdigit (name.end[-1]))
     name.end--;
@@ -50,10 +78,16 @@ strip_offset (StalTextSpan symbol)
 gboolean
 stal_perf_frame_parse (StalTextSpan line, StalPerfFrame *frame)
 {
-  StalTextSpan text = stal_span_trim (line);
+  StalTextSpan text = line;
 
-  if (!take_address (&text, &frame->address))
-    return FALSE;
+  if (!take_padded_address (&text, &frame->address))
+    {
+      text = stal_span_trim (line);
+      if (!take_address (&text, &frame->address))
+        return FALSE;
+    }
+  while (text.end > text.start && stal_is_blank (text.end[-1]))
+    text.end--;
   const char *opening =
       !stal_span_is_empty (text) && text.end[-1] == ')' ? find_opening (text) : NULL;
   frame->binary = (StalTextSpan){ text.end, text.end };
