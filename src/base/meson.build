@@ -5,6 +5,7 @@ base_dep = declare_dependency(
     'language.c',
     'memory-budget.c',
     'memory-guard.c',
+    'relay.c',
     'state-titles.c',
     include_directories: project_includes, dependencies: base_deps),
   include_directories: project_includes,

@@ -1,10 +1,10 @@
 #include "base/string-pool.h"
 
 #include "base/array.h"
-#include "base/hash.h"
 #include "base/plain-text.h"
 
 #define BLOCK_SIZE ((gsize) 64 << 10)
+#define CACHE_LINE 64
 
 /* All that a lookup reads is in one place, since each place is a likely cache miss. */
 typedef struct
@@ -70,7 +70,7 @@ allocate_entry (StalStringPool *self, gsize length)
 static StalStringId
 insert (StalStringPool *self, const char *text, gsize length)
 {
-  guint32 hash = (guint32) stal_hash_bytes (text, length);
+  guint32 hash = stal_string_hash (text, length);
   const Entry **slot = find_slot (self, text, length, hash);
 
   if (*slot)
@@ -106,20 +106,37 @@ stal_string_pool_free (StalStringPool *self)
   g_free (self);
 }
 
+void
+stal_string_pool_prefetch (const StalStringPool *self, const guint32 *hashes, gsize n_hashes)
+{
+  for (gsize i = 0; i < n_hashes; i++)
+    {
+      guintptr entry = (guintptr) self->slots[hashes[i] & (self->n_slots - 1)];
+      __builtin_prefetch ((gconstpointer) entry);
+      __builtin_prefetch ((gconstpointer) (entry + CACHE_LINE));
+    }
+}
+
+StalStringId
+stal_string_pool_add_hashed (StalStringPool *self, const char *text, gsize length, guint32 hash)
+{
+  if (length == 0)
+    return STAL_STRING_EMPTY;
+  const Entry *known = *find_slot (self, text, length, hash);
+  if (known)
+    return known->id;
+  if (g_utf8_validate_len (text, length, NULL))
+    return insert (self, text, length);
+  g_autofree char *repaired = stal_text_to_utf8 (text, length);
+  return insert (self, repaired, strlen (repaired));
+}
+
 StalStringId
 stal_string_pool_add (StalStringPool *self, const char *text, gssize length)
 {
   gsize size = length < 0 ? strlen (text) : (gsize) length;
 
-  if (size == 0)
-    return STAL_STRING_EMPTY;
-  const Entry *known = *find_slot (self, text, size, (guint32) stal_hash_bytes (text, size));
-  if (known)
-    return known->id;
-  if (g_utf8_validate_len (text, size, NULL))
-    return insert (self, text, size);
-  g_autofree char *repaired = stal_text_to_utf8 (text, size);
-  return insert (self, repaired, strlen (repaired));
+  return stal_string_pool_add_hashed (self, text, size, stal_string_hash (text, size));
 }
 
 const char *

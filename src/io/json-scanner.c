@@ -1,5 +1,6 @@
 #include "io/json-scanner.h"
 
+#include "base/words.h"
 #include "io/json-value.h"
 
 /* The scan_ functions look only at the window, and rely on the zeros after it. Each returns the
@@ -26,13 +27,11 @@ skip_space (const char *at)
 static inline const char *
 find_string_stop (const char *at)
 {
-  const guint64 ones = 0x0101010101010101u;
+  const guint64 ones = STAL_EACH_BYTE (1);
 
   for (;; at += 8)
     {
-      guint64 word;
-      memcpy (&word, at, 8);
-      word = GUINT64_FROM_LE (word);
+      guint64 word = stal_word_load (at);
       guint64 stops =
           (((word ^ ones * '"') - ones) | ((word ^ ones * '\\') - ones) | (word - ones)) & ~word &
           ones * 0x80;
@@ -71,8 +70,8 @@ scan_digits (StalJsonScanner *self, const char *start)
 {
   const char *at = start;
 
-  while (*at >= '0' && *at <= '9')
-    at++;
+  for (guint count = 8; count == 8; at += count)
+    count = stal_word_count_digits (stal_word_load (at));
   /* At the end of the window, more digits may follow. */
   return at == start || at == self->end ? fail (self, at) : at;
 }
@@ -91,7 +90,7 @@ scan_number (StalJsonScanner *self, const char *at)
   return at;
 }
 
-static inline const char *
+static inline __attribute__ ((always_inline)) const char *
 scan_scalar (StalJsonScanner *self, const char *at, StalJsonValue *value)
 {
   if (*at == '"')
@@ -162,7 +161,7 @@ scan_container (StalJsonScanner *self, const char *at)
   return at;
 }
 
-static inline const char *
+static inline __attribute__ ((always_inline)) const char *
 scan_value (StalJsonScanner *self, const char *at, StalJsonValue *value)
 {
   if (*at != '{' && *at != '[')
@@ -196,25 +195,62 @@ find_key (const StalJsonValue *key, const StalJsonKey *keys, gsize n_keys)
   return n_keys;
 }
 
+static inline gboolean
+is_guessed (const StalJsonGuess *guess, const char *at)
+{
+  return guess->length > 0 && (stal_word_load (at) & guess->masks[0]) == guess->words[0] &&
+         (guess->length <= 8 || (stal_word_load (at + 8) & guess->masks[1]) == guess->words[1]);
+}
+
+static void
+learn (StalJsonGuess *guess, const char *start, const char *end, gsize index, gsize next)
+{
+  gsize length = end - start;
+
+  /* The first guess is for the opening brace. */
+  *guess = (StalJsonGuess){ .index = index, .next = 1 + next % (STAL_JSON_N_GUESSES - 1) };
+  if (length > sizeof guess->words)
+    return;
+  guess->length = length;
+  for (gsize i = 0; i * 8 < length; i++)
+    {
+      guess->masks[i] = G_MAXUINT64 >> (64 - 8 * MIN (length - i * 8, 8));
+      guess->words[i] = stal_word_load (start + i * 8) & guess->masks[i];
+    }
+}
+
+/* @guesses may be NULL. */
 static const char *
 scan_members (StalJsonScanner *self, const char *start, StalJsonValue *value,
-              const StalJsonKey *keys, gsize n_keys, StalJsonValue *members)
+              const StalJsonKey *keys, gsize n_keys, StalJsonGuess *guesses, StalJsonValue *members)
 {
   for (gsize i = 0; i < n_keys; i++)
     members[i] = (StalJsonValue){ "" };
   if (*start != '{')
     return scan_value (self, start, value);
 
-  const char *at = scan_separator (self, start + 1, '}', TRUE);
-  while (at && *at != '}')
+  const char *at = start;
+  for (StalJsonGuess *guess = guesses; at; guess = guess ? &guesses[guess->next] : NULL)
     {
       StalJsonValue key, unwanted;
-      at = scan_key (self, at, &key);
-      if (!at)
-        return NULL;
-      gsize index = find_key (&key, keys, n_keys);
+      const char *from = at;
+      gsize index;
+
+      if (guess && is_guessed (guess, at))
+        {
+          at = skip_space (at + guess->length);
+          index = guess->index;
+        }
+      else
+        {
+          at = scan_separator (self, at + (at == start), '}', at == start);
+          if (!at || *at == '}' || !(at = scan_key (self, at, &key)))
+            break;
+          index = find_key (&key, keys, n_keys);
+          if (guess)
+            learn (guess, from, at, index, index < n_keys ? index : n_keys + key.length);
+        }
       at = scan_value (self, at, index < n_keys ? &members[index] : &unwanted);
-      at = at ? scan_separator (self, at, '}', FALSE) : NULL;
     }
   if (!at)
     return NULL;
@@ -312,14 +348,14 @@ stal_json_next_member (StalJsonScanner *self, StalJsonValue *key)
   return next_item (self, '}', key);
 }
 
-gboolean
-stal_json_read_members (StalJsonScanner *self, StalJsonValue *value, const StalJsonKey *keys,
-                        gsize n_keys, StalJsonValue *members)
+static inline gboolean
+read_members (StalJsonScanner *self, StalJsonValue *value, const StalJsonKey *keys, gsize n_keys,
+              StalJsonGuess *guesses, StalJsonValue *members)
 {
   while (self->status == STAL_JSON_OK)
     {
       const char *start = skip_space (self->at);
-      const char *end = scan_members (self, start, value, keys, n_keys, members);
+      const char *end = scan_members (self, start, value, keys, n_keys, guesses, members);
       if (end)
         {
           self->at = end;
@@ -328,6 +364,20 @@ stal_json_read_members (StalJsonScanner *self, StalJsonValue *value, const StalJ
       retry (self, start);
     }
   return FALSE;
+}
+
+gboolean
+stal_json_read_members (StalJsonScanner *self, StalJsonValue *value, const StalJsonKey *keys,
+                        gsize n_keys, StalJsonValue *members)
+{
+  return read_members (self, value, keys, n_keys, NULL, members);
+}
+
+gboolean
+stal_json_read_record (StalJsonScanner *self, StalJsonRecords *records, StalJsonValue *value,
+                       StalJsonValue *members)
+{
+  return read_members (self, value, records->keys, records->n_keys, records->guesses, members);
 }
 
 gboolean
@@ -344,7 +394,7 @@ stal_json_get_members (const StalJsonValue *object, const StalJsonKey *keys, gsi
   StalJsonScanner scanner = { .end = text + (*text ? object->length : 0) };
   StalJsonValue unused;
 
-  scan_members (&scanner, text, &unused, keys, n_keys, members);
+  scan_members (&scanner, text, &unused, keys, n_keys, NULL, members);
 }
 
 StalJsonValue

@@ -49,6 +49,27 @@ typedef enum
   STAL_JSON_MALFORMED, /* or nested past the limit */
 } StalJsonStatus;
 
+#define STAL_JSON_N_GUESSES 32
+
+/* The text from one value to the next, such as ',"name":', as it was last seen after some member.
+ */
+typedef struct
+{
+  guint64 words[2];
+  guint64 masks[2];
+  guint32 length; /* 0 for no guess */
+  guint32 index;  /* of its key */
+  guint32 next;   /* the guess for what follows its value */
+} StalJsonGuess;
+
+/* For many objects that are spelled alike. Set the keys and leave the rest zero. */
+typedef struct
+{
+  const StalJsonKey *keys;
+  gsize n_keys;
+  StalJsonGuess guesses[STAL_JSON_N_GUESSES];
+} StalJsonRecords;
+
 /* Once `status` is not OK, every call returns FALSE. */
 typedef struct
 {
@@ -74,6 +95,9 @@ gboolean stal_json_read (StalJsonScanner *self, StalJsonValue *value);
 /* Also finds the members called @keys in the same pass. Those that @value lacks are absent. */
 gboolean stal_json_read_members (StalJsonScanner *self, StalJsonValue *value,
                                  const StalJsonKey *keys, gsize n_keys, StalJsonValue *members);
+/* The same, faster for expecting each key where the object before had it. */
+gboolean stal_json_read_record (StalJsonScanner *self, StalJsonRecords *records,
+                                StalJsonValue *value, StalJsonValue *members);
 /* Whether only white space is left. */
 gboolean stal_json_is_at_end (StalJsonScanner *self);
 

@@ -291,21 +291,21 @@ start_alike (const char *a, const char *b, gsize length)
 }
 
 /* No tag is looked at for more than 48 bytes, so the zeros after the window stop this. */
-gboolean
-stal_xml_scanner_take_references (StalXmlScanner *self, StalXmlReferences *references)
+guint
+stal_xml_scanner_take_references (StalXmlScanner *self,
+                                  StalXmlReference references[STAL_XML_MAX_REFERENCES])
 {
   static const char opening[] = " ref=\"", closing[] = "\"/>";
   char *first = self->source->cursor;
   char *at = first;
 
   if (first[0] != '<' || first[1] < 'a')
-    return FALSE;
+    return 0;
   gsize name_length = measure_plain_name (first + 1);
   if (name_length == 0 || memcmp (first + 1 + name_length, opening, strlen (opening)) != 0)
-    return FALSE;
+    return 0;
 
   gsize head_length = 1 + name_length + strlen (opening);
-  guint64 offset = stal_source_get_offset (self->source, first);
   guint count = 0;
   do
     {
@@ -314,15 +314,15 @@ stal_xml_scanner_take_references (StalXmlScanner *self, StalXmlReferences *refer
       char *tail = at + head_length + n_digits;
       if (n_digits == 0 || memcmp (tail, closing, strlen (closing)) != 0)
         break;
-      references->ids[count] = stal_word_parse_decimal (word, n_digits);
-      references->offsets[count++] = offset + (at - first);
+      references[count++] =
+          (StalXmlReference){ stal_word_parse_decimal (word, n_digits), at - first };
       at = tail + strlen (closing);
     }
   while (count < STAL_XML_MAX_REFERENCES && start_alike (at, first, head_length));
   self->name = (StalXmlText){ first + 1, name_length };
   self->source->cursor = at;
-  references->length = count;
-  return count > 0;
+  self->offset = stal_source_get_offset (self->source, first);
+  return count;
 }
 
 void

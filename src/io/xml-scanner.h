@@ -49,17 +49,17 @@ void stal_xml_scanner_clear (StalXmlScanner *self);
 
 #define STAL_XML_MAX_REFERENCES 64
 
-/* Elements of one name that follow each other, each spelled just <NAME ref="DIGITS"/>. */
 typedef struct
 {
-  guint length;
-  guint32 ids[STAL_XML_MAX_REFERENCES];
-  guint64 offsets[STAL_XML_MAX_REFERENCES];
-} StalXmlReferences;
+  guint32 id;
+  guint32 distance; /* of its tag from `offset` */
+} StalXmlReference;
 
-/* Takes @references, if any come next, and sets `name`. Nine tags in ten of an export are such, and
- * this is only a faster way to them: stal_xml_scanner_next() reads those that it leaves. */
-gboolean stal_xml_scanner_take_references (StalXmlScanner *self, StalXmlReferences *references);
+/* Takes as one token the elements of one `name` that come next, each spelled just <NAME ref="ID"/>,
+ * and returns how many. Nine tags in ten of an export are such. This is only a faster way to them:
+ * stal_xml_scanner_next() reads those that it leaves. */
+guint stal_xml_scanner_take_references (StalXmlScanner *self,
+                                        StalXmlReference references[STAL_XML_MAX_REFERENCES]);
 
 static inline gboolean
 stal_xml_text_is (StalXmlText text, const char *string)

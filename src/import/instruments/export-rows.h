@@ -1,25 +1,13 @@
-/* Turns the XML inside a <row> into values, following `id` and `ref`. */
+/* Scans the XML inside a <row>, checks its nesting, and relays its elements to export-cells.h. */
 #pragma once
 
-#include "import/instruments/values.h"
-#include "io/xml-scanner.h"
+#include "import/instruments/export-cells.h"
 
-typedef struct StalRowReader StalRowReader;
+typedef struct StalRowScanner StalRowScanner;
 
-typedef enum
-{
-  STAL_ROW_WHOLE,
-  STAL_ROW_DAMAGED,     /* read up to its end tag, but not to be trusted */
-  STAL_ROW_INTERRUPTED, /* by a token that belongs to the document around it */
-} StalRowStatus;
+/* Of @values it touches only the names of types. */
+StalRowScanner *stal_row_scanner_new (StalValues *values, StalXmlScanner *xml, StalRelay *relay);
+void stal_row_scanner_free (StalRowScanner *self);
 
-StalRowReader *stal_row_reader_new (StalValues *values, StalXmlScanner *scanner);
-void stal_row_reader_free (StalRowReader *self);
-
-/* For the start of a document, where ids start again. */
-void stal_row_reader_forget_ids (StalRowReader *self);
-
-/* Reads on from a row's start tag. @last is the last token taken. */
-StalRowStatus stal_row_reader_read (StalRowReader *self, StalXmlToken *last);
-/* The StalValues of the row just read. */
-const StalIds *stal_row_reader_get_cells (const StalRowReader *self);
+/* Reads on from a row's start tag, and returns the first token that is not part of the row. */
+StalXmlToken stal_row_scanner_read (StalRowScanner *self);

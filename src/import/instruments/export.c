@@ -15,7 +15,9 @@ typedef struct
   StalRecording *recording;
   StalDiagnostics *diagnostics;
   StalXmlScanner scanner;
-  StalRowReader *rows;
+  StalRowScanner *rows;
+  StalRelay *relay; /* busy only inside read_rows() */
+  StalCellMaker cells;
   gboolean in_root;
   StalStoredTable *table; /* of the open <node>, or NULL */
   guint n_inferences;
@@ -135,36 +137,43 @@ add_row (Reader *self, const StalIds *cells)
   return stal_stored_table_add_row (table, cells->data, cells->len);
 }
 
-/* Reads on from <row>, and returns the first token that is not part of it. */
-static StalXmlToken
-read_row (Reader *self)
+static void
+take_row (const StalRowMessage *row, const StalIds *cells, gpointer data)
 {
-  guint64 offset = self->scanner.offset;
-  StalXmlToken last = STAL_XML_END;
-  StalRowStatus status = STAL_ROW_WHOLE;
-  const StalIds *cells = &(StalIds){ 0 };
+  Reader *self = data;
 
-  if (self->scanner.attributes.len > 0 && !*self->table->schema && self->table->n_rows == 0 &&
-      self->table->columns.len == 0)
-    self->has_attribute_rows = TRUE;
-  if (self->has_attribute_rows)
-    stal_attribute_row_begin (self->table, &self->recording->values, &self->scanner,
-                              &self->attribute_cells);
-  if (!self->scanner.is_empty)
-    {
-      status = stal_row_reader_read (self->rows, &last);
-      cells = stal_row_reader_get_cells (self->rows);
-    }
   if (self->has_attribute_rows)
     {
       stal_attribute_row_end (self->table, &self->recording->values, cells, &self->attribute_cells);
       cells = &self->attribute_cells;
     }
-  if (last != STAL_XML_CUT_OFF && last != STAL_XML_DONE &&
-      (status != STAL_ROW_WHOLE || !add_row (self, cells)))
+  if (row->status == STAL_ROW_DAMAGED || (row->status == STAL_ROW_WHOLE && !add_row (self, cells)))
     stal_diagnostics_count (self->diagnostics, _ ("Damaged rows were skipped"), STAL_PLACE_BYTE,
-                            offset);
-  return status == STAL_ROW_INTERRUPTED ? last : stal_xml_scanner_next (&self->scanner);
+                            row->offset);
+}
+
+/* Reads on from <row>, and returns the first token that is not part of it or of the next rows. */
+static StalXmlToken
+read_rows (Reader *self)
+{
+  StalXmlScanner *scanner = &self->scanner;
+  StalXmlToken token;
+
+  if (scanner->attributes.len > 0 && !*self->table->schema && self->table->n_rows == 0 &&
+      self->table->columns.len == 0)
+    self->has_attribute_rows = TRUE;
+  if (self->has_attribute_rows)
+    stal_attribute_row_begin (self->table, &self->recording->values, scanner,
+                              &self->attribute_cells);
+
+  /* While a row can still change the columns, the next must wait for it. */
+  gboolean runs_ahead = self->table->columns.len > 0 && !self->has_attribute_rows;
+  do
+    for (token = stal_row_scanner_read (self->rows); token == STAL_XML_TEXT;)
+      token = stal_xml_scanner_next (scanner);
+  while (runs_ahead && token == STAL_XML_START && stal_xml_text_is (scanner->name, "row"));
+  stal_relay_wait (self->relay);
+  return token;
 }
 
 static void
@@ -191,14 +200,14 @@ read_start (Reader *self)
     {
       if (!self->table || (!is_row && (self->table->n_rows > 0 || self->table->columns.len > 0)))
         begin_table (self, "");
-      return is_row ? read_row (self) : read_header (self);
+      return is_row ? read_rows (self) : read_header (self);
     }
   if (stal_xml_text_is (scanner->name, "node"))
     begin_table (self, keep (self, stal_xml_scanner_get (scanner, "xpath")));
   else if (is_toc || stal_xml_text_is (scanner->name, "trace-query-result"))
     {
       end_root (self, scanner->offset);
-      stal_row_reader_forget_ids (self->rows);
+      stal_cell_maker_clear (&self->cells);
       self->in_root = !scanner->is_empty;
       if (is_toc && self->in_root)
         return stal_export_read_toc (self->recording, scanner);
@@ -267,9 +276,13 @@ load (StalImport *import, StalSource *source, GError **error)
     }
 
   Reader self = { import->state, import->diagnostics, { source } };
-  self.rows = stal_row_reader_new (&self.recording->values, &self.scanner);
+  self.cells = (StalCellMaker){ &self.recording->values, take_row, &self };
+  self.relay = stal_relay_new (stal_cell_maker_take, &self.cells);
+  self.rows = stal_row_scanner_new (&self.recording->values, &self.scanner, self.relay);
   gboolean loaded = read_document (&self, error);
-  stal_row_reader_free (self.rows);
+  stal_row_scanner_free (self.rows);
+  stal_relay_free (self.relay);
+  stal_cell_maker_clear (&self.cells);
   stal_array_clear (&self.attribute_cells);
   stal_xml_scanner_clear (&self.scanner);
   return loaded;

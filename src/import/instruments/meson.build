@@ -1,6 +1,7 @@
 import_sources += files(
   'backtraces.c',
   'calls.c',
+  'export-cells.c',
   'export-rows.c',
   'export-toc.c',
   'export.c',

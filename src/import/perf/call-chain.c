@@ -12,6 +12,7 @@ typedef struct
   StalLibraryId binary;
   StalFunctionFlags flags;
   StalFunctionId function; /* STAL_NONE until it is used as a real frame */
+  gboolean lacks_binary;
 } Symbol;
 
 typedef struct
@@ -27,10 +28,10 @@ struct StalPerfCallChain
 {
   StalImport *import;
   STAL_ARRAY (Frame) frames;
-  /* Symbol and binary are joined into one key, so that a frame costs one lookup. */
   StalStringPool *keys;
-  STAL_ARRAY (char) key;
+  StalPerfKeyText key;
   STAL_ARRAY (Symbol) symbols; /* by key */
+  StalIds symbols_by_key_id;   /* of keyed frames; 0 until seen */
   gboolean has_binaries;
   guint64 line_without_binary; /* of the last frame, until it turns out to be inlined; else 0 */
 };
@@ -55,6 +56,7 @@ stal_perf_call_chain_free (StalPerfCallChain *self)
   stal_array_clear (&self->frames);
   stal_array_clear (&self->key);
   stal_array_clear (&self->symbols);
+  stal_array_clear (&self->symbols_by_key_id);
   stal_string_pool_free (self->keys);
   g_free (self);
 }
@@ -79,20 +81,23 @@ intern_span (StalPerfCallChain *self, StalTextSpan text)
 }
 
 static Symbol
-describe (StalPerfCallChain *self, const StalPerfFrame *frame)
+describe (StalPerfCallChain *self, const char *key)
 {
-  Symbol symbol = { .binary = STAL_NONE, .function = STAL_NONE };
-  StalTextSpan path = frame->binary;
+  StalTextSpan name = { key, strchr (key, '\n') };
+  StalTextSpan path = { name.end + 1, name.end + strlen (name.end) };
+  Symbol symbol = { .binary = STAL_NONE,
+                    .function = STAL_NONE,
+                    .lacks_binary = stal_span_is_empty (path) };
 
-  if (stal_span_is_empty (frame->symbol) || stal_span_equals (frame->symbol, UNKNOWN))
+  if (stal_span_is_empty (name) || stal_span_equals (name, UNKNOWN))
     {
       symbol.name = stal_string_pool_add (self->import->strings, UNKNOWN, -1);
       symbol.flags = STAL_FUNCTION_UNNAMED;
     }
   else
-    symbol.name = intern_span (self, stal_perf_strip_version (frame->symbol));
+    symbol.name = intern_span (self, stal_perf_strip_version (name));
 
-  self->has_binaries |= !stal_span_is_empty (path);
+  self->has_binaries |= !symbol.lacks_binary;
   stal_span_strip_suffix (&path, " (deleted)");
   if (!stal_span_is_empty (path) && !stal_span_equals (path, UNKNOWN))
     symbol.binary = stal_import_binary (self->import, intern_span (self, path));
@@ -100,20 +105,21 @@ describe (StalPerfCallChain *self, const StalPerfFrame *frame)
 }
 
 static guint32
+intern_key (StalPerfCallChain *self, const char *key, gssize length)
+{
+  StalStringId id = stal_string_pool_add (self->keys, key, length);
+
+  if (id == self->symbols.len)
+    stal_array_push (&self->symbols, describe (self, stal_string_pool_get (self->keys, id)));
+  return id;
+}
+
+static guint32
 intern_symbol (StalPerfCallChain *self, const StalPerfFrame *frame)
 {
-  gsize name_length = stal_span_length (frame->symbol);
-  gsize length = name_length + 1 + stal_span_length (frame->binary);
-
-  stal_array_resize (&self->key, MAX (self->key.len, length));
-  memcpy (self->key.data, frame->symbol.start, name_length);
-  self->key.data[name_length] = '\n';
-  memcpy (self->key.data + name_length + 1, frame->binary.start, stal_span_length (frame->binary));
-
-  StalStringId id = stal_string_pool_add (self->keys, self->key.data, (gssize) length);
-  if (id == self->symbols.len)
-    stal_array_push (&self->symbols, describe (self, frame));
-  return id;
+  self->key.len = 0;
+  stal_perf_frame_append_key (frame, &self->key);
+  return intern_key (self, self->key.data, (gssize) self->key.len);
 }
 
 static void
@@ -126,15 +132,34 @@ report_missing_binary (StalPerfCallChain *self)
   self->line_without_binary = 0;
 }
 
+static inline void
+add_frame (StalPerfCallChain *self, guint32 symbol, guint64 address, gboolean inlined,
+           guint64 line_number)
+{
+  stal_array_push (&self->frames,
+                   (Frame){ .address = address, .symbol = symbol, .inlined = inlined });
+  report_missing_binary (self);
+  if (self->symbols.data[symbol].lacks_binary && !inlined)
+    self->line_without_binary = line_number;
+}
+
 void
 stal_perf_call_chain_add (StalPerfCallChain *self, const StalPerfFrame *frame, guint64 line_number)
 {
-  stal_array_push (&self->frames, (Frame){ .address = frame->address,
-                                           .symbol = intern_symbol (self, frame),
-                                           .inlined = frame->inlined });
-  report_missing_binary (self);
-  if (stal_span_is_empty (frame->binary) && !frame->inlined)
-    self->line_without_binary = line_number;
+  add_frame (self, intern_symbol (self, frame), frame->address, frame->inlined, line_number);
+}
+
+void
+stal_perf_call_chain_add_keyed (StalPerfCallChain *self, const StalPerfKeyedFrame *frame,
+                                guint64 line_number)
+{
+  StalIds *known = &self->symbols_by_key_id;
+
+  if (frame->key_id >= known->len)
+    stal_array_resize (known, (gsize) frame->key_id + 1);
+  if (known->data[frame->key_id] == 0)
+    known->data[frame->key_id] = intern_key (self, frame->key, -1);
+  add_frame (self, known->data[frame->key_id], frame->address, frame->inlined, line_number);
 }
 
 void

@@ -127,6 +127,20 @@ stal_perf_frame_is_whole (const StalPerfFrame *frame)
          memchr (frame->binary.start, '/', stal_span_length (frame->binary));
 }
 
+void
+stal_perf_frame_append_key (const StalPerfFrame *frame, StalPerfKeyText *text)
+{
+  gsize name_length = stal_span_length (frame->symbol);
+  gsize start = text->len;
+
+  text->len += name_length + 1 + stal_span_length (frame->binary);
+  stal_array_reserve (text, text->len);
+  memcpy (text->data + start, frame->symbol.start, name_length);
+  text->data[start + name_length] = '\n';
+  memcpy (text->data + start + name_length + 1, frame->binary.start,
+          stal_span_length (frame->binary));
+}
+
 gboolean
 stal_perf_source_line_parse (StalTextSpan line, StalPerfSourceLine *source)
 {

@@ -1,6 +1,7 @@
 /* The lines of a stack: "ADDRESS SYMBOL+0xOFFSET (BINARY)", and "FILE:LINE" below it. */
 #pragma once
 
+#include "base/array.h"
 #include "io/line-scanner.h"
 
 typedef struct
@@ -10,6 +11,17 @@ typedef struct
   StalTextSpan binary; /* empty if the line has none */
   gboolean inlined;
 } StalPerfFrame;
+
+/* A key is a symbol, a line feed and a binary, so that a frame costs one lookup. */
+typedef STAL_ARRAY (char) StalPerfKeyText;
+
+typedef struct
+{
+  guint64 address;
+  const char *key;
+  guint32 key_id; /* a small number that equal keys share */
+  gboolean inlined;
+} StalPerfKeyedFrame;
 
 typedef struct
 {
@@ -23,6 +35,7 @@ gboolean stal_perf_frame_parse (StalTextSpan line, StalPerfFrame *frame);
 gboolean stal_perf_frame_parse_payload (StalTextSpan payload, StalPerfFrame *frame);
 /* Whether @frame ends in a way that no shortened line could. */
 gboolean stal_perf_frame_is_whole (const StalPerfFrame *frame);
+void stal_perf_frame_append_key (const StalPerfFrame *frame, StalPerfKeyText *text);
 
 gboolean stal_perf_source_line_parse (StalTextSpan line, StalPerfSourceLine *source);
 

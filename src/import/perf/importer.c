@@ -5,6 +5,7 @@
 #include "base/i18n.h"
 #include "import/perf/call-chain.h"
 #include "import/perf/events.h"
+#include "import/perf/lines.h"
 #include "import/perf/replay.h"
 #include "import/perf/sniff.h"
 #include "import/perf/switches.h"
@@ -20,7 +21,8 @@ typedef enum
 typedef struct
 {
   StalImport *import;
-  StalLineScanner lines;
+  guint64 line_number;
+  gboolean is_unterminated; /* so the line may be cut off */
   StalPerfEvents *events;
   StalPerfThreads threads;
   StalPerfCallChain *chain;
@@ -41,7 +43,7 @@ typedef struct
 static void
 count_line (Reader *self, const char *what)
 {
-  stal_diagnostics_count (self->import->diagnostics, what, STAL_PLACE_LINE, self->lines.number);
+  stal_diagnostics_count (self->import->diagnostics, what, STAL_PLACE_LINE, self->line_number);
 }
 
 static void
@@ -93,7 +95,7 @@ read_branch (Reader *self, const StalPerfHeader *header)
   StalPerfBranch branch;
   gboolean is_valid = stal_perf_branch_parse (header->payload, &branch);
 
-  if (self->lines.unterminated && !(is_valid && stal_perf_frame_is_whole (&branch.to)))
+  if (self->is_unterminated && !(is_valid && stal_perf_frame_is_whole (&branch.to)))
     self->cut_off = TRUE;
   else if (!is_valid)
     count_line (self, _ ("Lines that could not be read were skipped"));
@@ -118,7 +120,7 @@ start_sample (Reader *self, const StalPerfHeader *header)
   gboolean has_frame = stal_perf_frame_parse_payload (header->payload, &frame);
   gboolean has_whole_frame = has_frame && stal_perf_frame_is_whole (&frame);
 
-  if (self->lines.unterminated && !has_whole_frame)
+  if (self->is_unterminated && !has_whole_frame)
     {
       self->cut_off = TRUE;
       return;
@@ -135,7 +137,7 @@ start_sample (Reader *self, const StalPerfHeader *header)
   StalMeasureKind kind =
       stal_builder_peek (self->import->builder)->measures.data[self->measure].kind;
   if (kind == STAL_MEASURE_TRACEPOINT ? has_whole_frame : has_frame)
-    stal_perf_call_chain_add (self->chain, &frame, self->lines.number);
+    stal_perf_call_chain_add (self->chain, &frame, self->line_number);
 }
 
 static void
@@ -160,24 +162,41 @@ enter_stack (Reader *self)
   self->has_stacks = TRUE;
 }
 
+/* FALSE if the frame on this line has no sample to go to. */
+static gboolean
+accept_frame (Reader *self)
+{
+  if (self->state == BETWEEN_SAMPLES)
+    count_line (self, _ ("Frames that belong to no sample were skipped"));
+  else
+    enter_stack (self);
+  return self->state == IN_STACK;
+}
+
 static void
 read_frame (Reader *self, const StalPerfFrame *frame)
 {
-  if (self->lines.unterminated && !stal_perf_frame_is_whole (frame))
+  if (self->is_unterminated && !stal_perf_frame_is_whole (frame))
     self->cut_off = TRUE;
-  else if (self->state == BETWEEN_SAMPLES)
-    count_line (self, _ ("Frames that belong to no sample were skipped"));
-  else
+  else if (accept_frame (self))
+    stal_perf_call_chain_add (self->chain, frame, self->line_number);
+}
+
+static void
+read_frames (Reader *self, const StalPerfFramesMessage *run)
+{
+  for (gsize i = 0; i < run->length; i++)
     {
-      enter_stack (self);
-      stal_perf_call_chain_add (self->chain, frame, self->lines.number);
+      self->line_number = run->first_number + i;
+      if (accept_frame (self))
+        stal_perf_call_chain_add_keyed (self->chain, &run->frames[i], self->line_number);
     }
 }
 
 static void
 read_blank (Reader *self)
 {
-  if (self->lines.unterminated)
+  if (self->is_unterminated)
     self->cut_off = self->state != BETWEEN_SAMPLES;
   else if (self->state == AFTER_HEADER && stal_perf_call_chain_is_empty (self->chain))
     self->state = AFTER_HEADER_AND_BLANK;
@@ -188,7 +207,7 @@ read_blank (Reader *self)
 static void
 read_odd_line (Reader *self, StalTextSpan line)
 {
-  if (self->lines.unterminated)
+  if (self->is_unterminated)
     {
       self->cut_off = TRUE;
       return;
@@ -222,7 +241,7 @@ read_ambiguous_line (Reader *self, StalTextSpan line)
     read_header (self, &header);
   else if (has_frames && stal_perf_source_line_parse (line, &source))
     {
-      if (self->lines.unterminated)
+      if (self->is_unterminated)
         self->cut_off = TRUE;
       else
         stal_perf_call_chain_set_source (self->chain, &source);
@@ -234,12 +253,15 @@ read_ambiguous_line (Reader *self, StalTextSpan line)
 }
 
 static void
-read_line (Reader *self, StalTextSpan line)
+read_line (Reader *self, const StalPerfLineMessage *message)
 {
+  StalTextSpan line = { message->text, message->text + message->length };
   StalPerfFrame frame;
   StalTextSpan reason;
   gint64 tid;
 
+  self->line_number = message->number;
+  self->is_unterminated = message->is_unterminated;
   if (stal_span_has_prefix (line, "\t") && stal_perf_frame_parse (line, &frame))
     read_frame (self, &frame);
   else if (stal_span_is_empty (stal_span_trim (line)))
@@ -251,9 +273,19 @@ read_line (Reader *self, StalTextSpan line)
 }
 
 static void
+take_lines (StalBatch batch, gpointer self)
+{
+  STAL_BATCH_FOREACH (message, batch)
+    if (message->kind == STAL_MESSAGE_FRAMES)
+      read_frames (self, (gconstpointer) message);
+    else
+      read_line (self, (gconstpointer) message);
+}
+
+static void
 report_ending (Reader *self)
 {
-  StalFigure line = stal_format_count ((gint64) self->lines.number);
+  StalFigure line = stal_format_count ((gint64) self->line_number);
   gboolean in_stack = self->state == IN_STACK || (self->state == AFTER_HEADER && self->has_stacks &&
                                                   stal_perf_call_chain_is_empty (self->chain));
 
@@ -270,10 +302,8 @@ report_ending (Reader *self)
 }
 
 static gboolean
-require_samples (const Reader *self, GError **error)
+require_samples (const Reader *self, const GError *fault, GError **error)
 {
-  const GError *fault = stal_source_get_error (self->lines.source);
-
   if (!stal_builder_is_empty (self->import->builder))
     return TRUE;
   if (fault)
@@ -286,7 +316,7 @@ require_samples (const Reader *self, GError **error)
     g_set_error (error, STAL_ERROR, STAL_ERROR_DAMAGED,
                  _ ("The file is cut off in line %s, before its first sample ends. Run “perf "
                     "script” again."),
-                 stal_format_count ((gint64) self->lines.number).text);
+                 stal_format_count ((gint64) self->line_number).text);
   else
     g_set_error (error, STAL_ERROR, STAL_ERROR_EMPTY,
                  _ ("This output of “perf script” holds no samples. Record for longer, or with a "
@@ -299,17 +329,14 @@ load (StalImport *import, StalSource *source, GError **error)
 {
   Reader reader = {
     .import = import,
-    .lines = { .source = source },
     .events = stal_perf_events_new (import),
     .threads = { .import = import },
     .chain = stal_perf_call_chain_new (import),
   };
-  StalTextSpan line;
 
-  reader.replay = stal_perf_replay_new (import, reader.chain, &reader.lines);
+  reader.replay = stal_perf_replay_new (import, reader.chain, &reader.line_number);
   reader.switches = stal_perf_switches_new (&reader.threads);
-  while (stal_line_scanner_next (&reader.lines, &line))
-    read_line (&reader, line);
+  stal_perf_relay_lines (source, take_lines, &reader);
   report_ending (&reader);
   end_sample (&reader);
   stal_perf_replay_finish (reader.replay);
@@ -318,7 +345,7 @@ load (StalImport *import, StalSource *source, GError **error)
   stal_perf_call_chain_free (reader.chain);
   stal_perf_threads_clear (&reader.threads);
   stal_perf_events_free (reader.events);
-  return require_samples (&reader, error);
+  return require_samples (&reader, stal_source_get_error (source), error);
 }
 
 const StalImporter stal_perf_importer = { .name = "perf-script",

@@ -2,3 +2,4 @@ import_sources += files('branch.c', 'call-chain.c', 'call-stack.c', 'events.c', 
 import_sources += files('data.c')
 import_sources += files('switches.c')
 import_sources += files('counters.c')
+import_sources += files('lines.c')

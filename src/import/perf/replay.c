@@ -22,17 +22,17 @@ struct StalPerfReplay
 {
   StalImport *import;
   StalPerfCallChain *chain;
-  const StalLineScanner *lines;
+  const guint64 *line_number;
   STAL_ARRAY (Thread) threads; /* by id */
   StalIntMap threads_by_tid;
 };
 
 StalPerfReplay *
-stal_perf_replay_new (StalImport *import, StalPerfCallChain *chain, const StalLineScanner *lines)
+stal_perf_replay_new (StalImport *import, StalPerfCallChain *chain, const guint64 *line_number)
 {
   StalPerfReplay *self = g_new (StalPerfReplay, 1);
 
-  *self = (StalPerfReplay){ .import = import, .chain = chain, .lines = lines };
+  *self = (StalPerfReplay){ .import = import, .chain = chain, .line_number = line_number };
   return self;
 }
 
@@ -52,7 +52,7 @@ stal_perf_replay_finish (StalPerfReplay *self)
 static void
 warn (StalPerfReplay *self, const char *what)
 {
-  stal_diagnostics_count (self->import->diagnostics, what, STAL_PLACE_LINE, self->lines->number);
+  stal_diagnostics_count (self->import->diagnostics, what, STAL_PLACE_LINE, *self->line_number);
 }
 
 static StalFunctionId

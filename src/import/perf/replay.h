@@ -6,9 +6,9 @@
 
 typedef struct StalPerfReplay StalPerfReplay;
 
-/* @chain names the functions, and @lines gives the place for warnings. */
+/* @chain names the functions, and @line_number gives the place for warnings. */
 StalPerfReplay *stal_perf_replay_new (StalImport *import, StalPerfCallChain *chain,
-                                      const StalLineScanner *lines);
+                                      const guint64 *line_number);
 /* Ends each thread's open calls at its last branch, and frees @self. */
 void stal_perf_replay_finish (StalPerfReplay *self);
 

@@ -2,12 +2,12 @@
 
 #include "base/i18n.h"
 #include "import/trace-event/arguments.h"
+#include "import/trace-event/array.h"
 #include "import/trace-event/async.h"
 #include "import/trace-event/flows.h"
 #include "import/trace-event/frames.h"
 #include "import/trace-event/node-tasks.h"
 #include "import/trace-event/owners.h"
-#include "import/trace-event/phases.h"
 #include "import/trace-event/profiles.h"
 #include "import/trace-event/samples.h"
 #include "import/trace-event/vsyncs.h"
@@ -23,18 +23,7 @@ stal_trace_event_read_array (gpointer document, StalJsonScanner *scanner,
                              gboolean *ends_between_events)
 {
   Document *self = document;
-  gboolean has_events = FALSE;
-  StalEvent event;
-
-  while (stal_json_next_element (scanner))
-    {
-      if (!stal_event_scan (&event, scanner))
-        return has_events;
-      event.offset = stal_source_get_offset (self->source, event.whole.text);
-      has_events |= stal_event_dispatch (&event, &self->reader);
-    }
-  *ends_between_events = TRUE;
-  return has_events;
+  return stal_event_read_array (&self->reader, scanner, self->source, ends_between_events);
 }
 
 static gboolean

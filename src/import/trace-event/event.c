@@ -3,31 +3,6 @@
 #include "base/i18n.h"
 #include "import/functions.h"
 
-static const StalJsonKey keys[STAL_N_MEMBERS] = {
-  [STAL_MEMBER_TS] = STAL_JSON_KEY ("ts"),
-  [STAL_MEMBER_PH] = STAL_JSON_KEY ("ph"),
-  [STAL_MEMBER_PID] = STAL_JSON_KEY ("pid"),
-  [STAL_MEMBER_TID] = STAL_JSON_KEY ("tid"),
-  [STAL_MEMBER_NAME] = STAL_JSON_KEY ("name"),
-  [STAL_MEMBER_CAT] = STAL_JSON_KEY ("cat"),
-  [STAL_MEMBER_ARGS] = STAL_JSON_KEY ("args"),
-  [STAL_MEMBER_DUR] = STAL_JSON_KEY ("dur"),
-  [STAL_MEMBER_ID] = STAL_JSON_KEY ("id"),
-  [STAL_MEMBER_ID2] = STAL_JSON_KEY ("id2"),
-  [STAL_MEMBER_S] = STAL_JSON_KEY ("s"),
-  [STAL_MEMBER_SCOPE] = STAL_JSON_KEY ("scope"),
-  [STAL_MEMBER_BP] = STAL_JSON_KEY ("bp"),
-  [STAL_MEMBER_BIND_ID] = STAL_JSON_KEY ("bind_id"),
-  [STAL_MEMBER_FLOW_IN] = STAL_JSON_KEY ("flow_in"),
-  [STAL_MEMBER_FLOW_OUT] = STAL_JSON_KEY ("flow_out"),
-};
-
-gboolean
-stal_event_scan (StalEvent *self, StalJsonScanner *scanner)
-{
-  return stal_json_read_members (scanner, &self->whole, keys, STAL_N_MEMBERS, self->members);
-}
-
 void
 stal_event_warn (const StalEvent *self, StalEventReader *reader, const char *what)
 {

@@ -68,8 +68,6 @@ typedef struct
   StalNodeTasks *tasks;
 } StalEventReader;
 
-/* Fills in `whole` and `members`. */
-gboolean stal_event_scan (StalEvent *self, StalJsonScanner *scanner);
 /* @what is as for stal_diagnostics_count(). */
 void stal_event_warn (const StalEvent *self, StalEventReader *reader, const char *what);
 /* The function that stands for @name on a slice or an instant. */

@@ -1,0 +1,40 @@
+/* Splits work in two halves that run on two cores: the caller writes messages, and a thread of the
+ * relay's own takes them, in order, a batch at a time.
+ *
+ * The thread starts with the first full batch. For small inputs, and where there is no second core,
+ * the caller takes its own messages, with the same result. */
+#pragma once
+
+#include <glib.h>
+
+typedef struct StalRelay StalRelay;
+
+/* The first member of every message. */
+typedef struct
+{
+  guint32 size;
+  guint32 kind; /* the writer's to set */
+} StalMessage;
+
+typedef struct
+{
+  const StalMessage *first;
+  const StalMessage *end;
+} StalBatch;
+
+#define STAL_BATCH_FOREACH(message, batch)                                                         \
+  for (const StalMessage *message = (batch).first; message < (batch).end;                          \
+       message += message->size / sizeof (StalMessage))
+
+/* Until stal_relay_wait() returns, whatever @take changes is not the caller's to touch. */
+StalRelay *stal_relay_new (void (*take) (StalBatch batch, gpointer data), gpointer data);
+/* Waits first. */
+void stal_relay_free (StalRelay *self);
+
+/* Room for a message of @size bytes, less than 4 GiB, to be filled before the next call. A word may
+ * be loaded from any of its bytes. */
+gpointer stal_relay_add (StalRelay *self, guint32 kind, gsize size);
+/* Returns when every message has been taken. */
+void stal_relay_wait (StalRelay *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (StalRelay, stal_relay_free)

@@ -1,0 +1,8 @@
+/* Reads an array of events in two halves: the caller scans, and another core dispatches. */
+#pragma once
+
+#include "import/trace-event/event.h"
+
+/* Reads on from inside the array. Returns whether any entry was an event. */
+gboolean stal_event_read_array (StalEventReader *reader, StalJsonScanner *scanner,
+                                const StalSource *source, gboolean *ends_between_events);
