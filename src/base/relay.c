@@ -1,11 +1,13 @@
 #include "base/relay.h"
 
+#include "base/words.h"
+
 /* A batch and what it makes the taker prefetch fit the second-level cache together. */
 #define BATCH_SIZE ((gsize) 32 << 10)
 #define N_BUFFERS 16
 /* Waking a thread is slow, so each sleeps until there are this many batches to take or to fill. */
 #define WAKE_STEP 4
-#define PADDING sizeof (guint64)
+#define PADDING STAL_BLOCK_SIZE
 
 typedef struct
 {
@@ -34,12 +36,9 @@ static void
 take_buffer (const StalRelay *self, Buffer *buffer)
 {
   if (buffer->length > 0)
-    {
-      memset (buffer->bytes + buffer->length, 0, PADDING);
-      self->take ((StalBatch){ (StalMessage *) buffer->bytes,
-                               (StalMessage *) (buffer->bytes + buffer->length) },
-                  self->data);
-    }
+    self->take ((StalBatch){ (StalMessage *) buffer->bytes,
+                             (StalMessage *) (buffer->bytes + buffer->length) },
+                self->data);
   buffer->length = 0;
 }
 
@@ -117,6 +116,8 @@ make_room (StalRelay *self, gsize size)
       self->open.capacity = MAX (size, BATCH_SIZE);
       self->open.bytes = g_malloc (self->open.capacity + PADDING);
     }
+  /* Takes the lines from the other core all at once, and without reading them. */
+  memset (self->open.bytes, 0, self->open.capacity + PADDING);
 }
 
 gpointer

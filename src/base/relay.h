@@ -31,8 +31,8 @@ StalRelay *stal_relay_new (void (*take) (StalBatch batch, gpointer data), gpoint
 /* Waits first. */
 void stal_relay_free (StalRelay *self);
 
-/* Room for a message of @size bytes, less than 4 GiB, to be filled before the next call. A word may
- * be loaded from any of its bytes. */
+/* Room for a message of @size bytes, less than 4 GiB, to be filled before the next call. A block
+ * may be loaded from any of its bytes. */
 gpointer stal_relay_add (StalRelay *self, guint32 kind, gsize size);
 /* Returns when every message has been taken. */
 void stal_relay_wait (StalRelay *self);

@@ -2,9 +2,9 @@
 
 #include "base/array.h"
 #include "base/plain-text.h"
+#include "base/words.h"
 
 #define BLOCK_SIZE ((gsize) 64 << 10)
-#define CACHE_LINE 64
 
 /* All that a lookup reads is in one place, since each place is a likely cache miss. */
 typedef struct
@@ -113,7 +113,7 @@ stal_string_pool_prefetch (const StalStringPool *self, const guint32 *hashes, gs
     {
       guintptr entry = (guintptr) self->slots[hashes[i] & (self->n_slots - 1)];
       __builtin_prefetch ((gconstpointer) entry);
-      __builtin_prefetch ((gconstpointer) (entry + CACHE_LINE));
+      __builtin_prefetch ((gconstpointer) (entry + STAL_CACHE_LINE));
     }
 }
 

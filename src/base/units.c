@@ -192,8 +192,8 @@ parse_exponent (const char *at, const char *end, gint64 *shift)
   return digits;
 }
 
-const char *
-stal_parse_fixed (const char *text, const char *end, guint decimals, gint64 *value)
+static __attribute__ ((noinline)) const char *
+parse_any_fixed (const char *text, const char *end, guint decimals, gint64 *value)
 {
   const guint64 room = (G_MAXUINT64 - 9) / 10;
   gboolean negative = text < end && *text == '-';
@@ -231,6 +231,33 @@ stal_parse_fixed (const char *text, const char *end, guint decimals, gint64 *val
   if (digits > G_MAXINT64)
     return NULL;
   *value = negative ? -(gint64) digits : (gint64) digits;
+  return at;
+}
+
+static inline const char *
+append_digits (const char *at, const char *end, guint64 *digits)
+{
+  for (; at < end && *at >= '0' && *at <= '9'; at++)
+    *digits = *digits * 10 + (*at - '0');
+  return at;
+}
+
+/* Nearly every number of a trace is plain, and too short to overflow or to need rounding. */
+const char *
+stal_parse_fixed (const char *text, const char *end, guint decimals, gint64 *value)
+{
+  const gssize safe_length = 18;
+  guint64 digits = 0;
+  const char *point = append_digits (text, end, &digits);
+  const char *at = point < end && *point == '.' ? append_digits (point + 1, end, &digits) : point;
+  gssize n_zeros = (gssize) decimals - MAX (at - point - 1, 0);
+
+  if (point == text || n_zeros < 0 || point - text + (gssize) decimals > safe_length ||
+      (at < end && (*at == 'e' || *at == 'E')))
+    return parse_any_fixed (text, end, decimals, value);
+  for (; n_zeros > 0; n_zeros--)
+    digits *= 10;
+  *value = (gint64) digits;
   return at;
 }
 

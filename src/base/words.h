@@ -1,11 +1,21 @@
-/* Text taken eight bytes at a time, the first in the lowest bits. A loop over bytes costs a wrong
- * guess of the processor wherever it ends; these have no branch, on any processor. */
+/* Text taken many bytes at a time. A loop over bytes costs a wrong guess of the processor wherever
+ * it ends; these have no branch.
+ *
+ * Every x86-64 processor has SSE2, so there is nothing to choose at run time. Long searches go to
+ * the C library, which does choose. */
 #pragma once
 
 #include <glib.h>
 
-#define STAL_EACH_BYTE(byte) ((guint64) 0x0101010101010101u * (guint8) (byte))
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
 
+#define STAL_EACH_BYTE(byte) ((guint64) 0x0101010101010101u * (guint8) (byte))
+#define STAL_BLOCK_SIZE 16
+#define STAL_CACHE_LINE 64
+
+/* Eight bytes, the first in the lowest bits. */
 static inline guint64
 stal_word_load (const char *at)
 {
@@ -13,40 +23,6 @@ stal_word_load (const char *at)
 
   memcpy (&word, at, sizeof word);
   return GUINT64_FROM_LE (word);
-}
-
-/* The top bit of each byte that is from @least to @most, which are ASCII. */
-static inline guint64
-stal_word_mark_range (guint64 word, char least, char most)
-{
-  guint64 low = word & STAL_EACH_BYTE (0x7f);
-
-  return (low + STAL_EACH_BYTE (0x80 - least)) & ~(low + STAL_EACH_BYTE (0x7f - most)) & ~word &
-         STAL_EACH_BYTE (0x80);
-}
-
-/* How many bytes at the start are marked. */
-static inline guint
-stal_word_count_leading (guint64 marks)
-{
-  guint64 others = ~marks & STAL_EACH_BYTE (0x80);
-
-  return others ? __builtin_ctzll (others) / 8 : 8;
-}
-
-/* How many bytes at the end are marked. */
-static inline guint
-stal_word_count_trailing (guint64 marks)
-{
-  guint64 others = ~marks & STAL_EACH_BYTE (0x80);
-
-  return others ? __builtin_clzll (others) / 8 : 8;
-}
-
-static inline guint
-stal_word_count_digits (guint64 word)
-{
-  return stal_word_count_leading (stal_word_mark_range (word, '0', '9'));
 }
 
 /* The number that the first @n_digits bytes spell, of which there are 1 to 8. */
@@ -59,13 +35,6 @@ stal_word_parse_decimal (guint64 word, guint n_digits)
   return (word * 10000 + (word >> 32)) & 0xffffffffu;
 }
 
-static inline guint64
-stal_word_mark_hex (guint64 word)
-{
-  return stal_word_mark_range (word, '0', '9') |
-         stal_word_mark_range (word | STAL_EACH_BYTE (0x20), 'a', 'f');
-}
-
 /* The number that eight hexadecimal digits spell. A space counts as 0. */
 static inline guint64
 stal_word_parse_hex (guint64 word)
@@ -74,4 +43,56 @@ stal_word_parse_hex (guint64 word)
   word = (word << 4 | word >> 8) & 0x00ff00ff00ff00ffu;
   word = (word << 8 | word >> 16) & 0x0000ffff0000ffffu;
   return (word << 16 | word >> 32) & 0xffffffffu;
+}
+
+static inline guint
+stal_block_mark_portably (const char *block, char least, char most)
+{
+  guint marks = 0;
+
+  for (guint half = 0; half < STAL_BLOCK_SIZE; half += 8)
+    {
+      guint64 word = stal_word_load (block + half);
+      guint64 low = word & STAL_EACH_BYTE (0x7f);
+      guint64 tops = (low + STAL_EACH_BYTE (0x80 - least)) & ~(low + STAL_EACH_BYTE (0x7f - most)) &
+                     ~word & STAL_EACH_BYTE (0x80);
+      marks |= (guint) (tops * 0x0002040810204081u >> 56) << half;
+    }
+  return marks;
+}
+
+/* A bit, from the lowest, for each of the 16 bytes that is from @least to @most, which are ASCII.
+ */
+static inline guint
+stal_block_mark (const char *block, char least, char most)
+{
+#ifdef __SSE2__
+  __m128i above = _mm_sub_epi8 (_mm_loadu_si128 ((const void *) block), _mm_set1_epi8 (least));
+
+  return _mm_movemask_epi8 (
+      _mm_cmpeq_epi8 (_mm_min_epu8 (above, _mm_set1_epi8 ((char) (most - least))), above));
+#else
+  return stal_block_mark_portably (block, least, most);
+#endif
+}
+
+static inline guint
+stal_block_mark_hex (const char *block)
+{
+  return stal_block_mark (block, '0', '9') | stal_block_mark (block, 'a', 'f') |
+         stal_block_mark (block, 'A', 'F');
+}
+
+/* How many bytes at the start of a block are marked. */
+static inline guint
+stal_marks_count_leading (guint marks)
+{
+  return __builtin_ctz (~marks);
+}
+
+/* How many bytes at its end are. */
+static inline guint
+stal_marks_count_trailing (guint marks)
+{
+  return __builtin_clz (~(marks << STAL_BLOCK_SIZE));
 }

@@ -23,20 +23,16 @@ skip_space (const char *at)
   return at;
 }
 
-/* The first quote, backslash or NUL, eight bytes at a time. */
+/* The first quote, backslash or NUL. */
 static inline const char *
 find_string_stop (const char *at)
 {
-  const guint64 ones = STAL_EACH_BYTE (1);
-
-  for (;; at += 8)
+  for (;; at += STAL_BLOCK_SIZE)
     {
-      guint64 word = stal_word_load (at);
-      guint64 stops =
-          (((word ^ ones * '"') - ones) | ((word ^ ones * '\\') - ones) | (word - ones)) & ~word &
-          ones * 0x80;
+      guint stops = stal_block_mark (at, '"', '"') | stal_block_mark (at, '\\', '\\') |
+                    stal_block_mark (at, 0, 0);
       if (stops)
-        return at + __builtin_ctzll (stops) / 8;
+        return at + __builtin_ctz (stops);
     }
 }
 
@@ -70,8 +66,8 @@ scan_digits (StalJsonScanner *self, const char *start)
 {
   const char *at = start;
 
-  for (guint count = 8; count == 8; at += count)
-    count = stal_word_count_digits (stal_word_load (at));
+  while (*at >= '0' && *at <= '9')
+    at++;
   /* At the end of the window, more digits may follow. */
   return at == start || at == self->end ? fail (self, at) : at;
 }

@@ -13,12 +13,11 @@ enum
 enum
 {
   SPACE = 1 << 0,
-  ENDS_NAME = 1 << 1,
-  STOPS_VALUE = 1 << 2
+  ENDS_NAME = 1 << 1
 };
 
 static const guint8 classes[256] = {
-  [0] = ENDS_NAME | STOPS_VALUE,
+  [0] = ENDS_NAME,
   [' '] = SPACE | ENDS_NAME,
   ['\t'] = SPACE | ENDS_NAME,
   ['\n'] = SPACE | ENDS_NAME,
@@ -27,9 +26,8 @@ static const guint8 classes[256] = {
   ['>'] = ENDS_NAME,
   ['/'] = ENDS_NAME,
   ['='] = ENDS_NAME,
-  ['"'] = ENDS_NAME | STOPS_VALUE,
-  ['\''] = ENDS_NAME | STOPS_VALUE,
-  ['&'] = STOPS_VALUE,
+  ['"'] = ENDS_NAME,
+  ['\''] = ENDS_NAME,
 };
 
 /* Longer than "&#x0010FFFF;", with room for more leading zeros. */
@@ -125,8 +123,9 @@ scan_value (char *at, const char *end, char quote, gboolean *escaped)
 {
   for (;; at++)
     {
-      while (!(classes[(guint8) *at] & STOPS_VALUE))
-        at++;
+      for (guint count = STAL_BLOCK_SIZE; count == STAL_BLOCK_SIZE; at += count)
+        count = __builtin_ctz (stal_block_mark (at, '"', '"') | stal_block_mark (at, '&', '\'') |
+                               stal_block_mark (at, 0, 0) | 1U << STAL_BLOCK_SIZE);
       if (*at == quote || at == end)
         return at;
       *escaped |= *at == '&';
@@ -266,22 +265,15 @@ stal_xml_scanner_next (StalXmlScanner *self)
   return STAL_XML_CUT_OFF;
 }
 
-/* How many lower-case letters and hyphens @name starts with, up to 24. */
+/* How many lower-case letters and hyphens @name starts with, up to 16. */
 static inline gsize
 measure_plain_name (const char *name)
 {
-  gsize length = 0;
-
-  for (guint count = 8; count == 8 && length < 24; length += count)
-    {
-      guint64 word = stal_word_load (name + length);
-      count = stal_word_count_leading (stal_word_mark_range (word, 'a', 'z') |
-                                       stal_word_mark_range (word, '-', '-'));
-    }
-  return length;
+  return stal_marks_count_leading (stal_block_mark (name, 'a', 'z') |
+                                   stal_block_mark (name, '-', '-'));
 }
 
-/* Whether the tags at @a and @b agree in their first @length bytes, which are 8 to 32. */
+/* Whether the tags at @a and @b agree in their first @length bytes, which are 8 to 23. */
 static inline gboolean
 start_alike (const char *a, const char *b, gsize length)
 {
@@ -309,13 +301,13 @@ stal_xml_scanner_take_references (StalXmlScanner *self,
   guint count = 0;
   do
     {
-      guint64 word = stal_word_load (at + head_length);
-      guint n_digits = stal_word_count_digits (word);
+      guint n_digits = stal_marks_count_leading (stal_block_mark (at + head_length, '0', '9'));
       char *tail = at + head_length + n_digits;
-      if (n_digits == 0 || memcmp (tail, closing, strlen (closing)) != 0)
+      if (n_digits == 0 || n_digits > 8 || memcmp (tail, closing, strlen (closing)) != 0)
         break;
       references[count++] =
-          (StalXmlReference){ stal_word_parse_decimal (word, n_digits), at - first };
+          (StalXmlReference){ stal_word_parse_decimal (stal_word_load (at + head_length), n_digits),
+                              at - first };
       at = tail + strlen (closing);
     }
   while (count < STAL_XML_MAX_REFERENCES && start_alike (at, first, head_length));

@@ -31,7 +31,8 @@ struct StalPerfCallChain
   StalStringPool *keys;
   StalPerfKeyText key;
   STAL_ARRAY (Symbol) symbols; /* by key */
-  StalIds symbols_by_key_id;   /* of keyed frames; 0 until seen */
+  StalTexts defined_keys;
+  StalIds defined_symbols; /* 0 until the key is used */
   gboolean has_binaries;
   guint64 line_without_binary; /* of the last frame, until it turns out to be inlined; else 0 */
 };
@@ -56,7 +57,8 @@ stal_perf_call_chain_free (StalPerfCallChain *self)
   stal_array_clear (&self->frames);
   stal_array_clear (&self->key);
   stal_array_clear (&self->symbols);
-  stal_array_clear (&self->symbols_by_key_id);
+  stal_array_clear (&self->defined_keys);
+  stal_array_clear (&self->defined_symbols);
   stal_string_pool_free (self->keys);
   g_free (self);
 }
@@ -150,16 +152,21 @@ stal_perf_call_chain_add (StalPerfCallChain *self, const StalPerfFrame *frame, g
 }
 
 void
+stal_perf_call_chain_define_key (StalPerfCallChain *self, const char *text)
+{
+  stal_array_push (&self->defined_keys, text);
+  stal_array_push (&self->defined_symbols, 0);
+}
+
+void
 stal_perf_call_chain_add_keyed (StalPerfCallChain *self, const StalPerfKeyedFrame *frame,
                                 guint64 line_number)
 {
-  StalIds *known = &self->symbols_by_key_id;
+  guint32 *symbol = &self->defined_symbols.data[frame->key];
 
-  if (frame->key_id >= known->len)
-    stal_array_resize (known, (gsize) frame->key_id + 1);
-  if (known->data[frame->key_id] == 0)
-    known->data[frame->key_id] = intern_key (self, frame->key, -1);
-  add_frame (self, known->data[frame->key_id], frame->address, frame->inlined, line_number);
+  if (*symbol == 0)
+    *symbol = intern_key (self, self->defined_keys.data[frame->key], -1);
+  add_frame (self, *symbol, frame->address, frame->inlined, line_number);
 }
 
 void

@@ -15,6 +15,8 @@ void stal_perf_call_chain_discard (StalPerfCallChain *self);
 /* Frames come leaf first. @line_number is for warnings. */
 void stal_perf_call_chain_add (StalPerfCallChain *self, const StalPerfFrame *frame,
                                guint64 line_number);
+/* Gives the next key's number to @text, which must last while keyed frames are added. */
+void stal_perf_call_chain_define_key (StalPerfCallChain *self, const char *text);
 void stal_perf_call_chain_add_keyed (StalPerfCallChain *self, const StalPerfKeyedFrame *frame,
                                      guint64 line_number);
 /* Stands in for a frame that could not be read, so that its neighbours do not seem to call each

@@ -32,14 +32,13 @@ take_padded_address (StalTextSpan *text, guint64 *address)
   if (stal_span_length (*text) < ADDRESS_DIGITS + 2 || *text->start != '\t' ||
       field[ADDRESS_DIGITS] != ' ')
     return FALSE;
-  guint64 high = stal_word_load (field), low = stal_word_load (field + 8);
-  guint n_digits = stal_word_count_trailing (stal_word_mark_hex (low));
-  guint n_spaces = stal_word_count_leading (stal_word_mark_range (high, ' ', ' '));
-  n_digits += n_digits == 8 ? stal_word_count_trailing (stal_word_mark_hex (high)) : 0;
-  n_spaces += n_spaces == 8 ? stal_word_count_leading (stal_word_mark_range (low, ' ', ' ')) : 0;
-  if (n_digits == 0 || n_digits + n_spaces != ADDRESS_DIGITS)
+  guint spaces = stal_block_mark (field, ' ', ' ');
+  guint digits = stal_block_mark_hex (field);
+  if (digits == 0 ||
+      stal_marks_count_leading (spaces) + stal_marks_count_trailing (digits) != ADDRESS_DIGITS)
     return FALSE;
-  *address = stal_word_parse_hex (high) << 32 | stal_word_parse_hex (low);
+  *address = stal_word_parse_hex (stal_word_load (field)) << 32 |
+             stal_word_parse_hex (stal_word_load (field + 8));
   text->start = field + ADDRESS_DIGITS;
   return TRUE;
 }
@@ -52,10 +51,15 @@ find_opening (StalTextSpan text)
 
   for (gsize depth = 1; depth > 0; depth += *at == ')', depth -= *at == '(')
     {
-      guint n_others = 8;
-      for (; n_others == 8 && at - text.start >= 8; at -= n_others)
-        n_others =
-            stal_word_count_trailing (~stal_word_mark_range (stal_word_load (at - 8), '(', ')'));
+      for (; at - text.start >= STAL_BLOCK_SIZE; at -= STAL_BLOCK_SIZE)
+        {
+          guint brackets = stal_block_mark (at - STAL_BLOCK_SIZE, '(', ')');
+          if (brackets)
+            {
+              at -= stal_marks_count_trailing (~brackets);
+              break;
+            }
+        }
       if (at-- == text.start)
         return NULL;
     }
@@ -67,8 +71,8 @@ strip_offset (StalTextSpan symbol)
 {
   StalTextSpan name = symbol;
 
-  if (stal_span_length (name) >= 8)
-    name.end -= stal_word_count_trailing (stal_word_mark_hex (stal_word_load (name.end - 8)));
+  if (stal_span_length (name) >= STAL_BLOCK_SIZE)
+    name.end -= stal_marks_count_trailing (stal_block_mark_hex (name.end - STAL_BLOCK_SIZE));
 
   while (name.end > name.start && g_ascii_isxdigit (name.end[-1]))
     name.end--;

@@ -18,8 +18,7 @@ typedef STAL_ARRAY (char) StalPerfKeyText;
 typedef struct
 {
   guint64 address;
-  const char *key;
-  guint32 key_id; /* a small number that equal keys share */
+  guint32 key; /* numbered from 0, in the order of their first use */
   gboolean inlined;
 } StalPerfKeyedFrame;
 

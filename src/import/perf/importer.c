@@ -278,6 +278,9 @@ take_lines (StalBatch batch, gpointer self)
   STAL_BATCH_FOREACH (message, batch)
     if (message->kind == STAL_MESSAGE_FRAMES)
       read_frames (self, (gconstpointer) message);
+    else if (message->kind == STAL_MESSAGE_KEY)
+      stal_perf_call_chain_define_key (((Reader *) self)->chain,
+                                       ((const StalPerfKeyMessage *) message)->text);
     else
       read_line (self, (gconstpointer) message);
 }

@@ -18,29 +18,40 @@ typedef struct
 } Sender;
 
 static void
+number_keys (Sender *self)
+{
+  const gsize *starts = self->key_starts;
+  gsize n_known = stal_string_pool_get_count (self->keys);
+  guint32 hashes[MAX_RUN];
+
+  for (guint i = 0; i < self->length; i++)
+    hashes[i] = stal_string_hash (self->key_text.data + starts[i], starts[i + 1] - starts[i]);
+  stal_string_pool_prefetch (self->keys, hashes, self->length);
+  /* The pool's first string, the empty one, is no key. */
+  for (guint i = 0; i < self->length; i++)
+    self->frames[i].key = stal_string_pool_add_hashed (self->keys, self->key_text.data + starts[i],
+                                                       starts[i + 1] - starts[i], hashes[i]) -
+                          1;
+  for (; n_known < stal_string_pool_get_count (self->keys); n_known++)
+    {
+      StalPerfKeyMessage *message = stal_relay_add (self->relay, STAL_MESSAGE_KEY, sizeof *message);
+      message->text = stal_string_pool_get (self->keys, n_known);
+    }
+}
+
+static void
 send_frames (Sender *self)
 {
+  gsize size = self->length * sizeof *self->frames;
+
   if (self->length == 0)
     return;
-  StalPerfFramesMessage *message = stal_relay_add (
-      self->relay, STAL_MESSAGE_FRAMES, sizeof *message + self->length * sizeof *message->frames);
-
+  number_keys (self);
+  StalPerfFramesMessage *message =
+      stal_relay_add (self->relay, STAL_MESSAGE_FRAMES, sizeof *message + size);
   message->first_number = self->first_number;
   message->length = self->length;
-  guint32 hashes[MAX_RUN];
-  for (guint i = 0; i < self->length; i++)
-    hashes[i] = stal_string_hash (self->key_text.data + self->key_starts[i],
-                                  self->key_starts[i + 1] - self->key_starts[i]);
-  stal_string_pool_prefetch (self->keys, hashes, self->length);
-  for (guint i = 0; i < self->length; i++)
-    {
-      StalPerfKeyedFrame *frame = &message->frames[i];
-      *frame = self->frames[i];
-      frame->key_id =
-          stal_string_pool_add_hashed (self->keys, self->key_text.data + self->key_starts[i],
-                                       self->key_starts[i + 1] - self->key_starts[i], hashes[i]);
-      frame->key = stal_string_pool_get (self->keys, frame->key_id);
-    }
+  memcpy (message->frames, self->frames, size);
   self->length = self->key_text.len = 0;
 }
 

@@ -8,6 +8,7 @@
 typedef enum
 {
   STAL_MESSAGE_LINE,
+  STAL_MESSAGE_KEY,
   STAL_MESSAGE_FRAMES,
 } StalPerfMessageKind;
 
@@ -19,6 +20,13 @@ typedef struct
   gboolean is_unterminated;
   char text[];
 } StalPerfLineMessage;
+
+/* The text of the next key, which lasts as long as the reading. */
+typedef struct
+{
+  StalMessage message;
+  const char *text;
+} StalPerfKeyMessage;
 
 /* Whole lines that follow each other, each a tab and a frame. */
 typedef struct

@@ -56,22 +56,30 @@ send_event (StalRelay *relay, const StalJsonValue *whole, const StalJsonValue *m
             guint64 offset)
 {
   const StalJsonValue *name = &members[STAL_MEMBER_NAME];
-  Member present[STAL_N_MEMBERS];
+  guint present = 0;
   guint32 n_present = 0;
 
-  for (guint8 i = 0; i < STAL_N_MEMBERS; i++)
+  for (guint i = 0; i < STAL_N_MEMBERS; i++)
     if (members[i].type != STAL_JSON_ABSENT)
-      present[n_present++] = (Member){ members[i].text - whole->text, members[i].length,
-                                       members[i].type, members[i].has_escapes, i };
+      {
+        present |= 1U << i;
+        n_present++;
+      }
 
   EventMessage *message = stal_relay_add (
       relay, whole->type, sizeof *message + n_present * sizeof (Member) + whole->length);
+  Member *out = message->members;
   message->offset = offset;
   message->length = whole->length;
   message->name_hash = stal_string_hash (name->text, name->length);
   message->n_members = n_present;
-  memcpy (message->members, present, n_present * sizeof (Member));
-  memcpy (message->members + n_present, whole->text, whole->length);
+  for (; present; present &= present - 1)
+    {
+      guint8 i = __builtin_ctz (present);
+      *out++ = (Member){ members[i].text - whole->text, members[i].length, members[i].type,
+                         members[i].has_escapes, i };
+    }
+  memcpy (out, whole->text, whole->length);
 }
 
 static void
