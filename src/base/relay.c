@@ -18,9 +18,9 @@ typedef struct
 
 struct StalRelay
 {
+  STAL_OWN_CACHE_LINES Buffer open; /* the one being written */
   void (*take) (StalBatch batch, gpointer data);
   gpointer data;
-  Buffer open; /* the one being written */
   GThread *thread;
   gboolean works_alone;
 
@@ -35,10 +35,12 @@ struct StalRelay
 static void
 take_buffer (const StalRelay *self, Buffer *buffer)
 {
-  if (buffer->length > 0)
-    self->take ((StalBatch){ (StalMessage *) buffer->bytes,
-                             (StalMessage *) (buffer->bytes + buffer->length) },
-                self->data);
+  if (buffer->length == 0)
+    return;
+  memset (buffer->bytes + buffer->length, 0, PADDING);
+  self->take ((StalBatch){ (StalMessage *) buffer->bytes,
+                           (StalMessage *) (buffer->bytes + buffer->length) },
+              self->data);
   buffer->length = 0;
 }
 
@@ -57,6 +59,9 @@ run_taker (gpointer data)
         }
       Buffer *buffer = &self->ring[self->n_taken % N_BUFFERS];
       g_mutex_unlock (&self->lock);
+      /* It lies in the other core's cache, and following the messages would wait for each line. */
+      for (gsize at = 0; at < buffer->length; at += STAL_CACHE_LINE)
+        __builtin_prefetch (buffer->bytes + at);
       take_buffer (self, buffer);
       g_mutex_lock (&self->lock);
       if ((self->n_sent - ++self->n_taken) % (N_BUFFERS - WAKE_STEP) == 0)
@@ -116,8 +121,6 @@ make_room (StalRelay *self, gsize size)
       self->open.capacity = MAX (size, BATCH_SIZE);
       self->open.bytes = g_malloc (self->open.capacity + PADDING);
     }
-  /* Takes the lines from the other core all at once, and without reading them. */
-  memset (self->open.bytes, 0, self->open.capacity + PADDING);
 }
 
 gpointer
@@ -146,7 +149,7 @@ stal_relay_wait (StalRelay *self)
 StalRelay *
 stal_relay_new (void (*take) (StalBatch batch, gpointer data), gpointer data)
 {
-  StalRelay *self = g_new0 (StalRelay, 1);
+  StalRelay *self = g_aligned_alloc0 (1, sizeof *self, G_ALIGNOF (StalRelay));
 
   self->take = take;
   self->data = data;
@@ -170,5 +173,5 @@ stal_relay_free (StalRelay *self)
   g_free (self->open.bytes);
   g_mutex_clear (&self->lock);
   g_cond_clear (&self->changed);
-  g_free (self);
+  g_aligned_free (self);
 }

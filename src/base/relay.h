@@ -9,6 +9,10 @@
 
 typedef struct StalRelay StalRelay;
 
+/* Before the first member of a structure that one half uses all the time. It keeps the other half's
+ * variables out of its cache lines, which would otherwise go back and forth between the cores. */
+#define STAL_OWN_CACHE_LINES _Alignas(128)
+
 /* The first member of every message. */
 typedef struct
 {

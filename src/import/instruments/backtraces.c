@@ -44,40 +44,6 @@ stal_values_add_frame (StalValues *self, const char *name, guint64 address, Stal
   return stal_values_add_code (self, STAL_TYPE_FRAME, (StalCode){ function, place.line, address });
 }
 
-static StalStackId
-intern_path (StalValues *self)
-{
-  return stal_stacks_intern_leaf_first (stal_builder_get_stacks (self->import->builder),
-                                        self->path.data, self->path.len);
-}
-
-StalValue
-stal_values_add_backtrace (StalValues *self, StalType type, const char *label,
-                           const StalValue *children, gsize n_children)
-{
-  StalCode stack = no_stack;
-
-  self->path.len = 0;
-  for (gsize i = 0; i < n_children; i++)
-    {
-      StalType child_type = stal_values_get_type (self, children[i]);
-      StalCode code;
-      if (!stal_values_get_code (self, children[i], &code))
-        continue;
-      if (stal_type_is_backtrace (child_type))
-        return stal_values_add_code (self, type, code);
-      if (child_type != STAL_TYPE_FRAME)
-        continue;
-      if (self->path.len == 0)
-        stack = code;
-      stal_array_push (&self->path, code.id);
-    }
-  if (self->path.len == 0)
-    return stal_values_add_compound (self, type, label, children, n_children);
-  stack.id = intern_path (self);
-  return stal_values_add_code (self, type, stack);
-}
-
 static StalFunctionId
 intern_address (StalValues *self, guint64 address)
 {
@@ -143,7 +109,8 @@ reduce_addresses (StalValues *self, StalValue value)
                                         ? intern_function (self, leaf_name, *address, STAL_NONE)
                                         : intern_address (self, *address));
     }
-  stack.id = intern_path (self);
+  stack.id = stal_stacks_intern_leaf_first (stal_builder_get_stacks (self->import->builder),
+                                            self->path.data, self->path.len);
   self->records.data[value] = (StalValueRecord){ stack.address, stack.line, stack.id,
                                                  self->records.data[value].type, STAL_VALUE_CODE };
   return stack;

@@ -6,9 +6,5 @@
 /* @name may be empty; @binary and @source are values of those types, or empty. */
 StalValue stal_values_add_frame (StalValues *self, const char *name, guint64 address,
                                  StalValue binary, StalValue source);
-/* Like stal_values_add_compound(), but frames, or a wrapped stack of them, are reduced at once. */
-StalValue stal_values_add_backtrace (StalValues *self, StalType type, const char *label,
-                                     const StalValue *children, gsize n_children);
-
 /* The stack with its leaf's address and line; STAL_STACK_ROOT if @value holds none. */
 StalCode stal_values_get_stack (StalValues *self, StalValue value);

@@ -147,7 +147,7 @@ make_value (StalCellMaker *self, const StalElementMessage *element)
 
   const StalValue *children = self->cells.data + self->cells.len - element->n_children;
   if (stal_type_is_backtrace (type))
-    return stal_values_add_backtrace (self->values, type, label, children, element->n_children);
+    return stal_stack_maker_add (self->stacks, type, label, children, element->n_children);
   return stal_values_add_compound (self->values, type, label, children, element->n_children);
 }
 

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "base/relay.h"
-#include "import/instruments/values.h"
+#include "import/instruments/export-stacks.h"
 #include "io/xml-scanner.h"
 
 #define STAL_EXPORT_NO_ID G_MAXUINT64
@@ -57,10 +57,11 @@ typedef struct
   guint64 offset;
 } StalRowMessage;
 
-/* Set the first three members and leave the rest zero. */
+/* Set the first four members and leave the rest zero. */
 typedef struct
 {
-  StalValues *values;
+  STAL_OWN_CACHE_LINES StalValues *values;
+  StalStackMaker *stacks;
   void (*take_row) (const StalRowMessage *row, const StalIds *cells, gpointer data);
   gpointer data;
 

@@ -12,13 +12,15 @@
 
 typedef struct
 {
-  StalRecording *recording;
-  StalDiagnostics *diagnostics;
   StalXmlScanner scanner;
   StalRowScanner *rows;
   StalRelay *relay; /* busy only inside read_rows() */
-  StalCellMaker cells;
   gboolean in_root;
+
+  /* The relay's while it is busy. */
+  StalCellMaker cells;
+  StalRecording *recording;
+  StalDiagnostics *diagnostics;
   StalStoredTable *table; /* of the open <node>, or NULL */
   guint n_inferences;
   gboolean has_attribute_rows; /* the table has */
@@ -173,6 +175,7 @@ read_rows (Reader *self)
       token = stal_xml_scanner_next (scanner);
   while (runs_ahead && token == STAL_XML_START && stal_xml_text_is (scanner->name, "row"));
   stal_relay_wait (self->relay);
+  stal_stack_maker_settle (self->cells.stacks);
   return token;
 }
 
@@ -275,13 +278,17 @@ load (StalImport *import, StalSource *source, GError **error)
       import->free_state = (GDestroyNotify) stal_recording_end_load;
     }
 
-  Reader self = { import->state, import->diagnostics, { source } };
-  self.cells = (StalCellMaker){ &self.recording->values, take_row, &self };
+  Reader self = { .scanner = { source },
+                  .recording = import->state,
+                  .diagnostics = import->diagnostics };
+  self.cells = (StalCellMaker){ &self.recording->values,
+                                stal_stack_maker_new (&self.recording->values), take_row, &self };
   self.relay = stal_relay_new (stal_cell_maker_take, &self.cells);
   self.rows = stal_row_scanner_new (&self.recording->values, &self.scanner, self.relay);
   gboolean loaded = read_document (&self, error);
   stal_row_scanner_free (self.rows);
   stal_relay_free (self.relay);
+  stal_stack_maker_free (self.cells.stacks);
   stal_cell_maker_clear (&self.cells);
   stal_array_clear (&self.attribute_cells);
   stal_xml_scanner_clear (&self.scanner);

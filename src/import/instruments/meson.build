@@ -3,6 +3,7 @@ import_sources += files(
   'calls.c',
   'export-cells.c',
   'export-rows.c',
+  'export-stacks.c',
   'export-toc.c',
   'export.c',
   'generic-tracks.c',

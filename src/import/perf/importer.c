@@ -20,7 +20,7 @@ typedef enum
 
 typedef struct
 {
-  StalImport *import;
+  STAL_OWN_CACHE_LINES StalImport *import;
   guint64 line_number;
   gboolean is_unterminated; /* so the line may be cut off */
   StalPerfEvents *events;

@@ -47,7 +47,7 @@ typedef struct
 
 typedef struct
 {
-  StalEventReader *reader;
+  STAL_OWN_CACHE_LINES StalEventReader *reader;
   gboolean has_events;
 } Dispatcher;
 
