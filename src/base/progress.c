@@ -20,12 +20,18 @@ struct StalProgress
 };
 
 StalProgress *
-stal_progress_new (void)
+stal_progress_new_cancellable (GCancellable *cancellable)
 {
   StalProgress *self = g_atomic_rc_box_new0 (StalProgress);
 
-  self->cancellable = g_cancellable_new ();
+  self->cancellable = cancellable ? g_object_ref (cancellable) : g_cancellable_new ();
   return self;
+}
+
+StalProgress *
+stal_progress_new (void)
+{
+  return stal_progress_new_cancellable (NULL);
 }
 
 StalProgress *

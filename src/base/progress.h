@@ -6,6 +6,8 @@
 typedef struct StalProgress StalProgress;
 
 StalProgress *stal_progress_new (void);
+/* One that @cancellable stops, unless that is NULL. */
+StalProgress *stal_progress_new_cancellable (GCancellable *cancellable);
 StalProgress *stal_progress_ref (StalProgress *self);
 void stal_progress_unref (StalProgress *self);
 

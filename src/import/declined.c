@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "base/i18n.h"
-#include "io/varint.h"
+#include "io/protobuf.h"
 
 /* Headers lie within this, even below a tool's messages. */
 #define TEXT_HEAD_SIZE 2048
@@ -28,21 +28,8 @@ find_highest_field (StalByteReader message)
 {
   guint64 highest = 0;
 
-  while (stal_byte_reader_has_more (&message))
-    {
-      guint64 key = stal_read_varint (&message);
-      guint type = key & 7;
-      highest = MAX (highest, key >> 3);
-      if (type == 0)
-        stal_read_varint (&message);
-      else if (type == 2)
-        stal_read_delimited (&message);
-      else if (type == 1 || type == 5)
-        for (int i = type == 1 ? 8 : 4; i > 0; i--)
-          stal_read_byte (&message);
-      else
-        return 0;
-    }
+  for (StalProtobufField field; stal_protobuf_next_field (&message, &field);)
+    highest = MAX (highest, field.number);
   return message.failed ? 0 : highest;
 }
 

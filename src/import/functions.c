@@ -32,6 +32,16 @@ stal_import_function (StalImport *import, StalStringId name, StalLibraryId binar
   return id;
 }
 
+StalFunctionId
+stal_import_address (StalImport *import, guint64 address, StalLibraryId binary)
+{
+  char name[24];
+
+  g_snprintf (name, sizeof name, "0x%" G_GINT64_MODIFIER "x", address);
+  return stal_import_function (import, stal_string_pool_add (import->strings, name, -1), binary,
+                               STAL_FUNCTION_UNNAMED);
+}
+
 StalLibraryId
 stal_import_binary (StalImport *import, StalStringId path)
 {

@@ -8,6 +8,9 @@
 StalFunctionId stal_import_function (StalImport *import, StalStringId name, StalLibraryId binary,
                                      StalFunctionFlags flags);
 
+/* The function of an @address that has no symbol. */
+StalFunctionId stal_import_address (StalImport *import, guint64 address, StalLibraryId binary);
+
 /* The binary at @path, named after its last component. */
 StalLibraryId stal_import_binary (StalImport *import, StalStringId path);
 

@@ -99,7 +99,8 @@ stal_import_load (const char *const *paths, guint32 run, StalProgress *progress,
   StalImport import = { builder, stal_builder_get_strings (builder),
                         stal_builder_get_diagnostics (builder), progress, run };
   stal_progress_watch_memory (progress, TRUE);
-  gboolean loaded = read_all (&import, paths, &fault);
+  gboolean loaded =
+      read_all (&import, paths, &fault) && stal_builder_check_limits (builder, &fault);
   /* Being stopped looks like damage to whatever it interrupts, so it comes before any other error.
    */
   gboolean is_stopped = !stal_progress_check (progress, error);

@@ -1,5 +1,7 @@
 #include "model/builder-private.h"
 
+#define MAX_PATH_LENGTH 4096
+
 /* What tells one library from another: the first half of its key. */
 enum
 {
@@ -92,13 +94,25 @@ stal_builder_set_function_module (StalBuilder *self, StalFunctionId function, St
   self->trace->functions.data[function].module = module;
 }
 
+/* A longer one names no file. It can be a whole script as a data: URL, shared by its functions. */
+static const char *
+keep_path (StalBuilder *self, StalStringId path)
+{
+  const char *text = stal_builder_text (self, path);
+
+  if (strnlen (text, MAX_PATH_LENGTH + 1) <= MAX_PATH_LENGTH)
+    return text;
+  const char *end = g_utf8_find_prev_char (text, text + MAX_PATH_LENGTH + 1);
+  return stal_builder_text (self, stal_string_pool_add (self->trace->strings, text, end - text));
+}
+
 void
 stal_builder_set_function_source (StalBuilder *self, StalFunctionId function, StalStringId path)
 {
   StalFunction *entry = &self->trace->functions.data[function];
 
   if (!*entry->source_path)
-    entry->source_path = stal_builder_text (self, path);
+    entry->source_path = keep_path (self, path);
 }
 
 void
@@ -122,8 +136,7 @@ stal_builder_intern_line (StalBuilder *self, StalStringId path, guint32 number)
   if (id == STAL_NONE)
     {
       id = self->trace->lines.len;
-      stal_array_push (&self->trace->lines,
-                       (StalSourceLine){ stal_builder_text (self, path), number });
+      stal_array_push (&self->trace->lines, (StalSourceLine){ keep_path (self, path), number });
       stal_int_map_set (&self->lines_by_place, stal_pair (path, number), id);
     }
   return id;

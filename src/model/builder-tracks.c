@@ -97,13 +97,13 @@ stal_track_draft_clear (StalTrackDraft *self)
   stal_array_clear (&self->track.counter.value);
 }
 
-static gsize
-count_own_events (const StalTrackDraft *draft)
+gsize
+stal_track_draft_count_events (const StalTrackDraft *self)
 {
-  gsize count = draft->edges.start.len + draft->track.counter.time.len + draft->n_vsyncs;
+  gsize count = self->edges.start.len + self->track.counter.time.len + self->n_vsyncs;
 
-  for (gsize i = 0; i < G_N_ELEMENTS (draft->slices); i++)
-    count += draft->slices[i].columns.start.len;
+  for (gsize i = 0; i < G_N_ELEMENTS (self->slices); i++)
+    count += self->slices[i].columns.start.len;
   return count;
 }
 
@@ -111,7 +111,7 @@ gboolean
 stal_builder_is_empty (const StalBuilder *self)
 {
   STAL_ARRAY_FOREACH (draft, &self->drafts)
-    if (count_own_events (draft) > 0)
+    if (stal_track_draft_count_events (draft) > 0)
       return FALSE;
   return self->trace->n_samples == 0 && self->trace->task_spans.len == 0 &&
          !self->trace->raw_tables;
@@ -131,7 +131,7 @@ count_events (StalBuilder *self)
   for (gsize id = self->drafts.len; id-- > 0;)
     {
       StalTrackDraft *draft = &self->drafts.data[id];
-      draft->n_events += count_own_events (draft);
+      draft->n_events += stal_track_draft_count_events (draft);
       draft->track.in_pipeline |=
           draft->n_vsyncs > 0 || draft->slices[STAL_LANE_CALLS].columns.part.len > 0;
       if (draft->track.parent == STAL_NONE)

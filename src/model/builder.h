@@ -67,6 +67,8 @@ typedef struct
 StalBuilder *stal_builder_new (void);
 void stal_builder_free (StalBuilder *self);
 
+/* Whether what was added is within the limits that everything after relies on. */
+gboolean stal_builder_check_limits (const StalBuilder *self, GError **error);
 /* Sorts, indexes and hands over the trace; only stal_builder_free() may follow. NULL if stopped. */
 const StalTrace *stal_builder_finish (StalBuilder *self, StalProgress *progress, GError **error);
 

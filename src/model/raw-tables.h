@@ -4,6 +4,8 @@
 #include "base/array.h"
 #include "model/ids.h"
 
+#include <gio/gio.h>
+
 typedef enum
 {
   STAL_RAW_EMPTY,
@@ -55,6 +57,7 @@ struct StalRawTables
 {
   STAL_ARRAY (StalRawTable) list; /* by name */
   /* It may read a file and is called on workers, several at a time. */
-  StalRawRows *(*open) (const StalRawTables *self, gsize index, GError **error);
+  StalRawRows *(*open) (const StalRawTables *self, gsize index, GCancellable *cancellable,
+                        GError **error);
   void (*free) (StalRawTables *self);
 };

@@ -4,6 +4,7 @@
 #include "analysis/hotspot-finder.h"
 #include "analysis/profile.h"
 #include "analysis/task-summary.h"
+#include "fuzz/bundle.h"
 #include "import/load.h"
 #include "symbols/demangle.h"
 
@@ -11,6 +12,43 @@
 #include <unistd.h>
 
 #define MAX_MEASURES 4
+#define MAX_ROWS 50
+
+static void
+check_text (const char *name, const char *value, gpointer data)
+{
+  g_assert (g_utf8_validate (name, -1, NULL) && g_utf8_validate (value, -1, NULL));
+}
+
+static void
+read_arguments (const StalTrace *trace)
+{
+  STAL_ARRAY_FOREACH (lane, &trace->lanes)
+    for (gsize i = 0; trace->arguments && i < MIN (lane->arguments.len, MAX_ROWS); i++)
+      if (lane->arguments.data[i] != STAL_NO_ARGUMENTS)
+        trace->arguments->read (trace->arguments, lane->arguments.data[i], check_text, NULL, NULL);
+}
+
+static void
+read_tables (const StalRawTables *tables)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  for (gsize index = 0; tables && index < tables->list.len; index++)
+    {
+      const StalRawTable *table = &tables->list.data[index];
+      StalRawRows *rows = tables->open (tables, index, NULL, NULL);
+      if (!rows)
+        continue;
+      for (gsize row = 0; row < MIN (table->n_rows, MAX_ROWS); row++)
+        for (guint column = 0; column < table->columns.len; column++)
+          {
+            rows->get_cell (rows, row, column, g_string_truncate (text, 0));
+            check_text (table->name, text->str, NULL);
+          }
+      rows->free (rows);
+    }
+}
 
 static void
 analyse (const StalTrace *trace, StalRange range)
@@ -55,16 +93,29 @@ stal_fuzz_trace (const guint8 *data, gsize size)
   close (file);
   if (!trace)
     return error && *error->message;
+  read_arguments (trace);
+  read_tables (trace->raw_tables);
   analyse (trace, STAL_RANGE_ALL);
   analyse (trace, (StalRange){ trace->duration_ns / 3, trace->duration_ns / 2 + 1 });
   return TRUE;
 }
 
-void
-stal_fuzz_symbol (const guint8 *data, gsize size)
+static void
+demangle (const guint8 *data, gsize size)
 {
   g_autofree char *symbol = g_strndup ((const char *) data, size);
   g_auto (StalDemangled) demangled = { 0 };
 
   stal_demangle (symbol, &demangled);
+}
+
+gboolean
+stal_fuzz (const char *target, const guint8 *data, gsize size)
+{
+  if (g_strcmp0 (target, "bundle") == 0)
+    return stal_fuzz_bundle (data, size);
+  if (g_strcmp0 (target, "symbols") != 0)
+    return stal_fuzz_trace (data, size);
+  demangle (data, size);
+  return TRUE;
 }

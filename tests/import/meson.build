@@ -14,3 +14,4 @@ suites += {'variants': {'sources': files('test-variants.c'), 'dependencies': [ex
 suites += {'roles': {'sources': files('test-roles.c'), 'dependencies': [profiles_dep]}}
 suites += {'groups': {'sources': files('test-groups.c')}}
 suites += {'stopping': {'sources': files('test-stopping.c')}}
+suites += {'large': {'sources': files('test-large.c')}}

@@ -1,6 +1,7 @@
 model_tests = files(
   'test-builder.c',
   'test-frames.c',
+  'test-limits.c',
   'test-pyramid.c',
   'test-rates.c',
   'test-slices.c',

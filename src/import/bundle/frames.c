@@ -64,12 +64,11 @@ intern_function (StalImport *import, const StalSymbol *symbol)
     return stal_import_function (import, stal_string_pool_add (import->strings, symbol->name, -1),
                                  binary, 0);
 
-  g_autofree char *name =
-      binary == STAL_NONE
-          ? g_strdup_printf ("0x%" G_GINT64_MODIFIER "x", symbol->offset)
-          : g_strdup_printf ("%s + 0x%" G_GINT64_MODIFIER "x",
-                             stal_builder_peek (import->builder)->libraries.data[binary].name,
-                             symbol->offset);
+  if (binary == STAL_NONE)
+    return stal_import_address (import, symbol->offset, binary);
+  g_autofree char *name = g_strdup_printf (
+      "%s + 0x%" G_GINT64_MODIFIER "x",
+      stal_builder_peek (import->builder)->libraries.data[binary].name, symbol->offset);
   return stal_import_function (import, stal_string_pool_add (import->strings, name, -1), binary,
                                STAL_FUNCTION_UNNAMED);
 }

@@ -99,16 +99,9 @@ read_string (StalGoGeneration *self, StalImport *import, StalByteReader *reader)
 static StalFunctionId
 intern_function (StalImport *import, StalStringId name, StalStringId path, guint64 address)
 {
-  StalFunctionFlags flags = 0;
-
-  if (name == STAL_STRING_EMPTY)
-    {
-      char text[24];
-      g_snprintf (text, sizeof text, "0x%" G_GINT64_MODIFIER "x", address);
-      name = stal_string_pool_add (import->strings, text, -1);
-      flags = STAL_FUNCTION_UNNAMED;
-    }
-  StalFunctionId function = stal_import_function (import, name, STAL_NONE, flags);
+  StalFunctionId function = name == STAL_STRING_EMPTY
+                                ? stal_import_address (import, address, STAL_NONE)
+                                : stal_import_function (import, name, STAL_NONE, 0);
   if (path != STAL_STRING_EMPTY)
     stal_builder_set_function_source (import->builder, function, path);
   return function;

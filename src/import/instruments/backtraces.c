@@ -19,13 +19,8 @@ is_address (const char *name)
 static StalFunctionId
 intern_function (StalValues *self, const char *name, guint64 address, StalLibraryId binary)
 {
-  char hex[24];
-
   if (!*name)
-    {
-      g_snprintf (hex, sizeof hex, "0x%" G_GINT64_MODIFIER "x", address);
-      name = hex;
-    }
+    return stal_import_address (self->import, address, binary);
   return stal_import_function (self->import, stal_string_pool_add (self->import->strings, name, -1),
                                binary, is_address (name) ? STAL_FUNCTION_UNNAMED : 0);
 }

@@ -105,9 +105,11 @@ free_rows (StalRawRows *rows)
 }
 
 static void
-read_deferred (Rows *self, const StalTableSource *source, GError **error)
+read_deferred (Rows *self, const StalTableSource *source, GCancellable *cancellable, GError **error)
 {
-  g_autoptr (StalProgress) progress = stal_progress_new ();
+  g_autoptr (StalProgress) progress = stal_progress_new_cancellable (cancellable);
+
+  stal_progress_watch_memory (progress, TRUE);
 
   self->builder = stal_builder_new ();
   StalImport import = { self->builder, stal_builder_get_strings (self->builder),
@@ -118,14 +120,14 @@ read_deferred (Rows *self, const StalTableSource *source, GError **error)
 }
 
 static StalRawRows *
-open_rows (const StalRawTables *tables, gsize index, GError **error)
+open_rows (const StalRawTables *tables, gsize index, GCancellable *cancellable, GError **error)
 {
   const Tables *self = (const Tables *) tables;
   Rows *rows = g_new (Rows, 1);
 
   *rows = (Rows){ { get_cell, free_rows }, .table = self->stored->pdata[index] };
   if (rows->table->deferred)
-    read_deferred (rows, self->recording->source, error);
+    read_deferred (rows, self->recording->source, cancellable, error);
   else
     rows->recording = stal_recording_ref (self->recording);
   if (!rows->table)

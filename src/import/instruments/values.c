@@ -1,5 +1,10 @@
 #include "import/instruments/values.h"
 
+#include "base/i18n.h"
+
+/* Any number of rows can share a value, and each may look through its parts. */
+#define MAX_CHILDREN 4096
+
 static const char *const type_names[STAL_N_NAMED_TYPES] = {
   [STAL_TYPE_NONE] = "",
   [STAL_TYPE_ANY] = "any",
@@ -116,6 +121,13 @@ stal_values_add_compound (StalValues *self, StalType type, const char *label,
 {
   guint64 content = stal_pair (self->children.len, n_children);
 
+  if (n_children > MAX_CHILDREN)
+    {
+      stal_diagnostics_count (self->import->diagnostics,
+                              _ ("Values of more than 4,096 parts were read as unknown"),
+                              STAL_PLACE_NONE, 0);
+      return STAL_NONE;
+    }
   for (gsize i = 0; i < n_children; i++)
     stal_array_push (&self->children, children[i]);
   return add_record (self, (StalValueRecord){ content, keep_text (self, label, strlen (label)),

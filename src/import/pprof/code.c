@@ -97,13 +97,11 @@ static void
 add_unnamed_frame (StalPprofCode *self, StalLibraryId binary, guint64 address)
 {
   StalImport *import = self->message->import;
-  char name[24] = "[unknown]";
-
-  if (address)
-    g_snprintf (name, sizeof name, "0x%" G_GINT64_MODIFIER "x", address);
   stal_array_push (&self->frames,
-                   stal_import_function (import, stal_string_pool_add (import->strings, name, -1),
-                                         binary, STAL_FUNCTION_UNNAMED));
+                   address ? stal_import_address (import, address, binary)
+                           : stal_import_function (
+                                 import, stal_string_pool_add (import->strings, "[unknown]", -1),
+                                 binary, STAL_FUNCTION_UNNAMED));
 }
 
 static void
@@ -150,7 +148,7 @@ read_location (StalPprofCode *self, StalPprofLocation *location, StalByteReader 
   StalLibraryId binary = mapping == STAL_NONE ? STAL_NONE : self->binaries.data[mapping];
 
   location->address = values[LOCATION_ADDRESS];
-  for (StalPprofField field; stal_pprof_next_field (&entry, &field);)
+  for (StalProtobufField field; stal_protobuf_next_field (&entry, &field);)
     if (field.number == LOCATION_LINE && field.is_delimited)
       add_line (self, location, binary, field.bytes);
   if (self->frames.len == location->first)

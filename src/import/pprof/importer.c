@@ -31,7 +31,7 @@ typedef struct
 
 /* A repeated number comes alone or packed. */
 static gboolean
-append_numbers (StalNumbers *numbers, StalPprofField *field)
+append_numbers (StalNumbers *numbers, StalProtobufField *field)
 {
   if (field->is_varint)
     stal_array_push (numbers, (gint64) field->value);
@@ -47,7 +47,7 @@ parse_record (Reader *self, StalByteReader record)
 
   self->locations.len = self->values.len = 0;
   self->owner = STAL_PPROF_NO_OWNER;
-  for (StalPprofField field; stal_pprof_next_field (&record, &field);)
+  for (StalProtobufField field; stal_protobuf_next_field (&record, &field);)
     if (field.number == SAMPLE_LOCATION)
       is_whole &= append_numbers (&self->locations, &field);
     else if (field.number == SAMPLE_VALUE)
@@ -124,7 +124,7 @@ read_records (Reader *self, GError **error)
   const StalPprofMessage *message = self->message;
   StalByteReader reader = { message->bytes.data, message->bytes.data + message->intact_length };
 
-  for (StalPprofField field; stal_pprof_next_field (&reader, &field);)
+  for (StalProtobufField field; stal_protobuf_next_field (&reader, &field);)
     {
       if (field.number != STAL_PPROF_SAMPLE || !field.is_delimited)
         continue;

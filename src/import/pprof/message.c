@@ -14,7 +14,7 @@ is_sample_type (StalByteReader entry)
 {
   gboolean has_field = FALSE;
 
-  for (StalPprofField field; stal_pprof_next_field (&entry, &field); has_field = TRUE)
+  for (StalProtobufField field; stal_protobuf_next_field (&entry, &field); has_field = TRUE)
     if (field.number > 2 || !field.is_varint)
       return FALSE;
   return has_field && !entry.failed;
@@ -28,8 +28,8 @@ stal_pprof_sniff (const char *head, gsize length)
   gboolean has_strings = FALSE;
   guint n_entries = 0;
 
-  for (StalPprofField field;
-       n_entries < CONVINCING_ENTRIES && stal_pprof_next_field (&reader, &field);)
+  for (StalProtobufField field;
+       n_entries < CONVINCING_ENTRIES && stal_protobuf_next_field (&reader, &field);)
     {
       if (field.number > STAL_PPROF_STRING)
         continue;
@@ -72,7 +72,7 @@ read_bytes (StalBytes *bytes, StalSource *source, GError **error)
 }
 
 static void
-add_entry (StalPprofMessage *self, const StalPprofField *field)
+add_entry (StalPprofMessage *self, const StalProtobufField *field)
 {
   StalPprofList *list = &self->lists[field->number];
 
@@ -100,7 +100,7 @@ stal_pprof_message_read (StalPprofMessage *self, StalSource *source, GError **er
   StalByteReader reader = { self->bytes.data, self->bytes.data + self->bytes.len };
 
   guint16 count = 0;
-  for (StalPprofField field; stal_pprof_next_field (&reader, &field);)
+  for (StalProtobufField field; stal_protobuf_next_field (&reader, &field);)
     {
       if (++count == 0 && !stal_progress_check (self->import->progress, error))
         return FALSE;
@@ -146,7 +146,7 @@ stal_pprof_read_numbers (StalPprofMessage *self, StalByteReader entry, guint64 *
   gsize offset = stal_pprof_get_offset (self, entry);
 
   memset (values, 0, n_values * sizeof *values);
-  for (StalPprofField field; stal_pprof_next_field (&entry, &field);)
+  for (StalProtobufField field; stal_protobuf_next_field (&entry, &field);)
     if (field.number < n_values)
       values[field.number] = field.value;
   if (entry.failed)

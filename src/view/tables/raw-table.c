@@ -193,7 +193,7 @@ stal_raw_table_new (const StalTrace *trace, gsize index, StalRange range, const 
 {
   static const StalTableClass class = { get_value, get_info, NULL, clear };
   const StalRawTable *raw = &trace->raw_tables->list.data[index];
-  StalRawRows *rows = trace->raw_tables->open (trace->raw_tables, index, error);
+  StalRawRows *rows = trace->raw_tables->open (trace->raw_tables, index, cancellable, error);
 
   if (!rows)
     return NULL;

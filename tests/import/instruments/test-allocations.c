@@ -16,7 +16,7 @@
 static StalRawCell
 get_cell (const StalTrace *trace, gsize row, guint column)
 {
-  StalRawRows *rows = trace->raw_tables->open (trace->raw_tables, 0, NULL);
+  StalRawRows *rows = trace->raw_tables->open (trace->raw_tables, 0, NULL, NULL);
   StalRawCell cell = rows->get_cell (rows, row, column, NULL);
 
   rows->free (rows);
