@@ -1,9 +1,8 @@
-app_deps = [
-  import_dep,
-  render_dep,
+toolkit_deps = [
   dependency('gtk4', version: '>= 4.8', include_type: 'system'),
   dependency('libadwaita-1', version: '>= 1.2', include_type: 'system'),
 ]
+app_deps = [import_dep, render_dep, toolkit_deps]
 
 app_sources = files(
   'actions.c',

@@ -39,7 +39,7 @@ class App(Widget):
         self._window_id = None
         # There, xdotool cannot reach the window: only actions and reading work.
         self._is_on_wayland = env["GDK_BACKEND"] == "wayland"
-        atexit.register(self._stop)
+        atexit.register(self.stop)
 
     def __enter__(self):
         return self
@@ -49,10 +49,10 @@ class App(Widget):
             if error_type is None:
                 self.check_running()
         finally:
-            self._stop()
+            self.stop()
 
-    def _stop(self):
-        atexit.unregister(self._stop)
+    def stop(self):
+        atexit.unregister(self.stop)
         session.stop(self.process)
         self._log.close()
 
@@ -225,7 +225,7 @@ def launch(args=(), dark=False, size=(1400, 900), env=None, program=PROGRAM, loc
     try:
         app._attach(size)
     except BaseException:
-        app._stop()
+        app.stop()
         raise
     return app
 

@@ -13,6 +13,10 @@ from pathlib import Path
 
 SCREEN = "1920x1200x24"
 TIMEOUT = 60
+# Openbox's usual keys and menus start programs, which a stray click must not.
+OPENBOX_CONFIG = """<openbox_config xmlns="http://openbox.org/3.4/rc"><keyboard/><mouse>
+<context name="Client"><mousebind button="Left" action="Press">
+<action name="Focus"/><action name="Raise"/></mousebind></context></mouse></openbox_config>"""
 
 
 def wait_for(probe, what="a condition", timeout=TIMEOUT):
@@ -105,7 +109,9 @@ def start():
     os.environ["DBUS_SESSION_BUS_ADDRESS"] = _address_of(
         _serve("dbus-daemon", "--session", "--nofork", "--print-address"))
     ready = scratch / "openbox-ready"
-    _serve("openbox", "--sm-disable", "--startup", f"touch '{ready}'")
+    config = scratch / "openbox.xml"
+    config.write_text(OPENBOX_CONFIG)
+    _serve("openbox", "--sm-disable", "--config-file", config, "--startup", f"touch '{ready}'")
     wait_for(ready.exists, "the window manager")
     return scratch
 

@@ -33,7 +33,7 @@ class RestartTest(unittest.TestCase):
         env = {"GSETTINGS_BACKEND": "keyfile", "XDG_CONFIG_HOME": str(self.home),
                "XDG_DATA_HOME": str(self.home), "GTK_USE_PORTAL": "0"}
         app = launch(args, env=env, **options)
-        self.addCleanup(app._stop)
+        self.addCleanup(app.stop)
         return app
 
     def stored(self):
