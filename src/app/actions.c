@@ -258,6 +258,24 @@ stal_actions_install_edits (GActionMap *map, StalDocument *document, const StalE
     }
 }
 
+static void
+follow_root (GtkWidget *page, GParamSpec *property, GAction *action)
+{
+  if (gtk_widget_get_root (page))
+    g_action_map_add_action (G_ACTION_MAP (gtk_widget_get_root (page)), action);
+}
+
+void
+stal_actions_install_for_page (GtkWidget *page, const char *name,
+                               const GVariantType *parameter_type, GCallback activate)
+{
+  GSimpleAction *action = g_simple_action_new (name, parameter_type);
+
+  g_object_set_data_full (G_OBJECT (page), name, action, g_object_unref);
+  g_signal_connect_object (action, "activate", activate, page, G_CONNECT_SWAPPED);
+  g_signal_connect (page, "notify::root", G_CALLBACK (follow_root), action);
+}
+
 static int
 get_direction (GSimpleAction *action)
 {

@@ -13,8 +13,11 @@ typedef struct
   void (*edit) (StalViewState *state, GVariant *parameter, StalDocument *document);
 } StalEditAction;
 
-/* Adds the actions for @document to @map, in place of those of the document before. */
+/* Adds the actions for @document to @map. The window removes them when it closes the document. */
 void stal_actions_install (GActionMap *map, StalDocument *document);
 /* For a part of the window that brings actions of its own. @entries must be static. */
 void stal_actions_install_edits (GActionMap *map, StalDocument *document,
                                  const StalEditAction *entries, gsize n_entries);
+/* Gives the window an action that calls `activate (page, parameter)`, once @page is in it. */
+void stal_actions_install_for_page (GtkWidget *page, const char *name,
+                                    const GVariantType *parameter_type, GCallback activate);

@@ -134,6 +134,15 @@ stal_document_commit (StalDocument *self, StalViewState *state)
 }
 
 void
+stal_document_select_path (StalDocument *self, const StalIds *path)
+{
+  StalViewState *state = stal_document_edit (self);
+
+  stal_view_state_select_path (state, path);
+  stal_document_commit (self, state);
+}
+
+void
 stal_document_set_dragging (StalDocument *self, gboolean dragging)
 {
   self->dragging = dragging;

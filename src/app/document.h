@@ -32,6 +32,8 @@ StalViewState *stal_document_edit (StalDocument *self);
 /* Takes @state, and tells the observers what differs. */
 void stal_document_commit (StalDocument *self, StalViewState *state);
 
+/* Commits the selection of a node of the call tree. */
+void stal_document_select_path (StalDocument *self, const StalIds *path);
 /* What is committed during a drag becomes one step of the history when it ends. */
 void stal_document_set_dragging (StalDocument *self, gboolean dragging);
 gboolean stal_document_is_dragging (StalDocument *self);

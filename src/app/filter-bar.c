@@ -4,7 +4,7 @@
 #include "app/query.h"
 #include "app/resources.h"
 #include "app/timeline/time-area.h"
-#include "app/widgets/context-menu.h"
+#include "app/widgets/menu-items.h"
 #include "base/i18n.h"
 #include "base/plain-text.h"
 #include "view/summary.h"
@@ -161,9 +161,8 @@ rebuild_chips (StalFilterBar *self, const StalTrace *trace, const StalViewState 
       g_autofree char *text =
           tracks->len == 1
               ? g_strdup_printf (_ ("Track: %s"), trace->tracks.data[tracks->data[0]].name)
-              : g_strdup_printf (
-                    g_dngettext (GETTEXT_PACKAGE, "%u track", "%u tracks", tracks->len),
-                    (guint) tracks->len);
+              : g_strdup_printf (ngettext ("%u track", "%u tracks", tracks->len),
+                                 (guint) tracks->len);
       add_chip (self, text, "win.clear-tracks");
     }
   if (state->selection.has_task)

@@ -90,6 +90,8 @@ app_sources = files(
 
   'widgets/canvas-area.c',
   'widgets/context-menu.c',
+  'widgets/legend-markup.c',
+  'widgets/menu-items.c',
   'widgets/table-cell.c',
   'widgets/table-fit.c',
   'widgets/table-follow.c',

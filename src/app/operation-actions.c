@@ -1,27 +1,32 @@
 #include "app/operation-actions.h"
 
 #include "app/actions.h"
+#include "app/widgets/toast.h"
 #include "base/i18n.h"
 #include "base/plain-text.h"
 
-#include <adwaita.h>
+#define REFUSALS "stal-refusals"
+
+typedef struct
+{
+  GtkWidget *owner;
+  AdwToast *toast;
+} Refusals;
+
+static void
+free_refusals (gpointer data)
+{
+  g_clear_weak_pointer (&((Refusals *) data)->toast);
+  g_free (data);
+}
 
 static void
 refuse (GSimpleAction *action, const char *reason)
 {
-  GtkWidget *overlay = gtk_widget_get_ancestor (g_object_get_data (G_OBJECT (action), "owner"),
-                                                ADW_TYPE_TOAST_OVERLAY);
+  Refusals *refusals = g_object_get_data (G_OBJECT (action), REFUSALS);
   g_autofree char *printable = stal_text_dup_printable (reason);
-  g_autofree char *markup = g_markup_escape_text (printable, -1);
 
-  if (overlay)
-    adw_toast_overlay_add_toast (ADW_TOAST_OVERLAY (overlay), adw_toast_new (markup));
-}
-
-static void
-disable (GSimpleAction *action)
-{
-  g_simple_action_set_enabled (action, FALSE);
+  stal_toast_show (refusals->owner, stal_toast_new (printable), &refusals->toast);
 }
 
 static void
@@ -124,10 +129,9 @@ stal_operation_actions_install (GActionMap *map, StalDocument *document, GtkWidg
   };
   g_autoptr (GSimpleAction) add = g_simple_action_new ("add-operation", G_VARIANT_TYPE ("(sas)"));
 
-  g_object_set_data (G_OBJECT (add), "owner", owner);
+  g_object_set_data_full (G_OBJECT (add), REFUSALS,
+                          g_memdup2 (&(Refusals){ owner }, sizeof (Refusals)), free_refusals);
   g_signal_connect_object (add, "activate", G_CALLBACK (add_operation), document, 0);
-  /* The window keeps its actions after the trace is closed. */
-  g_signal_connect_object (owner, "destroy", G_CALLBACK (disable), add, G_CONNECT_SWAPPED);
   g_action_map_add_action (map, G_ACTION (add));
   stal_actions_install_edits (map, document, edits, G_N_ELEMENTS (edits));
   for (StalOperationKind kind = 0; kind < STAL_N_OPERATION_KINDS; kind++)

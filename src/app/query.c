@@ -1,9 +1,11 @@
 #include "app/query.h"
 
+#define QUERIES "stal-queries"
+
 /* Reference-counted between the owner and the running job, both on the main thread. */
 struct StalQuery
 {
-  GtkWidget *owner; /* NULL once it is gone */
+  GtkWidget *owner; /* NULL once it is destroyed */
   StalDocument *document;
   const StalQuerySpec *spec;
   StalJob *running;
@@ -68,6 +70,8 @@ start (StalQuery *self)
 void
 stal_query_invalidate (StalQuery *self)
 {
+  if (!self->owner)
+    return;
   self->stale = TRUE;
   if (self->running && !stal_document_is_dragging (self->document))
     g_cancellable_cancel (self->running->cancellable);
@@ -90,7 +94,21 @@ detach (StalQuery *self)
   g_signal_handlers_disconnect_by_data (self->owner, self);
   g_clear_object (&self->document);
   self->owner = NULL;
-  g_rc_box_release (self);
+}
+
+/* Until the owner is finalized, since its children still signal while it is destroyed. */
+static void
+give_to_owner (StalQuery *self)
+{
+  GPtrArray *queries = g_object_get_data (G_OBJECT (self->owner), QUERIES);
+
+  if (!queries)
+    {
+      queries = g_ptr_array_new_with_free_func (g_rc_box_release);
+      g_object_set_data_full (G_OBJECT (self->owner), QUERIES, queries,
+                              (GDestroyNotify) g_ptr_array_unref);
+    }
+  g_ptr_array_add (queries, self);
 }
 
 StalQuery *
@@ -99,6 +117,7 @@ stal_query_attach (GtkWidget *owner, StalDocument *document, const StalQuerySpec
   StalQuery *self = g_rc_box_new (StalQuery);
 
   *self = (StalQuery){ owner, g_object_ref (document), spec, .stale = TRUE };
+  give_to_owner (self);
   g_signal_connect_swapped (document, "changed", G_CALLBACK (on_changed), self);
   g_signal_connect_data (owner, "map", G_CALLBACK (start), self, NULL,
                          G_CONNECT_SWAPPED | G_CONNECT_AFTER);

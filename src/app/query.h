@@ -34,7 +34,8 @@ typedef struct StalQuery StalQuery;
 
 /* The query belongs to @owner and ends with it. @spec must be static. */
 StalQuery *stal_query_attach (GtkWidget *owner, StalDocument *document, const StalQuerySpec *spec);
-/* Runs again, because something that `capture` reads has changed. */
+/* Runs again, because something that `capture` reads has changed. Does nothing once the owner is
+ * being destroyed. */
 void stal_query_invalidate (StalQuery *self);
 
 /* The profile of the job's state, or NULL if cancelled. */

@@ -2,13 +2,13 @@
 
 #include "app/data-files.h"
 #include "app/load-job.h"
+#include "app/widgets/menu-items.h"
 #include "base/plain-text.h"
 
 /* The file dialog also adds to the history in the program's name, whether or not a file opens. */
 #define GROUP "stalactite-traces"
 #define MAX_SHOWN 5
 #define MAX_CHECKED 30
-#define MAX_MENU_CHARACTERS 48
 
 static GListStore *shown;
 static GHashTable *existing; /* URIs */
@@ -175,24 +175,6 @@ stal_recent_files_get (void)
   return G_LIST_MODEL (shown);
 }
 
-/* A menu neither shortens its labels nor takes an underscore literally. */
-static char *
-dup_menu_label (GFile *file)
-{
-  g_autofree char *base = g_file_get_basename (file);
-  g_autofree char *name = stal_text_dup_printable (base);
-  GString *label = g_string_new (name);
-
-  if (g_utf8_strlen (name, -1) > MAX_MENU_CHARACTERS)
-    {
-      g_string_truncate (label, g_utf8_offset_to_pointer (name, MAX_MENU_CHARACTERS / 2) - name);
-      g_string_append_printf (
-          label, "…%s", g_utf8_offset_to_pointer (name + strlen (name), -MAX_MENU_CHARACTERS / 2));
-    }
-  g_string_replace (label, "_", "__", 0);
-  return g_string_free (label, FALSE);
-}
-
 static void
 fill_menu (GMenu *section)
 {
@@ -200,11 +182,10 @@ fill_menu (GMenu *section)
   for (guint i = 0; i < g_list_model_get_n_items (G_LIST_MODEL (shown)); i++)
     {
       g_autoptr (GFile) file = g_list_model_get_item (G_LIST_MODEL (shown), i);
-      g_autofree char *label = dup_menu_label (file);
+      g_autofree char *base = g_file_get_basename (file);
+      g_autofree char *name = stal_text_dup_printable (base);
       g_autofree char *uri = g_file_get_uri (file);
-      g_autoptr (GMenuItem) item = g_menu_item_new (label, NULL);
-      g_menu_item_set_action_and_target (item, "win.open-uri", "s", uri);
-      g_menu_append_item (section, item);
+      stal_menu_append_about (section, "%s", name, "win.open-uri", g_variant_new_string (uri));
     }
 }
 

@@ -1,5 +1,6 @@
 #include "app/run-chooser.h"
 
+#include "app/widgets/menu-items.h"
 #include "base/i18n.h"
 
 static char *
@@ -31,9 +32,7 @@ stal_run_chooser_install (GtkMenuButton *button, const StalTrace *trace, StalRun
   STAL_ARRAY_FOREACH (run, &trace->runs)
     {
       g_autofree char *label = dup_label (*run);
-      g_autoptr (GMenuItem) item = g_menu_item_new (label, NULL);
-      g_menu_item_set_action_and_target (item, "win.run", "u", *run);
-      g_menu_append_item (menu, item);
+      stal_menu_append (menu, label, "win.run", g_variant_new_uint32 (*run));
     }
   gtk_menu_button_set_menu_model (button, G_MENU_MODEL (menu));
   gtk_menu_button_set_label (button, current);

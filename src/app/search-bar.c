@@ -42,8 +42,7 @@ describe_count (const StalSearchResult *result)
     return g_strdup_printf (_ ("%s of %s"), stal_format_count ((gint64) result->position).text,
                             count);
   if (result->n_matches)
-    return g_strdup_printf (
-        g_dngettext (GETTEXT_PACKAGE, "%s match", "%s matches", result->n_matches), count);
+    return g_strdup_printf (ngettext ("%s match", "%s matches", result->n_matches), count);
   if (result->weight)
     return g_strdup (_ ("No slices"));
   return g_strdup (result->is_searching ? _ ("No matches") : "");
@@ -83,11 +82,7 @@ select_target (StalSearchBar *self, const StalSearchResult *result)
   else if (result->function != STAL_NONE)
     gtk_widget_activate_action (GTK_WIDGET (self), "win.select-function", "u", result->function);
   else if (result->path.len > 0)
-    {
-      StalViewState *state = stal_document_edit (self->document);
-      stal_view_state_select_path (state, &result->path);
-      stal_document_commit (self->document, state);
-    }
+    stal_document_select_path (self->document, &result->path);
 }
 
 static void
@@ -130,8 +125,7 @@ on_page_changed (StalSearchBar *self, GParamSpec *property, GtkStack *pages)
     return;
   self->request.lists_functions =
       !g_str_equal (page, "call-tree") && !g_str_equal (page, "flame-graph");
-  if (self->query)
-    stal_query_invalidate (self->query);
+  stal_query_invalidate (self->query);
 }
 
 static void
@@ -262,13 +256,6 @@ set_search (StalViewState *state, GVariant *parameter, StalDocument *document)
   state->search = *text ? g_strdup (text) : NULL;
 }
 
-/* The query ends here, but the pages may still change. */
-static void
-on_destroy (StalSearchBar *self)
-{
-  self->query = NULL;
-}
-
 static void
 finalize (GObject *object)
 {
@@ -333,13 +320,12 @@ stal_search_bar_new (StalDocument *document, GActionMap *actions, GtkStack *page
                                    self);
   for (gsize i = 0; i < G_N_ELEMENTS (entries); i++)
     g_action_map_add_action (actions, G_ACTION (get_action (self, entries[i].name)));
+  self->query = stal_query_attach (GTK_WIDGET (self), document, &query);
   on_changed (self, STAL_CHANGE_SEARCH, document);
   on_page_changed (self, NULL, pages);
   g_signal_connect_object (pages, "notify::visible-child", G_CALLBACK (on_page_changed), self,
                            G_CONNECT_SWAPPED);
-  g_signal_connect (self, "destroy", G_CALLBACK (on_destroy), NULL);
   stal_actions_install_edits (actions, document, &edit, 1);
   stal_document_observe (document, self, G_CALLBACK (on_changed));
-  self->query = stal_query_attach (GTK_WIDGET (self), document, &query);
   return GTK_WIDGET (self);
 }

@@ -76,8 +76,8 @@ static void
 show_warnings (StalWindow *self, const StalTrace *trace)
 {
   gsize count = trace->warnings.len;
-  g_autofree char *label = g_strdup_printf (
-      g_dngettext (GETTEXT_PACKAGE, "%u warning", "%u warnings", count), (guint) count);
+  g_autofree char *label =
+      g_strdup_printf (ngettext ("%u warning", "%u warnings", count), (guint) count);
   g_autoptr (GString) text = g_string_new (NULL);
 
   for (gsize i = 0; i < MIN (count, MAX_LISTED_WARNINGS); i++)

@@ -74,13 +74,15 @@ class Harness:
 
 
 @contextlib.contextmanager
-def start(env=None):
+def start():
     """Yields a Harness. Relative paths lead into the scratch home folder."""
     session.start()
     preload = [BUILD / "tests/stress/harness.so", *os.environ.get("STALACTITE_PRELOAD", "").split()]
+    # Mesa's drivers leak, and the window is drawn with cairo anyway.
+    env = {"LD_PRELOAD": " ".join(map(str, preload)), "G_SLICE": "always-malloc",
+           "GDK_DEBUG": "gl-disable"}
     with contextlib.chdir(os.environ["HOME"]):
-        app = launch(program=Path(BUILD, "src/app/stalactite"), size=None, env={
-            "LD_PRELOAD": " ".join(map(str, preload)), "G_SLICE": "always-malloc", **(env or {})})
+        app = launch(program=BUILD / "src/app/stalactite", size=None, env=env)
     try:
         harness = Harness(app)
         yield harness

@@ -50,10 +50,10 @@ def main():
         for path in paths:
             visit(window, path, paths[0])
         before = measure(window)
-        for number in range(N_TRACES):
+        for number in range(len(paths), N_TRACES):
             visit(window, paths[number % len(paths)], paths[0])
         after = measure(window)
-        print(f"Live heap: {before} bytes after {len(paths)} traces, {after} after {N_TRACES} more")
+        print(f"Live heap: {before} bytes after {len(paths)} traces, {after} after {N_TRACES}")
     if not 0 < after <= before + MOST_GROWTH:
         sys.exit("The heap grew." if after else "This needs a build with AddressSanitizer.")
 

@@ -55,6 +55,9 @@ class HotspotsTest(unittest.TestCase):
             ),
             "the verdict on the selected frame",
         )
+        self.app.action("reset-view")
+        self.app.poll(lambda: self.app.describe_action("color-by")[1] == "category",
+                      "the menu to follow the view")
 
 
 if __name__ == "__main__":

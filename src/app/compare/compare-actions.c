@@ -3,7 +3,7 @@
 #include "app/compare/baseline-loader.h"
 #include "app/compat.h"
 #include "app/load-job.h"
-#include "app/widgets/context-menu.h"
+#include "app/widgets/menu-items.h"
 #include "base/i18n.h"
 #include "import/load.h"
 
@@ -127,8 +127,6 @@ stal_compare_actions_install (GtkWindow *window, StalDocument *document)
   const StalTrace *trace = stal_document_get_trace (document);
 
   g_object_set_data (G_OBJECT (window), DOCUMENT, NULL);
-  for (gsize i = 0; i < G_N_ELEMENTS (actions); i++)
-    g_action_map_remove_action (map, actions[i].name);
   if (trace->measures.len == 0 && stal_pipeline_is_empty (&trace->pipeline))
     return;
   g_object_set_data_full (G_OBJECT (window), DOCUMENT, g_object_ref (document), g_object_unref);

@@ -7,7 +7,7 @@
 #include "app/pages/function-menu.h"
 #include "app/pages/pages.h"
 #include "app/resources.h"
-#include "app/widgets/context-menu.h"
+#include "app/widgets/menu-items.h"
 #include "app/widgets/table-follow.h"
 #include "base/i18n.h"
 #include "base/plain-text.h"
@@ -209,8 +209,7 @@ on_function_menu (StalComparePage *self, guint row)
   if (function != STAL_NONE)
     return G_MENU_MODEL (stal_function_menu_new (self->document, function));
   GMenu *menu = g_menu_new ();
-  stal_menu_append (menu, _ ("_Copy Name"), "win.copy-text",
-                    g_variant_new_string (stal_comparison_table_get_name (table, row)));
+  stal_menu_append_copy_name (menu, stal_comparison_table_get_name (table, row));
   return G_MENU_MODEL (menu);
 }
 

@@ -1,5 +1,6 @@
 #include "app/frames/frames-page.h"
 
+#include "app/actions.h"
 #include "app/compare/baseline-bar.h"
 #include "app/compare/compare-actions.h"
 #include "app/frames/figures-bar.h"
@@ -7,13 +8,12 @@
 #include "app/frames/frame-list.h"
 #include "app/frames/process-chooser.h"
 #include "app/resources.h"
-#include "app/widgets/context-menu.h"
+#include "app/widgets/menu-items.h"
 #include "app/widgets/table-follow.h"
 #include "base/i18n.h"
 #include "view/tables/frame-table.h"
 
 #define MILLIHERTZ 1000
-#define CALL_TREE_ACTION "show-frame-in-call-tree"
 
 struct _StalFramesPage
 {
@@ -137,24 +137,6 @@ show_in_call_tree (GtkWidget *page, GVariant *frame)
 }
 
 static void
-root (GtkWidget *widget)
-{
-  g_autoptr (GSimpleAction) action = g_simple_action_new (CALL_TREE_ACTION, G_VARIANT_TYPE_UINT32);
-
-  GTK_WIDGET_CLASS (stal_frames_page_parent_class)->root (widget);
-  g_signal_connect_object (action, "activate", G_CALLBACK (show_in_call_tree), widget,
-                           G_CONNECT_SWAPPED);
-  g_action_map_add_action (G_ACTION_MAP (gtk_widget_get_root (widget)), G_ACTION (action));
-}
-
-static void
-unroot (GtkWidget *widget)
-{
-  g_action_map_remove_action (G_ACTION_MAP (gtk_widget_get_root (widget)), CALL_TREE_ACTION);
-  GTK_WIDGET_CLASS (stal_frames_page_parent_class)->unroot (widget);
-}
-
-static void
 dispose (GObject *object)
 {
   STAL_FRAMES_PAGE (object)->list = NULL;
@@ -167,8 +149,6 @@ stal_frames_page_class_init (StalFramesPageClass *class)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
 
   G_OBJECT_CLASS (class)->dispose = dispose;
-  widget_class->root = root;
-  widget_class->unroot = unroot;
   gtk_widget_class_set_template_from_resource (widget_class, STAL_RESOURCE ("frames-page.ui"));
   gtk_widget_class_bind_template_child (widget_class, StalFramesPage, missed_only);
   gtk_widget_class_bind_template_child (widget_class, StalFramesPage, choosers);
@@ -184,6 +164,8 @@ static void
 stal_frames_page_init (StalFramesPage *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  stal_actions_install_for_page (GTK_WIDGET (self), "show-frame-in-call-tree",
+                                 G_VARIANT_TYPE_UINT32, G_CALLBACK (show_in_call_tree));
 }
 
 static GtkWidget *

@@ -1,7 +1,7 @@
 #include "app/hotspots/cost-legend.h"
 
 #include "app/theme.h"
-#include "render/palette.h"
+#include "app/widgets/legend-markup.h"
 #include "view/hotspot-wording.h"
 
 #include <adwaita.h>
@@ -9,14 +9,8 @@
 static void
 append_entry (GString *markup, StalCost cost, const char *figure)
 {
-  const StalPalette *palette = stal_theme_get_palette ();
-  g_autofree char *entry = g_markup_printf_escaped (
-      "%s<span allow_breaks='false'><span color='#%06x' alpha='100%%'>■</span> "
-      "%s%s<b>%s</b></span>",
-      markup->len ? "\u2003" : "", stal_palette_get_cost (palette, cost) & 0xffffff,
-      stal_cost_get_title (cost), *figure ? " " : "", figure);
-
-  g_string_append (markup, entry);
+  stal_legend_markup_append (markup, "■", stal_palette_get_cost (stal_theme_get_palette (), cost),
+                             stal_cost_get_title (cost), figure);
 }
 
 void
@@ -28,7 +22,7 @@ stal_cost_legend_fill (GtkLabel *label, const StalHotspots *report)
     STAL_ARRAY_FOREACH (hotspot, &report->ranked)
       if (hotspot->costs[cost] > 0)
         {
-          append_entry (markup, cost, "");
+          append_entry (markup, cost, NULL);
           break;
         }
   gtk_label_set_markup (label, markup->str);

@@ -1,5 +1,6 @@
 #include "app/hotspots/hotspots-page.h"
 
+#include "app/actions.h"
 #include "app/hotspots/cost-legend.h"
 #include "app/hotspots/hotspot-card.h"
 #include "app/hotspots/hotspot-jump.h"
@@ -8,7 +9,7 @@
 #include "app/query.h"
 #include "app/resources.h"
 #include "app/theme.h"
-#include "app/widgets/table-marks.h"
+#include "app/widgets/table-follow.h"
 #include "base/i18n.h"
 #include "import/recorder.h"
 #include "view/hotspot-wording.h"
@@ -34,7 +35,6 @@ struct _StalHotspotsPage
   GtkBox *empty_notes;
 
   StalDocument *document;
-  StalQuery *query;
   StalRecorder recorder;
   guint64 wanted_key; /* the first row stands in while no row has it */
 };
@@ -55,14 +55,6 @@ free_ranking (gpointer data)
 }
 
 static gpointer
-capture_sort (GtkWidget *owner)
-{
-  StalSort sort = stal_table_view_get_sort (STAL_HOTSPOTS_PAGE (owner)->list);
-
-  return g_memdup2 (&sort, sizeof sort);
-}
-
-static gpointer
 rank (const StalJob *job)
 {
   g_autoptr (StalHotspotsRef) report = stal_job_dup_hotspots (job);
@@ -70,7 +62,7 @@ rank (const StalJob *job)
   if (!report)
     return NULL;
   Ranking ranking = { stal_hotspot_table_new (report), stal_trace_find_recorder (job->trace) };
-  stal_table_sort (ranking.table, *(const StalSort *) job->input);
+  stal_job_sort_table (job, ranking.table);
   return g_memdup2 (&ranking, sizeof ranking);
 }
 
@@ -130,7 +122,7 @@ get_empty_title (const StalHotspots *report)
 static void
 show_report (StalHotspotsPage *self)
 {
-  if (!self->query || !stal_table_view_get_table (self->list))
+  if (!stal_table_view_get_table (self->list))
     return;
   const StalHotspots *report = get_report (self);
   g_auto (StalNotes) notes = stal_hotspots_list_notes (report, self->recorder);
@@ -179,7 +171,7 @@ on_picked (StalHotspotsPage *self, guint row)
 static void
 on_changed (StalHotspotsPage *self, StalChange change)
 {
-  if (!self->query || !(change & STAL_CHANGE_CALL_PATH))
+  if (!(change & STAL_CHANGE_CALL_PATH))
     return;
   StalFunctionId function = stal_document_get_state (self->document)->function;
   const StalHotspot *selected = get_selected (self);
@@ -200,12 +192,6 @@ jump (StalHotspotsPage *self)
     stal_hotspot_jump (GTK_WIDGET (self), self->document, get_report (self), selected);
 }
 
-static void
-on_sorted (StalHotspotsPage *self)
-{
-  stal_query_invalidate (self->query);
-}
-
 static GMenuModel *
 on_menu (StalHotspotsPage *self, guint row)
 {
@@ -215,23 +201,6 @@ on_menu (StalHotspotsPage *self, guint row)
 
   g_menu_prepend (menu, _ ("Show in Flame _Graph"), "win." JUMP_ACTION);
   return G_MENU_MODEL (menu);
-}
-
-static void
-root (GtkWidget *widget)
-{
-  g_autoptr (GSimpleAction) action = g_simple_action_new (JUMP_ACTION, NULL);
-
-  GTK_WIDGET_CLASS (stal_hotspots_page_parent_class)->root (widget);
-  g_signal_connect_object (action, "activate", G_CALLBACK (jump), widget, G_CONNECT_SWAPPED);
-  g_action_map_add_action (G_ACTION_MAP (gtk_widget_get_root (widget)), G_ACTION (action));
-}
-
-static void
-unroot (GtkWidget *widget)
-{
-  g_action_map_remove_action (G_ACTION_MAP (gtk_widget_get_root (widget)), JUMP_ACTION);
-  GTK_WIDGET_CLASS (stal_hotspots_page_parent_class)->unroot (widget);
 }
 
 /* The card has its least width until the list is roomy, and a share of any room beyond. */
@@ -245,11 +214,10 @@ share_width (GtkPaned *paned)
 }
 
 static void
-dispose (GObject *object)
+finalize (GObject *object)
 {
-  STAL_HOTSPOTS_PAGE (object)->query = NULL;
   g_clear_object (&STAL_HOTSPOTS_PAGE (object)->document);
-  G_OBJECT_CLASS (stal_hotspots_page_parent_class)->dispose (object);
+  G_OBJECT_CLASS (stal_hotspots_page_parent_class)->finalize (object);
 }
 
 static void
@@ -257,9 +225,7 @@ stal_hotspots_page_class_init (StalHotspotsPageClass *class)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
 
-  G_OBJECT_CLASS (class)->dispose = dispose;
-  widget_class->root = root;
-  widget_class->unroot = unroot;
+  G_OBJECT_CLASS (class)->finalize = finalize;
   g_type_ensure (STAL_TYPE_TABLE_VIEW);
   g_type_ensure (STAL_TYPE_HOTSPOT_CARD);
   gtk_widget_class_set_template_from_resource (widget_class, STAL_RESOURCE ("hotspots-page.ui"));
@@ -273,7 +239,6 @@ stal_hotspots_page_class_init (StalHotspotsPageClass *class)
   gtk_widget_class_bind_template_child (widget_class, StalHotspotsPage, empty_title);
   gtk_widget_class_bind_template_child (widget_class, StalHotspotsPage, empty_notes);
   gtk_widget_class_bind_template_callback (widget_class, on_picked);
-  gtk_widget_class_bind_template_callback (widget_class, on_sorted);
   gtk_widget_class_bind_template_callback (widget_class, on_menu);
   gtk_widget_class_bind_template_callback (widget_class, jump);
   gtk_widget_class_bind_template_callback (widget_class, share_width);
@@ -287,6 +252,7 @@ stal_hotspots_page_init (StalHotspotsPage *self)
   stal_table_view_set_sort (self->list, STAL_HOTSPOT_TABLE_SORT);
   stal_table_view_set_legend (self->list, GTK_WIDGET (self->legend));
   stal_theme_observe (self, G_CALLBACK (show_report));
+  stal_actions_install_for_page (GTK_WIDGET (self), JUMP_ACTION, NULL, G_CALLBACK (jump));
 }
 
 GtkWidget *
@@ -297,14 +263,13 @@ stal_hotspots_page_new (StalDocument *document)
                                        rank,
                                        free_ranking,
                                        show_ranking,
-                                       capture_sort,
+                                       stal_table_view_capture_sort,
                                        g_free };
   StalHotspotsPage *self = g_object_new (STAL_TYPE_HOTSPOTS_PAGE, NULL);
 
   self->document = g_object_ref (document);
   self->wanted_key = stal_document_get_state (document)->function;
-  stal_table_view_follow_marks (self->list, document);
   stal_document_observe (document, self, G_CALLBACK (on_changed));
-  self->query = stal_query_attach (GTK_WIDGET (self), document, &query);
+  stal_table_view_attach_query (self->list, GTK_WIDGET (self), document, &query);
   return GTK_WIDGET (self);
 }

@@ -4,7 +4,7 @@
 #include "app/pages/function-menu.h"
 #include "app/query.h"
 #include "app/resources.h"
-#include "app/widgets/table-marks.h"
+#include "app/widgets/table-follow.h"
 #include "base/i18n.h"
 #include "view/tables/stack-table.h"
 
@@ -20,7 +20,6 @@ struct _StalEventPane
   GtkScrolledWindow *details;
   StalTableView *stack_view;
   StalDocument *document;
-  StalQuery *query;
   StalInspection *inspection;
 };
 
@@ -33,18 +32,9 @@ stal_event_pane_applies (const StalViewState *state)
 }
 
 static gpointer
-capture_sort (GtkWidget *owner)
-{
-  StalSort sort = stal_table_view_get_sort (STAL_EVENT_PANE (owner)->stack_view);
-
-  return g_memdup2 (&sort, sizeof sort);
-}
-
-static gpointer
 inspect (const StalJob *job)
 {
   Result *result = g_new0 (Result, 1);
-  const StalSort *sort = job->input;
 
   if (!stal_event_pane_applies (job->state))
     return result;
@@ -52,8 +42,7 @@ inspect (const StalJob *job)
                            ? stal_inspect_slice (job->trace, job->state->slice)
                            : stal_inspect_sample (job->trace, job->state->sample);
   result->stack = stal_stack_table_new (job->trace, result->inspection->stack);
-  if (sort->column < result->stack->n_columns)
-    stal_table_sort (result->stack, *sort);
+  stal_job_sort_table (job, result->stack);
   return result;
 }
 
@@ -96,12 +85,6 @@ copy_details (GtkWidget *widget, const char *action, GVariant *parameter)
     gdk_clipboard_set_text (gtk_widget_get_clipboard (widget), inspection->text->str);
 }
 
-static void
-on_sorted (StalEventPane *self)
-{
-  stal_query_invalidate (self->query);
-}
-
 static GMenuModel *
 on_menu (StalEventPane *self, guint row)
 {
@@ -129,7 +112,6 @@ stal_event_pane_class_init (StalEventPaneClass *class)
   gtk_widget_class_set_template_from_resource (widget_class, STAL_RESOURCE ("event-pane.ui"));
   gtk_widget_class_bind_template_child (widget_class, StalEventPane, details);
   gtk_widget_class_bind_template_child (widget_class, StalEventPane, stack_view);
-  gtk_widget_class_bind_template_callback (widget_class, on_sorted);
   gtk_widget_class_bind_template_callback (widget_class, on_menu);
 }
 
@@ -143,12 +125,12 @@ stal_event_pane_init (StalEventPane *self)
 GtkWidget *
 stal_event_pane_new (StalDocument *document)
 {
-  static const StalQuerySpec query = { STAL_CHANGE_INSPECTED, inspect,      free_result,
-                                       show_result,           capture_sort, g_free };
+  static const StalQuerySpec query = {
+    STAL_CHANGE_INSPECTED, inspect, free_result, show_result, stal_table_view_capture_sort, g_free
+  };
   StalEventPane *self = g_object_new (STAL_TYPE_EVENT_PANE, NULL);
 
   self->document = g_object_ref (document);
-  stal_table_view_follow_marks (self->stack_view, document);
-  self->query = stal_query_attach (GTK_WIDGET (self), document, &query);
+  stal_table_view_attach_query (self->stack_view, GTK_WIDGET (self), document, &query);
   return GTK_WIDGET (self);
 }

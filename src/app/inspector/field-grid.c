@@ -69,8 +69,8 @@ attach_group (GtkGrid *grid, int row, const StalFieldGroup *group)
   if (group->n_left_out)
     {
       g_autofree char *text = g_strdup_printf (
-          g_dngettext (GETTEXT_PACKAGE, "%s more is not shown. Copy the details to get it.",
-                       "%s more are not shown. Copy the details to get them.", group->n_left_out),
+          ngettext ("%s more is not shown. Copy the details to get it.",
+                    "%s more are not shown. Copy the details to get them.", group->n_left_out),
           stal_format_count ((gint64) group->n_left_out).text);
       gtk_grid_attach (grid, text_new (text, "dim-label"), 0, row++, 2, 1);
     }

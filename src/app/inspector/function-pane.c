@@ -110,18 +110,9 @@ typedef struct
 } Stack;
 
 static gpointer
-capture_stack_sort (GtkWidget *view)
-{
-  StalSort sort = stal_table_view_get_sort (STAL_TABLE_VIEW (view));
-
-  return g_memdup2 (&sort, sizeof sort);
-}
-
-static gpointer
 build_stack (const StalJob *job)
 {
   g_autoptr (StalProfileRef) profile = stal_job_dup_profile (job);
-  const StalSort *sort = job->input;
 
   if (!profile)
     return NULL;
@@ -131,9 +122,7 @@ build_stack (const StalJob *job)
   Stack *stack = g_new (Stack, 1);
   stack->selected_key = node == STAL_NONE ? 0 : tree->nodes.data[node].key;
   stack->table = stal_heaviest_table_new (tree, node, job->cancellable);
-  if (sort->column < stack->table->n_columns)
-    stal_table_sort (stack->table, *sort);
-  stal_table_index (stack->table);
+  stal_job_sort_table (job, stack->table);
   return stack;
 }
 
@@ -154,21 +143,12 @@ show_stack (GtkWidget *view, gpointer result)
 }
 
 static void
-rebuild_stack (StalFunctionPane *self)
-{
-  stal_query_invalidate (self->stack_query);
-}
-
-static void
 on_frame_picked (StalFunctionPane *self, guint row)
 {
   g_auto (StalIds) path =
       stal_heaviest_table_dup_path (stal_table_view_get_table (self->stack_view), row);
-  StalViewState *state = stal_document_edit (self->document);
-
-  stal_view_state_select_path (state, &path);
   self->is_picking = TRUE;
-  stal_document_commit (self->document, state);
+  stal_document_select_path (self->document, &path);
   self->is_picking = FALSE;
 }
 
@@ -217,7 +197,7 @@ on_changed (StalFunctionPane *self, StalChange change)
   stal_source_view_set_line (self->source_view, STAL_NONE);
   /* The stack through a picked caller may be another, and would move under the pointer. */
   if (!self->is_picking)
-    rebuild_stack (self);
+    stal_query_invalidate (self->stack_query);
 }
 
 static void
@@ -243,7 +223,6 @@ stal_function_pane_class_init (StalFunctionPaneClass *class)
   gtk_widget_class_bind_template_child (widget_class, StalFunctionPane, stack_view);
   gtk_widget_class_bind_template_child (widget_class, StalFunctionPane, line_view);
   gtk_widget_class_bind_template_child (widget_class, StalFunctionPane, source_view);
-  gtk_widget_class_bind_template_callback (widget_class, rebuild_stack);
   gtk_widget_class_bind_template_callback (widget_class, on_frame_picked);
   gtk_widget_class_bind_template_callback (widget_class, on_frame_menu);
   gtk_widget_class_bind_template_callback (widget_class, on_line_picked);
@@ -263,13 +242,15 @@ stal_function_pane_new (StalDocument *document)
 {
   static const StalQuerySpec heading = { STAL_CHANGE_PROFILE | STAL_CHANGE_CALL_PATH, describe,
                                          (GDestroyNotify) g_strfreev, .deliver = show_heading };
-  static const StalQuerySpec stack = { STAL_CHANGE_PROFILE, build_stack,        free_stack,
-                                       show_stack,          capture_stack_sort, g_free };
+  static const StalQuerySpec stack = {
+    STAL_CHANGE_PROFILE, build_stack, free_stack, show_stack, stal_table_view_capture_sort, g_free
+  };
   StalFunctionPane *self = g_object_new (STAL_TYPE_FUNCTION_PANE, NULL);
 
   self->document = g_object_ref (document);
   stal_query_attach (GTK_WIDGET (self), document, &heading);
-  self->stack_query = stal_query_attach (GTK_WIDGET (self->stack_view), document, &stack);
+  self->stack_query = stal_table_view_attach_query (self->stack_view, GTK_WIDGET (self->stack_view),
+                                                    document, &stack);
   stal_table_view_describe (self->line_view, _ ("Hottest Lines"),
                             stal_source_get_empty_text (stal_document_get_trace (document)));
   stal_table_view_follow (self->line_view, document, heading.depends_on, build_lines);

@@ -5,11 +5,11 @@
 #include "app/resources.h"
 #include "app/theme.h"
 #include "app/widgets/context-menu.h"
+#include "app/widgets/legend-markup.h"
 #include "app/widgets/table-follow.h"
 #include "app/widgets/table-model.h"
 #include "base/i18n.h"
 #include "base/plain-text.h"
-#include "base/state-titles.h"
 #include "view/tables/stack-table.h"
 
 struct _StalNarrativePane
@@ -45,15 +45,8 @@ show_totals (StalNarrativePane *self)
 
   for (guint32 id = 0; id < trace->task_states.len; id++)
     if (self->narrative->totals[id] > 0)
-      {
-        const StalTaskState *state = &trace->task_states.data[id];
-        g_autofree char *name = stal_text_dup_printable (stal_state_get_title (state->name));
-        g_autofree char *total = g_markup_printf_escaped (
-            "<span allow_breaks='false'><span color='#%06x'>●</span> %s <b>%s</b></span>\u2003",
-            stal_theme_get_palette ()->phases[state->phase] & 0xffffff, name,
-            stal_format_duration (self->narrative->totals[id]).text);
-        g_string_append (markup, total);
-      }
+      stal_legend_markup_append_state (markup, &trace->task_states.data[id],
+                                       self->narrative->totals[id]);
   if (markup->len > 0)
     gtk_label_set_markup (self->totals, markup->str);
   else

@@ -4,7 +4,7 @@
 #include "app/pages/function-menu.h"
 #include "app/pages/pages.h"
 #include "app/query.h"
-#include "app/widgets/context-menu.h"
+#include "app/widgets/menu-items.h"
 #include "app/widgets/table-marks.h"
 #include "base/i18n.h"
 #include "view/tables/call-outline.h"
@@ -109,11 +109,8 @@ find_hot_path (StalCallTree *tree, StalNodeId top)
 static void
 select_path (StalCallTreePage *self, const StalIds *path)
 {
-  StalViewState *state = stal_document_edit (self->document);
-
-  stal_view_state_select_path (state, path);
   self->is_picking = TRUE;
-  stal_document_commit (self->document, state);
+  stal_document_select_path (self->document, path);
   self->is_picking = FALSE;
 }
 

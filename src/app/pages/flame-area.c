@@ -173,16 +173,11 @@ changed (StalCanvasArea *area, StalChange change)
 static void
 select_node (StalFlameArea *self, StalNodeId node)
 {
-  StalDocument *document = stal_canvas_area_get_document (self);
   stal_array_clear (&self->own_path);
   if (node != STAL_NONE)
     self->own_path = stal_call_tree_dup_path (self->graph->tree, node);
   if (self->spec->shares_selection)
-    {
-      StalViewState *state = stal_document_edit (document);
-      stal_view_state_select_path (state, &self->own_path);
-      stal_document_commit (document, state);
-    }
+    stal_document_select_path (stal_canvas_area_get_document (self), &self->own_path);
   else
     changed (STAL_CANVAS_AREA (self), STAL_CHANGE_CALL_PATH);
 }

@@ -1,7 +1,7 @@
 #include "app/pages/flame-page.h"
 
 #include "app/pages/flame-area.h"
-#include "app/widgets/context-menu.h"
+#include "app/widgets/menu-items.h"
 #include "base/i18n.h"
 
 #define CHOOSER_WIDTH 170
@@ -79,7 +79,14 @@ choose_colors (GSimpleAction *action, GVariant *name, StalDocument *document)
   StalViewState *state = stal_document_edit (document);
   state->colors_by_class = by_class;
   stal_document_commit (document, state);
-  g_simple_action_set_state (action, name);
+}
+
+static void
+update_colors (GSimpleAction *action, StalChange change, StalDocument *document)
+{
+  g_simple_action_set_state (
+      action, g_variant_new_string (
+                  stal_document_get_state (document)->colors_by_class ? "class" : "category"));
 }
 
 void
@@ -91,5 +98,6 @@ stal_flame_page_install_actions (GActionMap *map, StalDocument *document)
   g_simple_action_set_enabled (action,
                                stal_trace_can_rank_hotspots (stal_document_get_trace (document)));
   g_signal_connect_object (action, "change-state", G_CALLBACK (choose_colors), document, 0);
+  stal_document_observe (document, action, G_CALLBACK (update_colors));
   g_action_map_add_action (map, G_ACTION (action));
 }

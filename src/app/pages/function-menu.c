@@ -1,6 +1,6 @@
 #include "app/pages/function-menu.h"
 
-#include "app/widgets/context-menu.h"
+#include "app/widgets/menu-items.h"
 #include "base/i18n.h"
 
 static void
@@ -72,8 +72,7 @@ build (const StalTrace *trace, StalFunctionId id, const char *const *path)
   else if (!(function->flags & STAL_FUNCTION_GROUP))
     append_operation (section, STAL_OPERATION_PRUNE, function->short_name, arguments);
   append_libraries (stal_menu_add_section (menu), trace, id);
-  stal_menu_append (stal_menu_add_section (menu), _ ("_Copy Name"), "win.copy-text",
-                    g_variant_new_string (function->name));
+  stal_menu_append_copy_name (stal_menu_add_section (menu), function->name);
   return menu;
 }
 

@@ -1,7 +1,7 @@
 #include "app/pages/libraries-page.h"
 
 #include "app/resources.h"
-#include "app/widgets/context-menu.h"
+#include "app/widgets/menu-items.h"
 #include "app/widgets/table-follow.h"
 #include "base/i18n.h"
 #include "view/tables/library-table.h"
@@ -73,8 +73,7 @@ on_menu (StalLibrariesPage *self, guint row)
                                 new_target (kind, library));
     }
   g_menu_append_section (menu, _ ("Category"), categories);
-  stal_menu_append (stal_menu_add_section (menu), _ ("_Copy Name"), "win.copy-text",
-                    g_variant_new_string (library));
+  stal_menu_append_copy_name (stal_menu_add_section (menu), library);
   return G_MENU_MODEL (menu);
 }
 

@@ -2,7 +2,7 @@
 
 #include "app/query.h"
 #include "app/resources.h"
-#include "app/widgets/context-menu.h"
+#include "app/widgets/menu-items.h"
 #include "app/widgets/table-view.h"
 #include "base/i18n.h"
 #include "view/tables/raw-table.h"
@@ -118,8 +118,7 @@ show_rows (GtkWidget *owner, gpointer data)
 static void
 refresh (StalTablesPage *self)
 {
-  if (self->query)
-    stal_query_invalidate (self->query);
+  stal_query_invalidate (self->query);
 }
 
 static gboolean
@@ -201,18 +200,10 @@ on_stop_search (StalTablesPage *self)
 }
 
 static void
-dispose (GObject *object)
-{
-  STAL_TABLES_PAGE (object)->query = NULL;
-  G_OBJECT_CLASS (stal_tables_page_parent_class)->dispose (object);
-}
-
-static void
 stal_tables_page_class_init (StalTablesPageClass *class)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
 
-  G_OBJECT_CLASS (class)->dispose = dispose;
   g_type_ensure (STAL_TYPE_TABLE_VIEW);
   gtk_widget_class_set_template_from_resource (widget_class, STAL_RESOURCE ("tables-page.ui"));
   gtk_widget_class_bind_template_child (widget_class, StalTablesPage, list);
@@ -245,7 +236,7 @@ stal_tables_page_new (StalDocument *document)
     first++;
   stal_table_view_set_table (self->list, stal_raw_table_list_new (self->trace));
   stal_table_view_select (self->list, first);
-  choose_table (self, first);
   self->query = stal_query_attach (GTK_WIDGET (self), document, &query);
+  choose_table (self, first);
   return GTK_WIDGET (self);
 }

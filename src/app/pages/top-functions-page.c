@@ -5,7 +5,7 @@
 #include "app/pages/function-menu.h"
 #include "app/pages/pages.h"
 #include "app/resources.h"
-#include "app/widgets/table-view.h"
+#include "app/widgets/table-follow.h"
 #include "base/i18n.h"
 #include "view/tables/function-table.h"
 
@@ -16,7 +16,6 @@ struct _StalTopFunctionsPage
   AdwBin *callers;
   AdwBin *callees;
   StalDocument *document;
-  StalQuery *query;
   gboolean has_had_rows;
 };
 
@@ -46,14 +45,6 @@ build_callees (const StalJob *job)
 }
 
 static gpointer
-capture_sort (GtkWidget *owner)
-{
-  StalSort sort = stal_table_view_get_sort (STAL_TOP_FUNCTIONS_PAGE (owner)->functions);
-
-  return g_memdup2 (&sort, sizeof sort);
-}
-
-static gpointer
 build_functions (const StalJob *job)
 {
   g_autoptr (StalProfileRef) profile = stal_job_dup_profile (job);
@@ -64,8 +55,7 @@ build_functions (const StalJob *job)
   if (!stal_function_table_add_ratios (table, &job->state->selection, &job->state->operations,
                                        job->cancellable))
     return NULL;
-  stal_table_sort (table, *(const StalSort *) job->input);
-  stal_table_index (table);
+  stal_job_sort_table (job, table);
   return g_steal_pointer (&table);
 }
 
@@ -111,12 +101,6 @@ show_functions (GtkWidget *owner, gpointer result)
     on_changed (self, STAL_CHANGE_CALL_PATH);
 }
 
-static void
-on_sorted (StalTopFunctionsPage *self)
-{
-  stal_query_invalidate (self->query);
-}
-
 static GMenuModel *
 on_menu (StalTopFunctionsPage *self, guint row)
 {
@@ -143,7 +127,6 @@ stal_top_functions_page_class_init (StalTopFunctionsPageClass *class)
   gtk_widget_class_bind_template_child (widget_class, StalTopFunctionsPage, callers);
   gtk_widget_class_bind_template_child (widget_class, StalTopFunctionsPage, callees);
   gtk_widget_class_bind_template_callback (widget_class, on_picked);
-  gtk_widget_class_bind_template_callback (widget_class, on_sorted);
   gtk_widget_class_bind_template_callback (widget_class, on_menu);
 }
 
@@ -159,8 +142,8 @@ GtkWidget *
 stal_top_functions_page_new (StalDocument *document)
 {
   static const StalQuerySpec query = {
-    STAL_CHANGE_PROFILE, build_functions, (GDestroyNotify) stal_table_free,
-    show_functions,      capture_sort,    g_free
+    STAL_CHANGE_PROFILE,          build_functions, (GDestroyNotify) stal_table_free, show_functions,
+    stal_table_view_capture_sort, g_free
   };
   static const StalFlameSpec callers = { N_ ("Callers of the Function"),
                                          STAL_CHANGE_PROFILE | STAL_CHANGE_CALL_PATH, build_callers,
@@ -176,6 +159,6 @@ stal_top_functions_page_new (StalDocument *document)
   adw_bin_set_child (self->callees,
                      stal_canvas_area_wrap (stal_flame_area_new (document, &callees)));
   stal_document_observe (document, self, G_CALLBACK (on_changed));
-  self->query = stal_query_attach (GTK_WIDGET (self), document, &query);
+  stal_table_view_attach_query (self->functions, GTK_WIDGET (self), document, &query);
   return GTK_WIDGET (self);
 }

@@ -9,7 +9,7 @@
 struct _StalForestArea
 {
   StalCanvasArea parent_instance;
-  StalQuery *query;     /* NULL once the widget is destroyed */
+  StalQuery *query;
   StalForestRows *rows; /* NULL until the first job is done */
   guint n_selections;   /* how often the range or the tracks have changed */
   guint rows_selection; /* that count when the rows were asked for */
@@ -208,7 +208,7 @@ changed (StalCanvasArea *area, StalChange change)
     }
   else if (is_other_selection && shows_task)
     self->reveal = TRUE;
-  if (self->query && (is_other_selection || (is_other_task && self->reveal)))
+  if (is_other_selection || (is_other_task && self->reveal))
     stal_query_invalidate (self->query);
 }
 
@@ -333,13 +333,6 @@ get_menu (GtkWidget *widget, graphene_point_t *point)
 }
 
 static void
-dispose (GObject *object)
-{
-  STAL_FOREST_AREA (object)->query = NULL;
-  G_OBJECT_CLASS (stal_forest_area_parent_class)->dispose (object);
-}
-
-static void
 finalize (GObject *object)
 {
   g_clear_pointer (&STAL_FOREST_AREA (object)->rows, stal_forest_rows_free);
@@ -350,7 +343,6 @@ finalize (GObject *object)
 static void
 stal_forest_area_class_init (StalForestAreaClass *class)
 {
-  G_OBJECT_CLASS (class)->dispose = dispose;
   G_OBJECT_CLASS (class)->finalize = finalize;
   class->parent_class.paint = paint;
   class->parent_class.lay_out = lay_out;

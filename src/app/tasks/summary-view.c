@@ -4,11 +4,11 @@
 #include "app/resources.h"
 #include "app/tasks/task-actions.h"
 #include "app/theme.h"
+#include "app/widgets/legend-markup.h"
 #include "app/widgets/table-view.h"
 #include "base/i18n.h"
 #include "base/plain-text.h"
 #include "base/state-titles.h"
-#include "render/palette.h"
 #include "view/tables/task-table.h"
 
 #define MAX_STATE_CHARACTERS 24
@@ -25,7 +25,7 @@ struct _StalSummaryView
   GtkDropDown *grouping; /* its items are in the order of StalTaskGrouping */
 
   StalDocument *document;
-  StalQuery *query; /* NULL until built and once destroyed */
+  StalQuery *query; /* NULL while the template is built */
   StalIds states;   /* of the items of `state` after the first */
   StalExpansion expansion;
   StalTaskId task;      /* the selected one */
@@ -90,11 +90,10 @@ rebuild (StalSummaryView *self)
 static void
 show_totals (StalSummaryView *self)
 {
-  const StalTable *table = self->query ? stal_table_view_get_table (self->view) : NULL;
+  const StalTable *table = stal_table_view_get_table (self->view);
 
   if (!table)
     return;
-  const StalPalette *palette = stal_theme_get_palette ();
   g_autoptr (GString) scratch = g_string_new (NULL);
   g_autoptr (GString) markup = g_string_new (NULL);
   StalValue totals = stal_task_table_get_totals (table, scratch);
@@ -103,14 +102,7 @@ show_totals (StalSummaryView *self)
   g_string_printf (markup, ngettext ("%s task", "%s tasks", n_tasks),
                    stal_format_count ((gint64) n_tasks).text);
   for (const StalBarPart *part = totals.parts; part < totals.parts + totals.n_parts; part++)
-    {
-      g_autofree char *name = stal_text_dup_printable (stal_state_get_title (part->state->name));
-      g_autofree char *entry = g_markup_printf_escaped (
-          "\u2003<span allow_breaks='false'><span color='#%06x'>●</span> %s <b>%s</b></span>",
-          palette->phases[part->state->phase] & 0xffffff, name,
-          stal_format_duration (part->time).text);
-      g_string_append (markup, entry);
-    }
+    stal_legend_markup_append_state (markup, part->state, part->time);
   gtk_label_set_markup (self->totals, markup->str);
 }
 
@@ -138,7 +130,7 @@ on_changed (StalSummaryView *self, StalChange change)
 {
   StalTaskId task = stal_document_get_state (self->document)->task;
 
-  if (!self->query || task == self->task)
+  if (task == self->task)
     return;
   const StalTable *table = stal_table_view_get_table (self->view);
   self->task = task;
@@ -209,13 +201,6 @@ on_stop_search (StalSummaryView *self)
 }
 
 static void
-dispose (GObject *object)
-{
-  STAL_SUMMARY_VIEW (object)->query = NULL;
-  G_OBJECT_CLASS (stal_summary_view_parent_class)->dispose (object);
-}
-
-static void
 finalize (GObject *object)
 {
   StalSummaryView *self = STAL_SUMMARY_VIEW (object);
@@ -231,7 +216,6 @@ stal_summary_view_class_init (StalSummaryViewClass *class)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
 
-  G_OBJECT_CLASS (class)->dispose = dispose;
   G_OBJECT_CLASS (class)->finalize = finalize;
   g_type_ensure (STAL_TYPE_TABLE_VIEW);
   gtk_widget_class_set_template_from_resource (widget_class, STAL_RESOURCE ("summary-view.ui"));

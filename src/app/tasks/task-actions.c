@@ -1,7 +1,7 @@
 #include "app/tasks/task-actions.h"
 
 #include "app/actions.h"
-#include "app/widgets/context-menu.h"
+#include "app/widgets/menu-items.h"
 #include "base/i18n.h"
 #include "view/track-layout.h"
 
@@ -119,7 +119,6 @@ stal_task_menu_new (StalDocument *document, StalTaskId id)
   if (trace->measures.len > 0)
     stal_menu_append (menu, _ ("Show Only Its _Samples"), "win.focus-task",
                       g_variant_new_uint32 (id));
-  stal_menu_append (stal_menu_add_section (menu), _ ("_Copy Name"), "win.copy-text",
-                    g_variant_new_string (stal_trace_get_task_name (trace, id)));
+  stal_menu_append_copy_name (stal_menu_add_section (menu), stal_trace_get_task_name (trace, id));
   return menu;
 }

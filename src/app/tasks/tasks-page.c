@@ -1,5 +1,6 @@
 #include "app/tasks/tasks-page.h"
 
+#include "app/actions.h"
 #include "app/resources.h"
 #include "app/tasks/actor-view.h"
 #include "app/tasks/forest-area.h"
@@ -35,23 +36,6 @@ on_view_changed (StalTasksPage *self)
 }
 
 static void
-root (GtkWidget *widget)
-{
-  g_autoptr (GSimpleAction) action = g_simple_action_new ("tasks-view", G_VARIANT_TYPE_STRING);
-
-  GTK_WIDGET_CLASS (stal_tasks_page_parent_class)->root (widget);
-  g_signal_connect_object (action, "activate", G_CALLBACK (show_view), widget, G_CONNECT_SWAPPED);
-  g_action_map_add_action (G_ACTION_MAP (gtk_widget_get_root (widget)), G_ACTION (action));
-}
-
-static void
-unroot (GtkWidget *widget)
-{
-  g_action_map_remove_action (G_ACTION_MAP (gtk_widget_get_root (widget)), "tasks-view");
-  GTK_WIDGET_CLASS (stal_tasks_page_parent_class)->unroot (widget);
-}
-
-static void
 dispose (GObject *object)
 {
   STAL_TASKS_PAGE (object)->summary_controls = NULL;
@@ -64,8 +48,6 @@ stal_tasks_page_class_init (StalTasksPageClass *class)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
 
   G_OBJECT_CLASS (class)->dispose = dispose;
-  widget_class->root = root;
-  widget_class->unroot = unroot;
   gtk_widget_class_set_template_from_resource (widget_class, STAL_RESOURCE ("tasks-page.ui"));
   gtk_widget_class_bind_template_child (widget_class, StalTasksPage, bar);
   gtk_widget_class_bind_template_child (widget_class, StalTasksPage, views);
@@ -76,6 +58,8 @@ static void
 stal_tasks_page_init (StalTasksPage *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  stal_actions_install_for_page (GTK_WIDGET (self), "tasks-view", G_VARIANT_TYPE_STRING,
+                                 G_CALLBACK (show_view));
 }
 
 GtkWidget *

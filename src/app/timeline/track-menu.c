@@ -1,6 +1,6 @@
 #include "app/timeline/track-menu.h"
 
-#include "app/widgets/context-menu.h"
+#include "app/widgets/menu-items.h"
 #include "base/i18n.h"
 
 static void
@@ -49,10 +49,8 @@ add_slice_items (GMenu *section, const StalTrace *trace, StalSliceRef slice)
 {
   add_range_items (section, stal_trace_get_slice_range (trace, slice));
   add_frame_item (section, trace, slice);
-  stal_menu_append (
-      section, _ ("_Copy Name"), "win.copy-text",
-      g_variant_new_string (
-          stal_trace_get_function (trace, stal_trace_get_slice_function (trace, slice))->name));
+  stal_menu_append_copy_name (
+      section, stal_trace_get_function (trace, stal_trace_get_slice_function (trace, slice))->name);
 }
 
 GMenuModel *

@@ -1,7 +1,7 @@
 /* One cell of a table: a bar or text, and in the main column indentation, a triangle and a colour
  * mark.
  *
- * It is a single widget that reads its value only when GTK draws it, so the many rows that a
+ * It is a single widget that lays out its text only when GTK draws it, so the many rows that a
  * GtkColumnView keeps out of sight cost next to nothing. */
 #pragma once
 

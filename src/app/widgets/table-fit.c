@@ -42,9 +42,7 @@ is_sorted_by (GtkColumnView *view, GtkColumnViewColumn *column)
 {
   gboolean reversed;
 
-  return stal_compat_get_sort_column (view, &reversed) ==
-         GPOINTER_TO_INT (
-             g_object_get_data (G_OBJECT (gtk_column_view_column_get_factory (column)), "column"));
+  return stal_compat_get_sort_column (view, &reversed) == stal_compat_get_column_index (column);
 }
 
 static gboolean

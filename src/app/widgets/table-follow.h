@@ -13,3 +13,12 @@ void stal_table_view_follow (StalTableView *self, StalDocument *document, StalCh
                              StalTableBuild build);
 /* What a following view lists, such as the row picked in another. It starts as STAL_NONE. */
 void stal_table_view_set_subject (StalTableView *self, guint64 subject);
+
+/* For an @owner whose job makes more than the table, or that looks at it when it arrives: attaches
+ * @spec, which runs again when the sort changes. Its `capture` is stal_table_view_capture_sort(),
+ * and its job calls stal_job_sort_table(). */
+StalQuery *stal_table_view_attach_query (StalTableView *self, GtkWidget *owner,
+                                         StalDocument *document, const StalQuerySpec *spec);
+gpointer stal_table_view_capture_sort (GtkWidget *owner);
+/* Sorts and indexes @table. */
+void stal_job_sort_table (const StalJob *job, StalTable *table);

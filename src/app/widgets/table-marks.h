@@ -4,5 +4,5 @@
 #include "app/document.h"
 #include "app/widgets/table-view.h"
 
-/* For a view that is filled by hand; stal_table_view_follow() does this itself. */
+/* For a view that is filled by hand; those of table-follow.h do this themselves. */
 void stal_table_view_follow_marks (StalTableView *self, StalDocument *document);

@@ -1,0 +1,11 @@
+/* The entries of a legend that is one wrapping label. */
+#pragma once
+
+#include "model/trace.h"
+#include "render/palette.h"
+
+/* Appends @mark in @color, @name, and @figure unless that is NULL. All three are plain text. */
+void stal_legend_markup_append (GString *markup, const char *mark, StalColor color,
+                                const char *name, const char *figure);
+/* The same for the time that tasks spent in a state. */
+void stal_legend_markup_append_state (GString *markup, const StalTaskState *state, gint64 time);
