@@ -188,3 +188,41 @@ stal_compat_name_menu_items (void)
   g_signal_add_emission_hook (g_signal_lookup ("map", GTK_TYPE_WIDGET), 0, name_menu_item, NULL,
                               NULL);
 }
+
+static void
+empty_menus (gpointer data)
+{
+  g_autoptr (GPtrArray) menus = data;
+
+  for (guint i = 0; i < menus->len; i++)
+    g_menu_remove_all (menus->pdata[i]);
+}
+
+static void
+add_links (GPtrArray *menus, GMenuModel *menu)
+{
+  for (int i = 0; i < g_menu_model_get_n_items (menu); i++)
+    {
+      g_autoptr (GMenuLinkIter) links = g_menu_model_iterate_item_links (menu, i);
+      while (g_menu_link_iter_next (links))
+        g_ptr_array_add (menus, g_menu_link_iter_get_value (links));
+    }
+}
+
+/* The popover is still being taken apart, and must not hear of a change. */
+static void
+empty_menus_later (gpointer menus)
+{
+  g_idle_add_once (empty_menus, menus);
+}
+
+void
+stal_compat_free_sections_with (GMenuModel *menu)
+{
+  GPtrArray *menus = g_ptr_array_new_with_free_func (g_object_unref);
+
+  add_links (menus, menu);
+  for (guint i = 0; i < menus->len; i++)
+    add_links (menus, menus->pdata[i]);
+  g_object_set_data_full (G_OBJECT (menu), "stal-sections", menus, empty_menus_later);
+}

@@ -1,4 +1,5 @@
-/* The calls that differ between the oldest GTK and libadwaita that are supported and the newest. */
+/* The calls that differ between the oldest GTK and libadwaita that are supported and the newest,
+ * and the ways around their faults. */
 #pragma once
 
 #include <adwaita.h>
@@ -22,6 +23,10 @@ void stal_compat_show_message (GtkWindow *window, const char *heading, const cha
 
 /* Call once. GTK 4.22 gives a screen reader no names for menu items; this supplies them. */
 void stal_compat_name_menu_items (void);
+
+/* GTK 4.8 never lets go of the sections and submenus of a menu that a popover was made for. This
+ * empties them once @menu, which must not share them, is gone. */
+void stal_compat_free_sections_with (GMenuModel *menu);
 
 /* Makes a click on @column's header choose it, though GTK sorts nothing. */
 void stal_compat_make_sortable (GtkColumnViewColumn *column, guint index);

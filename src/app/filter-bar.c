@@ -261,7 +261,7 @@ add_options (StalFilterBar *self, GActionGroup *actions)
     }
   stal_menu_append (stal_menu_add_section (menu), _ ("_Remove All Operations"),
                     "win.clear-operations", NULL);
-  gtk_menu_button_set_menu_model (self->options_button, G_MENU_MODEL (menu));
+  stal_menu_give_to_button (menu, self->options_button);
   gtk_widget_set_visible (GTK_WIDGET (self->options_button),
                           g_menu_model_get_n_items (G_MENU_MODEL (options)) > 0);
 }

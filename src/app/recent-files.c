@@ -190,6 +190,12 @@ fill_menu (GMenu *section)
 }
 
 static void
+stop_filling (GMenu *section)
+{
+  g_signal_handlers_disconnect_by_data (shown, section);
+}
+
+static void
 on_active_changed (GtkWindow *window)
 {
   if (gtk_window_is_active (window))
@@ -199,8 +205,8 @@ on_active_changed (GtkWindow *window)
 void
 stal_recent_files_offer (GtkWindow *window, GMenu *section)
 {
-  g_signal_connect_object (shown, "items-changed", G_CALLBACK (fill_menu), section,
-                           G_CONNECT_SWAPPED);
+  g_signal_connect_swapped (shown, "items-changed", G_CALLBACK (fill_menu), section);
+  g_signal_connect_swapped (window, "destroy", G_CALLBACK (stop_filling), section);
   g_signal_connect (window, "notify::is-active", G_CALLBACK (on_active_changed), NULL);
   fill_menu (section);
 }

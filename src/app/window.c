@@ -31,6 +31,8 @@ struct _StalWindow
   AdwWindowTitle *window_title;
   GtkMenuButton *run_button;
   GtkWidget *open_button;
+  GMenuModel *main_menu;
+  GMenuModel *open_menu;
   GMenu *recent_menu;
   GtkStack *stack;
   GtkWidget *cancel_button;
@@ -372,6 +374,8 @@ stal_window_class_init (StalWindowClass *class)
   gtk_widget_class_bind_template_child (widget_class, StalWindow, window_title);
   gtk_widget_class_bind_template_child (widget_class, StalWindow, run_button);
   gtk_widget_class_bind_template_child (widget_class, StalWindow, open_button);
+  gtk_widget_class_bind_template_child (widget_class, StalWindow, main_menu);
+  gtk_widget_class_bind_template_child (widget_class, StalWindow, open_menu);
   gtk_widget_class_bind_template_child (widget_class, StalWindow, recent_menu);
   gtk_widget_class_bind_template_child (widget_class, StalWindow, stack);
   gtk_widget_class_bind_template_child (widget_class, StalWindow, cancel_button);
@@ -400,6 +404,8 @@ stal_window_init (StalWindow *self)
   g_action_map_add_action_entries (G_ACTION_MAP (self), actions, G_N_ELEMENTS (actions), self);
   stal_paste_install (self);
   gtk_widget_init_template (GTK_WIDGET (self));
+  stal_compat_free_sections_with (self->main_menu);
+  stal_compat_free_sections_with (self->open_menu);
   stal_settings_keep_window_size (GTK_WINDOW (self));
   stal_recent_files_offer (GTK_WINDOW (self), self->recent_menu);
   g_signal_connect_swapped (drop, "drop", G_CALLBACK (on_drop), self);

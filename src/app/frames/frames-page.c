@@ -112,7 +112,7 @@ offer_rates (StalFramesPage *self, const StalTrace *trace)
     }
   stal_menu_append (stal_menu_add_section (menu), _ ("_No Rate"), "win.frame-rate",
                     g_variant_new_uint32 (0));
-  gtk_menu_button_set_menu_model (self->rate_button, G_MENU_MODEL (menu));
+  stal_menu_give_to_button (menu, self->rate_button);
   gtk_widget_set_visible (GTK_WIDGET (self->rate_button),
                           stal_frame_get_budget (trace, NULL, 0).source == STAL_BUDGET_NONE);
 }
@@ -126,7 +126,7 @@ offer_baselines (StalFramesPage *self, const StalTrace *trace)
   g_menu_append (menu, _ ("With Another _File…"), "win.compare-choose");
   g_menu_append (menu, _ ("With the Current _Range"), "win.compare-range");
   g_menu_append_section (menu, NULL, runs);
-  gtk_menu_button_set_menu_model (self->compare_button, G_MENU_MODEL (menu));
+  stal_menu_give_to_button (menu, self->compare_button);
 }
 
 static void

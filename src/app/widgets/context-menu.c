@@ -1,5 +1,6 @@
 #include "app/widgets/context-menu.h"
 
+#include "app/compat.h"
 #include "app/shortcuts.h"
 
 #define WINDOW_MARGIN 6
@@ -49,6 +50,7 @@ open_at (ContextMenu *self, graphene_point_t point)
   if (!menu)
     return FALSE;
   remove_popover (self);
+  stal_compat_free_sections_with (menu);
   self->popover = gtk_popover_menu_new_from_model (menu);
   gtk_widget_set_parent (self->popover, self->widget);
   gtk_widget_set_halign (self->popover, GTK_ALIGN_START);

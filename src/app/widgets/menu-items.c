@@ -1,5 +1,6 @@
 #include "app/widgets/menu-items.h"
 
+#include "app/compat.h"
 #include "base/i18n.h"
 #include "base/plain-text.h"
 
@@ -42,4 +43,11 @@ void
 stal_menu_append_copy_name (GMenu *menu, const char *name)
 {
   stal_menu_append (menu, _ ("_Copy Name"), "win.copy-text", g_variant_new_string (name));
+}
+
+void
+stal_menu_give_to_button (GMenu *menu, GtkMenuButton *button)
+{
+  stal_compat_free_sections_with (G_MENU_MODEL (menu));
+  gtk_menu_button_set_menu_model (button, G_MENU_MODEL (menu));
 }
