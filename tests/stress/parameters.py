@@ -18,7 +18,8 @@ TEXTS = {
     "page": PAGES,
     "color-by": ["class", "category"],
     "search-order": ["time", "weight"],
-    "measure": ["cycles", "cpu-clock", "task-clock", "Samples", "CPU time", "Time", "Calls"],
+    "measure": ["cpu-clock", "cpu-time", "preempted", "off-cpu", "sched:sched_switch"],
+    "tasks-view": ["summary", "forest", "actors"],
     "export-picture-to": PICTURES,
     "export-timeline-to": PICTURES,
     "export-table-to": ["table.csv"],
@@ -49,7 +50,7 @@ def _span(random):
 
 
 def make(random, action, signature, traces):
-    """A GVariant of the type `signature`. An action of a new type fails the walk until it is here."""
+    """A GVariant of the type `signature`. A new type fails the walk until it is here."""
     texts = [str(path) for path in traces] if action == "compare-file" else TEXTS.get(action, NAMES)
     value = {
         "s": lambda: _text(random, texts),

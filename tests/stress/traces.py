@@ -30,5 +30,8 @@ def write_all(folder):
     for name, text in TEXTS.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text(text)
+    (folder / "lines.txt").write_text("".join(
+        f"p 1 {line}.000000: 10 cycles:\n\t10 work+0x1 (/p)\n  {__file__}:{line}\n\n"
+        for line in (1, 2, 2, 999)))
     write_bundle(folder / "bundle.trace")
     return sorted((BUILD / "data").glob("*.gz")) + sorted(folder.iterdir())

@@ -21,10 +21,12 @@ import traces
 
 STEPS_SHOWN = 30
 STEPS_PER_TRACE = 60
+NO_TRACES = [Path(__file__).resolve(), Path(__file__).resolve().with_name("missing")]
 # The walk opens traces itself, so that it knows which window is the newest.
 SKIPPED_ACTIONS = {"open-uri"}
 ACTION_WEIGHTS = {"page": 14, "add-operation": 4, "undo": 4, "redo": 2, "range": 3, "inspector": 2,
-                  "compare-file": 2, "search": 2, "widen": 3, "clear-operations": 2}
+                  "compare-file": 2, "search": 2, "widen": 3, "clear-operations": 2,
+                  "tasks-view": 4, "select-function": 2}
 
 
 def _xdotool(*words):
@@ -45,7 +47,7 @@ class Walk:
         self.log.append(f"open {path}")
         if random.random() < 0.3:
             # Its window closes during the load, or just after.
-            self._window.start_opening(random.choice(self._paths))
+            self._window.start_opening(random.choice([*self._paths, *NO_TRACES]))
             self._window.activate("new-window", scope="app")
             self._window.settle()
         self._window.start_opening(path)
@@ -87,7 +89,9 @@ class Walk:
             self._gesture(random)
         else:
             self._act(random, actions)
-        self._window.settle()
+        # Otherwise the next step comes while the workers are busy with this one.
+        if random.random() < 0.7:
+            self._window.settle()
 
 
 def run(seed, n_steps, paths=(), gesture_share=0.5, steps_per_trace=STEPS_PER_TRACE):
