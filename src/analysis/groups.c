@@ -51,7 +51,7 @@ add_samples (Grouper *self, const StalSamples *samples, guint state)
             self->transform, samples->stack.data[MIN (i + PREFETCH_DISTANCE, end - 1)]);
         gint64 weight;
         if (later != STAL_NONE)
-          __builtin_prefetch (&self->scratch[later], 1);
+          stal_tally_prefetch (&self->scratch[later]);
         if ((state == ANY_STATE ||
              state == (samples->state.len ? samples->state.data[i] : STAL_STATE_UNKNOWN)) &&
             stal_selection_weigh (self->selection, samples, i, *range, &weight))

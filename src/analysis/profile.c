@@ -16,7 +16,7 @@ map_tallies (const StalTally *old, gsize n_old, const StalTransform *transform,
   for (StalStackId id = 0; id < n_old; id++)
     {
       if (id + PREFETCH_DISTANCE < n_old && map[id + PREFETCH_DISTANCE] != STAL_NONE)
-        __builtin_prefetch (&tallies[map[id + PREFETCH_DISTANCE]], 1);
+        stal_tally_prefetch (&tallies[map[id + PREFETCH_DISTANCE]]);
       if (map[id] == STAL_NONE)
         {
           *has_dropped |= old[id].count > 0;

@@ -15,7 +15,7 @@ tally_range (StalTally *tallies, const StalSamples *samples, StalRange range, in
     {
       StalTally *tally = &tallies[samples->stack.data[i]];
       if (i + PREFETCH_DISTANCE < end)
-        __builtin_prefetch (&tallies[samples->stack.data[i + PREFETCH_DISTANCE]], 1);
+        stal_tally_prefetch (&tallies[samples->stack.data[i + PREFETCH_DISTANCE]]);
       tally->weight += sign * samples->weight.data[i];
       tally->count += (guint32) sign;
     }

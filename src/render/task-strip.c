@@ -18,6 +18,7 @@ typedef struct
   const StalViewport *viewport;
   StalRect rect;
   int n_columns;
+  StalColor *crowds;  /* for each column, to be drawn as one strip; NULL without any */
   guint32 crowd_size; /* of the last one, as a guess at the next */
 } Strip;
 
@@ -108,10 +109,10 @@ paint_bar (const Strip *self, const StalTaskSpan *span, int left, int right)
       stal_rect_inset (bar, LABEL_PADDING, 0), 0, STAL_FONT_SMALL, get_ink (color));
 }
 
-/* Draws the spans that end in @column, and passes them. The column takes the colour of the state in
- * its middle, but a burst of running shows however short it is. */
+/* Colours @column for the spans that end in it, and passes them. The column takes the colour of the
+ * state in its middle, but a burst of running shows however short it is. */
 static void
-paint_crowd (Strip *self, int column)
+add_crowd (Strip *self, int column)
 {
   const StalColor *colors = self->canvas->palette->phases;
   StalSpanRow *row = &self->row;
@@ -132,7 +133,9 @@ paint_crowd (Strip *self, int column)
         color = stal_color_mix (color, colors[STAL_PHASE_RUNNING], BURST_STRENGTH);
         break;
       }
-  stal_canvas_fill (self->canvas, get_rect (self, column, column + 1), color);
+  if (!self->crowds)
+    self->crowds = g_new0 (StalColor, self->n_columns);
+  self->crowds[column] = color;
   row->first = MAX (end, row->first + 1);
 }
 
@@ -154,8 +157,8 @@ stal_span_row_paint (const StalSpanRow *self, StalCanvas *canvas, const StalView
         break;
       if (left == right)
         {
-          paint_crowd (&strip, MAX (left, 0));
-          painted = left + 1;
+          add_crowd (&strip, MAX (left, 0));
+          painted = MAX (left, 0) + 1;
           continue;
         }
       if (right > MAX (left, painted))
@@ -163,6 +166,10 @@ stal_span_row_paint (const StalSpanRow *self, StalCanvas *canvas, const StalView
       painted = MAX (painted, right);
       strip.row.first++;
     }
+  if (strip.crowds)
+    stal_canvas_fill_strip (canvas, strip.crowds, (int) lround (rect.x * canvas->scale),
+                            strip.n_columns, rect.y, rect.height);
+  g_free (strip.crowds);
 }
 
 void

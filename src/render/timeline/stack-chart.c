@@ -6,6 +6,8 @@
 #define LEAST_TICK_DISTANCE 4
 #define TICK_HEIGHT 3
 #define PICK_REACH 3
+#define BATCH_SIZE 32
+#define PREFETCHED_FRAMES 32
 
 guint32 *
 stal_stack_chart_dup_depths (const StalTrace *trace)
@@ -173,6 +175,73 @@ stands_apart (const Layout *self, gsize index)
           (double) (time[index + 1] - time[index]) >= least_ns);
 }
 
+/* A sample that has a column to itself. */
+typedef struct
+{
+  gsize index;
+  int left;
+} Shown;
+
+/* Takes up to BATCH_SIZE from @next on. A column shows the last of its samples, which is the one
+ * that may reach beyond it. */
+static gsize
+take_batch (const Layout *self, gsize *next, Shown *batch)
+{
+  gsize count = 0;
+
+  while (count < BATCH_SIZE && *next < self->samples->time.len)
+    {
+      int left = get_left (self, *next);
+      if (left > self->columns.count + LEAST_TICK_DISTANCE * self->columns.scale)
+        break;
+      *next = find_end (self, *next + 1, left);
+      batch[count++] = (Shown){ *next - 1, left };
+    }
+  return count;
+}
+
+/* Climbing one stack waits for memory at every few frames. Climbing them side by side first makes
+ * those waits overlap. */
+static inline __attribute__ ((always_inline)) void
+prefetch_stacks (const StalTrace *trace, const StalSamples *samples, const Shown *batch,
+                 gsize count)
+{
+  const StalStack *nodes = trace->stacks.nodes.data;
+  StalStackId stacks[BATCH_SIZE];
+
+  for (gsize i = 0; i < count; i++)
+    stacks[i] = samples->stack.data[batch[i].index];
+  for (int frame = 0; frame < PREFETCHED_FRAMES; frame++)
+    for (gsize i = 0; i < count; i++)
+      {
+        StalStackId parent = nodes[stacks[i]].parent;
+        stacks[i] = MIN (parent, stacks[i]); /* stays at the root */
+        __builtin_prefetch (&nodes[stacks[i]]);
+      }
+}
+
+static void
+add_samples (Chart *self, const Layout *layout, StalScanline *ticks)
+{
+  int tick_width = (int) ceil (layout->columns.scale);
+  gsize next = find_end (layout, 0, -LEAST_TICK_DISTANCE * tick_width - 1);
+  Shown batch[BATCH_SIZE];
+
+  next -= next > 0;
+  for (gsize count; (count = take_batch (layout, &next, batch)) > 0;)
+    {
+      prefetch_stacks (self->scene->trace, layout->samples, batch, count);
+      for (const Shown *shown = batch; shown < batch + count; shown++)
+        {
+          add_sample (self, layout->samples->stack.data[shown->index], shown->left,
+                      get_right (layout, shown->index));
+          if (stands_apart (layout, shown->index))
+            stal_scanline_fill (ticks, shown->left, shown->left + tick_width, self->palette->text);
+        }
+    }
+  close_frames (self, 0);
+}
+
 static void
 outline_inspected (const StalScene *scene, StalCanvas *canvas, const Layout *layout, StalRect plot)
 {
@@ -209,19 +278,7 @@ stal_stack_chart_paint (const StalScene *scene, StalCanvas *canvas, const StalSa
   chart.lines = g_new (StalScanline, n_rows);
   for (gsize i = 0; i < n_rows; i++)
     chart.lines[i] = stal_scanline_begin (&layout.columns);
-  /* A column shows the last of its samples, which is the one that may reach beyond it. */
-  gsize index = find_end (&layout, 0, -LEAST_TICK_DISTANCE * (int) ceil (canvas->scale) - 1);
-  for (index -= index > 0; index < samples->time.len; index++)
-    {
-      int left = get_left (&layout, index);
-      if (left > layout.columns.count + LEAST_TICK_DISTANCE * canvas->scale)
-        break;
-      index = find_end (&layout, index + 1, left) - 1;
-      add_sample (&chart, samples->stack.data[index], left, get_right (&layout, index));
-      if (stands_apart (&layout, index))
-        stal_scanline_fill (&ticks, left, left + (int) ceil (canvas->scale), canvas->palette->text);
-    }
-  close_frames (&chart, 0);
+  add_samples (&chart, &layout, &ticks);
 
   StalRect old_clip = stal_canvas_set_clip (canvas, visible);
   for (gsize i = 0; i < n_rows; i++)
