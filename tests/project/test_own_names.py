@@ -1,4 +1,4 @@
-"""A saved view names tracks and slices in English, so own-names.c must know every translated one."""
+"""A saved view names tracks and slices in English, so own-names.c must list translated ones."""
 
 import re
 import unittest
