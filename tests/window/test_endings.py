@@ -34,7 +34,7 @@ class EndingsTest(unittest.TestCase):
                **{f"XDG_{kind}_HOME": str(self.home) for kind in ("STATE", "CONFIG", "DATA")}}
         self.app = launch(["-c", UNDER_LIMITS, PROGRAM, self.trace], program="bash", env=env,
                           size=None)
-        self.addCleanup(self.app._stop)
+        self.addCleanup(self.app.stop)
 
     def open(self, text, row):
         self.trace.write_text(text)
