@@ -1,6 +1,6 @@
 #include "app/command-line.h"
 
-#include "app/load-job.h"
+#include "app/trace-files.h"
 #include "base/i18n.h"
 
 #include <fcntl.h>
@@ -96,7 +96,7 @@ create_standard_input (GApplicationCommandLine *call)
   g_object_get (input, "fd", &fd, NULL);
   g_autofree char *path = g_strdup_printf ("/dev/fd/%d", fd);
   GFile *file = g_file_new_for_path (path);
-  stal_load_name_file (file, _ ("Standard Input"));
+  stal_trace_files_give_name (file, _ ("Standard Input"));
   g_object_set_data_full (G_OBJECT (file), "stal-input", input, g_object_unref);
   g_object_set_data_full (G_OBJECT (file), CALLER, g_object_ref (call), g_object_unref);
   return file;

@@ -1,6 +1,6 @@
 #include "app/document.h"
 
-#include "app/load-job.h"
+#include "app/trace-files.h"
 
 #include "analysis/frame-summary.h"
 #include "view/history.h"
@@ -82,7 +82,7 @@ stal_document_new (const StalTrace *trace, GListModel *files)
   self->state = stal_document_new_first_state (trace);
   if (trace->baseline_measure != STAL_NONE)
     {
-      g_autofree char *name = stal_load_dup_name (files);
+      g_autofree char *name = stal_trace_files_dup_name (files);
       stal_view_state_take_baseline (self->state, stal_baseline_new (trace, name, STAL_RANGE_ALL));
     }
   self->history = stal_history_new (self->state);

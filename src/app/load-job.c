@@ -1,12 +1,10 @@
 #include "app/load-job.h"
 
 #include "app/command-line.h"
+#include "app/trace-files.h"
 #include "base/error.h"
 #include "base/i18n.h"
-#include "base/plain-text.h"
 #include "import/load.h"
-
-#define GIVEN_NAME "stal-given-name"
 
 typedef struct
 {
@@ -17,19 +15,6 @@ typedef struct
   StalRecall *recall; /* or NULL */
   gboolean has_passing_input;
 } Load;
-
-/* A dialog for files can choose an Instruments bundle only by a file inside it. */
-static GFile *
-dup_whole (GListModel *files, guint position)
-{
-  g_autoptr (GFile) file = g_list_model_get_item (files, position);
-  const char *path = g_file_peek_path (file);
-
-  g_autofree char *whole =
-      path && !stal_load_get_given_name (file) ? stal_import_dup_whole (path) : NULL;
-
-  return whole ? g_file_new_for_path (whole) : g_steal_pointer (&file);
-}
 
 static void
 free_load (gpointer data)
@@ -85,10 +70,10 @@ stal_load_async (GListModel *files, guint32 run, StalRecall *recall, StalProgres
   g_signal_connect (task, "notify::completed", G_CALLBACK (release_callers), NULL);
   for (guint i = 0; i < g_list_model_get_n_items (files); i++)
     {
-      g_autoptr (GFile) file = dup_whole (files, i);
+      g_autoptr (GFile) file = stal_trace_files_dup_whole (files, i);
       char *path = g_file_get_path (file);
       g_list_store_append (load->files, file);
-      load->has_passing_input |= stal_load_get_given_name (file) != NULL;
+      load->has_passing_input |= stal_trace_files_get_given_name (file) != NULL;
       if (!path)
         {
           g_task_return_new_error (task, STAL_ERROR, STAL_ERROR_UNREADABLE,
@@ -116,36 +101,4 @@ const StalRecall *
 stal_load_get_recall (GAsyncResult *result)
 {
   return ((Load *) g_task_get_task_data (G_TASK (result)))->recall;
-}
-
-GListModel *
-stal_load_list_file (const char *place)
-{
-  GListStore *files = g_list_store_new (G_TYPE_FILE);
-  g_autoptr (GFile) file = g_file_new_for_commandline_arg (place);
-
-  g_list_store_append (files, file);
-  return G_LIST_MODEL (files);
-}
-
-char *
-stal_load_dup_name (GListModel *files)
-{
-  g_autoptr (GFile) first = dup_whole (files, 0);
-  const char *given = stal_load_get_given_name (first);
-  g_autofree char *name = given ? g_strdup (given) : g_file_get_basename (first);
-
-  return stal_text_dup_printable (name ? name : "");
-}
-
-void
-stal_load_name_file (GFile *file, const char *name)
-{
-  g_object_set_data_full (G_OBJECT (file), GIVEN_NAME, g_strdup (name), g_free);
-}
-
-const char *
-stal_load_get_given_name (GFile *file)
-{
-  return g_object_get_data (G_OBJECT (file), GIVEN_NAME);
 }

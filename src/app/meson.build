@@ -14,6 +14,7 @@ app_sources = files(
   'filter-bar.c',
   'group-job.c',
   'load-job.c',
+  'trace-files.c',
   'main.c',
   'operation-actions.c',
   'query.c',

@@ -1,8 +1,8 @@
 #include "app/paste.h"
 
 #include "app/compat.h"
-#include "app/load-job.h"
 #include "app/shortcuts.h"
+#include "app/trace-files.h"
 #include "base/i18n.h"
 
 #include <errno.h>
@@ -66,7 +66,7 @@ open_text (StalWindow *window, const char *text)
       return;
     }
   g_autoptr (GListStore) files = g_list_store_new (G_TYPE_FILE);
-  stal_load_name_file (file, _ ("Pasted Text"));
+  stal_trace_files_give_name (file, _ ("Pasted Text"));
   g_list_store_append (files, file);
   stal_window_open (window, G_LIST_MODEL (files));
 }

@@ -1,7 +1,7 @@
 #include "app/recent-files.h"
 
 #include "app/data-files.h"
-#include "app/load-job.h"
+#include "app/trace-files.h"
 #include "app/widgets/menu-items.h"
 #include "base/plain-text.h"
 
@@ -135,8 +135,8 @@ stal_recent_files_add (GListModel *files)
 {
   g_autoptr (GFile) file = g_list_model_get_item (files, 0);
 
-  if (is_enabled () && g_list_model_get_n_items (files) == 1 && !stal_load_get_given_name (file) &&
-      !is_sample (file))
+  if (is_enabled () && g_list_model_get_n_items (files) == 1 &&
+      !stal_trace_files_get_given_name (file) && !is_sample (file))
     g_file_query_info_async (
         file, G_FILE_ATTRIBUTE_STANDARD_TYPE "," G_FILE_ATTRIBUTE_STANDARD_CONTENT_TYPE,
         G_FILE_QUERY_INFO_NONE, G_PRIORITY_DEFAULT, NULL, on_described, NULL);

@@ -13,6 +13,7 @@
 #include "app/settings.h"
 #include "app/shortcuts.h"
 #include "app/start-page.h"
+#include "app/trace-files.h"
 #include "app/trace-info.h"
 #include "app/trace-view.h"
 #include "app/views/view-actions.h"
@@ -269,7 +270,7 @@ open_trace (StalWindow *self, GListModel *files)
       self = stal_window_new (gtk_window_get_application (GTK_WINDOW (self)));
       gtk_window_present (GTK_WINDOW (self));
     }
-  g_autofree char *title = stal_load_dup_name (files);
+  g_autofree char *title = stal_trace_files_dup_name (files);
   set_title (self, title, "");
   start_loading (self, files, STAL_RUN_DEFAULT, NULL);
 }
@@ -305,7 +306,7 @@ choose_folder (GSimpleAction *action, GVariant *parameter, gpointer self)
 static void
 open_uri (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
-  g_autoptr (GListModel) files = stal_load_list_file (g_variant_get_string (parameter, NULL));
+  g_autoptr (GListModel) files = stal_trace_files_new (g_variant_get_string (parameter, NULL));
 
   stal_window_open (self, files);
 }

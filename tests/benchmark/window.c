@@ -2,8 +2,8 @@
  *
  * Usage: window FILE TITLE RUNS. It needs a desktop, which targets.py starts. */
 #include "app/window.h"
-#include "app/load-job.h"
 #include "app/pages/call-tree-page.h"
+#include "app/trace-files.h"
 #include "app/widgets/table-view.h"
 #include "timing.h"
 #include "view/tables/call-outline.h"
@@ -105,7 +105,7 @@ activate (Bench *self, const char *action, GVariant *parameter)
 static void
 start_loading (Bench *self)
 {
-  g_autoptr (GListModel) files = stal_load_list_file (self->path);
+  g_autoptr (GListModel) files = stal_trace_files_new (self->path);
 
   g_clear_pointer (&self->window, gtk_window_destroy);
   self->window = GTK_WINDOW (stal_window_new (self->application));

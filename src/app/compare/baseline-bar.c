@@ -1,8 +1,8 @@
 #include "app/compare/baseline-bar.h"
 
 #include "app/compare/baseline-loader.h"
-#include "app/load-job.h"
 #include "app/resources.h"
+#include "app/trace-files.h"
 #include "base/i18n.h"
 #include "base/plain-text.h"
 
@@ -38,7 +38,7 @@ describe_sides (StalDocument *document)
   const StalViewState *state = stal_document_get_state (document);
   const StalBaseline *baseline = state->baseline;
   const StalTrace *trace = stal_document_get_trace (document);
-  g_autofree char *name = stal_load_dup_name (stal_document_get_files (document));
+  g_autofree char *name = stal_trace_files_dup_name (stal_document_get_files (document));
   gboolean are_columns = baseline->trace == trace && trace->baseline_measure != STAL_NONE;
   g_autofree char *own =
       describe_side (are_columns ? trace->measures.data[state->selection.measure].name : name,

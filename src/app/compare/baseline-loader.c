@@ -1,6 +1,7 @@
 #include "app/compare/baseline-loader.h"
 
 #include "app/load-job.h"
+#include "app/trace-files.h"
 #include "base/i18n.h"
 #include "base/plain-text.h"
 
@@ -63,7 +64,7 @@ on_loaded (GObject *source, GAsyncResult *result, gpointer data)
   if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
     return;
   stop (self);
-  g_autofree char *name = stal_load_dup_name (stal_load_get_files (result));
+  g_autofree char *name = stal_trace_files_dup_name (stal_load_get_files (result));
   for (guint i = 0; i < g_list_model_get_n_items (stal_load_get_files (result)); i++)
     {
       g_autoptr (GFile) file = g_list_model_get_item (stal_load_get_files (result), i);

@@ -2,7 +2,7 @@
 
 #include "app/compare/baseline-loader.h"
 #include "app/compat.h"
-#include "app/load-job.h"
+#include "app/trace-files.h"
 #include "app/widgets/menu-items.h"
 #include "base/i18n.h"
 #include "import/load.h"
@@ -51,7 +51,7 @@ choose_file (GSimpleAction *action, GVariant *parameter, gpointer window)
 static void
 use_file (GSimpleAction *action, GVariant *place, gpointer window)
 {
-  g_autoptr (GListModel) files = stal_load_list_file (g_variant_get_string (place, NULL));
+  g_autoptr (GListModel) files = stal_trace_files_new (g_variant_get_string (place, NULL));
 
   load (window, files, STAL_RUN_DEFAULT);
 }
@@ -85,7 +85,7 @@ static void
 use_range (GSimpleAction *action, GVariant *parameter, gpointer window)
 {
   StalDocument *document = get_document (window);
-  g_autofree char *name = stal_load_dup_name (stal_document_get_files (document));
+  g_autofree char *name = stal_trace_files_dup_name (stal_document_get_files (document));
 
   set_baseline (document, stal_baseline_new (stal_document_get_trace (document), name,
                                              stal_document_get_state (document)->selection.range));

@@ -2,11 +2,11 @@
 
 #include "app/compare/baseline-loader.h"
 #include "app/compare/compare-actions.h"
-#include "app/load-job.h"
 #include "app/pages/flame-area.h"
 #include "app/pages/function-menu.h"
 #include "app/pages/pages.h"
 #include "app/resources.h"
+#include "app/trace-files.h"
 #include "app/widgets/menu-items.h"
 #include "app/widgets/table-follow.h"
 #include "base/i18n.h"
@@ -166,7 +166,7 @@ show_header (GtkWidget *owner, gpointer data)
 static gpointer
 capture_name (GtkWidget *owner)
 {
-  return stal_load_dup_name (stal_document_get_files (STAL_COMPARE_PAGE (owner)->document));
+  return stal_trace_files_dup_name (stal_document_get_files (STAL_COMPARE_PAGE (owner)->document));
 }
 
 static void

@@ -1,6 +1,6 @@
 #include "app/export/target.h"
 
-#include "app/load-job.h"
+#include "app/trace-files.h"
 #include "base/error.h"
 #include "base/i18n.h"
 #include "base/paths.h"
@@ -8,7 +8,7 @@
 char *
 stal_target_suggest_name (StalDocument *document, const char *subject, const char *extension)
 {
-  g_autofree char *stem = stal_load_dup_name (stal_document_get_files (document));
+  g_autofree char *stem = stal_trace_files_dup_name (stal_document_get_files (document));
 
   stem[strcspn (stem, "./")] = '\0';
   return g_strdup_printf ("%s%s%s.%s", stem, *stem ? "-" : "", subject, extension);
