@@ -24,7 +24,23 @@ GCancellable *stal_progress_get_cancellable (StalProgress *self);
 /* While it @watches, the work must also stop once it has taken most of the memory that is free now.
  */
 void stal_progress_watch_memory (StalProgress *self, gboolean watches);
-/* FALSE, with @error set, when the work must stop. Call it every refill or 64,000 rows. */
+/* FALSE, with @error set, when the work must stop. Call it every refill. */
 gboolean stal_progress_check (StalProgress *self, GError **error);
+
+/* For loops whose steps take nanoseconds: these two look only now and then. */
+
+#define STAL_STEPS_PER_CHECK 65536
+
+static inline gboolean
+stal_progress_check_step (StalProgress *self, gsize step, GError **error)
+{
+  return step % STAL_STEPS_PER_CHECK != 0 || stal_progress_check (self, error);
+}
+
+static inline gboolean
+stal_is_cancelled_at_step (GCancellable *cancellable, gsize step)
+{
+  return step % STAL_STEPS_PER_CHECK == 0 && g_cancellable_is_cancelled (cancellable);
+}
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (StalProgress, stal_progress_unref)

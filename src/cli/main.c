@@ -8,6 +8,7 @@
 
 #include <errno.h>
 #include <locale.h>
+#include <malloc.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -131,11 +132,22 @@ check_output (void)
   _exit (EXIT_BAD_INPUT);
 }
 
+/* glibc would soon put large blocks on the heap, to reuse them. A command does each step once, so
+ * the holes that its growing arrays leave there would only raise its peak. */
+static void
+return_freed_memory (void)
+{
+#ifdef M_MMAP_THRESHOLD
+  mallopt (M_MMAP_THRESHOLD, 128 << 10);
+#endif
+}
+
 int
 main (int argc, char **argv)
 {
   g_autoptr (GError) error = NULL;
 
+  return_freed_memory ();
   stal_language_init ();
   stal_memory_guard_install (PROGRAM);
   (void) atexit (check_output);

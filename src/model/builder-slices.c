@@ -111,7 +111,7 @@ pair_edges (StalBuilder *self, StalLane *edges, StalLooseSlices *loose, GCancell
   StalLane *slices = &loose->columns;
   g_auto (StalIds) open = { 0 };
 
-  for (gsize i = 0; i < edges->start.len; i++)
+  for (gsize i = 0; i < edges->start.len && !stal_is_cancelled_at_step (cancellable, i); i++)
     {
       gsize edge = order ? order[i] : i;
       StalArgumentsRef arguments =
@@ -199,6 +199,9 @@ stal_builder_finish_lanes (StalBuilder *self, StalTrackDraft *draft, StalTrackId
             _ ("Slices that overlap others without nesting were put on extra lanes"),
             STAL_PLACE_NONE, 0);
     }
+  /* Lanes that were stopped have columns of different lengths. */
+  if (g_cancellable_is_cancelled (cancellable))
+    return;
   track->end_lane = trace->lanes.len;
   for (StalLaneId lane = track->first_lane; lane < track->end_lane; lane++)
     trace->lanes.data[lane].pyramid = stal_pyramid_new (&trace->lanes.data[lane], cancellable);

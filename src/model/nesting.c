@@ -2,6 +2,8 @@
  * slice that fits into no open tree becomes a root in the first layer that is free. */
 #include "model/nesting.h"
 
+#include "base/progress.h"
+
 /* Looking for a caller in every layer would be quadratic on a track where everything overlaps. */
 #define N_SEARCHED_LAYERS 8
 
@@ -27,6 +29,7 @@ typedef struct
   StalNumbers free_times; /* a tree of minima over the layers, with the leaves in its second half */
   StalIds lane_lengths;
   guint32 *lane_of;
+  GCancellable *cancellable;
 } Nester;
 
 static void
@@ -217,7 +220,8 @@ place_all (Nester *self, const StalLooseSlices *loose, const guint32 *order, gbo
   Chain chain = { 0 };
   gsize n_overlapping = 0;
 
-  for (gsize i = 0; i < self->slices->start.len; i++)
+  for (gsize i = 0;
+       i < self->slices->start.len && !stal_is_cancelled_at_step (self->cancellable, i); i++)
     {
       if (by_depth)
         {
@@ -237,7 +241,9 @@ place_all (Nester *self, const StalLooseSlices *loose, const guint32 *order, gbo
 #define scatter(self, column, order, targets)                                                      \
   G_STMT_START                                                                                     \
   {                                                                                                \
-    for (gsize i = 0; i < (self)->slices->column.len; i++)                                         \
+    for (gsize i = 0;                                                                              \
+         i < (self)->slices->column.len && !stal_is_cancelled_at_step ((self)->cancellable, i);    \
+         i++)                                                                                      \
       {                                                                                            \
         guint32 lane = (self)->lane_of[(order)[i]];                                                \
         stal_array_reserve (&(targets)[lane]->column, (self)->lane_lengths.data[lane]);            \
@@ -290,9 +296,13 @@ stal_nest_slices (StalLooseSlices *loose, StalStacks *stacks, StalLanes *lanes,
   /* A slice's depth is read once, just before its lane is written, so one column serves for both.
    */
   stal_array_reserve (&loose->depth, loose->columns.start.len);
-  Nester self = { .slices = &loose->columns, .stacks = stacks, .lane_of = loose->depth.data };
+  Nester self = { .slices = &loose->columns,
+                  .stacks = stacks,
+                  .lane_of = loose->depth.data,
+                  .cancellable = cancellable };
   gsize n_overlapping = place_all (&self, loose, order, by_depth);
-  make_lanes (&self, order, lanes);
+  if (!g_cancellable_is_cancelled (cancellable))
+    make_lanes (&self, order, lanes);
 
   stal_array_clear (&loose->depth);
   STAL_ARRAY_FOREACH (layer, &self.layers)

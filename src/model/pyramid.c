@@ -6,6 +6,8 @@
  * which have few marks, are also kept whole. */
 #include "model/pyramid.h"
 
+#include "base/progress.h"
+
 #define N_LEVELS 64
 /* In units of reading one slice. */
 #define KEPT_COST 4
@@ -92,7 +94,7 @@ stal_pyramid_new (const StalLane *lane, GCancellable *cancellable)
 
   for (gsize i = 0; i < lane->start.len; i++)
     {
-      if (i % 65536 == 0 && g_cancellable_is_cancelled (cancellable))
+      if (stal_is_cancelled_at_step (cancellable, i))
         break;
       Open done = { mark_slice (lane, i), 1,
                     i + 1 < lane->start.len ? find_joining_level (lane, i) : N_LEVELS };

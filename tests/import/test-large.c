@@ -1,7 +1,7 @@
 /* Inputs that fill many windows and batches, in the spelling that has a faster path and in one that
  * has none. */
+#include "import/load.h"
 #include "instruments/exports.h"
-#include "model/builder.h"
 #include "support/scratch.h"
 #include "support/test.h"
 #include "support/traces.h"
@@ -177,4 +177,37 @@ STAL_TEST (a_value_of_too_many_parts_is_left_out)
   g_autofree char *text = g_strdup_printf (PROFILE (ROW (1, 5, "<list>%s</list>")), parts->str);
   g_autoptr (StalTraceRef) trace = stal_test_load_text (text);
   stal_assert_contains (trace->warnings.data[0], "more than 4,096 parts");
+}
+
+static gpointer
+cancel_near_the_end (gpointer progress)
+{
+  while (stal_progress_get_fraction (progress) < 1)
+    g_thread_yield ();
+  g_usleep (g_random_int_range (0, 20000));
+  g_cancellable_cancel (stal_progress_get_cancellable (progress));
+  return NULL;
+}
+
+/* Which step it stops is left to chance; every outcome must be clean. */
+STAL_TEST (cancelling_while_calls_are_paired_and_nested_gives_all_or_nothing)
+{
+  const guint n_calls = 150000;
+  g_autoptr (GString) text = g_string_new ("[");
+
+  for (guint i = n_calls; i-- > 0;)
+    g_string_append_printf (
+        text, "{\"ph\":\"B\",\"name\":\"f\",\"ts\":%u},{\"ph\":\"E\",\"ts\":%u.5},", i, i);
+  const char *paths[] = { stal_scratch_write ("calls.json", text->str, -1), NULL };
+  for (int round = 0; round < 8; round++)
+    {
+      g_autoptr (StalProgress) progress = stal_progress_new ();
+      g_autoptr (GError) error = NULL;
+      GThread *thread = g_thread_new ("cancel", cancel_near_the_end, progress);
+      g_autoptr (StalTraceRef) trace = stal_import_load (paths, STAL_RUN_DEFAULT, progress, &error);
+
+      g_thread_join (thread);
+      ck_assert (trace ? trace->lanes.data->start.len == n_calls
+                       : g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED));
+    }
 }

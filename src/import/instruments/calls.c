@@ -7,8 +7,6 @@
 #include "import/instruments/backtraces.h"
 #include "import/instruments/owners.h"
 
-#define ROWS_PER_CHECK 65536
-
 static const char *const schemas[] = { "processor-trace-intervals", NULL };
 
 typedef struct
@@ -254,7 +252,7 @@ consume (StalRecording *recording, GError **error)
       if (self.tied.len > 0 && self.tied.data[0].slice.start != start)
         add_tied (&self);
       read_call (&self, row, start);
-      going = i % ROWS_PER_CHECK != 0 || stal_progress_check (self.import->progress, error);
+      going = stal_progress_check_step (self.import->progress, i, error);
     }
   add_tied (&self);
   stal_array_clear (&self.tied);

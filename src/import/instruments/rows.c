@@ -4,8 +4,6 @@
 #include "import/instruments/owners.h"
 #include "import/instruments/row-arguments.h"
 
-#define ROWS_PER_CHECK 65536
-
 gboolean
 stal_claim_event (StalIntMap *sources, guint64 key, guint32 source)
 {
@@ -58,8 +56,7 @@ stal_recording_visit_rows (StalRecording *self, const char *schema, StalRowFunc 
       stal_diagnostics_set_file (self->import->diagnostics, row.table->file);
       for (; row.index < MIN (row.table->n_rows, G_MAXUINT32); row.index++)
         {
-          if (row.index % ROWS_PER_CHECK == 0 &&
-              !stal_progress_check (self->import->progress, error))
+          if (!stal_progress_check_step (self->import->progress, row.index, error))
             return FALSE;
           if (instances.len == 1 ||
               stal_claim_event (&sources, hash_row (&row, scratch), *instance))

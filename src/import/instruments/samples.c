@@ -10,7 +10,6 @@
 #define STACKSHOT 3
 /* Far more than any processor counts at once. */
 #define MAX_COUNTERS 64
-#define ROWS_PER_CHECK 65536
 
 static const char *const schemas[] = { "time-profile", "cpu-profile", "counters-profile",
                                        RAW_SCHEMA, NULL };
@@ -281,7 +280,7 @@ read_table (StalRecording *recording, const StalStoredTable *table, GError **err
   for (gsize row = 0; going && row < table->n_rows; row++)
     {
       read_row (&self, row);
-      going = row % ROWS_PER_CHECK != 0 || stal_progress_check (recording->import->progress, error);
+      going = stal_progress_check_step (recording->import->progress, row, error);
     }
   stal_array_clear (&self.counter_measures);
   stal_array_clear (&self.counts);

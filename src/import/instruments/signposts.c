@@ -5,7 +5,6 @@
 #include "import/instruments/swift-signposts.h"
 
 #define POINTS_OF_INTEREST_RANK (-1)
-#define EDGES_PER_CHECK 65536
 
 /* Of two tables that hold a signpost the earlier counts, so Instruments' own pairing comes first,
  * and the tables without a category come last. */
@@ -111,7 +110,7 @@ compare_edges (gconstpointer a, gconstpointer b, gpointer data G_GNUC_UNUSED)
 static gboolean
 is_stopped (const Reader *self, gsize edge)
 {
-  return edge % EDGES_PER_CHECK == 0 && !stal_progress_check (self->import->progress, NULL);
+  return !stal_progress_check_step (self->import->progress, edge, NULL);
 }
 
 /* An End closes the latest Begin with its key. */

@@ -8,7 +8,6 @@
 
 /* One byte can name a location with any number of inlined frames. This keeps a load linear. */
 #define MAX_FRAMES_PER_BYTE 64
-#define FRAMES_PER_CHECK 65536
 
 enum
 {
@@ -75,7 +74,7 @@ intern_stack (Reader *self, StalSample *sample, GError **error)
           return FALSE;
         }
       /* One record can hold most of them. */
-      if (self->frames_left % FRAMES_PER_CHECK < location->n_frames &&
+      if (self->frames_left % STAL_STEPS_PER_CHECK < location->n_frames &&
           !stal_progress_check (self->message->import->progress, error))
         return FALSE;
       self->frames_left -= location->n_frames;

@@ -5,7 +5,6 @@
 
 /* Those of STAL_FRACTION_SCALE. */
 #define FRACTION_DECIMALS 3
-#define TURNS_PER_CHECK 65536
 
 typedef struct
 {
@@ -54,7 +53,7 @@ count (const Adder *self, const char *what)
 static gboolean
 is_stopped (Adder *self)
 {
-  if (self->n_turns++ % TURNS_PER_CHECK == 0)
+  if (self->n_turns++ % STAL_STEPS_PER_CHECK == 0)
     self->is_stopped = !stal_progress_check (self->file->import->progress, NULL);
   return self->is_stopped;
 }
