@@ -1,5 +1,7 @@
 #include "base/paths.h"
 
+#include <fcntl.h>
+#include <glib/gstdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 
@@ -29,4 +31,15 @@ stal_path_is_within (const char *path, const char *place)
         return TRUE;
     }
   return FALSE;
+}
+
+int
+stal_open_nameless_file (void)
+{
+  g_autofree char *path = g_build_filename (g_get_tmp_dir (), "stalactite-XXXXXX", NULL);
+  int fd = g_mkstemp_full (path, O_RDWR | O_CLOEXEC, 0600);
+
+  if (fd >= 0)
+    g_unlink (path);
+  return fd;
 }

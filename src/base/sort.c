@@ -89,3 +89,12 @@ stal_permute (gpointer column, gsize element_size, const guint32 *order, gsize l
         memcpy (out + i * element_size, old + order[i] * element_size, element_size);
     }
 }
+
+void
+stal_sort_numbers (StalNumbers *numbers, GCancellable *cancellable)
+{
+  if (stal_is_sorted (numbers->data, numbers->len))
+    return;
+  g_autofree guint32 *order = stal_sort_order (numbers->data, numbers->len, cancellable);
+  stal_permute (numbers->data, sizeof (gint64), order, numbers->len);
+}

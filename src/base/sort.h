@@ -1,6 +1,8 @@
 /* Sorting and searching columns. */
 #pragma once
 
+#include "base/array.h"
+
 #include <gio/gio.h>
 
 gboolean stal_is_sorted (const gint64 *keys, gsize length);
@@ -43,3 +45,5 @@ stal_gallop (const gint64 *keys, gsize low, gsize high, gint64 key)
 
 /* -1, 0 or 1, for comparison functions. */
 #define STAL_COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+
+void stal_sort_numbers (StalNumbers *numbers, GCancellable *cancellable);

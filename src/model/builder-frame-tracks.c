@@ -155,8 +155,8 @@ finish_index (StalFrameIndex *index, const StalPipeline *pipeline, GCancellable 
     }
   if (heights.len == 0)
     return;
-  g_autofree guint32 *order = stal_sort_order (heights.data, heights.len, cancellable);
-  index->tall_ns = heights.data[order[heights.len * TALL_PERCENTILE / 100]];
+  stal_sort_numbers (&heights, cancellable);
+  index->tall_ns = heights.data[heights.len * TALL_PERCENTILE / 100];
   index->heights.summary = stal_counter_summarize (&index->heights);
 }
 

@@ -119,10 +119,9 @@ static void
 finish_display (StalBuilder *self, StalDisplay *display, GCancellable *cancellable)
 {
   StalNumbers *vsyncs = &display->vsyncs;
-  g_autofree guint32 *order = stal_sort_order (vsyncs->data, vsyncs->len, cancellable);
   gsize n_distinct = 0;
 
-  stal_permute (vsyncs->data, sizeof (gint64), order, vsyncs->len);
+  stal_sort_numbers (vsyncs, cancellable);
   for (gsize i = 0; i < vsyncs->len; i++)
     {
       gint64 time = vsyncs->data[i] - self->covered.start;

@@ -105,6 +105,8 @@ void stal_builder_add_slice_measures (StalBuilder *self);
 void stal_builder_choose_default_measure (StalBuilder *self);
 void stal_track_draft_clear (StalTrackDraft *self);
 gsize stal_track_draft_count_events (const StalTrackDraft *self);
+/* By start, then by end. */
+int stal_task_span_compare (gconstpointer a, gconstpointer b, gpointer data);
 void stal_builder_finish_tasks (StalBuilder *self);
 /* The spans must be grouped by task and in order. */
 void stal_builder_infer_task_parents (StalBuilder *self);

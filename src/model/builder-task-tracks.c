@@ -22,15 +22,6 @@ typedef struct
   Steps queue;
 } ActorLoad;
 
-static void
-sort_times (StalNumbers *times)
-{
-  if (stal_is_sorted (times->data, times->len))
-    return;
-  g_autofree guint32 *order = stal_sort_order (times->data, times->len, NULL);
-  stal_permute (times->data, sizeof (gint64), order, times->len);
-}
-
 static gint64
 peek (const StalNumbers *times, gsize index)
 {
@@ -45,8 +36,8 @@ fill_counter (StalBuilder *self, StalTrackId track, Steps *steps)
   gsize n_fallen = 0;
   gsize last = G_MAXSIZE;
 
-  sort_times (&steps->rises);
-  sort_times (&steps->falls);
+  stal_sort_numbers (&steps->rises, NULL);
+  stal_sort_numbers (&steps->falls, NULL);
   for (gint64 time = 0; time != G_MAXINT64;
        time = MIN (peek (&steps->rises, n_risen), peek (&steps->falls, n_fallen)))
     {
@@ -114,11 +105,9 @@ add_counts (StalBuilder *self)
 static int
 compare_runs (gconstpointer a, gconstpointer b, gpointer spans)
 {
-  const StalTaskSpan *left = (const StalTaskSpan *) spans + *(const guint32 *) a;
-  const StalTaskSpan *right = (const StalTaskSpan *) spans + *(const guint32 *) b;
+  const StalTaskSpan *all = spans;
 
-  return left->start == right->start ? STAL_COMPARE (left->end, right->end)
-                                     : STAL_COMPARE (left->start, right->start);
+  return stal_task_span_compare (&all[*(const guint32 *) a], &all[*(const guint32 *) b], NULL);
 }
 
 static void

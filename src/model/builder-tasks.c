@@ -130,8 +130,8 @@ drop_unseen_tasks (StalBuilder *self)
   return new_ids;
 }
 
-static int
-compare_spans (gconstpointer a, gconstpointer b, gpointer data)
+int
+stal_task_span_compare (gconstpointer a, gconstpointer b, gpointer data)
 {
   const StalTaskSpan *left = a;
   const StalTaskSpan *right = b;
@@ -150,7 +150,7 @@ order_spans (StalBuilder *self, StalTask *task)
   for (gsize i = 1; i < length; i++)
     sorted &= spans[i - 1].end <= spans[i].start;
   if (!sorted)
-    g_qsort_with_data (spans, (int) length, sizeof *spans, compare_spans, NULL);
+    g_qsort_with_data (spans, (int) length, sizeof *spans, stal_task_span_compare, NULL);
   for (gsize i = 1; i < length; i++)
     if (spans[i - 1].end > spans[i].start)
       {

@@ -1,8 +1,7 @@
 #include "model/builder-private.h"
 
-#include "base/plain-text.h"
-
 #include "base/i18n.h"
+#include "base/plain-text.h"
 
 StalBuilder *
 stal_builder_new (void)
@@ -193,7 +192,6 @@ const StalTrace *
 stal_builder_finish (StalBuilder *self, StalProgress *progress, GError **error)
 {
   StalTrace *trace = self->trace;
-
   GCancellable *cancellable = stal_progress_get_cancellable (progress);
 
   stal_builder_add_run (self, trace->run);
@@ -203,6 +201,8 @@ stal_builder_finish (StalBuilder *self, StalProgress *progress, GError **error)
   stal_diagnostics_set_file (self->diagnostics, NULL);
   stal_builder_finish_samples (self, cancellable);
   stal_builder_finish_tasks (self);
+  if (!stal_progress_check (progress, error))
+    return NULL;
   stal_builder_add_task_tracks (self);
   stal_builder_add_rate_tracks (self);
   stal_builder_add_frame_tracks (self);

@@ -9,14 +9,6 @@
 #define LONGEST_GAP_NS 200000000 /* over a longer one, a small error adds up to any phase */
 #define MAX_DIVISOR 3
 
-static void
-sort_numbers (StalNumbers *numbers, GCancellable *cancellable)
-{
-  g_autofree guint32 *order = stal_sort_order (numbers->data, numbers->len, cancellable);
-
-  stal_permute (numbers->data, sizeof (gint64), order, numbers->len);
-}
-
 /* Ascending. */
 static StalNumbers
 list_gaps (const StalNumbers *times, gint64 longest, GCancellable *cancellable)
@@ -26,7 +18,7 @@ list_gaps (const StalNumbers *times, gint64 longest, GCancellable *cancellable)
   for (gsize i = 1; i < times->len; i++)
     if (times->data[i] > times->data[i - 1] && times->data[i] - times->data[i - 1] <= longest)
       stal_array_push (&gaps, times->data[i] - times->data[i - 1]);
-  sort_numbers (&gaps, cancellable);
+  stal_sort_numbers (&gaps, cancellable);
   return gaps;
 }
 
@@ -55,7 +47,7 @@ fit_period (const StalNumbers *gaps, gint64 guess)
 static void
 estimate_period (StalDisplay *display, StalNumbers *times, GCancellable *cancellable)
 {
-  sort_numbers (times, cancellable);
+  stal_sort_numbers (times, cancellable);
   g_auto (StalNumbers) gaps = list_gaps (times, LONGEST_GAP_NS, cancellable);
   if (times->len == 0 || gaps.len < LEAST_GAPS)
     return;

@@ -2,12 +2,12 @@
 
 #include "base/error.h"
 #include "base/i18n.h"
+#include "base/paths.h"
 #include "import/perf/importer.h"
 #include "io/process.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <glib/gstdio.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 /* Of struct perf_file_header. A recording made into a pipe has a shorter header. */
@@ -59,10 +59,9 @@ copy_source (StalSource *source, int fd)
 static int
 spool (StalSource *source, GError **error)
 {
-  g_autofree char *path = g_build_filename (g_get_tmp_dir (), "stalactite-XXXXXX", NULL);
-  int fd = g_mkstemp_full (path, O_RDWR | O_CLOEXEC, 0600);
+  int fd = stal_open_nameless_file ();
 
-  if (fd >= 0 && g_unlink (path) == 0 && copy_source (source, fd))
+  if (fd >= 0 && copy_source (source, fd))
     return fd;
   g_set_error (error, STAL_ERROR, STAL_ERROR_UNREADABLE,
                _ ("The recording cannot be unpacked into %s: %s. Set TMPDIR to another folder."),

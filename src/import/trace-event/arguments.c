@@ -5,12 +5,11 @@
 
 #include "base/error.h"
 #include "base/i18n.h"
+#include "base/paths.h"
 #include "base/plain-text.h"
 #include "io/file-stamp.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <glib/gstdio.h>
 #include <json.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -44,12 +43,8 @@ flush (StalEventArguments *self)
 {
   if (self->fd < 0 && !self->spill_errno && self->pending->len > 0)
     {
-      g_autofree char *path = g_build_filename (g_get_tmp_dir (), "stalactite-XXXXXX", NULL);
-      self->fd = g_mkstemp_full (path, O_RDWR | O_CLOEXEC, 0600);
-      if (self->fd < 0)
-        self->spill_errno = errno;
-      else
-        g_unlink (path);
+      self->fd = stal_open_nameless_file ();
+      self->spill_errno = self->fd < 0 ? errno : 0;
     }
   for (gsize done = 0; done < self->pending->len && !self->spill_errno;)
     {

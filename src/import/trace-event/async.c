@@ -197,9 +197,9 @@ close_span (StalEventAsync *self, guint32 span, guint32 index)
 static void
 pair_records (StalEventAsync *self)
 {
-  g_autofree guint32 *order = stal_sort_order (self->times.data, self->times.len, NULL);
+  g_autofree guint32 *order = stal_event_sort_order (self->reader, &self->times);
 
-  for (gsize i = 0; i < self->records.len; i++)
+  for (gsize i = 0; i < self->records.len && stal_event_may_go_on (self->reader, i); i++)
     {
       const Record *record = &self->records.data[order[i]];
       if (strchr ("bnS", record->phase))
@@ -296,9 +296,9 @@ stal_event_async_finish (StalEventAsync *self)
   count_names (self, &name_counts);
   STAL_ARRAY_FOREACH (span, &self->spans)
     stal_array_push (&roots, span->root);
-  g_autofree guint32 *order = stal_sort_order (roots.data, roots.len, NULL);
+  g_autofree guint32 *order = stal_event_sort_order (self->reader, &roots);
   stal_array_clear (&roots);
-  for (gsize i = 0; i < self->spans.len; i++)
+  for (gsize i = 0; i < self->spans.len && stal_event_may_go_on (self->reader, i); i++)
     {
       const Span *span = &self->spans.data[order[i]];
       const Record *begin = get_begin (self, order[i]);

@@ -76,6 +76,21 @@ StalFunctionId stal_event_intern_name (StalEventReader *reader, const StalJsonVa
  * event has no id. */
 gboolean stal_event_get_key (const StalEvent *self, StalEventReader *reader, guint64 *key);
 
+/* For the steps after the end of the file, which put what was collected in order. */
+
+static inline guint32 *
+stal_event_sort_order (const StalEventReader *reader, const StalNumbers *keys)
+{
+  return stal_sort_order (keys->data, keys->len,
+                          stal_progress_get_cancellable (reader->import->progress));
+}
+
+static inline gboolean
+stal_event_may_go_on (const StalEventReader *reader, gsize step)
+{
+  return stal_progress_check_step (reader->import->progress, step, NULL);
+}
+
 static inline guint64
 stal_event_hash (guint64 hash, const StalJsonValue *value)
 {

@@ -95,10 +95,10 @@ void
 stal_event_flows_finish (StalEventFlows *self)
 {
   StalImport *import = self->reader->import;
-  g_autofree guint32 *order = stal_sort_order (self->moments.data, self->moments.len, NULL);
+  g_autofree guint32 *order = stal_event_sort_order (self->reader, &self->moments);
   g_auto (StalIntMap) latest = { 0 };
 
-  for (gsize i = 0; i < self->points.len; i++)
+  for (gsize i = 0; i < self->points.len && stal_event_may_go_on (self->reader, i); i++)
     {
       const Point *point = &self->points.data[order[i]];
       guint32 from = stal_int_map_get (&latest, point->key);

@@ -322,12 +322,12 @@ stal_node_tasks_finish (StalNodeTasks *self)
 {
   if (self->records.len == 0)
     return;
-  g_autofree guint32 *order = stal_sort_order (self->times.data, self->times.len, NULL);
+  g_autofree guint32 *order = stal_event_sort_order (self->reader, &self->times);
   self->track_name =
       stal_string_pool_add (self->reader->import->strings, _ ("Async callbacks"), -1);
   self->running = stal_builder_intern_task_state (self->builder, "Running", STAL_PHASE_RUNNING);
   self->waiting = stal_builder_intern_task_state (self->builder, "Waiting", STAL_PHASE_WAITING);
-  for (gsize i = 0; i < self->records.len; i++)
+  for (gsize i = 0; i < self->records.len && stal_event_may_go_on (self->reader, i); i++)
     replay_record (self, order[i]);
   end_tasks (self, self->times.data[order[self->records.len - 1]]);
 }

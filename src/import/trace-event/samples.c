@@ -84,10 +84,11 @@ stal_event_samples_read (StalEventSamples *self, StalJsonScanner *scanner)
                                       STAL_JSON_KEY ("name"), STAL_JSON_KEY ("weight") };
   StalEventOwners *owners = self->reader->owners;
   StalImport *import = self->reader->import;
+  StalJsonRecords samples = { keys, N_KEYS };
   StalJsonValue sample, members[N_KEYS];
 
   while (stal_json_next_element (scanner) &&
-         stal_json_read_members (scanner, &sample, keys, N_KEYS, members))
+         stal_json_read_record (scanner, &samples, &sample, members))
     {
       gint64 time, weight = 1;
       if (!stal_json_get_fixed (&members[TS], 3, &time) || !stal_json_is_text (&members[FRAME]) ||
@@ -147,7 +148,7 @@ add_weighted (StalEventSamples *self, const Series *series, StalThreadId thread)
       is_cycles ? STAL_UNIT_CYCLES : STAL_UNIT_COUNT,
       is_cycles ? STAL_MEASURE_CYCLES : STAL_MEASURE_EVENT);
 
-  for (gsize i = 0; i < series->times.len; i++)
+  for (gsize i = 0; i < series->times.len && stal_event_may_go_on (self->reader, i); i++)
     {
       StalSample sample = { .thread = thread,
                             .time = series->times.data[i],
