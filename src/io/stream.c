@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/i18n.h"
+#include "io/file-stamp.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -17,7 +18,28 @@ typedef struct
   int fd;
   gboolean is_regular;
   StalProgress *progress;
+  StalFileStamp stamp; /* of a regular file, when it was opened */
 } FileStream;
+
+/* A file that has grown is most likely still being recorded. Any other change mixes two versions,
+ * so that is no STAL_ERROR: what was read before those is shown. */
+static gboolean
+check_unchanged (const FileStream *self, GError **error)
+{
+  struct stat now;
+
+  if (!self->is_regular || fstat (self->fd, &now) != 0 ||
+      stal_file_stamp_matches (&self->stamp, &now))
+    return TRUE;
+  if (now.st_size > self->stamp.size)
+    g_set_error (
+        error, STAL_ERROR, STAL_ERROR_UNREADABLE,
+        _ ("The file was written to while it was read. Open it again once it is complete."));
+  else
+    g_set_error (error, G_IO_ERROR, G_IO_ERROR_FAILED,
+                 _ ("The file has changed since it was opened. Open it again."));
+  return FALSE;
+}
 
 static gssize
 read_file (StalStream *stream, guint8 *buffer, gsize size, GError **error)
@@ -30,6 +52,8 @@ read_file (StalStream *stream, guint8 *buffer, gsize size, GError **error)
       if (!self->is_regular && poll (&(struct pollfd){ self->fd, POLLIN }, 1, CANCEL_POLL_MS) <= 0)
         continue;
       gssize count = read (self->fd, buffer, size);
+      if (count == 0 && !check_unchanged (self, error))
+        break;
       if (count >= 0)
         {
           stal_progress_advance (self->progress, count);
@@ -95,6 +119,8 @@ stal_stream_open_file (const char *path, StalProgress *progress, GError **error)
                         fd,
                         fstat (fd, &status) == 0 && S_ISREG (status.st_mode),
                         stal_progress_ref (progress) };
+  if (self->is_regular)
+    self->stamp = stal_file_stamp_take (&status);
   /* Standard input may be a file of which a part was already read. */
   if (self->is_regular && lseek (fd, 0, SEEK_CUR) == 0)
     self->stream.dup_file = dup_file;

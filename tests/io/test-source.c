@@ -4,6 +4,7 @@
 #include "support/scratch.h"
 #include "support/test.h"
 
+#include <unistd.h>
 #include <zstd.h>
 
 /* Each line followed by "|", and "!" after one that has no line feed. */
