@@ -5,28 +5,14 @@
 #include "base/i18n.h"
 #include "base/plain-text.h"
 
-#define REFUSALS "stal-refusals"
-
-typedef struct
-{
-  GtkWidget *owner;
-  AdwToast *toast;
-} Refusals;
-
-static void
-free_refusals (gpointer data)
-{
-  g_clear_weak_pointer (&((Refusals *) data)->toast);
-  g_free (data);
-}
+#define OWNER "stal-owner"
 
 static void
 refuse (GSimpleAction *action, const char *reason)
 {
-  Refusals *refusals = g_object_get_data (G_OBJECT (action), REFUSALS);
   g_autofree char *printable = stal_text_dup_printable (reason);
 
-  stal_toast_show (refusals->owner, stal_toast_new (printable), &refusals->toast);
+  stal_toast_show (g_object_get_data (G_OBJECT (action), OWNER), printable, STAL_TOAST_SECONDS);
 }
 
 static void
@@ -129,8 +115,7 @@ stal_operation_actions_install (GActionMap *map, StalDocument *document, GtkWidg
   };
   g_autoptr (GSimpleAction) add = g_simple_action_new ("add-operation", G_VARIANT_TYPE ("(sas)"));
 
-  g_object_set_data_full (G_OBJECT (add), REFUSALS,
-                          g_memdup2 (&(Refusals){ owner }, sizeof (Refusals)), free_refusals);
+  g_object_set_data (G_OBJECT (add), OWNER, owner);
   g_signal_connect_object (add, "activate", G_CALLBACK (add_operation), document, 0);
   g_action_map_add_action (map, G_ACTION (add));
   stal_actions_install_edits (map, document, edits, G_N_ELEMENTS (edits));

@@ -27,9 +27,6 @@ class EndingsTest(unittest.TestCase):
         self.trace = self.folder / "trace"
 
     def start(self):
-        (self.home / "gtk-4.0").mkdir(exist_ok=True)
-        (self.home / "gtk-4.0" / "settings.ini").write_text(
-            "[Settings]\ngtk-enable-animations=false\n")
         env = {"GSETTINGS_BACKEND": "keyfile", "GTK_USE_PORTAL": "0",
                **{f"XDG_{kind}_HOME": str(self.home) for kind in ("STATE", "CONFIG", "DATA")}}
         self.app = launch(["-c", UNDER_LIMITS, PROGRAM, self.trace], program="bash", env=env,

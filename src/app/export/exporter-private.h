@@ -9,7 +9,6 @@ struct _StalExporter
   GObject parent_instance;
   GtkWidget *view;  /* weak */
   GtkWidget *focus; /* weak; the last inside the view, since an open menu takes the real one */
-  AdwToast *toast;  /* weak; the last */
   StalDocument *document;
 };
 

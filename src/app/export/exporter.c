@@ -76,7 +76,7 @@ void
 stal_exporter_tell (StalExporter *self, const char *message)
 {
   if (get_window (self))
-    stal_toast_show (self->view, stal_toast_new (message), &self->toast);
+    stal_toast_show (self->view, message, STAL_TOAST_SECONDS);
 }
 
 static void
@@ -243,7 +243,6 @@ finalize (GObject *object)
 
   g_clear_weak_pointer (&self->view);
   g_clear_weak_pointer (&self->focus);
-  g_clear_weak_pointer (&self->toast);
   g_object_unref (self->document);
   G_OBJECT_CLASS (stal_exporter_parent_class)->finalize (object);
 }

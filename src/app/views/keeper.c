@@ -6,7 +6,6 @@
 
 #define WRITE_DELAY_MS 1000
 #define MAX_SHOWN_NOTICES 3
-#define MESSAGE_SECONDS 8
 
 struct _StalKeeper
 {
@@ -22,7 +21,6 @@ struct _StalKeeper
   char *stamp; /* NULL if nothing is to be kept */
   guint timer; /* runs while there is something to write */
   gboolean has_failed;
-  AdwToast *toast;
 };
 
 G_DEFINE_FINAL_TYPE (StalKeeper, stal_keeper, G_TYPE_OBJECT)
@@ -40,10 +38,7 @@ stal_keeper_tell (StalKeeper *self, const char *message, GPtrArray *notices)
   if (!self->view || text->len == 0)
     return NULL;
   g_autofree char *valid = g_utf8_make_valid (text->str, -1);
-  AdwToast *toast = stal_toast_new (valid);
-  adw_toast_set_timeout (toast, count > 0 ? 0 : MESSAGE_SECONDS);
-  stal_toast_show (self->view, toast, &self->toast);
-  return toast;
+  return stal_toast_show (self->view, valid, count > 0 ? 0 : STAL_TOAST_SECONDS);
 }
 
 void
@@ -116,7 +111,7 @@ on_page_changed (StalKeeper *self)
 static void
 on_closing (StalKeeper *self)
 {
-  stal_toast_dismiss (g_steal_pointer (&self->view), &self->toast);
+  stal_toast_dismiss (g_steal_pointer (&self->view));
   /* After a failure, there may be room by now. */
   gboolean is_due = self->timer || self->has_failed;
   g_clear_handle_id (&self->timer, g_source_remove);
@@ -187,7 +182,6 @@ finalize (GObject *object)
   StalKeeper *self = STAL_KEEPER (object);
 
   g_clear_handle_id (&self->timer, g_source_remove);
-  g_clear_weak_pointer (&self->toast);
   g_object_unref (self->document);
   g_object_unref (self->page_action);
   stal_view_state_free (self->first_state);

@@ -15,7 +15,6 @@ struct _StalWatcher
   char *stamp; /* the last that was read or offered */
   GPtrArray *monitors;
   guint timer;
-  AdwToast *toast;
 };
 
 G_DEFINE_FINAL_TYPE (StalWatcher, stal_watcher, G_TYPE_OBJECT)
@@ -36,10 +35,8 @@ on_stamp (GObject *source, GAsyncResult *result, gpointer data)
     return;
   g_free (self->stamp);
   self->stamp = g_steal_pointer (&stamp);
-  AdwToast *toast = stal_toast_new (_ ("The trace has changed on disk."));
-  g_object_set (toast, "button-label", _ ("_Reload"), "action-name", "win.reload", "timeout", 0,
-                NULL);
-  stal_toast_show (self->view, toast, &self->toast);
+  g_object_set (stal_toast_show (self->view, _ ("The trace has changed on disk."), 0),
+                "button-label", _ ("_Reload"), "action-name", "win.reload", NULL);
 }
 
 static gboolean
@@ -67,7 +64,7 @@ stop (StalWatcher *self)
 {
   g_clear_handle_id (&self->timer, g_source_remove);
   g_ptr_array_set_size (self->monitors, 0);
-  stal_toast_dismiss (g_steal_pointer (&self->view), &self->toast);
+  self->view = NULL;
 }
 
 static void
@@ -75,7 +72,6 @@ finalize (GObject *object)
 {
   StalWatcher *self = STAL_WATCHER (object);
 
-  g_clear_weak_pointer (&self->toast);
   g_clear_handle_id (&self->timer, g_source_remove);
   g_ptr_array_unref (self->monitors);
   g_strfreev (self->paths);

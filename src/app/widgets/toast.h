@@ -1,11 +1,12 @@
-/* Short messages over the window. */
+/* Short messages over the window, one at a time. */
 #pragma once
 
 #include <adwaita.h>
 
-/* A toast of plain text that wraps, and that comes before any other. */
-AdwToast *stal_toast_new (const char *message);
-/* Takes @toast and shows it over @view, in place of the one in @slot. @slot is a weak pointer. */
-void stal_toast_show (GtkWidget *view, AdwToast *toast, AdwToast **slot);
+#define STAL_TOAST_SECONDS 8
+
+/* Shows plain text over @view in place of any other, for @seconds or, with 0, until it is closed.
+ * The caller may give the result a button. */
+AdwToast *stal_toast_show (GtkWidget *view, const char *message, guint seconds);
 /* For when @view leaves its window. */
-void stal_toast_dismiss (GtkWidget *view, AdwToast **slot);
+void stal_toast_dismiss (GtkWidget *view);
