@@ -100,6 +100,17 @@ stal_source_new (StalStream *stream, StalProgress *progress)
        stal_decompress_recognises ((guint8 *) self->cursor, self->end - self->cursor);
        layer++)
     restart (self, stal_decompress_new (rewind_stream (self), (guint8 *) self->cursor));
+  if (stal_decompress_recognises ((guint8 *) self->cursor, self->end - self->cursor))
+    {
+      self->cursor = self->end;
+      self->exhausted = TRUE;
+      g_clear_error (&self->error);
+      g_set_error (
+          &self->error, STAL_ERROR, STAL_ERROR_LIMIT,
+          _ ("The file is compressed more than the limit of %d times over. Unpack it first."),
+          MAX_COMPRESSION_LAYERS);
+      return self;
+    }
   const StalEncoding *encoding =
       stal_encoding_detect ((guint8 *) self->cursor, self->end - self->cursor);
   if (encoding)

@@ -105,11 +105,18 @@ class LimitTest(unittest.TestCase):
         self.assertEqual(0, self.run_capped(content, "info").returncode)
         self.assert_refused(zipped("inner.zip", content), "deeper than the limit of 4")
 
+    def test_compression_of_a_compressed_file(self):
+        content = b"a;b 1\n"
+        for _ in range(4):
+            content = gzip.compress(content)
+        self.assertEqual(0, self.run_capped(content, "info").returncode)
+        self.assert_refused(gzip.compress(content), "limit of 4 times over")
+
     def test_deep_json(self):
         event = '{"ph":"X","pid":1,"tid":1,"ts":0,"dur":1,"name":'
         events = f'[{event}"early"}},{event}"late","args":{"[" * 5000}{"]" * 5000}}}]'
         result = self.run_capped(events.encode(), "top")
-        self.assert_warned(result, "nested too deeply")
+        self.assert_warned(result, "deeper than the limit of 4096")
         self.assertIn("early", result.stdout)
         self.assertNotIn("late", result.stdout)
 

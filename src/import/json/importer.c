@@ -129,9 +129,9 @@ report_damage (Document *self)
         format_place (self).text);
   else if (status == STAL_JSON_MALFORMED)
     stal_diagnostics_warn (diagnostics,
-                           _ ("The JSON is malformed or nested too deeply at byte %s. Only the "
-                              "events before that were read."),
-                           format_place (self).text);
+                           _ ("The JSON is malformed at byte %s, or nested deeper than the limit "
+                              "of %d. Only the events before that were read."),
+                           format_place (self).text, STAL_JSON_DEPTH_LIMIT);
 }
 
 static gboolean
