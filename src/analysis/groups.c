@@ -4,6 +4,7 @@
 #include "analysis/groups.h"
 
 #include "analysis/stack-list.h"
+#include "analysis/stack-numbers.h"
 #include "base/huge-pages.h"
 
 #define PREFETCH_DISTANCE 32
@@ -17,8 +18,8 @@ typedef struct
   const StalTransform *transform;
   /* For each transformed stack; zero between groups. */
   StalTally *scratch;
-  guint32 *numbers;
-  StalIds touched; /* has room for every stack */
+  guint32 *numbers; /* only for a group that touches few */
+  StalIds touched;  /* has room for every stack */
 } Grouper;
 
 static inline void
@@ -92,23 +93,19 @@ copy_many (Grouper *self, guint32 group)
 {
   const StalStack *stacks = self->transform->stacks->nodes.data;
   gsize n_stacks = self->transform->stacks->nodes.len;
-  guint32 *numbers = self->numbers;
-  guint32 end = stal_number_tallied_stacks (self->transform->stacks, self->scratch,
-                                            self->profile->nodes.len, numbers);
+  guint32 next = self->profile->nodes.len;
+  StalStackNumbers numbers =
+      stal_stack_numbers_new (self->transform->stacks, self->scratch, group, next);
 
-  numbers[STAL_STACK_ROOT] = group;
-  stal_array_reserve (&self->profile->nodes, end);
-  self->profile->nodes.len = end;
+  stal_array_reserve (&self->profile->nodes, numbers.end);
+  self->profile->nodes.len = numbers.end;
   for (StalStackId id = 1; id < n_stacks; id++)
-    {
-      if (id + PREFETCH_DISTANCE < n_stacks)
-        __builtin_prefetch (&numbers[stacks[id + PREFETCH_DISTANCE].parent]);
-      if (numbers[id])
-        self->profile->nodes.data[numbers[id]] = stal_profile_node_of (
-            numbers[stacks[id].parent], stacks[id].function, self->scratch[id]);
-    }
+    if (stal_stack_numbers_have (&numbers, id))
+      self->profile->nodes.data[next++] =
+          stal_profile_node_of (stal_stack_numbers_get (&numbers, stacks[id].parent),
+                                stacks[id].function, self->scratch[id]);
   memset (self->scratch, 0, n_stacks * sizeof *self->scratch);
-  memset (numbers, 0, n_stacks * sizeof *numbers);
+  g_free (numbers.blocks);
 }
 
 static guint32
@@ -231,7 +228,7 @@ stal_groups_add_nodes (StalProfile *profile, const StalSelection *selection,
 {
   gsize n_stacks = transform->stacks->nodes.len;
   g_autofree StalTally *scratch = stal_prefer_huge_pages (g_new0 (StalTally, n_stacks));
-  g_autofree guint32 *numbers = stal_prefer_huge_pages (g_new0 (guint32, n_stacks));
+  g_autofree guint32 *numbers = g_new0 (guint32, n_stacks);
   g_autofree StalStackId *touched = g_new (StalStackId, n_stacks);
   Grouper self = { profile, profile->trace, selection, transform, scratch, numbers, { touched } };
 

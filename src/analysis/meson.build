@@ -36,6 +36,7 @@ analysis_dep = declare_dependency(
     'task-forest.c',
     'task-summary.c',
     'stack-list.c',
+    'stack-numbers.c',
     'stack-pass.c',
     'tallies.c',
     'transform.c',

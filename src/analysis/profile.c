@@ -1,6 +1,7 @@
 #include "analysis/profile.h"
 
 #include "analysis/groups.h"
+#include "analysis/stack-numbers.h"
 #include "base/huge-pages.h"
 
 #define PREFETCH_DISTANCE 48
@@ -34,25 +35,20 @@ static void
 add_nodes (StalProfile *self, const StalStacks *stacks, StalTally *tallies, gboolean takes_tallies)
 {
   const StalStack *nodes = stacks->nodes.data;
-  g_autofree guint32 *numbers = stal_prefer_huge_pages (g_new0 (guint32, stacks->nodes.len));
-  guint32 n_nodes = stal_number_tallied_stacks (stacks, tallies, 1, numbers);
+  StalStackNumbers numbers = stal_stack_numbers_new (stacks, tallies, 0, 1);
+  guint32 next = numbers.end;
 
-  numbers[STAL_STACK_ROOT] = 0;
-  stal_array_reserve (&self->nodes, n_nodes);
-  self->nodes.len = n_nodes;
+  stal_array_reserve (&self->nodes, numbers.end);
+  self->nodes.len = numbers.end;
   for (StalStackId id = stacks->nodes.len - 1; id > STAL_STACK_ROOT; id--)
     {
-      if (id > PREFETCH_DISTANCE)
-        __builtin_prefetch (&numbers[nodes[id - PREFETCH_DISTANCE].parent]);
-      if (numbers[id])
-        self->nodes.data[numbers[id]] =
-            stal_profile_node_of (numbers[nodes[id].parent], nodes[id].function, tallies[id]);
+      if (stal_stack_numbers_have (&numbers, id))
+        self->nodes.data[--next] = stal_profile_node_of (
+            stal_stack_numbers_get (&numbers, nodes[id].parent), nodes[id].function, tallies[id]);
       if (takes_tallies && id % RELEASE_STEP == 0)
-        {
-          tallies = g_renew (StalTally, tallies, id);
-          numbers = g_renew (guint32, numbers, id);
-        }
+        tallies = g_renew (StalTally, tallies, id);
     }
+  g_free (numbers.blocks);
   if (takes_tallies)
     g_free (tallies);
 }

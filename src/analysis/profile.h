@@ -111,8 +111,6 @@ stal_profile_walk (const StalProfile *self, StalProfileWalk *walk)
 {
   const StalProfileNode *node = &self->nodes.data[walk->node];
 
-  /* The sibling lies anywhere, and is wanted only after this node's subtree. */
-  __builtin_prefetch (&self->nodes.data[node->next_sibling]);
   if (!walk->leaving)
     *walk = node->first_child ? (StalProfileWalk){ node->first_child, FALSE }
                               : (StalProfileWalk){ walk->node, TRUE };

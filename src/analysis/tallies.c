@@ -195,27 +195,3 @@ stal_tallies_clear (StalTallies *self)
   g_clear_pointer (&self->whole, g_free);
   stal_selection_clear (&self->selection);
 }
-
-/* Without branches: which stacks have a count is as good as random. */
-guint32
-stal_number_tallied_stacks (const StalStacks *stacks, const StalTally *tallies, guint32 first,
-                            guint32 *numbers)
-{
-  const StalStack *nodes = stacks->nodes.data;
-  guint32 next = first;
-
-  for (StalStackId id = stacks->nodes.len - 1; id > STAL_STACK_ROOT; id--)
-    {
-      if (id > PREFETCH_DISTANCE)
-        __builtin_prefetch (&numbers[nodes[id - PREFETCH_DISTANCE].parent], 1);
-      numbers[id] |= tallies[id].count != 0;
-      numbers[nodes[id].parent] |= numbers[id];
-    }
-  for (StalStackId id = 1; id < stacks->nodes.len; id++)
-    {
-      guint32 is_needed = numbers[id];
-      numbers[id] = is_needed * next;
-      next += is_needed;
-    }
-  return next;
-}

@@ -27,10 +27,4 @@ gboolean stal_tallies_update (StalTallies *self, const StalTrace *trace,
                               const StalSelection *selection, GCancellable *cancellable);
 void stal_tallies_clear (StalTallies *self);
 
-/* Gives the stacks that have a count, and their callers, ascending numbers from @first, which is
- * above 0. @numbers starts zeroed; what it gets for the root means nothing. Returns the next
- * number. */
-guint32 stal_number_tallied_stacks (const StalStacks *stacks, const StalTally *tallies,
-                                    guint32 first, guint32 *numbers);
-
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (StalTallies, stal_tallies_clear)
