@@ -22,8 +22,10 @@ import traces
 STEPS_SHOWN = 30
 STEPS_PER_TRACE = 60
 NO_TRACES = [Path(__file__).resolve(), Path(__file__).resolve().with_name("missing")]
-# The walk opens traces itself, so that it knows which window is the newest.
-SKIPPED_ACTIONS = {"open-uri"}
+# The walk opens traces itself, so that it knows which window is the newest. The rest only open a
+# file chooser, which aborts if GTK is not the one whose schemas are installed.
+SKIPPED_ACTIONS = {"open-uri", "open", "open-folder", "open-view", "save-view", "compare-choose",
+                   "export", "export-picture", "export-timeline", "export-table", "export-folded"}
 ACTION_WEIGHTS = {"page": 14, "add-operation": 4, "undo": 4, "redo": 2, "range": 3, "inspector": 2,
                   "compare-file": 2, "search": 2, "widen": 3, "clear-operations": 2,
                   "tasks-view": 4, "select-function": 2}

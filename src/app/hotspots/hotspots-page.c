@@ -18,8 +18,8 @@
 #define ROOMY_LIST_WIDTH 800
 #define MOST_CARD_GROWTH 280
 #define JUMP_ACTION "show-hotspot-in-flame-graph"
-/* In a lower window the limits start folded to their title, or the list would have three rows. */
-#define ROOMY_WINDOW_HEIGHT 700
+/* In a lower window the limits start folded to their title, to leave the list its rows. */
+#define ROOMY_WINDOW_HEIGHT 820
 
 struct _StalHotspotsPage
 {
