@@ -129,8 +129,8 @@ choose_start (StalTallies *self, const StalTrace *trace, const StalSelection *se
 
   if (!can_adjust (self, trace, selection))
     {
-      stal_tallies_clear (self);
-      self->stacks = new_tallies (trace);
+      g_clear_pointer (&self->whole, g_free);
+      self->stacks = self->stacks ? memset (self->stacks, 0, size) : new_tallies (trace);
       return FALSE;
     }
   if (!self->whole && stal_range_is_all (self->selection.range))

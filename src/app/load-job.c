@@ -2,6 +2,7 @@
 
 #include "app/command-line.h"
 #include "app/trace-files.h"
+#include "app/worker.h"
 #include "base/error.h"
 #include "base/i18n.h"
 #include "import/load.h"
@@ -34,6 +35,8 @@ work (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
   Load *load = data;
   GError *error = NULL;
   const char *const *paths = (const char *const *) load->paths->pdata;
+
+  stal_worker_give_way ();
   const StalTrace *trace = load->recall
                                ? stal_recall_load (load->recall, paths, !load->has_passing_input,
                                                    load->run, load->progress, &error)

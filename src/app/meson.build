@@ -32,6 +32,7 @@ app_sources = files(
   'trace-view.c',
   'paste.c',
   'window.c',
+  'worker.c',
   'compare/baseline-bar.c',
   'compare/baseline-loader.c',
   'compare/compare-actions.c',

@@ -1,5 +1,7 @@
 #include "app/query.h"
 
+#include "app/worker.h"
+
 #define QUERIES "stal-queries"
 
 /* Reference-counted between the owner and the running job, both on the main thread. */
@@ -19,6 +21,7 @@ work (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
 {
   const StalQuery *self = data;
 
+  stal_worker_give_way ();
   g_task_return_pointer (task, self->spec->run (self->running), NULL);
 }
 

@@ -4,9 +4,9 @@
 
 /* A batch and what it makes the taker prefetch fit the second-level cache together. */
 #define BATCH_SIZE ((gsize) 32 << 10)
-#define N_BUFFERS 16
+#define N_BUFFERS 64
 /* Waking a thread is slow, so each sleeps until there are this many batches to take or to fill. */
-#define WAKE_STEP 4
+#define WAKE_STEP 16
 #define PADDING STAL_BLOCK_SIZE
 
 typedef struct
@@ -86,11 +86,19 @@ send_open (StalRelay *self)
   g_mutex_lock (&self->lock);
   if (self->n_sent - self->n_taken == N_BUFFERS)
     wait_until_left (self, N_BUFFERS - WAKE_STEP);
-  Buffer *place = &self->ring[self->n_sent++ % N_BUFFERS];
-  Buffer emptied = *place;
-  *place = self->open;
-  self->open = emptied;
-  if (self->n_sent - self->n_taken == WAKE_STEP)
+  g_mutex_unlock (&self->lock);
+
+  /* The other core still holds the place's cache lines. One copy waits for many at once, where
+   * messages written there would wait for each in turn. */
+  Buffer *place = &self->ring[self->n_sent % N_BUFFERS];
+  if (!place->bytes)
+    place->bytes = g_malloc (BATCH_SIZE + PADDING);
+  memcpy (place->bytes, self->open.bytes, self->open.length);
+  place->length = self->open.length;
+  self->open.length = 0;
+
+  g_mutex_lock (&self->lock);
+  if (++self->n_sent - self->n_taken == WAKE_STEP)
     g_cond_broadcast (&self->changed);
   g_mutex_unlock (&self->lock);
 }

@@ -36,7 +36,7 @@ StalRelay *stal_relay_new (void (*take) (StalBatch batch, gpointer data), gpoint
 void stal_relay_free (StalRelay *self);
 
 /* Room for a message of @size bytes, less than 4 GiB, to be filled before the next call. A block
- * may be loaded from any of its bytes. */
+ * may be loaded from its end, or stored there. */
 gpointer stal_relay_add (StalRelay *self, guint32 kind, gsize size);
 /* Returns when every message has been taken. */
 void stal_relay_wait (StalRelay *self);

@@ -72,7 +72,7 @@ scan_digits (StalJsonScanner *self, const char *start)
   return at == start || at == self->end ? fail (self, at) : at;
 }
 
-static inline const char *
+static inline __attribute__ ((always_inline)) const char *
 scan_number (StalJsonScanner *self, const char *at)
 {
   at += *at == '-';
@@ -215,12 +215,18 @@ learn (StalJsonGuess *guess, const char *start, const char *end, gsize index, gs
     }
 }
 
-/* @guesses may be NULL. */
+/* @records may be NULL. */
 static const char *
 scan_members (StalJsonScanner *self, const char *start, StalJsonValue *value,
-              const StalJsonKey *keys, gsize n_keys, StalJsonGuess *guesses, StalJsonValue *members)
+              const StalJsonKey *keys, gsize n_keys, StalJsonRecords *records,
+              StalJsonValue *members)
 {
-  for (gsize i = 0; i < n_keys; i++)
+  StalJsonGuess *guesses = records ? records->guesses : NULL;
+  guint32 found = 0;
+
+  if (records)
+    records->found = 0;
+  for (gsize i = 0; !records && i < n_keys; i++)
     members[i] = (StalJsonValue){ "" };
   if (*start != '{')
     return scan_value (self, start, value);
@@ -246,8 +252,11 @@ scan_members (StalJsonScanner *self, const char *start, StalJsonValue *value,
           if (guess)
             learn (guess, from, at, index, index < n_keys ? index : n_keys + key.length);
         }
+      found |= (guint32) (index < n_keys) << index % 32;
       at = scan_value (self, at, index < n_keys ? &members[index] : &unwanted);
     }
+  if (records)
+    records->found = found;
   if (!at)
     return NULL;
   *value = (StalJsonValue){ start, at + 1 - start, STAL_JSON_OBJECT };
@@ -346,12 +355,12 @@ stal_json_next_member (StalJsonScanner *self, StalJsonValue *key)
 
 static inline gboolean
 read_members (StalJsonScanner *self, StalJsonValue *value, const StalJsonKey *keys, gsize n_keys,
-              StalJsonGuess *guesses, StalJsonValue *members)
+              StalJsonRecords *records, StalJsonValue *members)
 {
   while (self->status == STAL_JSON_OK)
     {
       const char *start = skip_space (self->at);
-      const char *end = scan_members (self, start, value, keys, n_keys, guesses, members);
+      const char *end = scan_members (self, start, value, keys, n_keys, records, members);
       if (end)
         {
           self->at = end;
@@ -373,7 +382,7 @@ gboolean
 stal_json_read_record (StalJsonScanner *self, StalJsonRecords *records, StalJsonValue *value,
                        StalJsonValue *members)
 {
-  return read_members (self, value, records->keys, records->n_keys, records->guesses, members);
+  return read_members (self, value, records->keys, records->n_keys, records, members);
 }
 
 gboolean

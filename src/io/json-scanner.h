@@ -62,11 +62,12 @@ typedef struct
   guint32 next;   /* the guess for what follows its value */
 } StalJsonGuess;
 
-/* For many objects that are spelled alike. Set the keys and leave the rest zero. */
+/* For many objects that are spelled alike. Set the keys, at most 32, and leave the rest zero. */
 typedef struct
 {
   const StalJsonKey *keys;
   gsize n_keys;
+  guint32 found; /* a bit for each member that the last object had */
   StalJsonGuess guesses[STAL_JSON_N_GUESSES];
 } StalJsonRecords;
 
@@ -95,7 +96,8 @@ gboolean stal_json_read (StalJsonScanner *self, StalJsonValue *value);
 /* Also finds the members called @keys in the same pass. Those that @value lacks are absent. */
 gboolean stal_json_read_members (StalJsonScanner *self, StalJsonValue *value,
                                  const StalJsonKey *keys, gsize n_keys, StalJsonValue *members);
-/* The same, faster for expecting each key where the object before had it. */
+/* Faster, for expecting each key where the object before had it. Sets only the @members that are
+ * `found`. */
 gboolean stal_json_read_record (StalJsonScanner *self, StalJsonRecords *records,
                                 StalJsonValue *value, StalJsonValue *members);
 /* Whether only white space is left. */

@@ -30,7 +30,8 @@ def print_window(inputs, megabytes, runs):
         print_row(["Not measured: this build has no window", "", "", ""])
         return
     start_desktop()
-    for name, size in [("perf", megabytes), ("trace-event", megabytes * load.FACTOR)]:
+    for name, size in [("xctrace", megabytes), ("trace-event", megabytes),
+                       ("trace-event", megabytes * load.FACTOR)]:
         subprocess.check_call([inputs.program("window"), inputs.synthetic(name, size),
                                load.FORMATS[name].label(size), str(min(runs, WINDOW_RUNS))])
 

@@ -1,9 +1,10 @@
 #include "import/trace-event/array.h"
 
 #include "base/relay.h"
+#include "base/words.h"
 #include "import/trace-event/phases.h"
 
-#define N_PREFETCHED 256
+#define N_PREFETCHED 512
 
 static const StalJsonKey keys[STAL_N_MEMBERS] = {
   [STAL_MEMBER_TS] = STAL_JSON_KEY ("ts"),
@@ -24,25 +25,30 @@ static const StalJsonKey keys[STAL_N_MEMBERS] = {
   [STAL_MEMBER_FLOW_OUT] = STAL_JSON_KEY ("flow_out"),
 };
 
-/* A StalJsonValue, with its text as a position in the event's. */
-typedef struct
+/* What precedes the text of a StalJsonValue. Every byte between the cores counts. */
+typedef struct __attribute__ ((packed))
 {
-  guint32 start;
   guint32 length;
-  guint8 type;
-  guint8 has_escapes;
-  guint8 member; /* a StalEventMember */
-} Member;
+  guint8 kind; /* its type, and above that has_escapes and the StalEventMember */
+} Head;
 
-/* The members that the event has, and after them its text. The kind is its StalJsonType. */
+enum
+{
+  ESCAPES_SHIFT = 3,
+  MEMBER_SHIFT = 4
+};
+G_STATIC_ASSERT (STAL_JSON_OBJECT < 1 << ESCAPES_SHIFT &&
+                 STAL_N_MEMBERS <= 1 << (8 - MEMBER_SHIFT));
+
+/* The kind of the message is the event's StalJsonType. */
 typedef struct
 {
   StalMessage message;
   guint64 offset;
   guint32 length;
   guint32 name_hash;
-  guint32 n_members;
-  Member members[];
+  guint8 n_members;
+  char members[]; /* a head and a text for each that the event has */
 } EventMessage;
 
 typedef struct
@@ -53,39 +59,40 @@ typedef struct
 
 static void
 send_event (StalRelay *relay, const StalJsonValue *whole, const StalJsonValue *members,
-            guint64 offset)
+            guint32 present, guint64 offset)
 {
   const StalJsonValue *name = &members[STAL_MEMBER_NAME];
-  guint present = 0;
-  guint32 n_present = 0;
+  gsize size = offsetof (EventMessage, members);
+  for (guint32 left = present; left; left &= left - 1)
+    size += sizeof (Head) + members[__builtin_ctz (left)].length;
 
-  for (guint i = 0; i < STAL_N_MEMBERS; i++)
-    if (members[i].type != STAL_JSON_ABSENT)
-      {
-        present |= 1U << i;
-        n_present++;
-      }
-
-  EventMessage *message = stal_relay_add (
-      relay, whole->type, sizeof *message + n_present * sizeof (Member) + whole->length);
-  Member *out = message->members;
+  EventMessage *message = stal_relay_add (relay, whole->type, size);
+  message->name_hash =
+      present & 1U << STAL_MEMBER_NAME ? stal_string_hash (name->text, name->length) : 0;
+  guint8 n_members = 0;
+  for (char *out = message->members; present; present &= present - 1, n_members++)
+    {
+      guint i = __builtin_ctz (present);
+      const StalJsonValue *value = &members[i];
+      guint32 length = value->length;
+      *(Head *) out =
+          (Head){ length, value->type | value->has_escapes << ESCAPES_SHIFT | i << MEMBER_SHIFT };
+      out += sizeof (Head);
+      if (length <= STAL_BLOCK_SIZE)
+        memcpy (out, value->text, STAL_BLOCK_SIZE);
+      else
+        memcpy (out, value->text, length);
+      out += length;
+    }
   message->offset = offset;
   message->length = whole->length;
-  message->name_hash = stal_string_hash (name->text, name->length);
-  message->n_members = n_present;
-  for (; present; present &= present - 1)
-    {
-      guint8 i = __builtin_ctz (present);
-      *out++ = (Member){ members[i].text - whole->text, members[i].length, members[i].type,
-                         members[i].has_escapes, i };
-    }
-  memcpy (out, whole->text, whole->length);
+  message->n_members = n_members;
 }
 
 static void
 prefetch_names (const StalStringPool *strings, StalBatch batch)
 {
-  guint32 hashes[N_PREFETCHED];
+  guint32 hashes[N_PREFETCHED] = { 0 };
   gsize length = 0;
 
   STAL_BATCH_FOREACH (message, batch)
@@ -94,33 +101,40 @@ prefetch_names (const StalStringPool *strings, StalBatch batch)
   stal_string_pool_prefetch (strings, hashes, length);
 }
 
+static inline void
+receive_event (const EventMessage *message, StalEvent *event)
+{
+  const char *at = message->members;
+
+  event->type = message->message.kind;
+  event->length = message->length;
+  event->offset = message->offset;
+#pragma GCC unroll 16
+  for (guint i = 0; i < STAL_N_MEMBERS; i++)
+    event->members[i] = (StalJsonValue){ "" };
+  for (guint i = 0; i < message->n_members; i++)
+    {
+      Head head = *(const Head *) at;
+      at += sizeof head;
+      event->members[head.kind >> MEMBER_SHIFT] =
+          (StalJsonValue){ at, head.length, head.kind % (1 << ESCAPES_SHIFT),
+                           head.kind >> ESCAPES_SHIFT & 1 };
+      at += head.length;
+    }
+}
+
 static void
 dispatch_events (StalBatch batch, gpointer data)
 {
   Dispatcher *self = data;
-  const StalJsonValue absent = { "" };
-  gboolean has_events = FALSE;
   StalEvent event;
 
   prefetch_names (self->reader->import->strings, batch);
-  for (guint i = 0; i < STAL_N_MEMBERS; i++)
-    event.members[i] = absent;
-  STAL_BATCH_FOREACH (header, batch)
+  STAL_BATCH_FOREACH (message, batch)
     {
-      const EventMessage *message = (gconstpointer) header;
-      const Member *end = message->members + message->n_members;
-      const char *text = (const char *) end;
-
-      event.whole = (StalJsonValue){ text, message->length, header->kind };
-      event.offset = message->offset;
-      for (const Member *at = message->members; at < end; at++)
-        event.members[at->member] =
-            (StalJsonValue){ text + at->start, at->length, at->type, at->has_escapes };
-      has_events |= stal_event_dispatch (&event, self->reader);
-      for (const Member *at = message->members; at < end; at++)
-        event.members[at->member] = absent;
+      receive_event ((gconstpointer) message, &event);
+      self->has_events |= stal_event_dispatch (&event, self->reader);
     }
-  self->has_events |= has_events;
 }
 
 gboolean
@@ -135,7 +149,7 @@ stal_event_read_array (StalEventReader *reader, StalJsonScanner *scanner, const 
   *ends_between_events = TRUE;
   while (stal_json_next_element (scanner) &&
          (*ends_between_events = stal_json_read_record (scanner, &events, &whole, members)))
-    send_event (relay, &whole, members, stal_source_get_offset (source, whole.text));
+    send_event (relay, &whole, members, events.found, stal_source_get_offset (source, whole.text));
   stal_relay_free (relay);
   return dispatcher.has_events;
 }

@@ -29,8 +29,9 @@ typedef enum
 /* Its values last until the next event is read. stal_json_get_member() looks into the args. */
 typedef struct
 {
-  StalJsonValue whole;
   StalJsonValue members[STAL_N_MEMBERS];
+  StalJsonType type; /* an object, unless the entry is no event */
+  guint32 length;
   guint64 offset;
   char phase;
   gint64 time; /* not in metadata */

@@ -180,7 +180,7 @@ stal_event_dispatch (StalEvent *event, StalEventReader *reader)
   if (phase->type != STAL_JSON_STRING)
     {
       /* Some writers end the array with {} to use up their last comma. */
-      if (!(event->whole.type == STAL_JSON_OBJECT && event->whole.length == strlen ("{}")))
+      if (!(event->type == STAL_JSON_OBJECT && event->length == strlen ("{}")))
         stal_event_warn (event, reader, _ ("Entries that are no event with a “ph” were skipped"));
       return FALSE;
     }

@@ -84,11 +84,10 @@ stal_event_samples_read (StalEventSamples *self, StalJsonScanner *scanner)
                                       STAL_JSON_KEY ("name"), STAL_JSON_KEY ("weight") };
   StalEventOwners *owners = self->reader->owners;
   StalImport *import = self->reader->import;
-  StalJsonRecords samples = { keys, N_KEYS };
   StalJsonValue sample, members[N_KEYS];
 
   while (stal_json_next_element (scanner) &&
-         stal_json_read_record (scanner, &samples, &sample, members))
+         stal_json_read_members (scanner, &sample, keys, N_KEYS, members))
     {
       gint64 time, weight = 1;
       if (!stal_json_get_fixed (&members[TS], 3, &time) || !stal_json_is_text (&members[FRAME]) ||
