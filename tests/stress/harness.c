@@ -41,6 +41,19 @@ g_app_info_launch_default_for_uri_async (const char *uri, GAppLaunchContext *con
   g_error ("The window tried to open %s", uri);
 }
 
+/* GTK 4.8 loses one of these whenever it trims the list of recent files. A suppression would need
+ * the slow unwinder, since GLib has no frame pointers. */
+GDateTime *
+g_date_time_new_now_utc (void)
+{
+  void (*ignore) (const void *object) = dlsym (RTLD_DEFAULT, "__lsan_ignore_object");
+  GDateTime *now = REAL (g_date_time_new_now_utc) ();
+
+  if (ignore)
+    ignore (now);
+  return now;
+}
+
 /* NULL without a window. */
 static GtkApplicationWindow *
 find_newest (void)
