@@ -170,6 +170,11 @@ call_back (GObject *source, GAsyncResult *task, gpointer data)
 
   tell_acquire (task);
   callback (source, task, data);
+}
+
+static void
+on_task_completed (GTask *task)
+{
   tell_release (task);
 }
 
@@ -188,6 +193,7 @@ g_task_new (gpointer source_object, GCancellable *cancellable, GAsyncReadyCallba
   GTask *task =
       REAL (g_task_new) (source_object, cancellable, callback ? call_back : NULL, callback_data);
   g_object_set_data (G_OBJECT (task), "sync-callback", callback);
+  g_signal_connect_after (task, "notify::completed", G_CALLBACK (on_task_completed), NULL);
   g_object_weak_ref (G_OBJECT (task), on_task_freed, NULL);
   return task;
 }

@@ -4,6 +4,7 @@
 
 typedef struct
 {
+  StalDocument *document; /* held by the page; the worker, which may free this, must not touch it */
   StalHotspot hotspot;
   StalViewState *state;
   StalProfileCache *profiles;
@@ -33,16 +34,16 @@ find_place (GTask *task, gpointer source, gpointer data, GCancellable *cancellab
 }
 
 static void
-arrive (GObject *document, GAsyncResult *result, gpointer data)
+arrive (GObject *source, GAsyncResult *result, gpointer data)
 {
   g_autoptr (GtkWidget) page = data;
   const Jump *self = g_task_get_task_data (G_TASK (result));
 
   if (!gtk_widget_get_mapped (page))
     return;
-  StalViewState *state = stal_document_edit (STAL_DOCUMENT (document));
+  StalViewState *state = stal_document_edit (self->document);
   stal_view_state_adopt (state, self->state, STAL_CHANGE_MEASURE | STAL_CHANGE_CALL_PATH);
-  stal_document_commit (STAL_DOCUMENT (document), state);
+  stal_document_commit (self->document, state);
   GtkWidget *pages = gtk_widget_get_ancestor (page, GTK_TYPE_STACK);
   gtk_widget_activate_action (page, "win.page", "s", "flame-graph");
   gtk_widget_child_focus (pages, GTK_DIR_TAB_FORWARD);
@@ -52,10 +53,10 @@ void
 stal_hotspot_jump (GtkWidget *page, StalDocument *document, const StalHotspots *report,
                    const StalHotspot *hotspot)
 {
-  g_autoptr (GTask) task = g_task_new (document, NULL, arrive, g_object_ref (page));
+  g_autoptr (GTask) task = g_task_new (NULL, NULL, arrive, g_object_ref (page));
   Jump *self = g_new (Jump, 1);
 
-  *self = (Jump){ *hotspot, stal_document_edit (document),
+  *self = (Jump){ document, *hotspot, stal_document_edit (document),
                   stal_profile_cache_ref (stal_document_get_profiles (document)) };
   self->state->selection.measure = stal_hotspot_get_measure (hotspot, &report->sources);
   g_task_set_task_data (task, self, free_jump);
