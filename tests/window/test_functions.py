@@ -25,6 +25,12 @@ class FunctionsTest(unittest.TestCase):
             graph = self.app.find(side + " of the Function")
             self.app.poll(lambda: total in graph.description, f"{total} of {side}")
 
+    def test_the_list_marks_what_matches_the_search(self):
+        functions = self.open("top-functions", "Functions")
+        self.app.action("search", "'callback'")
+        self.app.poll(lambda: any(label.description == "Matches the search" for label
+                                  in functions.row("callback").find_all(role="label")), "the mark")
+
     def test_the_graphs_follow_the_selected_function(self):
         functions = self.open("top-functions", "Functions")
         self.expect_selected(functions, "callback")

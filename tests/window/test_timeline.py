@@ -74,6 +74,13 @@ class TimelineTest(unittest.TestCase):
         self.timeline.click(260, FIRST_LANE_Y)
         self.expect(self.timeline, "round")
 
+    def test_a_filter_from_elsewhere_replaces_the_one_before(self):
+        for text in "baker", "cour":
+            self.app.action("filter-tracks", repr(text))
+            self.app.poll(lambda: self.app.find("Filter Tracks").text == text, "the filter")
+        self.timeline.click(260, FIRST_LANE_Y)
+        self.expect(self.timeline, "round")
+
 
 if __name__ == "__main__":
     unittest.main()

@@ -151,6 +151,24 @@ focus_tracks (GtkWidget *self, GVariant *arguments, gpointer data)
 }
 
 static void
+on_filter_changed (GtkEditable *entry)
+{
+  gtk_widget_activate_action (GTK_WIDGET (entry), "win.filter-tracks", "s",
+                              gtk_editable_get_text (entry));
+}
+
+/* The entry empties itself first, which must not reach the state that owns @filter. */
+static void
+show_filter (StalTimeline *self, const char *filter)
+{
+  if (g_str_equal (gtk_editable_get_text (self->filter_entry), filter))
+    return;
+  g_signal_handlers_block_by_func (self->filter_entry, on_filter_changed, self);
+  gtk_editable_set_text (self->filter_entry, filter);
+  g_signal_handlers_unblock_by_func (self->filter_entry, on_filter_changed, self);
+}
+
+static void
 on_changed (StalTimeline *self, StalChange change, StalDocument *document)
 {
   const StalViewState *state = stal_document_get_state (document);
@@ -166,15 +184,7 @@ on_changed (StalTimeline *self, StalChange change, StalDocument *document)
       self->pin_scroller, (int) MIN (stal_track_area_get_content_height (self->pins), most));
   make_room (self);
   gtk_widget_set_visible (self->hidden_button, state->hidden_tracks.len > 0);
-  if (!g_str_equal (gtk_editable_get_text (self->filter_entry), filter))
-    gtk_editable_set_text (self->filter_entry, filter);
-}
-
-static void
-on_filter_changed (GtkEditable *entry)
-{
-  gtk_widget_activate_action (GTK_WIDGET (entry), "win.filter-tracks", "s",
-                              gtk_editable_get_text (entry));
+  show_filter (self, filter);
 }
 
 static void
