@@ -32,7 +32,8 @@ stal_function_totals_new_in_measure (const StalTrace *trace, StalSelection selec
                                      GCancellable *cancellable)
 {
   selection.measure = measure;
-  g_autoptr (StalProfileRef) profile = stal_profile_new (trace, &selection, transform, cancellable);
+  g_autoptr (StalProfileRef) profile =
+      stal_profile_new_flat (trace, &selection, transform, cancellable);
 
   return profile ? stal_function_totals_new (profile) : NULL;
 }

@@ -11,6 +11,7 @@ analysis_dep = declare_dependency(
     'compared-paths.c',
     'comparison.c',
     'flame-layout.c',
+    'flat-nodes.c',
     'fold-chart.c',
     'folded.c',
     'frame-summary.c',

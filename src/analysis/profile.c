@@ -1,5 +1,6 @@
 #include "analysis/profile.h"
 
+#include "analysis/flat-nodes.h"
 #include "analysis/groups.h"
 #include "analysis/stack-numbers.h"
 #include "base/huge-pages.h"
@@ -77,7 +78,7 @@ total_and_link (StalProfile *self)
 
 static void
 add_ungrouped (StalProfile *self, const StalSelection *selection, const StalTransform *transform,
-               StalTallies *kept, GCancellable *cancellable)
+               StalTallies *kept, gboolean may_be_flat, GCancellable *cancellable)
 {
   g_auto (StalTallies) own = { 0 };
   StalTallies *tallies = kept ? kept : &own;
@@ -89,23 +90,19 @@ add_ungrouped (StalProfile *self, const StalSelection *selection, const StalTran
       StalTally *mapped = map_tallies (tallies->stacks, self->trace->stacks.nodes.len, transform,
                                        &self->has_dropped);
       stal_tallies_clear (&own);
-      add_nodes (self, transform->stacks, mapped, TRUE);
+      own.stacks = mapped;
+      tallies = &own;
     }
-  else
-    add_nodes (self, transform->stacks, kept ? kept->stacks : g_steal_pointer (&own.stacks), !kept);
+  if (may_be_flat && stal_flat_nodes_add (self, transform->stacks, tallies->stacks))
+    return;
+  add_nodes (self, transform->stacks,
+             tallies == kept ? kept->stacks : g_steal_pointer (&own.stacks), tallies != kept);
+  total_and_link (self);
 }
 
-const StalProfile *
-stal_profile_new (const StalTrace *trace, const StalSelection *selection,
-                  const StalTransform *transform, GCancellable *cancellable)
-{
-  return stal_profile_new_reusing (trace, selection, transform, NULL, cancellable);
-}
-
-const StalProfile *
-stal_profile_new_reusing (const StalTrace *trace, const StalSelection *selection,
-                          const StalTransform *transform, StalTallies *kept,
-                          GCancellable *cancellable)
+static const StalProfile *
+build (const StalTrace *trace, const StalSelection *selection, const StalTransform *transform,
+       StalTallies *kept, gboolean may_be_flat, GCancellable *cancellable)
 {
   StalProfile *self = g_atomic_rc_box_new0 (StalProfile);
   self->trace = stal_trace_ref (trace);
@@ -115,17 +112,43 @@ stal_profile_new_reusing (const StalTrace *trace, const StalSelection *selection
   self->inverted = transform->inverted;
   self->n_group_levels = transform->by_thread + transform->by_state;
   stal_array_push (&self->nodes, (StalProfileNode){ .parent = STAL_NONE, .function = STAL_NONE });
-  if (self->n_group_levels > 0)
-    stal_groups_add_nodes (self, selection, transform, cancellable);
+  if (self->n_group_levels == 0)
+    add_ungrouped (self, selection, transform, kept, may_be_flat, cancellable);
   else
-    add_ungrouped (self, selection, transform, kept, cancellable);
+    stal_groups_add_nodes (self, selection, transform, cancellable);
   if (g_cancellable_is_cancelled (cancellable))
     {
       stal_profile_unref (self);
       return NULL;
     }
-  total_and_link (self);
+  if (self->n_group_levels > 0)
+    total_and_link (self);
   return self;
+}
+
+const StalProfile *
+stal_profile_new (const StalTrace *trace, const StalSelection *selection,
+                  const StalTransform *transform, GCancellable *cancellable)
+{
+  return build (trace, selection, transform, NULL, FALSE, cancellable);
+}
+
+const StalProfile *
+stal_profile_new_reusing (const StalTrace *trace, const StalSelection *selection,
+                          const StalTransform *transform, StalTallies *kept,
+                          GCancellable *cancellable)
+{
+  return build (trace, selection, transform, kept, FALSE, cancellable);
+}
+
+const StalProfile *
+stal_profile_new_flat (const StalTrace *trace, const StalSelection *selection,
+                       const StalTransform *transform, GCancellable *cancellable)
+{
+  /* Of calls, every stack has a weight of its own, so all their frames are shared. */
+  return build (trace, selection, transform, NULL,
+                trace->measures.data[selection->measure].source == STAL_SOURCE_SAMPLES,
+                cancellable);
 }
 
 const StalProfile *

@@ -47,6 +47,11 @@ const StalProfile *stal_profile_new (const StalTrace *trace, const StalSelection
 const StalProfile *stal_profile_new_reusing (const StalTrace *trace, const StalSelection *selection,
                                              const StalTransform *transform, StalTallies *kept,
                                              GCancellable *cancellable);
+/* One that is good only for its root's weight, its magnitude and function-totals.h. Where that
+ * saves time and memory, it has just one node for each function, below the root. */
+const StalProfile *stal_profile_new_flat (const StalTrace *trace, const StalSelection *selection,
+                                          const StalTransform *transform,
+                                          GCancellable *cancellable);
 const StalProfile *stal_profile_ref (const StalProfile *self);
 void stal_profile_unref (const StalProfile *self);
 

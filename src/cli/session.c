@@ -283,8 +283,8 @@ stal_session_free (StalSession *self)
   g_free (self);
 }
 
-const StalProfile *
-stal_session_dup_profile (const StalSession *self, GError **error)
+static const StalProfile *
+dup_profile (const StalSession *self, gboolean is_flat, GError **error)
 {
   if (self->state->selection.measure == STAL_NONE)
     {
@@ -293,7 +293,20 @@ stal_session_dup_profile (const StalSession *self, GError **error)
     }
   g_autoptr (StalTransform) transform =
       stal_transform_new (self->trace, &self->state->operations, NULL);
-  return stal_profile_new (self->trace, &self->state->selection, transform, NULL);
+  return (is_flat ? stal_profile_new_flat : stal_profile_new) (self->trace, &self->state->selection,
+                                                               transform, NULL);
+}
+
+const StalProfile *
+stal_session_dup_profile (const StalSession *self, GError **error)
+{
+  return dup_profile (self, FALSE, error);
+}
+
+const StalProfile *
+stal_session_dup_flat_profile (const StalSession *self, GError **error)
+{
+  return dup_profile (self, TRUE, error);
 }
 
 const StalHotspots *

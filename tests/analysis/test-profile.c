@@ -72,6 +72,47 @@ STAL_TEST (a_total_counts_a_recursive_sample_once)
   ck_assert_str_eq (text->str, "main 8/15 1/4\nf 5/7 2/3\ng 2/7 1/3\n");
 }
 
+/* Returns how many nodes the flat one has. */
+static gsize
+assert_flat_matches_tree (const char *lines, const StalOperations *operations)
+{
+  g_autoptr (StalTraceRef) trace = stal_test_build_trace (lines);
+  g_autoptr (StalTransform) transform = stal_transform_new (trace, operations, NULL);
+  StalSelection selection = stal_selection_everything (trace);
+  g_autoptr (StalProfileRef) tree = stal_profile_new (trace, &selection, transform, NULL);
+  g_autoptr (StalProfileRef) flat = stal_profile_new_flat (trace, &selection, transform, NULL);
+  g_autofree StalWeight *expected = stal_function_totals_new (tree);
+  g_autofree StalWeight *found = stal_function_totals_new (flat);
+
+  ck_assert_mem_eq (found, expected, trace->functions.len * sizeof *found);
+  ck_assert_mem_eq (&flat->nodes.data[0].weight, &tree->nodes.data[0].weight, sizeof *found);
+  ck_assert_int_eq (flat->magnitude, tree->magnitude);
+  return flat->nodes.len;
+}
+
+STAL_TEST (a_flat_profile_has_the_totals_of_the_tree)
+{
+  static const char lines[] =
+      "main;f;L`g;L`h;L`g;f;f 1\nmain;f;L`g -2\nmain;L`g;f 4\nmain;L`g;f -1\nmain 8";
+  g_auto (StalOperations) operations = { 0 };
+
+  ck_assert_uint_eq (assert_flat_matches_tree (lines, &operations), 5);
+  stal_operations_append (&operations, &(StalOperation){ STAL_OPERATION_BOUNDARY_FRAMES,
+                                                         (char *[]){ (char *) "L", NULL } });
+  ck_assert_uint_eq (assert_flat_matches_tree (lines, &operations), 4);
+}
+
+STAL_TEST (samples_that_share_deep_stacks_get_the_tree_after_all)
+{
+  g_autoptr (GString) stack = g_string_new ("f");
+  g_autoptr (GString) lines = g_string_new (NULL);
+
+  for (int depth = 1; depth <= 50; depth++, g_string_append (stack, ";f"))
+    g_string_append_printf (lines, "%s %d\n", stack->str, depth);
+  ck_assert_uint_eq (assert_flat_matches_tree (g_strchomp (lines->str), &(StalOperations){ 0 }),
+                     51);
+}
+
 STAL_TEST (the_cache_repeats_only_what_changed)
 {
   g_autoptr (StalTraceRef) trace = stal_test_build_trace ("L`a;L`b 1\nc 2");
