@@ -64,9 +64,16 @@ def print_growth_row(form, sizes, costs):
                f"{ALLOWED_GROWTH}, {judge(growth <= ALLOWED_GROWTH)}"])
 
 
+def print_trees(trees):
+    """`top` can often do without the call tree, which the window always builds."""
+    print_head("Input", "`stalactite-cli libraries`, with the whole call tree", "Peak memory")
+    for label, cost in trees.items():
+        print_row([label, f"{cost.seconds:.2f} s", f"{cost.megabytes:.0f} MB"])
+
+
 def print_synthetic(inputs, names, megabytes, runs):
     sizes = (megabytes, megabytes * FACTOR)
-    ours = {}
+    ours, trees = {}, {}
     print_head("Input", OURS, "Peer", "Its time and memory", "Ratio of times", "Target")
     for name in names:
         form, commands = FORMATS[name], {}
@@ -74,15 +81,18 @@ def print_synthetic(inputs, names, megabytes, runs):
             path = inputs.synthetic(name, size)
             commands["ours", size] = [inputs.cli, "top", path]
             commands["peer", size] = [*form.peer_command, path]
+            commands["tree", size] = [inputs.cli, "libraries", path]
         costs = compare(commands, runs)
         ours[form.title] = [require(costs["ours", size]) for size in sizes]
         for size in sizes:
             print_time_row(form, size, costs["ours", size], costs["peer", size])
+            trees[form.label(size)] = require(costs["tree", size])
 
     print_head("Input", f"Peak memory at {format_size(sizes[0])}", "Target",
                f"At {format_size(sizes[1])}", "Target", "Time for ten times the input", "Target")
     for name in names:
         print_growth_row(FORMATS[name], sizes, ours[FORMATS[name].title])
+    print_trees(trees)
 
 
 def list_perf_readers(inputs, speedscope):
