@@ -1,11 +1,11 @@
-/* Text taken many bytes at a time. A loop over bytes costs a wrong guess of the processor wherever
- * it ends; these have no branch.
+/* Text taken many bytes at a time: eight in a little-endian word, or a block of sixteen. A loop
+ * over bytes costs a wrong guess of the processor wherever it ends; these have no branch.
  *
  * Every x86-64 processor has SSE2, so there is nothing to choose at run time. Long searches go to
  * the C library, which does choose. */
 #pragma once
 
-#include <glib.h>
+#include "base/little-endian.h"
 
 #ifdef __SSE2__
 #include <emmintrin.h>
@@ -14,16 +14,6 @@
 #define STAL_EACH_BYTE(byte) ((guint64) 0x0101010101010101u * (guint8) (byte))
 #define STAL_BLOCK_SIZE 16
 #define STAL_CACHE_LINE 64
-
-/* Eight bytes, the first in the lowest bits. */
-static inline guint64
-stal_word_load (const char *at)
-{
-  guint64 word;
-
-  memcpy (&word, at, sizeof word);
-  return GUINT64_FROM_LE (word);
-}
 
 /* The number that the first @n_digits bytes spell, of which there are 1 to 8. */
 static inline guint64
@@ -52,7 +42,7 @@ stal_block_mark_portably (const char *block, char least, char most)
 
   for (guint half = 0; half < STAL_BLOCK_SIZE; half += 8)
     {
-      guint64 word = stal_word_load (block + half);
+      guint64 word = stal_read_le64 (block + half);
       guint64 low = word & STAL_EACH_BYTE (0x7f);
       guint64 tops = (low + STAL_EACH_BYTE (0x80 - least)) & ~(low + STAL_EACH_BYTE (0x7f - most)) &
                      ~word & STAL_EACH_BYTE (0x80);

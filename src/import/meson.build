@@ -1,9 +1,14 @@
-import_sources = files('functions.c', 'load.c')
-import_sources += files('declined.c', 'detect.c', 'inputs.c')
-import_sources += files('recorder.c')
-import_sources += files('modules.c')
-import_sources += files('roles.c')
-import_sources += files('groups.c')
+import_sources = files(
+  'declined.c',
+  'detect.c',
+  'functions.c',
+  'groups.c',
+  'inputs.c',
+  'load.c',
+  'modules.c',
+  'recorder.c',
+  'roles.c',
+)
 subdir('bundle')
 subdir('deep-copy')
 subdir('folded')

@@ -194,8 +194,8 @@ find_key (const StalJsonValue *key, const StalJsonKey *keys, gsize n_keys)
 static inline gboolean
 is_guessed (const StalJsonGuess *guess, const char *at)
 {
-  return guess->length > 0 && (stal_word_load (at) & guess->masks[0]) == guess->words[0] &&
-         (guess->length <= 8 || (stal_word_load (at + 8) & guess->masks[1]) == guess->words[1]);
+  return guess->length > 0 && (stal_read_le64 (at) & guess->masks[0]) == guess->words[0] &&
+         (guess->length <= 8 || (stal_read_le64 (at + 8) & guess->masks[1]) == guess->words[1]);
 }
 
 static void
@@ -211,7 +211,7 @@ learn (StalJsonGuess *guess, const char *start, const char *end, gsize index, gs
   for (gsize i = 0; i * 8 < length; i++)
     {
       guess->masks[i] = G_MAXUINT64 >> (64 - 8 * MIN (length - i * 8, 8));
-      guess->words[i] = stal_word_load (start + i * 8) & guess->masks[i];
+      guess->words[i] = stal_read_le64 (start + i * 8) & guess->masks[i];
     }
 }
 

@@ -277,8 +277,8 @@ measure_plain_name (const char *name)
 static inline gboolean
 start_alike (const char *a, const char *b, gsize length)
 {
-  return stal_word_load (a) == stal_word_load (b) &&
-         stal_word_load (a + length - 8) == stal_word_load (b + length - 8) &&
+  return stal_read_le64 (a) == stal_read_le64 (b) &&
+         stal_read_le64 (a + length - 8) == stal_read_le64 (b + length - 8) &&
          (length <= 16 || memcmp (a, b, length) == 0);
 }
 
@@ -306,7 +306,7 @@ stal_xml_scanner_take_references (StalXmlScanner *self,
       if (n_digits == 0 || n_digits > 8 || memcmp (tail, closing, strlen (closing)) != 0)
         break;
       references[count++] =
-          (StalXmlReference){ stal_word_parse_decimal (stal_word_load (at + head_length), n_digits),
+          (StalXmlReference){ stal_word_parse_decimal (stal_read_le64 (at + head_length), n_digits),
                               at - first };
       at = tail + strlen (closing);
     }

@@ -38,11 +38,11 @@ STAL_TEST (marks_are_counted_from_either_end)
 
 STAL_TEST (words_spell_numbers)
 {
-  ck_assert_uint_eq (stal_word_parse_decimal (stal_word_load ("7\"/><row"), 1), 7);
-  ck_assert_uint_eq (stal_word_parse_decimal (stal_word_load ("04096\"/>"), 5), 4096);
-  ck_assert_uint_eq (stal_word_parse_decimal (stal_word_load ("99887766"), 8), 99887766);
-  ck_assert_uint_eq (stal_word_parse_hex (stal_word_load ("fFaA0912")), 0xffaa0912);
-  ck_assert_uint_eq (stal_word_parse_hex (stal_word_load ("     b0d")), 0xb0d);
+  ck_assert_uint_eq (stal_word_parse_decimal (stal_read_le64 ("7\"/><row"), 1), 7);
+  ck_assert_uint_eq (stal_word_parse_decimal (stal_read_le64 ("04096\"/>"), 5), 4096);
+  ck_assert_uint_eq (stal_word_parse_decimal (stal_read_le64 ("99887766"), 8), 99887766);
+  ck_assert_uint_eq (stal_word_parse_hex (stal_read_le64 ("fFaA0912")), 0xffaa0912);
+  ck_assert_uint_eq (stal_word_parse_hex (stal_read_le64 ("     b0d")), 0xb0d);
 }
 
 /* An exponent of 0 changes nothing, but takes the general path. */

@@ -1,12 +1,12 @@
 cli_tests = files(
   'test-calls.c',
   'test-commands.c',
+  'test-compare.c',
   'test-demangle.c',
   'test-frames.c',
   'test-hotspots.c',
   'test-libraries.c',
   'test-operations.c',
-  'test-compare.c',
   'test-table.c',
   'test-task-forest.c',
   'test-tasks.c',

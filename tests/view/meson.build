@@ -1,17 +1,17 @@
 view_tests = files(
   'test-call-tables.c',
   'test-forest-rows.c',
-  'test-frame-summary.c',
   'test-frame-screen-table.c',
+  'test-frame-summary.c',
   'test-history.c',
   'test-inspection.c',
   'test-narrative.c',
+  'test-source.c',
   'test-table-writer.c',
   'test-tables.c',
-  'test-source.c',
   'test-task-tables.c',
   'test-track-layout.c',
-  'test-viewport.c',
   'test-view-file.c',
+  'test-viewport.c',
 )
 suites += {'view': {'sources': view_tests, 'dependencies': [profiles_dep, view_dep]}}

@@ -1,19 +1,23 @@
 import_sources += files(
+  'address-spaces.c',
+  'apple-spelling.c',
+  'archive-shelf.c',
   'bundle.c',
+  'cell-types.c',
+  'cells.c',
   'form.c',
+  'frames.c',
+  'image-list.c',
+  'importer.c',
   'keyed-archive.c',
+  'labels.c',
   'plist-bounds.c',
   'pools.c',
-  'store.c',
+  'run.c',
   'store-layout.c',
+  'store.c',
+  'symbol-archive.c',
+  'symbolizer.c',
+  'tables.c',
+  'template-symbols.c',
 )
-import_sources += files('address-spaces.c', 'archive-shelf.c', 'image-list.c')
-import_sources += files('symbol-archive.c', 'symbolizer.c', 'template-symbols.c')
-import_sources += files('cell-types.c')
-import_sources += files('cells.c')
-import_sources += files('frames.c')
-import_sources += files('importer.c')
-import_sources += files('labels.c')
-import_sources += files('run.c')
-import_sources += files('tables.c')
-import_sources += files('apple-spelling.c')

@@ -1,8 +1,8 @@
 /* What the cells of one run's tables refer to: its strings, type names and arrays. Immutable. */
 #pragma once
 
+#include "base/little-endian.h"
 #include "import/bundle/bundle.h"
-#include "io/little-endian.h"
 
 typedef struct StalPools StalPools;
 

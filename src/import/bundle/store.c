@@ -2,9 +2,9 @@
 
 #include "base/error.h"
 #include "base/i18n.h"
+#include "base/little-endian.h"
 #include "base/sort.h"
 #include "import/bundle/store-layout.h"
-#include "io/little-endian.h"
 
 #define RUN_PREFIX "corespace/run"
 

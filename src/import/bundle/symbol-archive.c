@@ -1,9 +1,9 @@
 #include "import/bundle/symbol-archive.h"
 
 #include "base/int-map.h"
+#include "base/little-endian.h"
 #include "base/sort.h"
 #include "import/bundle/apple-spelling.h"
-#include "io/little-endian.h"
 
 #define HEADER_SIZE 0x60
 #define LAST_SIBLING 0x40000000

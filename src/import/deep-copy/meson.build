@@ -1,1 +1,4 @@
-import_sources += files('importer.c', 'quantity.c')
+import_sources += files(
+  'importer.c',
+  'quantity.c',
+)

@@ -1,1 +1,5 @@
-import_sources += files('importer.c', 'line.c', 'sniff.c')
+import_sources += files(
+  'importer.c',
+  'line.c',
+  'sniff.c',
+)

@@ -1,2 +1,9 @@
-import_sources += files('events.c', 'generation.c', 'goroutines.c', 'importer.c', 'replay.c', 'tracks.c')
-import_sources += files('waits.c')
+import_sources += files(
+  'events.c',
+  'generation.c',
+  'goroutines.c',
+  'importer.c',
+  'replay.c',
+  'tracks.c',
+  'waits.c',
+)

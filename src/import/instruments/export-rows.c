@@ -61,8 +61,8 @@ intern_type (StalRowScanner *self)
 
   if (text.length == 0 || text.length > 16)
     return stal_values_intern_type (self->values, text.data, (gssize) text.length);
-  guint64 first = stal_word_load (text.data) << (64 - 8 * MIN (text.length, 8));
-  guint64 last = text.length > 8 ? stal_word_load (text.data + text.length - 8) : 0;
+  guint64 first = stal_read_le64 (text.data) << (64 - 8 * MIN (text.length, 8));
+  guint64 last = text.length > 8 ? stal_read_le64 (text.data + text.length - 8) : 0;
   Name *name = &self->recent_names[stal_hash_mix (first, last) % N_RECENT_NAMES];
   if (name->words[0] != first || name->words[1] != last || name->length != text.length)
     *name = (Name){ { first, last },

@@ -1,4 +1,6 @@
 import_sources += files(
+  'allocations.c',
+  'attribute-rows.c',
   'backtraces.c',
   'calls.c',
   'export-cells.c',
@@ -8,12 +10,24 @@ import_sources += files(
   'export.c',
   'generic-tracks.c',
   'headers.c',
+  'metal-app.c',
+  'metal-buffers.c',
+  'metal-cells.c',
+  'metal-display.c',
+  'metal-driver.c',
+  'metal-gpu.c',
+  'metal-hitches.c',
+  'metal-log.c',
+  'metal-panels.c',
+  'metal.c',
   'names.c',
   'owners.c',
+  'parts.c',
   'raw-tables.c',
   'recording.c',
   'row-arguments.c',
   'rows.c',
+  'run-facts.c',
   'samples.c',
   'signposts.c',
   'swift-cells.c',
@@ -25,18 +39,5 @@ import_sources += files(
   'toc.c',
   'values-text.c',
   'values.c',
+  'waits.c',
 )
-import_sources += files('run-facts.c')
-import_sources += files('metal.c')
-import_sources += files('metal-app.c')
-import_sources += files('metal-buffers.c')
-import_sources += files('metal-cells.c')
-import_sources += files('metal-display.c')
-import_sources += files('metal-driver.c')
-import_sources += files('metal-gpu.c')
-import_sources += files('metal-hitches.c')
-import_sources += files('metal-log.c')
-import_sources += files('metal-panels.c')
-import_sources += files('allocations.c', 'attribute-rows.c')
-import_sources += files('waits.c')
-import_sources += files('parts.c')

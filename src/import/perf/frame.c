@@ -37,8 +37,8 @@ take_padded_address (StalTextSpan *text, guint64 *address)
   if (digits == 0 ||
       stal_marks_count_leading (spaces) + stal_marks_count_trailing (digits) != ADDRESS_DIGITS)
     return FALSE;
-  *address = stal_word_parse_hex (stal_word_load (field)) << 32 |
-             stal_word_parse_hex (stal_word_load (field + 8));
+  *address = stal_word_parse_hex (stal_read_le64 (field)) << 32 |
+             stal_word_parse_hex (stal_read_le64 (field + 8));
   text->start = field + ADDRESS_DIGITS;
   return TRUE;
 }

@@ -1,5 +1,16 @@
-import_sources += files('branch.c', 'call-chain.c', 'call-stack.c', 'events.c', 'frame.c', 'header.c', 'importer.c', 'replay.c', 'sniff.c', 'threads.c')
-import_sources += files('data.c')
-import_sources += files('switches.c')
-import_sources += files('counters.c')
-import_sources += files('lines.c')
+import_sources += files(
+  'branch.c',
+  'call-chain.c',
+  'call-stack.c',
+  'counters.c',
+  'data.c',
+  'events.c',
+  'frame.c',
+  'header.c',
+  'importer.c',
+  'lines.c',
+  'replay.c',
+  'sniff.c',
+  'switches.c',
+  'threads.c',
+)

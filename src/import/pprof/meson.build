@@ -1,1 +1,7 @@
-import_sources += files('code.c', 'importer.c', 'labels.c', 'measures.c', 'message.c')
+import_sources += files(
+  'code.c',
+  'importer.c',
+  'labels.c',
+  'measures.c',
+  'message.c',
+)

@@ -1,1 +1,4 @@
-import_sources += files('document.c', 'profile.c')
+import_sources += files(
+  'document.c',
+  'profile.c',
+)

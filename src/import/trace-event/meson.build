@@ -1,3 +1,15 @@
-import_sources += files('arguments.c', 'async.c', 'event.c', 'flows.c', 'document.c', 'node-tasks.c', 'owners.c', 'phases.c', 'profiles.c', 'samples.c')
-import_sources += files('frames.c', 'vsyncs.c')
-import_sources += files('array.c')
+import_sources += files(
+  'arguments.c',
+  'array.c',
+  'async.c',
+  'document.c',
+  'event.c',
+  'flows.c',
+  'frames.c',
+  'node-tasks.c',
+  'owners.c',
+  'phases.c',
+  'profiles.c',
+  'samples.c',
+  'vsyncs.c',
+)

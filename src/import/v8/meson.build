@@ -1,3 +1,6 @@
-import_sources += files('nodes.c', 'profile.c')
-import_sources += files('document.c')
-import_sources += files('call-frame.c')
+import_sources += files(
+  'call-frame.c',
+  'document.c',
+  'nodes.c',
+  'profile.c',
+)

@@ -4,7 +4,7 @@
 #include <glib.h>
 
 static inline guint32
-stal_read_le32 (const guint8 *at)
+stal_read_le32 (gconstpointer at)
 {
   guint32 value;
 
@@ -13,7 +13,10 @@ stal_read_le32 (const guint8 *at)
 }
 
 static inline guint64
-stal_read_le64 (const guint8 *at)
+stal_read_le64 (gconstpointer at)
 {
-  return (guint64) stal_read_le32 (at + 4) << 32 | stal_read_le32 (at);
+  guint64 value;
+
+  memcpy (&value, at, sizeof value);
+  return GUINT64_FROM_LE (value);
 }
