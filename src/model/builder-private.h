@@ -93,7 +93,14 @@ void stal_builder_finish_samples (StalBuilder *self, GCancellable *cancellable);
 /* After the tracks are finished. */
 void stal_builder_finish_waits (StalBuilder *self);
 void stal_builder_finish_tracks (StalBuilder *self, GCancellable *cancellable);
-void stal_builder_finish_lanes (StalBuilder *self, StalTrackDraft *draft, StalTrackId id,
+/* Stands for an end that the recording never saw, until the trace's own end is known. */
+#define STAL_OPEN_END G_MAXINT64
+/* Set in the function of an edge that closes a call, as it is in STAL_NONE. */
+#define STAL_EDGE_CLOSES (1u << 31)
+
+void stal_loose_slices_add (StalLooseSlices *loose, const StalSlice *slice, guint32 part);
+/* @drafts has that of each track. */
+void stal_builder_finish_lanes (StalBuilder *self, const StalIds *drafts,
                                 GCancellable *cancellable);
 void stal_builder_finish_counter (StalBuilder *self, StalCounter *counter,
                                   GCancellable *cancellable);

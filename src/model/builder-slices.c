@@ -1,12 +1,6 @@
 #include "model/builder-private.h"
 
 #include "base/i18n.h"
-#include "model/pyramid.h"
-
-/* Stands for an end that the recording never saw, until the trace's own end is known. */
-#define OPEN_END G_MAXINT64
-/* Set in the function of an edge that closes a call, as it is in STAL_NONE. */
-#define CLOSES (1u << 31)
 
 static StalLooseSlices *
 get_loose (StalBuilder *self, StalTrackId track, StalLaneRole role)
@@ -14,14 +8,14 @@ get_loose (StalBuilder *self, StalTrackId track, StalLaneRole role)
   return &self->drafts.data[track].slices[role == STAL_LANE_INTERVALS ? STAL_LANE_CALLS : role];
 }
 
-static void
-push_slice (StalLooseSlices *loose, const StalSlice *slice, guint32 part)
+void
+stal_loose_slices_add (StalLooseSlices *loose, const StalSlice *slice, guint32 part)
 {
   StalLane *columns = &loose->columns;
   gsize row = columns->start.len;
 
   stal_array_push (&columns->start, slice->start);
-  stal_array_push (&columns->end, slice->unfinished ? OPEN_END : slice->end);
+  stal_array_push (&columns->end, slice->unfinished ? STAL_OPEN_END : slice->end);
   stal_array_push (&columns->stack, slice->function);
   stal_push_optional (&loose->depth, row, slice->has_depth ? slice->depth : STAL_DEPTH_UNKNOWN,
                       STAL_DEPTH_UNKNOWN);
@@ -54,7 +48,7 @@ stal_builder_add_part_slice (StalBuilder *self, StalTrackId track, const StalSli
 {
   if (!accept_slice (self, slice))
     return FALSE;
-  push_slice (get_loose (self, track, STAL_LANE_CALLS), slice, part);
+  stal_loose_slices_add (get_loose (self, track, STAL_LANE_CALLS), slice, part);
   return TRUE;
 }
 
@@ -71,14 +65,14 @@ stal_builder_add_instant (StalBuilder *self, StalTrackId track, gint64 time, Sta
   StalSlice slice = { .start = time, .end = time, .function = name, .arguments = arguments };
 
   if (accept_slice (self, &slice))
-    push_slice (get_loose (self, track, STAL_LANE_INSTANTS), &slice, STAL_NONE);
+    stal_loose_slices_add (get_loose (self, track, STAL_LANE_INSTANTS), &slice, STAL_NONE);
 }
 
 void
 stal_builder_add_state (StalBuilder *self, StalTrackId track, const StalSlice *state)
 {
   if (accept_slice (self, state))
-    push_slice (get_loose (self, track, STAL_LANE_STATES), state, STAL_NONE);
+    stal_loose_slices_add (get_loose (self, track, STAL_LANE_STATES), state, STAL_NONE);
 }
 
 void
@@ -98,113 +92,7 @@ void
 stal_builder_add_named_end (StalBuilder *self, StalTrackId track, gint64 time, StalFunctionId name,
                             StalArgumentsRef arguments)
 {
-  stal_builder_add_edge (self, track, time, name | CLOSES, arguments);
-}
-
-static void
-pair_edges (StalBuilder *self, StalLane *edges, StalLooseSlices *loose, GCancellable *cancellable)
-{
-  g_autofree guint32 *order =
-      stal_is_sorted (edges->start.data, edges->start.len)
-          ? NULL
-          : stal_sort_order (edges->start.data, edges->start.len, cancellable);
-  StalLane *slices = &loose->columns;
-  g_auto (StalIds) open = { 0 };
-
-  for (gsize i = 0; i < edges->start.len && !stal_is_cancelled_at_step (cancellable, i); i++)
-    {
-      gsize edge = order ? order[i] : i;
-      StalArgumentsRef arguments =
-          edges->arguments.len ? edges->arguments.data[edge] : STAL_NO_ARGUMENTS;
-      if (!(edges->stack.data[edge] & CLOSES))
-        {
-          stal_array_push (&open, slices->start.len);
-          push_slice (loose,
-                      &(StalSlice){ .start = edges->start.data[edge],
-                                    .end = OPEN_END,
-                                    .function = edges->stack.data[edge],
-                                    .has_depth = TRUE,
-                                    .depth = open.len,
-                                    .arguments = arguments },
-                      STAL_NONE);
-        }
-      else if (open.len > 0)
-        {
-          guint32 slice = open.data[--open.len];
-          slices->end.data[slice] = edges->start.data[edge];
-          if (edges->stack.data[edge] != STAL_NONE &&
-              edges->stack.data[edge] != (slices->stack.data[slice] | CLOSES))
-            stal_diagnostics_count (
-                self->diagnostics,
-                _ ("End events that name another slice closed the innermost open one"),
-                STAL_PLACE_NONE, 0);
-          if (arguments == STAL_NO_ARGUMENTS)
-            continue;
-          stal_array_resize (&slices->end_arguments, slices->start.len);
-          slices->end_arguments.data[slice] = arguments;
-        }
-      else
-        stal_diagnostics_count (self->diagnostics,
-                                _ ("End events with nothing to end were skipped"), STAL_PLACE_NONE,
-                                0);
-    }
-  STAL_ARRAY_FOREACH (slice, &open)
-    {
-      stal_array_resize (&slices->unfinished, slices->start.len);
-      slices->unfinished.data[*slice] = TRUE;
-    }
-  stal_lane_clear (edges);
-}
-
-static void
-shift_times (StalBuilder *self, StalLane *slices)
-{
-  for (gsize i = 0; i < slices->start.len; i++)
-    {
-      if (slices->end.data[i] == OPEN_END)
-        {
-          slices->end.data[i] = self->covered.end;
-          stal_diagnostics_count (self->diagnostics,
-                                  _ ("Slices that never ended were closed at the end of the trace"),
-                                  STAL_PLACE_NONE, 0);
-        }
-      slices->start.data[i] -= self->covered.start;
-      slices->end.data[i] -= self->covered.start;
-    }
-}
-
-void
-stal_builder_finish_lanes (StalBuilder *self, StalTrackDraft *draft, StalTrackId id,
-                           GCancellable *cancellable)
-{
-  StalTrace *trace = self->trace;
-  StalTrack *track = &trace->tracks.data[id];
-
-  pair_edges (self, &draft->edges, &draft->slices[STAL_LANE_CALLS], cancellable);
-  track->first_lane = trace->lanes.len;
-  for (StalLaneRole role = 0; role <= STAL_LANE_CALLS; role++)
-    {
-      StalLane *slices = &draft->slices[role].columns;
-      slices->track = id;
-      slices->role =
-          role == STAL_LANE_CALLS && track->kind != STAL_TRACK_THREAD ? STAL_LANE_INTERVALS : role;
-      if (role == STAL_LANE_CALLS)
-        trace->n_slices += slices->start.len;
-      shift_times (self, slices);
-      for (gsize n =
-               stal_nest_slices (&draft->slices[role], &trace->stacks, &trace->lanes, cancellable);
-           n > 0; n--)
-        stal_diagnostics_count (
-            self->diagnostics,
-            _ ("Slices that overlap others without nesting were put on extra lanes"),
-            STAL_PLACE_NONE, 0);
-    }
-  /* Lanes that were stopped have columns of different lengths. */
-  if (g_cancellable_is_cancelled (cancellable))
-    return;
-  track->end_lane = trace->lanes.len;
-  for (StalLaneId lane = track->first_lane; lane < track->end_lane; lane++)
-    trace->lanes.data[lane].pyramid = stal_pyramid_new (&trace->lanes.data[lane], cancellable);
+  stal_builder_add_edge (self, track, time, name | STAL_EDGE_CLOSES, arguments);
 }
 
 /* FALSE if the sum does not fit. */

@@ -244,9 +244,9 @@ stal_builder_finish_tracks (StalBuilder *self, GCancellable *cancellable)
       if (g_cancellable_is_cancelled (cancellable))
         return;
       add_track (self, draft);
-      stal_builder_finish_lanes (self, draft, draft->id, cancellable);
       stal_builder_finish_counter (self, &trace->tracks.data[draft->id].counter, cancellable);
     }
+  stal_builder_finish_lanes (self, &order, cancellable);
   STAL_ARRAY_FOREACH (process, &trace->processes)
     if (process->track != STAL_NONE)
       process->track = self->drafts.data[process->track].id;

@@ -2,6 +2,7 @@ model_dep = declare_dependency(
   link_with: static_library('stal-model',
     'builder-frame-tracks.c',
     'builder-frames.c',
+    'builder-lanes.c',
     'builder-limits.c',
     'builder-placeholders.c',
     'builder-rates.c',

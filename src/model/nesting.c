@@ -21,8 +21,11 @@ typedef struct
   gsize n_open;
 } Layer;
 
-typedef struct
+struct StalNester
 {
+  StalLooseSlices *loose;
+  gboolean by_depth;
+  guint32 *order;
   StalLane *slices;
   StalStacks *stacks;
   STAL_ARRAY (Layer) layers;
@@ -30,10 +33,10 @@ typedef struct
   StalIds lane_lengths;
   guint32 *lane_of;
   GCancellable *cancellable;
-} Nester;
+};
 
 static void
-set_free_time (Nester *self, gsize layer, gint64 time)
+set_free_time (StalNester *self, gsize layer, gint64 time)
 {
   gint64 *tree = self->free_times.data;
   gsize at = self->free_times.len / 2 + layer;
@@ -43,7 +46,7 @@ set_free_time (Nester *self, gsize layer, gint64 time)
 }
 
 static void
-double_layers (Nester *self)
+double_layers (StalNester *self)
 {
   gsize n_old = self->layers.len;
 
@@ -56,7 +59,7 @@ double_layers (Nester *self)
 }
 
 static gsize
-find_free_layer (Nester *self, gint64 time)
+find_free_layer (StalNester *self, gint64 time)
 {
   gsize at = 1;
 
@@ -68,7 +71,7 @@ find_free_layer (Nester *self, gint64 time)
 }
 
 static void
-place (Nester *self, gsize slice, gsize layer_index, gsize depth)
+place (StalNester *self, gsize slice, gsize layer_index, gsize depth)
 {
   Layer *layer = &self->layers.data[layer_index];
 
@@ -91,7 +94,7 @@ place (Nester *self, gsize slice, gsize layer_index, gsize depth)
 }
 
 static gsize
-place_root (Nester *self, gsize slice)
+place_root (StalNester *self, gsize slice)
 {
   gsize layer = find_free_layer (self, self->slices->start.data[slice]);
 
@@ -101,7 +104,7 @@ place_root (Nester *self, gsize slice)
 
 /* Under the open slice that holds it and began last. FALSE if it overlapped instead. */
 static gboolean
-place_by_time (Nester *self, gsize slice)
+place_by_time (StalNester *self, gsize slice)
 {
   gint64 start = self->slices->start.data[slice];
   const Level *caller = NULL;
@@ -139,7 +142,7 @@ typedef struct
 
 /* Under the latest slice of a lower given depth that holds it. Depths need not be consecutive. */
 static gboolean
-place_by_depth (Nester *self, gsize slice, guint32 given, Chain *chain)
+place_by_depth (StalNester *self, gsize slice, guint32 given, Chain *chain)
 {
   gint64 start = self->slices->start.data[slice];
   gint64 end = self->slices->end.data[slice];
@@ -214,16 +217,23 @@ has_all_depths (const StalLooseSlices *loose)
   return loose->depth.len > 0;
 }
 
-static gsize
-place_all (Nester *self, const StalLooseSlices *loose, const guint32 *order, gboolean by_depth)
+gsize
+stal_nester_place (StalNester *self, StalStacks *stacks)
 {
+  StalLooseSlices *loose = self->loose;
+  const guint32 *order = self->order;
   Chain chain = { 0 };
   gsize n_overlapping = 0;
 
+  /* A slice's depth is read once, just before its lane is written, so one column serves for both.
+   */
+  stal_array_reserve (&loose->depth, self->slices->start.len);
+  self->lane_of = loose->depth.data;
+  self->stacks = stacks;
   for (gsize i = 0;
        i < self->slices->start.len && !stal_is_cancelled_at_step (self->cancellable, i); i++)
     {
-      if (by_depth)
+      if (self->by_depth)
         {
           guint32 depth = loose->depth.data[order[i]];
           n_overlapping +=
@@ -255,7 +265,7 @@ place_all (Nester *self, const StalLooseSlices *loose, const guint32 *order, gbo
   G_STMT_END
 
 static void
-make_lanes (Nester *self, const guint32 *order, StalLanes *lanes)
+make_lanes (StalNester *self, const guint32 *order, StalLanes *lanes)
 {
   g_autofree StalLane **targets = g_new (StalLane *, self->lane_lengths.len);
 
@@ -278,37 +288,31 @@ make_lanes (Nester *self, const guint32 *order, StalLanes *lanes)
   scatter (self, unfinished, order, targets);
 }
 
-gsize
-stal_nest_slices (StalLooseSlices *loose, StalStacks *stacks, StalLanes *lanes,
-                  GCancellable *cancellable)
+StalNester *
+stal_nester_new (StalLooseSlices *loose, GCancellable *cancellable)
 {
   gboolean is_calls = loose->columns.role == STAL_LANE_CALLS;
-  gboolean by_depth = is_calls ? has_all_depths (loose) : loose->depth.len > 0;
+  StalNester *self = g_new (StalNester, 1);
 
-  if (loose->columns.start.len == 0)
-    return 0;
-  g_autofree guint32 *order =
-      by_depth && !is_calls ? order_by_root (loose, cancellable)
-                            : order_by_time (&loose->columns, by_depth || !is_calls, cancellable);
-  if (g_cancellable_is_cancelled (cancellable))
-    return 0;
+  *self = (StalNester){ loose, is_calls ? has_all_depths (loose) : loose->depth.len > 0,
+                        .slices = &loose->columns, .cancellable = cancellable };
+  self->order = self->by_depth && !is_calls
+                    ? order_by_root (loose, cancellable)
+                    : order_by_time (&loose->columns, self->by_depth || !is_calls, cancellable);
+  return self;
+}
 
-  /* A slice's depth is read once, just before its lane is written, so one column serves for both.
-   */
-  stal_array_reserve (&loose->depth, loose->columns.start.len);
-  Nester self = { .slices = &loose->columns,
-                  .stacks = stacks,
-                  .lane_of = loose->depth.data,
-                  .cancellable = cancellable };
-  gsize n_overlapping = place_all (&self, loose, order, by_depth);
-  if (!g_cancellable_is_cancelled (cancellable))
-    make_lanes (&self, order, lanes);
-
-  stal_array_clear (&loose->depth);
-  STAL_ARRAY_FOREACH (layer, &self.layers)
+void
+stal_nester_finish (StalNester *self, StalLanes *lanes)
+{
+  if (!g_cancellable_is_cancelled (self->cancellable))
+    make_lanes (self, self->order, lanes);
+  stal_array_clear (&self->loose->depth);
+  STAL_ARRAY_FOREACH (layer, &self->layers)
     stal_array_clear (&layer->levels);
-  stal_array_clear (&self.layers);
-  stal_array_clear (&self.free_times);
-  stal_array_clear (&self.lane_lengths);
-  return n_overlapping;
+  stal_array_clear (&self->layers);
+  stal_array_clear (&self->free_times);
+  stal_array_clear (&self->lane_lengths);
+  g_free (self->order);
+  g_free (self);
 }

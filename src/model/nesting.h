@@ -14,7 +14,13 @@ typedef struct
   StalIds depth;    /* optional */
 } StalLooseSlices;
 
-/* Empties @loose into new lanes at the end of @lanes, a column at a time to spare memory.
- * Returns how many calls overlapped others without nesting. */
-gsize stal_nest_slices (StalLooseSlices *loose, StalStacks *stacks, StalLanes *lanes,
-                        GCancellable *cancellable);
+typedef struct StalNester StalNester;
+
+/* Sorts @loose, which it goes on using. */
+StalNester *stal_nester_new (StalLooseSlices *loose, GCancellable *cancellable);
+/* Gives each slice its lane and its stack. Returns how many calls overlapped others without
+ * nesting. */
+gsize stal_nester_place (StalNester *self, StalStacks *stacks);
+/* Empties the slices into new lanes at the end of @lanes, a column at a time to spare memory. Frees
+ * @self. */
+void stal_nester_finish (StalNester *self, StalLanes *lanes);

@@ -179,6 +179,36 @@ STAL_TEST (a_value_of_too_many_parts_is_left_out)
   stal_assert_contains (trace->warnings.data[0], "more than 4,096 parts");
 }
 
+/* Each thread calls its own function from main, and leaves main open. */
+STAL_TEST (large_tracks_keep_their_order_their_stacks_and_their_warnings)
+{
+  const guint n_threads = 5, n_calls = 15000;
+  g_autoptr (GString) text = g_string_new ("[");
+
+  for (guint tid = 1; tid <= n_threads; tid++)
+    {
+      g_string_append_printf (
+          text, "{\"ph\":\"B\",\"name\":\"main\",\"pid\":1,\"tid\":%u,\"ts\":0},", tid);
+      for (guint i = n_calls + tid; i-- > 0;)
+        g_string_append_printf (
+            text, "{\"ph\":\"X\",\"name\":\"f%u\",\"pid\":1,\"tid\":%u,\"ts\":%u,\"dur\":1},", tid,
+            tid, i);
+    }
+  g_autoptr (StalTraceRef) trace = stal_test_load_text (text->str);
+
+  ck_assert_uint_eq (trace->lanes.len, 2 * (gsize) n_threads);
+  stal_assert_taken_str (stal_test_join_warnings (trace),
+                         "Slices that never ended were closed at the end of the trace: 5.\n");
+  for (guint tid = 1; tid <= n_threads; tid++)
+    {
+      const StalLane *lane = &trace->lanes.data[trace->tracks.data[tid].first_lane + 1];
+      ck_assert_uint_eq (lane->track, tid);
+      ck_assert_uint_eq (lane->start.len, n_calls + tid);
+      ck_assert (lane->pyramid && stal_is_sorted (lane->start.data, lane->start.len));
+      ck_assert_uint_eq (stal_array_last (&lane->stack), 1 + tid);
+    }
+}
+
 static gpointer
 cancel_near_the_end (gpointer progress)
 {
