@@ -12,9 +12,17 @@ typedef struct __attribute__ ((packed, aligned (4)))
   guint32 count;
 } StalTally;
 
+/* Both ends, since one may lie across two cache lines. */
+static inline __attribute__ ((always_inline)) void
+stal_tally_prefetch (const StalTally *self)
+{
+  __builtin_prefetch (self, 1);
+  __builtin_prefetch (&self->count, 1);
+}
+
 /* Fills zeroed @tallies, one for each stack, with the number of calls in @runs and their self
  * weight inside the range. A call that the range cuts gives its instructions and cycles in
- * proportion to its self time inside. Returns the stacks that got any, ascending. Few calls cost
- * little, however many stacks there are. */
-StalIds stal_weigh_calls (const StalTrace *trace, StalMeasureSource source,
-                          const StalCallRuns *runs, StalTally *tallies, GCancellable *cancellable);
+ * proportion to its self time inside. @called, empty or NULL, gets the stacks that got any,
+ * ascending. Few calls cost little, however many stacks there are. */
+void stal_weigh_calls (const StalTrace *trace, StalMeasureSource source, const StalCallRuns *runs,
+                       StalTally *tallies, StalIds *called, GCancellable *cancellable);

@@ -4,7 +4,7 @@
 #include "analysis/groups.h"
 
 #include "analysis/stack-list.h"
-#include "analysis/stack-numbers.h"
+#include "analysis/stack-nodes.h"
 #include "base/huge-pages.h"
 
 #define PREFETCH_DISTANCE 32
@@ -91,21 +91,10 @@ copy_few (Grouper *self, guint32 group)
 static void
 copy_many (Grouper *self, guint32 group)
 {
-  const StalStack *stacks = self->transform->stacks->nodes.data;
-  gsize n_stacks = self->transform->stacks->nodes.len;
-  guint32 next = self->profile->nodes.len;
-  StalStackNumbers numbers =
-      stal_stack_numbers_new (self->transform->stacks, self->scratch, group, next);
+  const StalStacks *stacks = self->transform->stacks;
 
-  stal_array_reserve (&self->profile->nodes, numbers.end);
-  self->profile->nodes.len = numbers.end;
-  for (StalStackId id = 1; id < n_stacks; id++)
-    if (stal_stack_numbers_have (&numbers, id))
-      self->profile->nodes.data[next++] =
-          stal_profile_node_of (stal_stack_numbers_get (&numbers, stacks[id].parent),
-                                stacks[id].function, self->scratch[id]);
-  memset (self->scratch, 0, n_stacks * sizeof *self->scratch);
-  g_free (numbers.blocks);
+  stal_stack_nodes_add (self->profile, stacks, self->scratch, group);
+  memset (self->scratch, 0, stacks->nodes.len * sizeof *self->scratch);
 }
 
 static guint32
@@ -187,9 +176,10 @@ static void
 group_calls (Grouper *self, const StalCallRuns *runs, StalTally *recorded, guint32 parent,
              GCancellable *cancellable)
 {
-  g_auto (StalIds) called =
-      stal_weigh_calls (self->trace, self->profile->measure->source, runs, recorded, cancellable);
+  g_auto (StalIds) called = { 0 };
 
+  stal_weigh_calls (self->trace, self->profile->measure->source, runs, recorded, &called,
+                    cancellable);
   STAL_ARRAY_FOREACH (id, &called)
     {
       add (self, *id, recorded[*id].weight, recorded[*id].count);

@@ -34,7 +34,7 @@ analysis_dep = declare_dependency(
     'search.c',
     'selection.c',
     'stack-list.c',
-    'stack-numbers.c',
+    'stack-nodes.c',
     'stack-pass.c',
     'tallies.c',
     'task-forest.c',

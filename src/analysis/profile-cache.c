@@ -11,6 +11,7 @@ struct StalProfileCache
   StalSelection selection;
   StalTallies tallies;
   const StalProfile *profile;
+  StalSpareBlock *spare_nodes;
   StalHotspotFinder *finder; /* has its own lock */
 };
 
@@ -21,6 +22,7 @@ stal_profile_cache_new (const StalTrace *trace)
 
   self->trace = stal_trace_ref (trace);
   g_mutex_init (&self->lock);
+  self->spare_nodes = stal_spare_block_new ();
   self->finder = stal_hotspot_finder_new (trace);
   return self;
 }
@@ -47,6 +49,7 @@ clear (gpointer data)
   g_clear_pointer (&self->transform, stal_transform_free);
   stal_operations_clear (&self->operations);
   stal_tallies_clear (&self->tallies);
+  stal_spare_block_unref (self->spare_nodes);
   stal_hotspot_finder_free (self->finder);
   g_mutex_clear (&self->lock);
   stal_trace_unref (self->trace);
@@ -81,7 +84,7 @@ stal_profile_cache_dup (StalProfileCache *self, const StalSelection *selection,
       forget_profile (self);
       self->selection = stal_selection_copy (selection);
       self->profile = stal_profile_new_reusing (self->trace, selection, self->transform,
-                                                &self->tallies, cancellable);
+                                                &self->tallies, self->spare_nodes, cancellable);
     }
   return self->profile ? stal_profile_ref (self->profile) : NULL;
 }
@@ -90,6 +93,5 @@ const StalHotspots *
 stal_profile_cache_dup_hotspots (StalProfileCache *self, const StalSelection *selection,
                                  const StalOperations *operations, GCancellable *cancellable)
 {
-
   return stal_hotspot_finder_run (self->finder, selection, operations, cancellable);
 }

@@ -2,11 +2,10 @@
 
 #include "analysis/flat-nodes.h"
 #include "analysis/groups.h"
-#include "analysis/stack-numbers.h"
+#include "analysis/stack-nodes.h"
 #include "base/huge-pages.h"
 
 #define PREFETCH_DISTANCE 48
-#define RELEASE_STEP 65536
 
 static StalTally *
 map_tallies (const StalTally *old, gsize n_old, const StalTransform *transform,
@@ -28,30 +27,6 @@ map_tallies (const StalTally *old, gsize n_old, const StalTransform *transform,
       tallies[map[id]].count += old[id].count;
     }
   return tallies;
-}
-
-/* Takes @tallies if @takes_tallies, and gives their memory back as the nodes fill theirs: this is
- * the peak of opening a large profile. */
-static void
-add_nodes (StalProfile *self, const StalStacks *stacks, StalTally *tallies, gboolean takes_tallies)
-{
-  const StalStack *nodes = stacks->nodes.data;
-  StalStackNumbers numbers = stal_stack_numbers_new (stacks, tallies, 0, 1);
-  guint32 next = numbers.end;
-
-  stal_array_reserve (&self->nodes, numbers.end);
-  self->nodes.len = numbers.end;
-  for (StalStackId id = stacks->nodes.len - 1; id > STAL_STACK_ROOT; id--)
-    {
-      if (stal_stack_numbers_have (&numbers, id))
-        self->nodes.data[--next] = stal_profile_node_of (
-            stal_stack_numbers_get (&numbers, nodes[id].parent), nodes[id].function, tallies[id]);
-      if (takes_tallies && id % RELEASE_STEP == 0)
-        tallies = g_renew (StalTally, tallies, id);
-    }
-  g_free (numbers.blocks);
-  if (takes_tallies)
-    g_free (tallies);
 }
 
 static void
@@ -95,14 +70,26 @@ add_ungrouped (StalProfile *self, const StalSelection *selection, const StalTran
     }
   if (may_be_flat && stal_flat_nodes_add (self, transform->stacks, tallies->stacks))
     return;
-  add_nodes (self, transform->stacks,
-             tallies == kept ? kept->stacks : g_steal_pointer (&own.stacks), tallies != kept);
+  if (tallies == kept)
+    stal_stack_nodes_add (self, transform->stacks, kept->stacks, 0);
+  else
+    stal_stack_nodes_add_taking (self, transform->stacks, g_steal_pointer (&own.stacks));
   total_and_link (self);
+}
+
+static void
+take_spare (StalProfile *self, StalSpareBlock *spare)
+{
+  gsize size;
+
+  self->spare = stal_spare_block_ref (spare);
+  self->nodes.data = stal_spare_block_take (spare, &size);
+  self->nodes.capacity = size / sizeof (StalProfileNode);
 }
 
 static const StalProfile *
 build (const StalTrace *trace, const StalSelection *selection, const StalTransform *transform,
-       StalTallies *kept, gboolean may_be_flat, GCancellable *cancellable)
+       StalTallies *kept, StalSpareBlock *spare, gboolean may_be_flat, GCancellable *cancellable)
 {
   StalProfile *self = g_atomic_rc_box_new0 (StalProfile);
   self->trace = stal_trace_ref (trace);
@@ -111,6 +98,8 @@ build (const StalTrace *trace, const StalSelection *selection, const StalTransfo
   self->categories = g_memdup2 (transform->categories, trace->functions.len);
   self->inverted = transform->inverted;
   self->n_group_levels = transform->by_thread + transform->by_state;
+  if (spare)
+    take_spare (self, spare);
   stal_array_push (&self->nodes, (StalProfileNode){ .parent = STAL_NONE, .function = STAL_NONE });
   if (self->n_group_levels == 0)
     add_ungrouped (self, selection, transform, kept, may_be_flat, cancellable);
@@ -130,15 +119,15 @@ const StalProfile *
 stal_profile_new (const StalTrace *trace, const StalSelection *selection,
                   const StalTransform *transform, GCancellable *cancellable)
 {
-  return build (trace, selection, transform, NULL, FALSE, cancellable);
+  return build (trace, selection, transform, NULL, NULL, FALSE, cancellable);
 }
 
 const StalProfile *
 stal_profile_new_reusing (const StalTrace *trace, const StalSelection *selection,
-                          const StalTransform *transform, StalTallies *kept,
+                          const StalTransform *transform, StalTallies *kept, StalSpareBlock *spare,
                           GCancellable *cancellable)
 {
-  return build (trace, selection, transform, kept, FALSE, cancellable);
+  return build (trace, selection, transform, kept, spare, FALSE, cancellable);
 }
 
 const StalProfile *
@@ -146,7 +135,7 @@ stal_profile_new_flat (const StalTrace *trace, const StalSelection *selection,
                        const StalTransform *transform, GCancellable *cancellable)
 {
   /* Of calls, every stack has a weight of its own, so all their frames are shared. */
-  return build (trace, selection, transform, NULL,
+  return build (trace, selection, transform, NULL, NULL,
                 trace->measures.data[selection->measure].source == STAL_SOURCE_SAMPLES,
                 cancellable);
 }
@@ -162,6 +151,10 @@ clear (gpointer data)
 {
   StalProfile *self = data;
 
+  if (self->spare)
+    stal_spare_block_put (self->spare, g_steal_pointer (&self->nodes.data),
+                          self->nodes.capacity * sizeof (StalProfileNode));
+  g_clear_pointer (&self->spare, stal_spare_block_unref);
   stal_array_clear (&self->nodes);
   g_free (self->categories);
   stal_trace_unref (self->trace);

@@ -8,6 +8,7 @@
 
 #include "analysis/tallies.h"
 #include "analysis/transform.h"
+#include "base/spare-block.h"
 
 typedef struct
 {
@@ -38,15 +39,17 @@ typedef struct
   /* The self weights added without their signs: the whole of every percentage. */
   gint64 magnitude;
   STAL_ARRAY (StalProfileNode) nodes;
+  StalSpareBlock *spare; /* gets the nodes' memory in the end; may be NULL */
 } StalProfile;
 
 /* NULL if cancelled. @selection must name a measure. */
 const StalProfile *stal_profile_new (const StalTrace *trace, const StalSelection *selection,
                                      const StalTransform *transform, GCancellable *cancellable);
-/* The same, starting from the tallies @kept from the last profile of @trace, and updating them. */
+/* The same, starting from the tallies @kept from the last profile of @trace, and updating them. It
+ * takes its memory from @spare. */
 const StalProfile *stal_profile_new_reusing (const StalTrace *trace, const StalSelection *selection,
                                              const StalTransform *transform, StalTallies *kept,
-                                             GCancellable *cancellable);
+                                             StalSpareBlock *spare, GCancellable *cancellable);
 /* One that is good only for its root's weight, its magnitude and function-totals.h. Where that
  * saves time and memory, it has just one node for each function, below the root. */
 const StalProfile *stal_profile_new_flat (const StalTrace *trace, const StalSelection *selection,

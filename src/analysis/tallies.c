@@ -167,8 +167,7 @@ stal_tallies_update (StalTallies *self, const StalTrace *trace, const StalSelect
   if (source != STAL_SOURCE_SAMPLES)
     {
       g_auto (StalCallRuns) runs = stal_selection_find_calls (selection, trace);
-      StalIds called = stal_weigh_calls (trace, source, &runs, self->stacks, cancellable);
-      stal_ids_clear (&called);
+      stal_weigh_calls (trace, source, &runs, self->stacks, NULL, cancellable);
     }
   STAL_ARRAY_FOREACH (samples, &trace->samples)
     {

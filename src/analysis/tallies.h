@@ -14,14 +14,6 @@ typedef struct
   StalTally *whole; /* of that selection without its range, or NULL */
 } StalTallies;
 
-/* Both ends, since one may lie across two cache lines. */
-static inline __attribute__ ((always_inline)) void
-stal_tally_prefetch (const StalTally *self)
-{
-  __builtin_prefetch (self, 1);
-  __builtin_prefetch (&self->count, 1);
-}
-
 /* FALSE, leaving it empty, if cancelled. */
 gboolean stal_tallies_update (StalTallies *self, const StalTrace *trace,
                               const StalSelection *selection, GCancellable *cancellable);

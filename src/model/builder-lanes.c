@@ -4,12 +4,10 @@
 #include "model/builder-private.h"
 
 #include "base/i18n.h"
+#include "base/parallel.h"
 #include "model/pyramid.h"
 
-#include <stdatomic.h>
-
 #define N_ROLES (STAL_LANE_CALLS + 1)
-#define MAX_THREADS 4
 /* With smaller tracks, waiting for a turn costs more than the other cores save. */
 #define LEAST_EVENTS_PER_TRACK 10000
 
@@ -28,11 +26,10 @@ typedef struct
   const StalIds *drafts; /* by track */
   StalLanes *lanes;      /* by track */
   GCancellable *cancellable;
-  _Atomic gsize n_begun;
 
   GMutex lock;
   GCond turn_passed;
-  StalTrackId turn;
+  gsize turn;
 } Work;
 
 static void
@@ -119,8 +116,9 @@ report (StalDiagnostics *diagnostics, const gsize *faults)
 }
 
 static void
-finish_track (Work *self, StalTrackId id)
+finish_track (gsize id, gpointer data)
 {
+  Work *self = data;
   StalTrace *trace = self->builder->trace;
   StalTrackDraft *draft = &self->builder->drafts.data[self->drafts->data[id]];
   StalNester *nesters[N_ROLES];
@@ -157,27 +155,14 @@ finish_track (Work *self, StalTrackId id)
       lane->pyramid = stal_pyramid_new (lane, self->cancellable);
 }
 
-static gpointer
-finish_tracks (gpointer data)
-{
-  Work *self = data;
-
-  for (gsize id; !g_cancellable_is_cancelled (self->cancellable) &&
-                 (id = self->n_begun++) < self->drafts->len;)
-    finish_track (self, id);
-  return NULL;
-}
-
-static guint
-choose_n_threads (const StalBuilder *self, const StalIds *drafts)
+static gboolean
+has_large_tracks (const StalBuilder *self, const StalIds *drafts)
 {
   gsize n_events = 0;
 
   STAL_ARRAY_FOREACH (id, drafts)
     n_events += stal_track_draft_count_events (&self->drafts.data[*id]);
-  return n_events > drafts->len * LEAST_EVENTS_PER_TRACK
-             ? MIN (g_get_num_processors (), MAX_THREADS)
-             : 1;
+  return n_events > drafts->len * LEAST_EVENTS_PER_TRACK;
 }
 
 void
@@ -186,16 +171,11 @@ stal_builder_finish_lanes (StalBuilder *self, const StalIds *drafts, GCancellabl
   StalTrace *trace = self->trace;
   g_autofree StalLanes *lanes = g_new0 (StalLanes, drafts->len + 1);
   Work work = { self, drafts, lanes, cancellable };
-  GThread *threads[MAX_THREADS] = { NULL };
 
   g_mutex_init (&work.lock);
   g_cond_init (&work.turn_passed);
-  for (guint i = choose_n_threads (self, drafts); i-- > 1;)
-    threads[i] = g_thread_try_new ("lanes", finish_tracks, &work, NULL);
-  finish_tracks (&work);
-  for (guint i = 1; i < MAX_THREADS; i++)
-    if (threads[i])
-      g_thread_join (threads[i]);
+  stal_parallel_run (drafts->len, has_large_tracks (self, drafts), finish_track, &work,
+                     cancellable);
   g_mutex_clear (&work.lock);
   g_cond_clear (&work.turn_passed);
 

@@ -146,3 +146,64 @@ STAL_TEST (a_cancelled_request_leaves_the_cache_usable)
   g_autoptr (StalProfileRef) profile = stal_profile_cache_dup (cache, &selection, &none, NULL);
   ck_assert_int_eq (stal_profile_get_total (profile), 1);
 }
+
+#define TREE_HEIGHT 18
+#define N_CALLS ((1 << TREE_HEIGHT) - 1)
+
+/* Every call runs for a nanosecond and then calls "left" and "right", so each has its own stack. */
+static const StalTrace *
+build_binary_tree_of_calls (void)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+  int heights[TREE_HEIGHT + 1] = { TREE_HEIGHT };
+  int n_waiting = 1;
+  gboolean is_left = TRUE;
+
+  for (int time = 0; n_waiting > 0; time++)
+    {
+      int height = heights[--n_waiting];
+      g_string_append_printf (text, "%s time=%d end=%d\n", is_left ? "left" : "right", time,
+                              time + (1 << height) - 1);
+      is_left = height > 1;
+      for (int i = 0; is_left && i < 2; i++)
+        heights[n_waiting++] = height - 1;
+    }
+  return stal_test_build_trace (text->str);
+}
+
+/* Large enough for several cores, and with each profile in the memory of the one before. */
+STAL_TEST (large_profiles_are_exact_one_after_another)
+{
+  g_autoptr (StalTraceRef) trace = build_binary_tree_of_calls ();
+  g_autoptr (StalProfileCache) cache = stal_profile_cache_new (trace);
+  StalSelection selection = stal_selection_everything (trace);
+  const gint64 ends[] = { N_CALLS, 5, 230001, 65536, N_CALLS };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (ends); i++)
+    {
+      selection.range = (StalRange){ 0, ends[i] };
+      g_autoptr (StalProfileRef) profile =
+          stal_profile_cache_dup (cache, &selection, &(StalOperations){ 0 }, NULL);
+      gint64 n_wrong = 0;
+      gint64 n_entered = 0;
+      int height = TREE_HEIGHT;
+
+      for (StalProfileWalk walk = { 0 }; stal_profile_walk (profile, &walk);)
+        {
+          const StalWeight *weight = &profile->nodes.data[walk.node].weight;
+          gint64 start = walk.node - 1;
+          if (walk.leaving)
+            {
+              height++;
+              continue;
+            }
+          gint64 length = MIN ((1 << height) - 1, ends[i] - start);
+          n_wrong += weight->self != 1 || weight->total != length || weight->total_count != length;
+          n_entered++;
+          height--;
+        }
+      ck_assert_int_eq (n_wrong, 0);
+      ck_assert_int_eq (n_entered, ends[i]);
+      ck_assert_int_eq (stal_profile_get_total (profile), ends[i]);
+    }
+}

@@ -1,5 +1,6 @@
 base_tests = files(
   'test-containers.c',
+  'test-parallel.c',
   'test-paths.c',
   'test-relay.c',
   'test-text.c',
