@@ -124,7 +124,7 @@ class LimitTest(unittest.TestCase):
         rows = ("<row><sample-time>1</sample-time>" + "<a>" * 5000 + "</a>" * 5000 + "</row>"
                 "<row><sample-time>2</sample-time><string>kept</string></row>")
         result = self.run_capped(export(rows), "table", "notes")
-        self.assert_warned(result, "Damaged rows were skipped: 1,")
+        self.assert_warned(result, "Rows nested deeper than the limit of 64 were skipped: 1,")
         self.assertEqual("time  note\n2 ns  kept\n", result.stdout)
 
     def test_an_entity_bomb(self):

@@ -4,7 +4,6 @@
 #include "import/bundle/labels.h"
 
 /* Real cells nest a few levels. This also ends a cycle. */
-#define MAX_NESTING 32
 /* Arrays may overlap in their file, so their lengths do not add up to its size. */
 #define MAX_ELEMENTS ((gsize) 1 << 28)
 
@@ -225,7 +224,7 @@ open_compound (StalCells *self, Cell cell)
       compound.n_parts = compound.array.len / 2;
     }
   stal_array_push (&self->open, compound);
-  return self->open.len <= MAX_NESTING && count_elements (self, compound.n_parts);
+  return self->open.len <= STAL_CELLS_MAX_NESTING && count_elements (self, compound.n_parts);
 }
 
 static gboolean

@@ -4,6 +4,8 @@
 #include "import/bundle/run.h"
 #include "import/instruments/values.h"
 
+#define STAL_CELLS_MAX_NESTING 32
+
 typedef struct StalCells StalCells;
 /* A type, made ready for reading. It lasts as long as its reader. */
 typedef struct StalCellCodec StalCellCodec;

@@ -3,7 +3,6 @@
 #include "import/functions.h"
 
 /* Arrays are shared, so a small file can describe a stack of any depth. */
-#define MAX_DEPTH 65536
 
 /* What one address stands for. */
 typedef struct
@@ -140,7 +139,7 @@ add_caller (StalFrames *self, Site site, guint64 address, StalCode *stack)
     *stack = (StalCode){ STAL_STACK_ROOT, site.line, address };
   for (gsize i = 0; i < site.length; i++)
     stal_array_push (&self->path, self->functions.data[site.first + i]);
-  return self->path.len <= MAX_DEPTH;
+  return self->path.len <= STAL_FRAMES_MAX_DEPTH;
 }
 
 static gboolean
@@ -157,7 +156,8 @@ stal_frames_read_backtrace (StalFrames *self, guint64 reference, StalCode *stack
   StalPoolArray parts, addresses;
   gsize n_addresses = 0;
 
-  if (!stal_pools_get_array (self->run->pools, reference, &parts) || parts.len > MAX_DEPTH)
+  if (!stal_pools_get_array (self->run->pools, reference, &parts) ||
+      parts.len > STAL_FRAMES_MAX_DEPTH)
     return FALSE;
   begin_stack (self, stack);
   for (gsize i = 0; i < parts.len; i++)
@@ -167,7 +167,7 @@ stal_frames_read_backtrace (StalFrames *self, guint64 reference, StalCode *stack
       if (!stal_pools_get_array (self->run->pools, (guint32) part, &addresses))
         return FALSE;
       n_addresses += addresses.len;
-      if (n_addresses > MAX_DEPTH)
+      if (n_addresses > STAL_FRAMES_MAX_DEPTH)
         return FALSE;
       for (gsize j = 0; j < addresses.len; j++)
         {

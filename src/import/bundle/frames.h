@@ -4,6 +4,8 @@
 #include "import/bundle/run.h"
 #include "import/instruments/values.h"
 
+#define STAL_FRAMES_MAX_DEPTH 65536
+
 typedef struct StalFrames StalFrames;
 
 StalFrames *stal_frames_new (const StalBundleRun *run, StalImport *import);

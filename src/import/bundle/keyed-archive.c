@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/i18n.h"
+#include "base/units.h"
 #include "import/bundle/plist-bounds.h"
 
 /* Reading costs about the bytes that it goes through, which for real files is a few times their
@@ -70,7 +71,11 @@ stal_keyed_archive_new (GBytes *bytes, GError **error)
   self->objects = list_elements (self, get_member (self, self->root, "$objects"));
   if (self->objects->len > 0)
     return g_steal_pointer (&self);
-  g_set_error (error, STAL_ERROR, STAL_ERROR_DAMAGED, _ ("It is no readable keyed archive."));
+  g_set_error (error, STAL_ERROR, STAL_ERROR_DAMAGED,
+               _ ("It is no readable keyed archive, or is past the limit of %d levels, %s values "
+                  "or %d times its size."),
+               STAL_PLIST_MAX_DEPTH, stal_format_count (STAL_PLIST_MAX_NODES).text,
+               STAL_PLIST_MAX_GROWTH);
   return NULL;
 }
 

@@ -2,9 +2,6 @@
 
 #define MAGIC "bplist00"
 #define TRAILER_SIZE 32
-#define MAX_DEPTH 32
-#define MAX_NODES ((gsize) 16 << 20)
-#define MAX_GROWTH 16
 #define LONG_LENGTH 0xf
 
 enum
@@ -94,9 +91,9 @@ stal_plist_is_bounded (GBytes *bytes)
                  trailer[6],
                  trailer[7],
                  read_big_endian (trailer + 8, 8),
-                 MIN (size, MAX_NODES),
-                 (guint64) size * MAX_GROWTH };
-  Children path[MAX_DEPTH];
+                 MIN (size, STAL_PLIST_MAX_NODES),
+                 (guint64) size * STAL_PLIST_MAX_GROWTH };
+  Children path[STAL_PLIST_MAX_DEPTH];
 
   if (self.offset_size < 1 || self.offset_size > 8 || self.reference_size < 1 ||
       self.reference_size > 8 || table > size - TRAILER_SIZE ||
@@ -111,7 +108,7 @@ stal_plist_is_bounded (GBytes *bytes)
           depth--;
           continue;
         }
-      if (depth == MAX_DEPTH ||
+      if (depth == STAL_PLIST_MAX_DEPTH ||
           !visit (&self, read_big_endian (parent->next, self.reference_size), &path[depth++]))
         return FALSE;
       parent->next += self.reference_size;

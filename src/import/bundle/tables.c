@@ -4,6 +4,7 @@
 #include "base/i18n.h"
 #include "base/sort.h"
 #include "import/bundle/cell-types.h"
+#include "import/bundle/frames.h"
 #include "import/instruments/rows.h"
 
 #define ROWS_PER_CHECK 1024
@@ -106,9 +107,11 @@ read_rows (const Reader *self, StalStoredTable *table, GError **error)
           {
             if (stal_progress_check (progress, error))
               g_set_error (error, STAL_ERROR, STAL_ERROR_DAMAGED,
-                           _ ("The “%s” cell of row %s is damaged, or stored in an unknown way."),
+                           _ ("The “%s” cell of row %s is damaged, stored in an unknown way, or "
+                              "past the limit of %d levels or %s frames."),
                            table->columns.data[column].mnemonic,
-                           stal_format_count ((gint64) row + 1).text);
+                           stal_format_count ((gint64) row + 1).text, STAL_CELLS_MAX_NESTING,
+                           stal_format_count (STAL_FRAMES_MAX_DEPTH).text);
             return FALSE;
           }
     }
@@ -119,7 +122,8 @@ static gboolean
 report_too_large (GError **error)
 {
   g_set_error (error, STAL_ERROR, STAL_ERROR_LIMIT,
-               _ ("The table holds more than Stalactite can keep in memory."));
+               _ ("The table holds more than the limit of %s cells or 4 GiB of text."),
+               stal_format_count (MAX_CELLS).text);
   return FALSE;
 }
 

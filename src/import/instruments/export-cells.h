@@ -47,6 +47,7 @@ typedef enum
 {
   STAL_ROW_WHOLE,
   STAL_ROW_DAMAGED,
+  STAL_ROW_TOO_DEEP,
   STAL_ROW_CUT_OFF, /* by the end of the input */
 } StalRowStatus;
 

@@ -2,7 +2,7 @@
 
 #include "base/words.h"
 
-#define MAX_DEPTH 64
+#define MAX_DEPTH 64 /* a warning in export.c names it */
 #define N_RECENT_NAMES 64
 
 /* A tag's name, of up to 16 bytes, and its type. */
@@ -31,7 +31,7 @@ struct StalRowScanner
 
   Element open[MAX_DEPTH + 1]; /* the first is the row */
   gsize depth;
-  gboolean is_damaged;
+  StalRowStatus status; /* the first fault so far */
   STAL_ARRAY (char) bytes;
 };
 
@@ -103,11 +103,12 @@ get_number_attribute (const StalXmlScanner *xml, const char *name, guint base)
   return text.length > 0 ? g_ascii_strtoull (text.data, NULL, base) : 0;
 }
 
-/* What is open around damage may have lost children, so none of it defines its id. */
+/* What is open around a fault may have lost children, so none of it defines its id. */
 static void
-mark_damaged (StalRowScanner *self)
+mark_fault (StalRowScanner *self, StalRowStatus fault)
 {
-  self->is_damaged = TRUE;
+  if (self->status == STAL_ROW_WHOLE)
+    self->status = fault;
   self->depth = 0;
 }
 
@@ -119,7 +120,7 @@ open_element (StalRowScanner *self)
   StalType type = intern_type (self);
 
   if (self->depth == MAX_DEPTH)
-    mark_damaged (self);
+    mark_fault (self, STAL_ROW_TOO_DEEP);
   Element *element = &self->open[++self->depth];
   *element = (Element){ .tag = { type, reference.data != NULL,
                                  parse_id (reference.data ? reference
@@ -148,7 +149,7 @@ add_text (StalRowScanner *self)
     return;
   /* Comments can split a text into any number of pieces. */
   if (self->bytes.len - element->text + self->xml->text.length > STAL_SOURCE_TOKEN_LIMIT)
-    mark_damaged (self);
+    mark_fault (self, STAL_ROW_DAMAGED);
   else
     append (self, self->xml->text);
 }
@@ -204,13 +205,11 @@ read_cells (StalRowScanner *self)
   for (;;)
     {
       StalXmlToken token = pass_references (self);
+      gboolean is_tag = token == STAL_XML_START || token == STAL_XML_END;
 
       if (token == STAL_XML_TEXT)
         add_text (self);
-      else if (token == STAL_XML_MALFORMED)
-        mark_damaged (self);
-      else if ((token != STAL_XML_START && token != STAL_XML_END) ||
-               is_document_tag (self->xml->name))
+      else if (is_tag ? is_document_tag (self->xml->name) : token != STAL_XML_MALFORMED)
         return token;
       else if (token == STAL_XML_START)
         {
@@ -218,10 +217,10 @@ read_cells (StalRowScanner *self)
           if (self->xml->is_empty)
             close_element (self);
         }
-      else if (self->depth > 0 && intern_type (self) == self->open[self->depth].tag.type)
+      else if (is_tag && self->depth > 0 && intern_type (self) == self->open[self->depth].tag.type)
         close_element (self);
       else
-        mark_damaged (self);
+        mark_fault (self, STAL_ROW_DAMAGED);
     }
 }
 
@@ -231,16 +230,15 @@ stal_row_scanner_read (StalRowScanner *self)
   guint64 offset = self->xml->offset;
 
   self->depth = self->bytes.len = 0;
-  self->is_damaged = FALSE;
+  self->status = STAL_ROW_WHOLE;
   StalXmlToken last = self->xml->is_empty ? STAL_XML_END : read_cells (self);
   gboolean is_closed = last == STAL_XML_END && stal_xml_text_is (self->xml->name, "row");
 
+  if (!is_closed || self->depth > 0)
+    mark_fault (self, STAL_ROW_DAMAGED);
+
   StalRowMessage *row = stal_relay_add (self->relay, STAL_MESSAGE_ROW, sizeof *row);
   row->offset = offset;
-  if (last == STAL_XML_CUT_OFF || last == STAL_XML_DONE)
-    row->status = STAL_ROW_CUT_OFF;
-  else
-    row->status =
-        is_closed && !self->is_damaged && self->depth == 0 ? STAL_ROW_WHOLE : STAL_ROW_DAMAGED;
+  row->status = last == STAL_XML_CUT_OFF || last == STAL_XML_DONE ? STAL_ROW_CUT_OFF : self->status;
   return is_closed ? stal_xml_scanner_next (self->xml) : last;
 }

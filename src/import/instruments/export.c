@@ -149,6 +149,10 @@ take_row (const StalRowMessage *row, const StalIds *cells, gpointer data)
       stal_attribute_row_end (self->table, &self->recording->values, cells, &self->attribute_cells);
       cells = &self->attribute_cells;
     }
+  if (row->status == STAL_ROW_TOO_DEEP)
+    stal_diagnostics_count (self->diagnostics,
+                            _ ("Rows nested deeper than the limit of 64 were skipped"),
+                            STAL_PLACE_BYTE, row->offset);
   if (row->status == STAL_ROW_DAMAGED || (row->status == STAL_ROW_WHOLE && !add_row (self, cells)))
     stal_diagnostics_count (self->diagnostics, _ ("Damaged rows were skipped"), STAL_PLACE_BYTE,
                             row->offset);

@@ -151,7 +151,9 @@ read_counters (Reader *self, const StalSample *sample, StalValue cell)
     add_counter_measures (self);
   if (!usable || self->counts.len != self->counter_measures.len)
     {
-      count_damage (self, _ ("Counter values that could not be read were left out"));
+      count_damage (self, self->counts.len > MAX_COUNTERS
+                              ? _ ("Lists of more counters than the limit of 64 were left out")
+                              : _ ("Counter values that could not be read were left out"));
       return;
     }
   for (gsize i = 0; i < self->counts.len; i++)

@@ -130,11 +130,15 @@ parse_at (const StalEventArguments *self, off_t offset, GError **error)
       if (!object && json_tokener_get_error (tokener) != json_tokener_continue)
         fault = json_tokener_error_desc (json_tokener_get_error (tokener));
     }
+  gboolean is_too_deep = json_tokener_get_error (tokener) == json_tokener_error_depth;
   json_tokener_free (tokener);
   if (has_changed (self))
     g_set_error (
         error, STAL_ERROR, STAL_ERROR_UNREADABLE,
         _ ("The file has changed since it was opened. Open it again to see the arguments."));
+  else if (is_too_deep)
+    g_set_error (error, STAL_ERROR, STAL_ERROR_LIMIT,
+                 _ ("The event’s arguments are nested deeper than the limit of %d."), DEPTH_LIMIT);
   else if (fault)
     g_set_error (error, STAL_ERROR, STAL_ERROR_DAMAGED,
                  _ ("The event’s arguments cannot be read: %s."), fault);

@@ -149,6 +149,15 @@ STAL_TEST (counters_are_named_by_the_table_of_contents)
                 "cycles", "a 5\n", "taken for “cpu-profile”");
 }
 
+STAL_TEST (too_many_counters_are_left_out_by_name_of_the_limit)
+{
+  g_autoptr (GString) xml = g_string_new (COUNTERS_TOC ("\"MISSES\"") COUNTERS);
+
+  for (int n_counters = 2; n_counters <= 64; n_counters++)
+    g_string_replace (xml, "3 4", "1 3 4", 1);
+  assert_reads (xml->str, "LOADS", "a 100\n", "more counters than the limit of 64");
+}
+
 STAL_TEST (counters_of_instructions_and_cycles_are_known_by_name)
 {
   g_autoptr (StalTraceRef) trace =

@@ -299,6 +299,20 @@ STAL_TEST (arguments_are_read_from_the_unchanged_file)
   stal_assert_contains (error->message, "has changed");
 }
 
+STAL_TEST (arguments_nested_too_deep_name_the_limit)
+{
+  g_autofree char *opens = g_strnfill (300, '[');
+  g_autofree char *closes = g_strnfill (300, ']');
+  g_autofree char *text = g_strdup_printf (
+      "[{'ph':'X','pid':1,'tid':1,'ts':0,'dur':1,'name':'a','args':{'x':%s%s}}]", opens, closes);
+  g_autoptr (StalTraceRef) trace = load_path (write_json (text));
+  g_autoptr (GError) error = NULL;
+
+  ck_assert (!trace->arguments->read (trace->arguments, trace->lanes.data[0].arguments.data[0],
+                                      append_argument, NULL, &error));
+  stal_assert_contains (error->message, "deeper than the limit of 256");
+}
+
 STAL_TEST (arguments_of_a_compressed_file_are_kept_aside)
 {
   g_autofree char *text = g_strdelimit (g_strdup (WITH_ARGUMENTS), "'", '"');
