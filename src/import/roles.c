@@ -82,6 +82,17 @@ tell_namesakes_apart (StalImport *import, const StalTrace *trace, const Finding 
     }
 }
 
+/* A pass over the stacks is slow, and most traces have nothing for one to find. */
+static gboolean
+has_origin (const StalTrace *trace, const Finding *findings, StalOrigin origin, gboolean needs_role)
+{
+  for (StalFunctionId id = 0; id < trace->functions.len; id++)
+    if (findings[id].origin == origin &&
+        (!needs_role || trace->functions.data[id].role != STAL_ROLE_NONE))
+      return TRUE;
+  return FALSE;
+}
+
 void
 stal_import_find_roles (StalImport *import)
 {
@@ -94,7 +105,9 @@ stal_import_find_roles (StalImport *import)
         stal_is_kernel_binary (trace->libraries.data[id].name, trace->libraries.data[id].path);
   for (StalFunctionId id = 0; id < trace->functions.len; id++)
     findings[id].origin = get_origin (trace, &trace->functions.data[id], is_kernel);
-  follow_kernel (trace, findings);
+  gboolean has_kernel = has_origin (trace, findings, STAL_ORIGIN_KERNEL, FALSE);
+  if (has_kernel)
+    follow_kernel (trace, findings);
   for (StalFunctionId id = 0; id < trace->functions.len; id++)
     {
       const StalFunction *function = &trace->functions.data[id];
@@ -107,5 +120,6 @@ stal_import_find_roles (StalImport *import)
       if (origin == STAL_ORIGIN_KERNEL)
         stal_builder_set_function_category (import->builder, id, STAL_CATEGORY_SYSTEM);
     }
-  tell_namesakes_apart (import, trace, findings);
+  if (has_kernel || has_origin (trace, findings, STAL_ORIGIN_UNKNOWN, TRUE))
+    tell_namesakes_apart (import, trace, findings);
 }

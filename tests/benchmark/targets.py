@@ -3,6 +3,7 @@
 import argparse
 import subprocess
 import sys
+from itertools import product
 from pathlib import Path
 
 import load
@@ -30,8 +31,7 @@ def print_window(inputs, megabytes, runs):
         print_row(["Not measured: this build has no window", "", "", ""])
         return
     start_desktop()
-    for name, size in [("xctrace", megabytes), ("trace-event", megabytes),
-                       ("trace-event", megabytes * load.FACTOR)]:
+    for size, name in product((megabytes, megabytes * load.FACTOR), ("trace-event", "xctrace")):
         subprocess.check_call([inputs.program("window"), inputs.synthetic(name, size),
                                load.FORMATS[name].label(size), str(min(runs, WINDOW_RUNS))])
 
