@@ -74,11 +74,12 @@ build_trace (void)
   return stal_builder_finish (builder, progress, NULL);
 }
 
-/* Does what the window's workers do for a change, and returns the time it took. */
+/* Does what the window's workers do for a change, and returns the time it took. That is by the
+ * clock, since other threads do part of it. */
 static double
 show (StalProfileCache *cache, const StalSelection *selection, const StalOperations *operations)
 {
-  double start = get_cpu_ms ();
+  gint64 start = g_get_monotonic_time ();
   g_autoptr (StalProfileRef) profile = stal_profile_cache_dup (cache, selection, operations, NULL);
   g_auto (StalExpansion) expansion = { 0 };
   StalCallTree *tree = stal_call_tree_new (profile);
@@ -88,7 +89,7 @@ show (StalProfileCache *cache, const StalSelection *selection, const StalOperati
     stal_expansion_set (&expansion, tree->nodes.data[node].key, TRUE, FALSE);
   stal_table_free (stal_call_outline_new (tree, &expansion, STAL_CALL_OUTLINE_SORT));
   stal_flame_graph_free (stal_flame_graph_new (stal_call_tree_new (profile), WIDTH));
-  return get_cpu_ms () - start;
+  return (double) (g_get_monotonic_time () - start) / 1e3;
 }
 
 static void
@@ -169,6 +170,7 @@ measure_changes (const StalTrace *trace)
   StalOperations none = { 0 };
   double times[N_RUNS];
 
+  show (cache, &selection, &none);
   for (int run = 0; run < N_RUNS; run++)
     {
       selection.range = (StalRange){ trace->duration_ns * (run + 1) / 100, trace->duration_ns };
