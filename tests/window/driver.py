@@ -183,8 +183,11 @@ class App(Widget):
 
     def _call_actions(self, method, *arguments, scope):
         path = "/" + APP_ID.replace(".", "/") + {"app": "", "win": "/window/1"}[scope]
-        return run("gdbus", "call", "--session", "--dest", APP_ID, "--object-path", path,
-                   "--method", "org.gtk.Actions." + method, *arguments)
+        try:
+            return run("gdbus", "call", "--session", "--dest", APP_ID, "--object-path", path,
+                       "--method", "org.gtk.Actions." + method, *arguments)
+        except AssertionError as error:
+            raise AssertionError(f"{error}The application printed:\n{self.output}") from None
 
     def action(self, name, parameter=None, scope="win"):
         """Activate an action. `parameter` is GVariant text, such as "(int64 5, int64 9)"."""
