@@ -87,7 +87,8 @@ stal_test_build_trace (const char *lines)
 {
   g_autoptr (StalBuilder) builder = stal_builder_new ();
   g_autoptr (StalProgress) progress = stal_progress_new ();
-  g_auto (GStrv) split = g_strsplit (lines, "\n", -1);
+  /* Under ASan, g_strsplit() measures the rest of the text again for every line. */
+  g_auto (GStrv) split = g_strsplit_set (lines, "\n", -1);
 
   stal_builder_cover_time (builder, 0);
   for (gint64 i = 0; split[i] && *split[i]; i++)
