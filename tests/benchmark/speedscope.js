@@ -25,4 +25,8 @@ async function main(folder, file) {
     throw new Error('speedscope found no profile');
 }
 
-main(...process.argv.slice(2));
+// Node's own report would begin with the minified line.
+main(...process.argv.slice(2)).catch(error => {
+  console.error(`Error: ${error.message}`);
+  process.exitCode = 1;
+});
