@@ -3,7 +3,6 @@
 #include "import/bundle/cell-types.h"
 #include "import/bundle/labels.h"
 
-/* Real cells nest a few levels. This also ends a cycle. */
 /* Arrays may overlap in their file, so their lengths do not add up to its size. */
 #define MAX_ELEMENTS ((gsize) 1 << 28)
 

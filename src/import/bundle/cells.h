@@ -4,6 +4,7 @@
 #include "import/bundle/run.h"
 #include "import/instruments/values.h"
 
+/* Real cells nest a few levels. This also ends a cycle. */
 #define STAL_CELLS_MAX_NESTING 32
 
 typedef struct StalCells StalCells;

@@ -2,8 +2,6 @@
 
 #include "import/functions.h"
 
-/* Arrays are shared, so a small file can describe a stack of any depth. */
-
 /* What one address stands for. */
 typedef struct
 {

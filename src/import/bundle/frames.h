@@ -4,6 +4,7 @@
 #include "import/bundle/run.h"
 #include "import/instruments/values.h"
 
+/* Arrays are shared, so a small file can describe a stack of any depth. */
 #define STAL_FRAMES_MAX_DEPTH 65536
 
 typedef struct StalFrames StalFrames;
