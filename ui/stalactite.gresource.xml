@@ -13,9 +13,11 @@
     <file>hotspot-card.ui</file>
     <file>hotspots-page.ui</file>
     <file>inspector.ui</file>
+    <file>intervals-page.ui</file>
     <file>libraries-page.ui</file>
     <file>narrative-pane.ui</file>
     <file>narrative-row.ui</file>
+    <file>path-view.ui</file>
     <file>search-bar.ui</file>
     <file>shortcuts-window.ui</file>
     <file>start-page.ui</file>

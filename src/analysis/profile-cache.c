@@ -10,7 +10,8 @@ struct StalProfileCache
   const StalProfile *profile;
   StalSelection selection;
   StalOperations operations;
-  StalHotspotFinder *finder; /* has its own lock */
+  StalHotspotFinder *finder;          /* has its own lock */
+  const StalIntervalIndex *intervals; /* NULL until it is first needed */
 };
 
 StalProfileCache *
@@ -41,6 +42,7 @@ clear (gpointer data)
   forget_profile (self);
   stal_transform_free (self->transform);
   stal_hotspot_finder_free (self->finder);
+  g_clear_pointer (&self->intervals, stal_interval_index_unref);
   g_mutex_clear (&self->lock);
   stal_trace_unref (self->trace);
 }
@@ -77,4 +79,12 @@ stal_profile_cache_dup_hotspots (StalProfileCache *self, const StalSelection *se
                                  const StalOperations *operations, GCancellable *cancellable)
 {
   return stal_hotspot_finder_run (self->finder, selection, operations, cancellable);
+}
+
+const StalIntervalIndex *
+stal_profile_cache_get_intervals (StalProfileCache *self)
+{
+  if (g_once_init_enter (&self->intervals))
+    g_once_init_leave (&self->intervals, stal_interval_index_new (self->trace));
+  return self->intervals;
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "analysis/hotspots/hotspots.h"
+#include "analysis/intervals/intervals.h"
 #include "analysis/profile/profile.h"
 
 typedef struct StalProfileCache StalProfileCache;
@@ -21,5 +22,8 @@ const StalHotspots *stal_profile_cache_dup_hotspots (StalProfileCache *self,
                                                      const StalSelection *selection,
                                                      const StalOperations *operations,
                                                      GCancellable *cancellable);
+
+/* It lives as long as the cache. The first call blocks. */
+const StalIntervalIndex *stal_profile_cache_get_intervals (StalProfileCache *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (StalProfileCache, stal_profile_cache_unref)

@@ -16,6 +16,7 @@ stal_selection_copy (const StalSelection *self)
   StalSelection copy = *self;
 
   copy.tracks = stal_ids_copy (&self->tracks);
+  copy.inside = self->inside ? stal_inside_ref (self->inside) : NULL;
   return copy;
 }
 
@@ -23,6 +24,7 @@ void
 stal_selection_clear (StalSelection *self)
 {
   stal_array_clear (&self->tracks);
+  g_clear_pointer (&self->inside, stal_inside_unref);
 }
 
 gboolean
@@ -30,7 +32,8 @@ stal_selection_equal (const StalSelection *a, const StalSelection *b)
 {
   return a->measure == b->measure && stal_range_equal (a->range, b->range) &&
          stal_ids_equal (&a->tracks, &b->tracks) && a->has_task == b->has_task &&
-         a->task == b->task;
+         a->task == b->task && a->inside == b->inside &&
+         memcmp (&a->path, &b->path, sizeof a->path) == 0;
 }
 
 guint8 *
@@ -44,15 +47,29 @@ stal_selection_dup_track_mask (const StalSelection *self, const StalTrace *trace
   return mask;
 }
 
+static void
+add_time (Ranges *times, const StalInside *inside, StalRange range)
+{
+  if (!inside)
+    {
+      stal_array_push (times, range);
+      return;
+    }
+  for (gsize i = stal_inside_search (inside, range.start);
+       i < inside->starts.len && inside->starts.data[i] < range.end; i++)
+    stal_array_push (times, (StalRange){ MAX (inside->starts.data[i], range.start),
+                                         MIN (inside->ends.data[i], range.end) });
+}
+
 /* The selected stretches of time on @thread, in order: the range, or the task's runs within it. */
 static Ranges
 find_times (const StalSelection *self, const StalTrace *trace, StalThreadId thread)
 {
   Ranges times = { 0 };
 
-  if (!self->has_task)
+  if (!self->has_task || trace->tasks.data[self->task].thread == thread)
     {
-      stal_array_push (&times, self->range);
+      add_time (&times, self->inside, self->range);
       return times;
     }
   for (guint32 id = stal_trace_search_task_spans (trace, self->task, self->range.start);
@@ -63,10 +80,31 @@ find_times (const StalSelection *self, const StalTrace *trace, StalThreadId thre
       const StalTaskSpan *span = &trace->task_spans.data[id];
       if (span->thread == thread &&
           trace->task_states.data[span->state].phase == STAL_PHASE_RUNNING)
-        stal_array_push (&times, (StalRange){ MAX (span->start, self->range.start),
-                                              MIN (span->end, self->range.end) });
+        add_time (
+            &times, self->inside,
+            (StalRange){ MAX (span->start, self->range.start), MIN (span->end, self->range.end) });
     }
   return times;
+}
+
+static void
+add_sample_run (StalSampleRuns *runs, const StalSamples *samples, StalRange range)
+{
+  StalSampleRun run = { samples, .range = range };
+
+  run.end = stal_samples_find_range (samples, range, &run.first);
+  if (run.end > run.first)
+    stal_array_push (runs, run);
+}
+
+StalSampleRuns
+stal_selection_find_path_samples (const StalSelection *self, const StalSampleSeries *series)
+{
+  StalSampleRuns runs = { 0 };
+
+  STAL_ARRAY_FOREACH (samples, series)
+    add_sample_run (&runs, samples, self->range);
+  return runs;
 }
 
 StalSampleRuns
@@ -74,21 +112,19 @@ stal_selection_find_samples (const StalSelection *self, const StalTrace *trace,
                              StalMeasureId measure)
 {
   g_autofree guint8 *selected = stal_selection_dup_track_mask (self, trace);
-  StalSelection any_task = { .range = self->range };
   StalSampleRuns runs = { 0 };
 
   STAL_ARRAY_FOREACH (samples, &trace->samples)
     {
       if (samples->measure != measure || !selected[trace->threads.data[samples->thread].track])
         continue;
-      /* Waits that name their task are told apart when they are weighed. */
-      Ranges times = find_times (samples->task.len ? &any_task : self, trace, samples->thread);
+      /* Waits are cut to the intervals, and told apart by their tasks, when they are weighed. */
+      StalSelection coarse = *self;
+      coarse.has_task &= samples->task.len == 0;
+      coarse.inside = samples->reach.len > 0 ? NULL : self->inside;
+      Ranges times = find_times (&coarse, trace, samples->thread);
       STAL_ARRAY_FOREACH (range, &times)
-        {
-          StalSampleRun run = { samples, .range = *range };
-          run.end = stal_samples_find_range (samples, *range, &run.first);
-          stal_array_push (&runs, run);
-        }
+        add_sample_run (&runs, samples, *range);
       stal_array_clear (&times);
     }
   return runs;

@@ -1,7 +1,23 @@
 /* The part of a trace that an analysis looks at. */
 #pragma once
 
-#include "model/trace.h"
+#include "analysis/intervals/inside.h"
+
+typedef enum
+{
+  STAL_PATH_OF_RUN,
+  STAL_PATH_OF_TASK,
+  STAL_PATH_OF_SLICE,
+} StalPathKind;
+
+/* Whose critical path is meant. A zeroed one is the whole run's. It has no padding. */
+typedef struct
+{
+  StalRange range;
+  StalPathKind kind;
+  StalTaskId task;
+  StalSliceRef slice; /* only of STAL_PATH_OF_SLICE */
+} StalPathSubject;
 
 typedef struct
 {
@@ -10,6 +26,8 @@ typedef struct
   StalIds tracks;    /* with their descendants; empty for all */
   gboolean has_task; /* then only what `task` did counts: on its thread, while it was running */
   StalTaskId task;   /* 0 without one */
+  const StalInside *inside; /* only the times inside these intervals count; or NULL */
+  StalPathSubject path;     /* of the measure `critical-path` */
 } StalSelection;
 
 /* Everything, in the default measure. */
@@ -17,6 +35,29 @@ StalSelection stal_selection_everything (const StalTrace *trace);
 StalSelection stal_selection_copy (const StalSelection *self);
 void stal_selection_clear (StalSelection *self);
 gboolean stal_selection_equal (const StalSelection *a, const StalSelection *b);
+
+/* Whether only some of the trace's time is selected. */
+static inline gboolean
+stal_selection_cuts_time (const StalSelection *self)
+{
+  return !stal_range_is_all (self->range) || self->inside;
+}
+
+/* How much of the time from @start to @end is selected. */
+static inline gint64
+stal_selection_overlap (const StalSelection *self, gint64 start, gint64 end)
+{
+  return self->inside ? stal_inside_overlap (self->inside, MAX (start, self->range.start),
+                                             MIN (end, self->range.end))
+                      : stal_range_overlap (self->range, start, end);
+}
+
+/* Whether any of that time is selected. A moment counts as a nanosecond. */
+static inline gboolean
+stal_selection_touches (const StalSelection *self, gint64 start, gint64 end)
+{
+  return stal_selection_overlap (self, start, MAX (end, start + 1)) > 0;
+}
 
 /* A flag for each track: whether it is selected. Free with g_free(). */
 guint8 *stal_selection_dup_track_mask (const StalSelection *self, const StalTrace *trace);
@@ -35,6 +76,9 @@ typedef STAL_ARRAY (StalSampleRun) StalSampleRuns;
 /* The samples of @measure on the selected tracks that lie in the selected times. */
 StalSampleRuns stal_selection_find_samples (const StalSelection *self, const StalTrace *trace,
                                             StalMeasureId measure);
+/* The same for the samples of a critical path, whose tracks have been chosen already. */
+StalSampleRuns stal_selection_find_path_samples (const StalSelection *self,
+                                                 const StalSampleSeries *series);
 
 /* What a sample of a run weighs in the run's @range: a wait is cut to the range. FALSE if the
  * sample is not selected after all. */
@@ -47,8 +91,8 @@ stal_selection_weigh (const StalSelection *self, const StalSamples *samples, gsi
     return TRUE;
   if (self->has_task && samples->task.len && samples->task.data[index] != self->task)
     return FALSE;
-  *weight =
-      stal_range_overlap (range, samples->time.data[index], samples->time.data[index] + *weight);
+  *weight = stal_selection_overlap (self, MAX (samples->time.data[index], range.start),
+                                    MIN (samples->time.data[index] + *weight, range.end));
   return *weight > 0;
 }
 

@@ -8,7 +8,9 @@
 #include "app/widgets/toast.h"
 #include "base/i18n.h"
 #include "base/plain-text.h"
+#include "view/intervals/tables.h"
 #include "view/profile/summary.h"
+#include "view/tasks/path-tables.h"
 
 /* The actions that change the list of call-tree operations. */
 
@@ -293,6 +295,18 @@ rebuild_chips (StalFilterBar *self, const StalTrace *trace, const StalViewState 
                                               (guint) tracks->len);
       add_chip (self, text, "win.clear-tracks");
     }
+  if (state->selection.inside)
+    {
+      g_autofree char *text = stal_inside_dup_title (state->selection.inside, trace);
+      add_chip (self, text, "win.clear-inside");
+    }
+  if (state->selection.path.kind != STAL_PATH_OF_RUN &&
+      trace->measures.data[state->selection.measure].kind == STAL_MEASURE_CRITICAL_PATH)
+    {
+      g_autofree char *title = stal_path_subject_dup_title (trace, state->selection.path);
+      g_autofree char *text = g_strdup_printf (_ ("Path of %s"), title);
+      add_chip (self, text, "win.critical-path");
+    }
   if (state->selection.has_task)
     {
       g_autofree char *label = stal_trace_dup_task_label (trace, state->selection.task);
@@ -347,7 +361,7 @@ on_changed (StalFilterBar *self, StalChange change, StalDocument *document)
   const StalViewState *state = stal_document_get_state (document);
   gboolean has_range = !stal_range_is_all (state->selection.range);
 
-  if (change & (STAL_CHANGE_TRACKS | STAL_CHANGE_OPERATIONS) ||
+  if (change & (STAL_CHANGE_TRACKS | STAL_CHANGE_MEASURE | STAL_CHANGE_OPERATIONS) ||
       has_range != (self->range_label != NULL))
     rebuild_chips (self, trace, state);
   if (has_range && change & STAL_CHANGE_PROFILE)

@@ -60,10 +60,23 @@ has_tasks_without_samples (const StalTrace *trace)
   return trace->tasks.len > 0 && trace->n_samples == 0;
 }
 
+/* For threads that have states but no wakers, the page says how to record those. */
 static gboolean
-has_tasks_and_samples (const StalTrace *trace)
+has_tasks_later (const StalTrace *trace)
 {
-  return trace->tasks.len > 0 && trace->n_samples > 0;
+  return trace->tasks.len > 0 ? trace->n_samples > 0 : trace->running_ns > 0;
+}
+
+static gboolean
+has_only_intervals (const StalTrace *trace)
+{
+  return stal_trace_has_intervals (trace) && !has_stacks (trace);
+}
+
+static gboolean
+has_intervals_and_stacks (const StalTrace *trace)
+{
+  return stal_trace_has_intervals (trace) && has_stacks (trace);
 }
 
 static gboolean
@@ -85,6 +98,7 @@ has_frames_later (const StalTrace *trace)
 static const PageInfo page_infos[] = {
   { "frames", N_ ("Frames"), has_frames_first, stal_frames_page_new },
   { "tasks", N_ ("Tasks"), has_tasks_without_samples, stal_tasks_page_new },
+  { "intervals", N_ ("Intervals"), has_only_intervals, stal_intervals_page_new },
   { "call-tree", N_ ("Call Tree"), has_stacks, stal_call_tree_page_new },
   { "flame-graph", N_ ("Flame Graph"), has_stacks, stal_flame_page_new },
   { "top-functions", N_ ("Top Functions"), has_stacks, stal_top_functions_page_new },
@@ -93,7 +107,8 @@ static const PageInfo page_infos[] = {
   { "source", N_ ("Source"), stal_source_page_is_offered, stal_source_page_new },
   { "libraries", N_ ("Libraries"), has_libraries, stal_libraries_page_new },
   { "calls", N_ ("Calls"), stal_call_totals_are_available, stal_calls_page_new },
-  { "tasks", N_ ("Tasks"), has_tasks_and_samples, stal_tasks_page_new },
+  { "tasks", N_ ("Tasks"), has_tasks_later, stal_tasks_page_new },
+  { "intervals", N_ ("Intervals"), has_intervals_and_stacks, stal_intervals_page_new },
   { "frames", N_ ("Frames"), has_frames_later, stal_frames_page_new },
   { "tables", N_ ("Tables"), has_tables, stal_tables_page_new },
   { "compare", N_ ("Compare"), has_stacks, stal_compare_page_new },

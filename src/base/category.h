@@ -38,3 +38,19 @@ typedef enum
   STAL_ROLE_KERNEL,  /* any other kernel code */
   STAL_N_ROLES,
 } StalRole;
+
+/* What a task or a thread waits for. */
+typedef enum
+{
+  STAL_WAIT_UNKNOWN,
+  STAL_WAIT_LOCK,
+  STAL_WAIT_CHANNEL,   /* also a queue or a pipe */
+  STAL_WAIT_CONDITION, /* also a semaphore or a barrier */
+  STAL_WAIT_TASK,      /* a join, a wait group, a future */
+  STAL_WAIT_SLEEP,
+  STAL_WAIT_NETWORK, /* also a poller, whatever it watches */
+  STAL_WAIT_IO,
+  STAL_WAIT_COLLECTOR,
+  STAL_WAIT_IDLE, /* a runtime's helper that has no work */
+  STAL_N_WAIT_KINDS,
+} StalWaitKind;

@@ -72,7 +72,7 @@ load_summary (const StalOptions *options, GError **error)
     state->frame_rate = flags.rate;
   StalFrameFilter filter = { state->selection.range,
                              flags.process ? STAL_NONE : state->frame_process,
-                             stal_view_state_get_assumed_period (state) };
+                             stal_view_state_get_assumed_period (state), state->selection.inside };
   if (stal_pipeline_is_empty (&session->trace->pipeline))
     {
       g_set_error (error, STAL_ERROR, STAL_ERROR_EMPTY,

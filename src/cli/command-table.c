@@ -47,7 +47,8 @@ print_rows (const StalOptions *options, const StalSession *session, const char *
   StalRange range = trace->raw_tables->list.data[index].time_column == STAL_NONE
                         ? STAL_RANGE_ALL
                         : stal_session_override_range (session, options->range);
-  g_autoptr (StalTable) rows = stal_raw_table_new (trace, index, range, NULL, NULL, error);
+  g_autoptr (StalTable) rows =
+      stal_raw_table_new (trace, index, &(StalSelection){ .range = range }, NULL, NULL, error);
   if (!rows)
     return FALSE;
 

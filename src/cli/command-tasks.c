@@ -16,9 +16,11 @@ static struct
   char *name;
   char *state;
   StalTaskGrouping grouping;
+  gboolean leaked;
   gboolean actors;
   gboolean forest;
   gboolean narrative;
+  gboolean longest_first;
   gint64 narrative_task; /* the task's number in its process */
 } flags;
 
@@ -49,6 +51,8 @@ add_flags (StalOptions *options, GOptionGroup *group)
       N_ ("Only tasks with this in their name, or with this ID"), N_ ("TEXT") },
     { "state", 0, 0, G_OPTION_ARG_FILENAME, &flags.state,
       N_ ("Only tasks that spent time in this state"), N_ ("STATE") },
+    { "leaked", 0, 0, G_OPTION_ARG_NONE, &flags.leaked,
+      N_ ("Only tasks that wait to the end and look abandoned") },
     { "group", 0, 0, G_OPTION_ARG_CALLBACK, parse_grouping,
       N_ ("Add up tasks by function or by creation site"), "function|site" },
     { "actors", 0, 0, G_OPTION_ARG_NONE, &flags.actors,
@@ -56,6 +60,8 @@ add_flags (StalOptions *options, GOptionGroup *group)
     { "forest", 0, 0, G_OPTION_ARG_NONE, &flags.forest, N_ ("Show tasks under their parents") },
     { "narrative", 0, 0, G_OPTION_ARG_CALLBACK, parse_narrative, N_ ("Tell one task’s life"),
       "ID" },
+    { "longest-first", 0, 0, G_OPTION_ARG_NONE, &flags.longest_first,
+      N_ ("Tell its longest steps first") },
     { NULL },
   };
 
@@ -65,50 +71,28 @@ add_flags (StalOptions *options, GOptionGroup *group)
 static gboolean
 check_flags (const StalOptions *options, GError **error)
 {
-  gboolean wants_summary = flags.grouping != STAL_GROUP_NOTHING || flags.name || flags.state;
+  gboolean wants_summary =
+      flags.grouping != STAL_GROUP_NOTHING || flags.name || flags.state || flags.leaked;
 
+  if (flags.longest_first && !flags.narrative)
+    return stal_options_fail (error, _ ("--longest-first needs --narrative."));
   return flags.actors + flags.forest + flags.narrative + wants_summary <= 1 ||
          stal_options_fail (
              error, _ ("Choose one of --actors, --forest, --narrative, or the summary with its "
-                       "--group, --name and --state."));
-}
-
-static StalTaskId
-find_task (const StalSession *session, gint64 number, GError **error)
-{
-  const StalTrace *trace = session->trace;
-  g_autofree guint8 *processes =
-      stal_task_summary_dup_process_mask (trace, &session->state->selection);
-  g_autofree char *text = g_strdup_printf ("%" G_GINT64_FORMAT, number);
-  StalTaskId found = STAL_NONE;
-
-  for (StalTaskId id = 0; id < trace->tasks.len; id++)
-    {
-      if (trace->tasks.data[id].number != number || !processes[trace->tasks.data[id].process])
-        continue;
-      if (found != STAL_NONE)
-        {
-          g_set_error (error, STAL_ERROR, STAL_ERROR_BAD_REQUEST,
-                       _ ("Several processes have a task %s. Choose one with --process."), text);
-          return STAL_NONE;
-        }
-      found = id;
-    }
-  if (found == STAL_NONE)
-    g_set_error (error, STAL_ERROR, STAL_ERROR_BAD_REQUEST,
-                 _ ("No task has the ID %s. Leave out --narrative to list the tasks."), text);
-  return found;
+                       "--group, --name, --state and --leaked."));
 }
 
 static gboolean
 print_narrative (const StalSession *session, const StalOptions *options, GError **error)
 {
   const StalTrace *trace = session->trace;
-  StalTaskId id = find_task (session, flags.narrative_task, error);
+  StalTaskId id = stal_session_find_task (session, flags.narrative_task, error);
 
   if (id == STAL_NONE)
     return FALSE;
-  StalNarrative *narrative = stal_narrative_new (trace, id, session->state->selection.range);
+  StalNarrative *narrative = stal_narrative_new (
+      trace, id, session->state->selection.range,
+      &(StalNarrativeOptions){ flags.longest_first, options->format == STAL_FORMAT_TEXT });
   g_autoptr (StalTable) steps = &narrative->table;
   g_autofree char *label = stal_trace_dup_task_label (trace, id);
   g_autoptr (GString) heading = g_string_new (label);
@@ -118,11 +102,16 @@ print_narrative (const StalSession *session, const StalOptions *options, GError 
 
   for (guint32 state = 0; state < trace->task_states.len; state++)
     if (narrative->totals[state] > 0)
+      json_object_object_add (totals, trace->task_states.data[state].name,
+                              json_object_new_int64 (narrative->totals[state]));
+  g_auto (StalIds) shown = stal_time_slots_list_shown (trace);
+  STAL_ARRAY_FOREACH (slot, &shown)
+    if (narrative->totals[*slot] > 0)
       {
-        const char *name = trace->task_states.data[state].name;
-        json_object_object_add (totals, name, json_object_new_int64 (narrative->totals[state]));
-        g_string_append_printf (heading, "%s%s %s", separator, stal_state_get_title (name),
-                                stal_format_duration (narrative->totals[state]).text);
+        g_string_append_printf (
+            heading, "%s%s %s", separator,
+            stal_state_get_title (stal_time_slot_get_state (trace, *slot)->name),
+            stal_format_duration (narrative->totals[*slot]).text);
         separator = ", ";
       }
   if (steps->n_rows == 0)
@@ -194,6 +183,11 @@ get_value (const StalTable *table, gsize item, guint column, GString *scratch)
   if (column > 0 && column < figures->n_columns)
     {
       StalValue value = figures->class->get_value (figures, item, column, scratch);
+      const char *key = figures->columns[column].key;
+      if (nodes[id].n_members > 0 &&
+          (g_strcmp0 (key, "start_ns") == 0 || g_strcmp0 (key, "end_ns") == 0))
+        return stal_value_moment (table->trace,
+                                  *key == 's' ? nodes[id].life.start : nodes[id].life.end);
       return nodes[id].n_members > 0 && value.type == STAL_VALUE_NUMBER ? (StalValue){ 0 } : value;
     }
   switch (column == 0 ? LABEL : column - figures->n_columns + DEPTH)
@@ -266,20 +260,20 @@ list_all_tasks (ForestTable *self)
 
 /* A fold's row shows its first member, with the times of all members. */
 static StalTaskSummary *
-summarize_rows (const ForestTable *self, StalRange range)
+summarize_rows (const ForestTable *self, const StalSelection *selection)
 {
   const StalForestNode *nodes = self->forest->nodes.data;
   StalTaskSummary *summary = g_new0 (StalTaskSummary, 1);
 
-  summary->n_states = self->table.trace->task_states.len;
-  stal_array_resize (&summary->times, self->nodes.len * summary->n_states);
+  summary->n_slots = stal_time_slot_of_longest_wait (self->table.trace) + 1;
+  stal_array_resize (&summary->times, self->nodes.len * summary->n_slots);
   STAL_ARRAY_FOREACH (id, &self->nodes)
     {
       gint64 *times = stal_task_summary_get_times (summary, summary->tasks.len);
       StalTaskId task = nodes[*id].n_members > 0 ? nodes[*id].first_child : *id;
       stal_array_push (&summary->tasks, task);
       for (guint32 i = 0; i < MAX (nodes[*id].n_members, 1); i++, task = nodes[task].next_sibling)
-        stal_task_add_times (self->table.trace, task, range, times);
+        stal_task_add_times (self->table.trace, task, selection, times);
     }
   return summary;
 }
@@ -316,7 +310,7 @@ print_forest (const StalSession *session, StalFormat format)
     list_all_tasks (self);
   self->table.n_rows = self->nodes.len;
   self->figures =
-      stal_task_table_new (trace, summarize_rows (self, session->state->selection.range),
+      stal_task_table_new (trace, summarize_rows (self, &session->state->selection),
                            STAL_GROUP_NOTHING, NULL, stal_task_table_get_default_sort (trace));
   set_up_columns (self);
   stal_report_print (format, NULL, facts, "tasks", &self->table);
@@ -329,8 +323,10 @@ find_state (const StalTrace *trace, const char *name, guint32 *state, GError **e
 {
   StalNearNames near = { .wanted = name };
 
-  for (*state = 0; *state < trace->task_states.len; (*state)++)
-    if (stal_near_names_offer (&near, trace->task_states.data[*state].name))
+  for (*state = 0; *state < stal_time_slot_of_longest_wait (trace); (*state)++)
+    if ((*state < trace->task_states.len ||
+         trace->wait_kinds >> (*state - trace->task_states.len) & 1) &&
+        stal_near_names_offer (&near, stal_time_slot_get_state (trace, *state)->name))
       return TRUE;
   return stal_near_names_fail (&near, error, _ ("No task has a state “%s”."), name);
 }
@@ -340,7 +336,7 @@ print_summary (const StalSession *session, const StalOptions *options, GError **
 {
   const StalTrace *trace = session->trace;
   g_autofree char *name = flags.name ? stal_text_to_utf8 (flags.name, strlen (flags.name)) : NULL;
-  StalTaskFilter filter = { name, STAL_NONE, flags.grouping };
+  StalTaskFilter filter = { name, STAL_NONE, flags.grouping, flags.leaked };
 
   if (flags.state && !find_state (trace, flags.state, &filter.state, error))
     return FALSE;
@@ -351,13 +347,21 @@ print_summary (const StalSession *session, const StalOptions *options, GError **
   g_autoptr (GString) scratch = g_string_new (NULL);
   g_autoptr (GString) heading = g_string_new (NULL);
   g_autoptr (json_object) facts = json_object_new_object ();
-  StalValue totals = stal_task_table_get_totals (table, scratch);
+  StalValue totals = stal_task_table_get_totals (table, STAL_TOTALS_SHOWN, scratch);
 
   g_string_printf (heading, ngettext ("%s task", "%s tasks", summary->tasks.len),
                    stal_format_count ((gint64) summary->tasks.len).text);
   g_string_append (heading, totals.n_parts ? ": " : "");
   stal_value_append (&totals, heading);
+  if (summary->n_leaked > 0 && !flags.leaked)
+    g_string_append_printf (g_string_append_c (heading, '\n'),
+                            ngettext ("%s looks leaked; --leaked lists it.",
+                                      "%s look leaked; --leaked lists them.", summary->n_leaked),
+                            stal_format_count ((gint64) summary->n_leaked).text);
+  totals = stal_task_table_get_totals (table, STAL_TOTALS_OF_STATES, scratch);
   json_object_object_add (facts, "states", stal_value_to_json (&totals));
+  totals = stal_task_table_get_totals (table, STAL_TOTALS_OF_WAITS, scratch);
+  json_object_object_add (facts, "waits", stal_value_to_json (&totals));
   stal_report_print (options->format, heading->str, facts,
                      filter.grouping == STAL_GROUP_NOTHING ? "tasks" : "groups", table);
   return TRUE;
@@ -387,7 +391,8 @@ run_tasks (const StalOptions *options, GError **error)
   if (session->trace->tasks.len == 0)
     return stal_fail (error, STAL_ERROR_EMPTY,
                       _ ("This trace records no async tasks. They come from Swift Concurrency "
-                         "exports, Go execution traces and node’s async_hooks events."));
+                         "exports, Go execution traces and node’s async_hooks events. Threads "
+                         "count as tasks where their wake-ups are recorded."));
   if (flags.narrative)
     return print_narrative (session, options, error);
   if (flags.forest)

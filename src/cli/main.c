@@ -32,7 +32,9 @@ enum
   X (libraries)                                                                                    \
   X (disassemble)                                                                                  \
   X (compare)                                                                                      \
-  X (calls) X (tasks) X (frames) X (hotspots) X (flame) X (timeline) X (table) X (demangle)
+  X (calls)                                                                                        \
+  X (tasks) X (critical_path) X (intervals) X (frames) X (hotspots) X (flame) X (timeline)         \
+      X (table) X (demangle)
 #define DECLARE(name) extern const StalCommand stal_command_##name;
 #define LIST(name) &stal_command_##name,
 
@@ -44,7 +46,7 @@ print_usage (FILE *out)
 {
   fprintf (out, "%s\n\n", _ ("Usage: stalactite-cli COMMAND FILE… [OPTION…]"));
   for (gsize i = 0; i < G_N_ELEMENTS (commands); i++)
-    fprintf (out, "  %-11s %s\n", commands[i]->name, _ (commands[i]->summary));
+    fprintf (out, "  %-13s %s\n", commands[i]->name, _ (commands[i]->summary));
   fprintf (out, "\n%s\n", _ ("“stalactite-cli COMMAND --help” lists a command’s options."));
 }
 

@@ -139,15 +139,44 @@ stal_options_add_processes (StalOptions *self, GOptionGroup *group)
 }
 
 void
+stal_options_add_path (StalOptions *self, GOptionGroup *group)
+{
+  add_entry (group, (GOptionEntry){ "task", 0, 0, G_OPTION_ARG_FILENAME, &self->path_task,
+                                    N_ ("The critical path is that of this task"), "ID" });
+  add_entry (group,
+             (GOptionEntry){ "interval", 0, 0, G_OPTION_ARG_FILENAME, &self->path_interval,
+                             N_ ("The critical path is that of the slowest interval of this name"),
+                             N_ ("NAME") });
+}
+
+static gboolean
+parse_slowest (const char *option, const char *value, gpointer data, GError **error)
+{
+  StalOptions *self = data;
+  char *end;
+
+  self->slowest = g_ascii_strtod (value, &end);
+  return (g_str_equal (end, "%") && self->slowest > 0 && self->slowest <= 100) ||
+         stal_options_fail (error, _ ("--slowest takes a percentage, such as 1%%, not “%s”."),
+                            value);
+}
+
+void
 stal_options_add_selection (StalOptions *self, GOptionGroup *group)
 {
   stal_options_add_range (self, group);
+  add_entry (group, (GOptionEntry){ "inside", 0, 0, G_OPTION_ARG_FILENAME, &self->inside,
+                                    N_ ("Only the time inside the intervals of this name or track"),
+                                    N_ ("NAME") });
+  add_entry (group, (GOptionEntry){ "slowest", 0, 0, G_OPTION_ARG_CALLBACK, parse_slowest,
+                                    N_ ("Only the slowest of those intervals"), "N%" });
   add_entry (group,
              (GOptionEntry){ "measure", 0, 0, G_OPTION_ARG_FILENAME, &self->measure,
                              N_ ("What to weigh by; “info” lists the measures"), N_ ("NAME") });
   add_entry (group, (GOptionEntry){ "thread", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->threads,
                                     N_ ("Only this thread; can be repeated"), N_ ("NAME|TID") });
   stal_options_add_processes (self, group);
+  stal_options_add_path (self, group);
 }
 
 static gboolean
@@ -202,6 +231,14 @@ check (const StalOptions *self, const StalCommand *command, GError **error)
           error, _ ("--fetch-symbols reads the trace twice, so it needs a file and not a pipe."));
   if (self->range.start >= self->range.end)
     return stal_options_fail (error, _ ("--to must be later than --from."));
+  if (self->slowest > 0 && !self->inside)
+    return stal_options_fail (error, _ ("--slowest needs --inside."));
+  if (self->path_task && self->path_interval)
+    return stal_options_fail (error, _ ("Choose one of --task and --interval."));
+  if ((self->path_task || self->path_interval) && self->measure &&
+      !g_str_equal (self->measure, STAL_CRITICAL_PATH_MEASURE))
+    return stal_options_fail (
+        error, _ ("--task and --interval go only with the measure “critical-path”."));
   if (command->check && !command->check (self, error))
     return FALSE;
   /* The picture is optional only for a command that also prints a result. */
@@ -236,6 +273,9 @@ stal_options_clear (StalOptions *self)
   g_free (self->view);
   g_strfreev (self->symbol_folders);
   g_free (self->measure);
+  g_free (self->inside);
+  g_free (self->path_task);
+  g_free (self->path_interval);
   g_strfreev (self->processes);
   g_strfreev (self->threads);
   stal_operations_clear (&self->operations);

@@ -28,6 +28,10 @@ typedef struct
   guint n_formats; /* how many formats the command offers */
   char *measure;
   StalRange range;
+  char *inside;   /* the name or the track of intervals */
+  double slowest; /* the percentage of them, or 0 */
+  char *path_task;
+  char *path_interval;
   GStrv processes;
   GStrv threads;
   StalOperations operations;
@@ -37,7 +41,7 @@ typedef struct
   gboolean dark;
 } StalOptions;
 
-/* The command did its work, and found a total that grew beyond its limit. */
+/* The command did its work, and found a figure beyond its limit. */
 #define STAL_REGRESSION_ERROR (g_quark_from_static_string ("stal-regression-error"))
 
 typedef struct
@@ -58,7 +62,9 @@ void stal_options_add_format_with_folded (StalOptions *self, GOptionGroup *group
 void stal_options_add_picture (StalOptions *self, GOptionGroup *group);
 void stal_options_add_range (StalOptions *self, GOptionGroup *group);
 void stal_options_add_processes (StalOptions *self, GOptionGroup *group);
-/* Adds the range, the measure, threads and processes. */
+/* Adds the options that say whose critical path is meant. */
+void stal_options_add_path (StalOptions *self, GOptionGroup *group);
+/* Adds the range, intervals, the measure and its path, threads and processes. */
 void stal_options_add_selection (StalOptions *self, GOptionGroup *group);
 void stal_options_add_operations (StalOptions *self, GOptionGroup *group);
 

@@ -1,11 +1,15 @@
 #include "cli/session.h"
 
+#include "analysis/intervals/intervals.h"
+#include "analysis/tasks/task-summary.h"
 #include "base/error.h"
 #include "base/i18n.h"
 #include "base/paths.h"
+#include "base/plain-text.h"
 #include "cli/report.h"
 #include "import/load.h"
 #include "symbols/native/debuginfod.h"
+#include "view/tasks/path-tables.h"
 
 #include <stdio.h>
 
@@ -187,6 +191,106 @@ select_tracks (StalSession *self, const StalOptions *options, GError **error)
   return TRUE;
 }
 
+StalTaskId
+stal_session_find_task (const StalSession *self, gint64 number, GError **error)
+{
+  const StalTrace *trace = self->trace;
+  g_autofree guint8 *processes =
+      stal_task_summary_dup_process_mask (trace, &self->state->selection);
+  g_autofree char *text = g_strdup_printf ("%" G_GINT64_FORMAT, number);
+  StalTaskId found = STAL_NONE;
+
+  for (StalTaskId id = 0; id < trace->tasks.len; id++)
+    {
+      if (trace->tasks.data[id].number != number || !processes[trace->tasks.data[id].process])
+        continue;
+      if (found != STAL_NONE)
+        {
+          g_set_error (error, STAL_ERROR, STAL_ERROR_BAD_REQUEST,
+                       _ ("Several processes have a task %s. Choose one with --process."), text);
+          return STAL_NONE;
+        }
+      found = id;
+    }
+  if (found == STAL_NONE)
+    g_set_error (error, STAL_ERROR, STAL_ERROR_BAD_REQUEST,
+                 _ ("No task has the ID %s. “stalactite-cli tasks” lists them."), text);
+  return found;
+}
+
+static gboolean
+fail_for_interval (const StalTrace *trace, const char *name, GError **error)
+{
+  g_autoptr (StalIntervalIndexRef) index = stal_interval_index_new (trace);
+  StalNearNames near = { .wanted = name };
+
+  STAL_ARRAY_FOREACH (group, &index->groups)
+    if (!g_str_equal (group->name, name))
+      stal_near_names_offer (&near, group->name);
+  return stal_near_names_fail (&near, error, _ ("No selected interval is named “%s”."), name);
+}
+
+static gboolean
+select_inside (StalSession *self, const StalOptions *options, GError **error)
+{
+  const StalInside **inside = &self->state->selection.inside;
+
+  if (!options->inside)
+    return TRUE;
+  g_autofree char *name = stal_text_to_utf8 (options->inside, strlen (options->inside));
+  g_clear_pointer (inside, stal_inside_unref);
+  *inside = stal_inside_new (self->trace, name, NULL, options->slowest);
+  if (!*inside)
+    *inside = stal_inside_new (self->trace, NULL, name, options->slowest);
+  return *inside || fail_for_interval (self->trace, name, error);
+}
+
+static gboolean
+select_interval_path (StalSession *self, const char *name, GError **error)
+{
+  g_autoptr (StalIntervalIndexRef) index = stal_interval_index_new (self->trace);
+  g_auto (StalIds) groups = { 0 };
+  const StalInterval *slowest = NULL;
+
+  STAL_ARRAY_FOREACH (group, &index->groups)
+    if (g_str_equal (group->name, name))
+      stal_array_push (&groups, group - index->groups.data);
+  g_auto (StalIds) positions = stal_interval_index_list (index, &self->state->selection, &groups);
+  STAL_ARRAY_FOREACH (position, &positions)
+    if (!slowest || index->intervals.data[*position].duration > slowest->duration)
+      slowest = &index->intervals.data[*position];
+  if (!slowest)
+    return fail_for_interval (self->trace, name, error);
+  self->state->selection.path = stal_path_subject_for_slice (self->trace, slowest->slice);
+  return self->state->selection.path.kind == STAL_PATH_OF_SLICE ||
+         stal_fail (error, STAL_ERROR_EMPTY,
+                    _ ("The trace does not say which task “%s” belongs to."), name);
+}
+
+/* Naming a path also chooses its measure. */
+static gboolean
+select_path (StalSession *self, const StalOptions *options, GError **error)
+{
+  gint64 number;
+
+  if (!options->path_task && !options->path_interval)
+    return TRUE;
+  if (!stal_trace_has_wakers (self->trace))
+    return stal_fail (error, STAL_ERROR_EMPTY, "%s", stal_path_get_recording_advice ());
+  self->state->selection.measure =
+      stal_trace_find_measure (self->trace, STAL_CRITICAL_PATH_MEASURE);
+  if (options->path_interval)
+    return select_interval_path (self, options->path_interval, error);
+  if (!g_ascii_string_to_signed (options->path_task, 10, G_MININT64, G_MAXINT64, &number, NULL))
+    return stal_fail (error, STAL_ERROR_BAD_REQUEST,
+                      _ ("--task takes a task’s ID as “tasks” lists it, not “%s”."),
+                      options->path_task);
+  StalTaskId task = stal_session_find_task (self, number, error);
+  if (task != STAL_NONE)
+    self->state->selection.path = stal_path_subject_for_task (self->trace, task);
+  return task != STAL_NONE;
+}
+
 StalRange
 stal_session_override_range (const StalSession *self, StalRange given)
 {
@@ -208,7 +312,8 @@ stal_session_narrow (StalSession *self, const StalOptions *options, GError **err
     self->state->viewport = stal_viewport_fit (self->trace->duration_ns);
   if (options->range.start != STAL_RANGE_ALL.start && options->range.end != STAL_RANGE_ALL.end)
     self->lost &= ~STAL_VIEW_PART_RANGE;
-  return select_tracks (self, options, error);
+  return select_tracks (self, options, error) && select_inside (self, options, error) &&
+         select_path (self, options, error);
 }
 
 static gboolean

@@ -22,9 +22,12 @@ StalSession *stal_session_open (const StalOptions *options, GError **error);
 StalSession *stal_session_new (const StalTrace *trace, const StalOptions *options, GError **error);
 void stal_session_free (StalSession *self);
 
-/* Selects the range, processes and threads that @options name. */
+/* Selects the range, processes, threads, intervals and path that @options name. */
 gboolean stal_session_narrow (StalSession *self, const StalOptions *options, GError **error);
 void stal_session_warn (StalSession *self, const StalOptions *options, const char *text);
+
+/* The task of the selected processes that has the ID @number, or STAL_NONE with an error. */
+StalTaskId stal_session_find_task (const StalSession *self, gint64 number, GError **error);
 
 /* The session's range, with the ends that @given names in place of its own. */
 StalRange stal_session_override_range (const StalSession *self, StalRange given);

@@ -226,6 +226,15 @@ follow_kernel (const StalTrace *trace, RoleFinding *findings)
     }
 }
 
+static void
+set_role (StalImport *import, StalFunctionId id, StalOrigin origin)
+{
+  const StalFunction *function = &stal_builder_peek (import->builder)->functions.data[id];
+  StalKnownFunction known = stal_find_role (function->name, function->short_name, origin);
+
+  stal_builder_set_function_role (import->builder, id, known.role, known.waits_for);
+}
+
 /* A function called `read` is known by what it calls: the C library's enters the kernel itself,
  * even in a static binary, and never calls the user's code. */
 static void
@@ -252,8 +261,7 @@ tell_namesakes_apart (StalImport *import, const StalTrace *trace, const RoleFind
         origin = STAL_ORIGIN_PROGRAM;
       else
         continue;
-      stal_builder_set_function_role (import->builder, caller_id,
-                                      stal_find_role (caller->name, caller->short_name, origin));
+      set_role (import, caller_id, origin);
     }
 }
 
@@ -286,13 +294,11 @@ stal_import_find_roles (StalImport *import)
     follow_kernel (trace, findings);
   for (StalFunctionId id = 0; id < trace->functions.len; id++)
     {
-      const StalFunction *function = &trace->functions.data[id];
       const RoleFinding *finding = &findings[id];
       StalOrigin origin = finding->is_in_kernel && !finding->is_outside_kernel ? STAL_ORIGIN_KERNEL
                                                                                : finding->origin;
 
-      stal_builder_set_function_role (
-          import->builder, id, stal_find_role (function->name, function->short_name, origin));
+      set_role (import, id, origin);
       if (origin == STAL_ORIGIN_KERNEL)
         stal_builder_set_function_category (import->builder, id, STAL_CATEGORY_SYSTEM);
     }

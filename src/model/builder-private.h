@@ -68,6 +68,8 @@ struct StalBuilder
   StalIntMaps actors_by_number;
   gint64 task_time; /* the sum of all spans */
   gboolean infers_task_parents;
+  STAL_ARRAY (StalWakeup) forks;
+  StalIds exits;
 
   StalIntMap frame_surfaces;
   guint32 n_frame_surfaces;
@@ -150,7 +152,16 @@ void stal_track_draft_clear (StalTrackDraft *self);
 gsize stal_track_draft_count_events (const StalTrackDraft *self);
 /* By start, then by end. */
 int stal_task_span_compare (gconstpointer a, gconstpointer b, gpointer data);
+/* A StalWaitKind for each stack: what a task that stops there waits for. Free with g_free(). */
+guint8 *stal_dup_wait_kinds (const StalTrace *trace);
+/* After the samples are finished, and before the tasks are. */
+void stal_builder_add_thread_tasks (StalBuilder *self);
+void stal_builder_add_core_tracks (StalBuilder *self);
 void stal_builder_finish_tasks (StalBuilder *self);
+/* Gives the waits of finished tasks their kinds, and finds the leaks and the main task. */
+void stal_builder_explain_waits (StalBuilder *self);
+void stal_builder_add_path_measure (StalBuilder *self);
+StalFunctionId stal_builder_intern_missing_frame (StalBuilder *self);
 /* After the tasks are finished, and before the tracks are. */
 void stal_builder_add_task_tracks (StalBuilder *self);
 void stal_builder_name_namesakes (StalBuilder *self);

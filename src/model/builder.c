@@ -13,6 +13,7 @@ stal_builder_new (void)
   trace->run = 1;
   trace->default_measure = STAL_NONE;
   trace->baseline_measure = STAL_NONE;
+  trace->main_task = STAL_NONE;
   trace->strings = stal_string_pool_new ();
   stal_stacks_init (&trace->stacks);
   stal_backtraces_init (&trace->backtraces);
@@ -65,6 +66,8 @@ stal_builder_free (StalBuilder *self)
   stal_array_clear (&self->drafts);
   for (StalTrackKind kind = 0; kind < STAL_N_TRACK_KINDS; kind++)
     stal_int_map_clear (&self->tracks_by_name[kind]);
+  stal_array_clear (&self->forks);
+  stal_array_clear (&self->exits);
   stal_array_clear (&self->flow_ends);
   stal_array_clear (&self->rate_tracks);
   g_free (self);
@@ -266,7 +269,10 @@ stal_builder_finish (StalBuilder *self, StalProgress *progress, GError **error)
   stal_builder_name_namesakes (self);
   stal_builder_note_inlining (self);
   stal_builder_finish_samples (self, cancellable);
+  stal_builder_add_thread_tasks (self);
+  stal_builder_add_core_tracks (self);
   stal_builder_finish_tasks (self);
+  stal_builder_explain_waits (self);
   if (!stal_progress_check (progress, error))
     return NULL;
   stal_builder_add_task_tracks (self);
@@ -283,6 +289,7 @@ stal_builder_finish (StalBuilder *self, StalProgress *progress, GError **error)
   stal_stacks_seal (&trace->stacks);
   stal_builder_add_placeholders (self);
   stal_builder_add_slice_measures (self);
+  stal_builder_add_path_measure (self);
   stal_builder_choose_default_measure (self);
 
   keep_messages (self, self->diagnostics, &trace->warnings);

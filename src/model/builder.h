@@ -57,7 +57,25 @@ typedef struct
   gint64 instructions; /* without the callees' */
   gint64 cycles;
   StalCore core;
+  guint32 owner;   /* from stal_owner_task() or stal_owner_thread() */
+  guint32 request; /* any number that a request shares with its parts and its logs */
 } StalSlice;
+
+#define STAL_OWNER_IS_THREAD (1u << 31)
+
+/* @task may be STAL_NONE. */
+static inline guint32
+stal_owner_task (StalTaskId task)
+{
+  return task + 1;
+}
+
+/* A thread owns a slice only where threads are tasks. */
+static inline guint32
+stal_owner_thread (StalThreadId thread)
+{
+  return (thread + 1) | STAL_OWNER_IS_THREAD;
+}
 
 /* Where a function starts: in its source, or else in its binary. Zero is "not known". */
 typedef struct
@@ -166,7 +184,8 @@ void stal_builder_set_function_source (StalBuilder *self, StalFunctionId functio
                                        StalStringId path);
 void stal_builder_set_function_category (StalBuilder *self, StalFunctionId function,
                                          StalCategory category);
-void stal_builder_set_function_role (StalBuilder *self, StalFunctionId function, StalRole role);
+void stal_builder_set_function_role (StalBuilder *self, StalFunctionId function, StalRole role,
+                                     StalWaitKind waits_for);
 /* STAL_NONE unless both are known. */
 StalLineId stal_builder_intern_line (StalBuilder *self, StalStringId path, guint64 number);
 /* STAL_NONE without a @binary. */
@@ -229,6 +248,9 @@ StalMeasureId stal_builder_intern_wait_measure (StalBuilder *self, gboolean is_f
 void stal_builder_add_wait (StalBuilder *self, const StalWait *wait);
 /* A wake-up outside the time that the trace covers is left out. */
 void stal_builder_add_wakeup (StalBuilder *self, const StalWakeup *wakeup);
+/* Says that the thread which @fork wakes was created by its waker. */
+void stal_builder_add_fork (StalBuilder *self, const StalWakeup *fork);
+void stal_builder_add_exit (StalBuilder *self, StalThreadId thread);
 /* Says that the cores given are a runtime's own, and what to call one. @message is in N_(). */
 void stal_builder_set_core_title (StalBuilder *self, const char *message);
 
@@ -262,6 +284,7 @@ void stal_builder_add_named_end (StalBuilder *self, StalTrackId track, gint64 ti
                                  StalFunctionId name, StalArgumentsRef arguments);
 void stal_builder_add_instant (StalBuilder *self, StalTrackId track, gint64 time,
                                StalFunctionId name, StalArgumentsRef arguments);
+void stal_builder_add_owned_instant (StalBuilder *self, StalTrackId track, StalSlice instant);
 /* A stretch of the band that says what a thread was doing, named "Running", "Blocked" and so on. */
 void stal_builder_add_state (StalBuilder *self, StalTrackId track, const StalSlice *state);
 void stal_builder_add_counter_value (StalBuilder *self, StalTrackId track, gint64 time,

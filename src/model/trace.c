@@ -4,24 +4,25 @@
 #include "base/shared.h"
 #include "base/sort.h"
 
-static void
-clear_samples (StalSamples *samples)
+void
+stal_samples_clear (StalSamples *self)
 {
-  stal_array_clear (&samples->time);
-  stal_array_clear (&samples->weight);
-  stal_array_clear (&samples->state);
-  stal_array_clear (&samples->backtrace);
-  stal_array_clear (&samples->core);
-  stal_array_clear (&samples->end);
-  stal_array_clear (&samples->reach);
-  stal_array_clear (&samples->task);
+  stal_array_clear (&self->time);
+  stal_array_clear (&self->stack);
+  stal_array_clear (&self->weight);
+  stal_array_clear (&self->state);
+  stal_array_clear (&self->backtrace);
+  stal_array_clear (&self->core);
+  stal_array_clear (&self->end);
+  stal_array_clear (&self->reach);
+  stal_array_clear (&self->task);
 }
 
 static void
 clear_events (StalTrace *self)
 {
   STAL_ARRAY_FOREACH (samples, &self->samples)
-    clear_samples (samples);
+    stal_samples_clear (samples);
   STAL_ARRAY_FOREACH (lane, &self->lanes)
     stal_lane_clear (lane);
   STAL_ARRAY_FOREACH (track, &self->tracks)
@@ -208,13 +209,40 @@ stal_function_has_short_form (const StalFunction *self, const char *name)
          (strlen (name) == length && g_str_has_prefix (self->short_name, name));
 }
 
+StalBacktrace
+stal_trace_find_own_frame (const StalTrace *self, StalBacktrace backtrace)
+{
+  const StalStack *stacks = self->stacks.nodes.data;
+  gboolean has_locations = backtrace.location != STAL_LOCATION_UNKNOWN;
+
+  while (backtrace.stack != STAL_STACK_ROOT &&
+         !stal_function_is_own (&self->functions.data[stacks[backtrace.stack].function]))
+    backtrace = has_locations
+                    ? stal_backtraces_get_caller (&self->backtraces, &self->stacks, backtrace)
+                    : (StalBacktrace){ stacks[backtrace.stack].parent };
+  return backtrace.stack == STAL_STACK_ROOT ? (StalBacktrace){ 0 } : backtrace;
+}
+
+const StalTaskState stal_wait_states[STAL_N_WAIT_KINDS] = {
+  { "other", STAL_PHASE_WAITING, STAL_WAIT_UNKNOWN },
+  { "lock", STAL_PHASE_WAITING, STAL_WAIT_LOCK },
+  { "channel", STAL_PHASE_WAITING, STAL_WAIT_CHANNEL },
+  { "condition", STAL_PHASE_WAITING, STAL_WAIT_CONDITION },
+  { "task", STAL_PHASE_WAITING, STAL_WAIT_TASK },
+  { "sleep", STAL_PHASE_WAITING, STAL_WAIT_SLEEP },
+  { "network", STAL_PHASE_WAITING, STAL_WAIT_NETWORK },
+  { "io", STAL_PHASE_WAITING, STAL_WAIT_IO },
+  { "collector", STAL_PHASE_WAITING, STAL_WAIT_COLLECTOR },
+  { "idle", STAL_PHASE_WAITING, STAL_WAIT_IDLE },
+};
+
 const char *
 stal_trace_get_task_name (const StalTrace *self, StalTaskId id)
 {
   const StalTask *task = &self->tasks.data[id];
 
   if (*task->name)
-    return task->name;
+    return stal_trace_translate (self, task->name);
   return task->function == STAL_NONE ? _ ("Task") : self->functions.data[task->function].name;
 }
 

@@ -70,6 +70,7 @@ typedef struct StalTrace
   StalBacktraces backtraces;
   StalFunctionId charged_frame;   /* where a stack goes that an operation left empty */
   StalFunctionId system_frame;    /* where a stack goes that had only system frames */
+  StalFunctionId no_thread_row;   /* in a call tree by thread, for the waits of tasks */
   StalFunctionId first_state_row; /* one follows for each of state_names */
 
   STAL_ARRAY (StalProcess) processes;
@@ -82,7 +83,7 @@ typedef struct StalTrace
   StalMeasureId default_measure; /* STAL_NONE if there is no measure */
   /* In a file that is itself a comparison, the default measure's baseline; else STAL_NONE. */
   StalMeasureId baseline_measure;
-  STAL_ARRAY (StalSamples) samples;
+  StalSampleSeries samples;
   gsize n_samples;      /* a sample with weights in several measures counts once */
   gboolean has_records; /* each "sample" is a sum, so their number is not that of samples taken */
   StalTexts state_names;
@@ -98,6 +99,10 @@ typedef struct StalTrace
   STAL_ARRAY (StalTaskSpan) task_spans;
   STAL_ARRAY (StalTaskState) task_states;
   STAL_ARRAY (StalActor) actors;
+  gboolean tasks_are_threads;
+  guint32 wait_kinds; /* a bit for each StalWaitKind that some wait of a task has */
+  /* The task whose critical path is that of the whole run; STAL_NONE if no wait has a cause. */
+  StalTaskId main_task;
 
   StalPipeline pipeline;
 
@@ -169,6 +174,14 @@ stal_trace_get_slice_range (const StalTrace *self, StalSliceRef slice)
                       self->lanes.data[slice.lane].end.data[slice.index] };
 }
 
+static inline gboolean
+stal_trace_is_slice_unfinished (const StalTrace *self, StalSliceRef slice)
+{
+  const StalBytes *unfinished = &self->lanes.data[slice.lane].unfinished;
+
+  return unfinished->len > 0 && unfinished->data[slice.index];
+}
+
 /* The name of @slice as it is shown. */
 static inline const char *
 stal_trace_get_slice_title (const StalTrace *self, StalSliceRef slice)
@@ -199,12 +212,67 @@ const char *stal_inlining_get_title (StalInlining inlining);
 /* Whether @name is a shorter form of the function's: as rows show it, or without its place. */
 gboolean stal_function_has_short_form (const StalFunction *self, const char *name);
 
+/* The innermost frame of @backtrace that is the user's own code; empty if there is none. */
+StalBacktrace stal_trace_find_own_frame (const StalTrace *self, StalBacktrace backtrace);
+
+static inline gboolean
+stal_trace_has_wakers (const StalTrace *self)
+{
+  return self->main_task != STAL_NONE;
+}
+
+/* From the start of the main task, or of its oldest ancestor, to its end. Needs wakers. */
+StalRange stal_trace_get_whole_run (const StalTrace *self);
+
+static inline StalTaskPhase
+stal_trace_get_phase (const StalTrace *self, const StalTaskSpan *span)
+{
+  return self->task_states.data[span->state].phase;
+}
+
+/* Whether the trace knows of any wait what it is for. */
+static inline gboolean
+stal_trace_splits_waits (const StalTrace *self)
+{
+  return self->wait_kinds > 1u << STAL_WAIT_UNKNOWN;
+}
+
+/* The state of @span as views show it: a wait goes by what it waits for, if that is known. */
+static inline const StalTaskState *
+stal_trace_get_shown_state (const StalTrace *self, const StalTaskSpan *span)
+{
+  return stal_trace_splits_waits (self) && stal_trace_get_phase (self, span) == STAL_PHASE_WAITING
+             ? &stal_wait_states[span->waits_for]
+             : &self->task_states.data[span->state];
+}
+
+/* The task that an interval or an instant belongs to, or STAL_NONE. */
+static inline StalTaskId
+stal_trace_get_slice_task (const StalTrace *self, StalSliceRef slice)
+{
+  const StalLane *lane = &self->lanes.data[slice.lane];
+  StalThreadId thread = self->tracks.data[lane->track].thread;
+
+  if (thread != STAL_NONE)
+    return self->threads.data[thread].task;
+  return lane->task.len > 0 ? lane->task.data[slice.index] : STAL_NONE;
+}
+
 /* The task's own name, or else its function's. */
 const char *stal_trace_get_task_name (const StalTrace *self, StalTaskId id);
 /* "name (id)". */
 char *stal_trace_dup_task_label (const StalTrace *self, StalTaskId id);
 /* The task's first span that ends after @time, or its `end_span`. */
 guint32 stal_trace_search_task_spans (const StalTrace *self, StalTaskId id, gint64 time);
+
+/* The task's span at @time, or else the next, or else its last. */
+static inline guint32
+stal_trace_find_task_span (const StalTrace *self, StalTaskId id, gint64 time)
+{
+  guint32 span = stal_trace_search_task_spans (self, id, time);
+
+  return MIN (span, self->tasks.data[id].end_span - 1);
+}
 
 /* For g_autoptr(): the only way to hold a trace is as a constant. */
 typedef const StalTrace StalTraceRef;

@@ -23,13 +23,26 @@ typedef struct
   StalColor worse; /* bars of a comparison at their strongest */
   StalColor better;
   StalColor categories[STAL_N_CATEGORIES];
-  StalColor phases[STAL_N_PHASES];       /* task states, in the colours that Instruments uses */
+  StalColor phases[STAL_N_PHASES]; /* task states, in the colours that Instruments uses */
+  StalColor waits[STAL_N_WAIT_KINDS];
   StalColor classes[STAL_N_CLASSES + 1]; /* of hotspots; the last is for what has none */
 } StalPalette;
 
 const StalPalette *stal_palette_get (gboolean dark);
 /* A palette with the usual hues, stronger text and lines, and outlined bars. */
 const StalPalette *stal_palette_get_high_contrast (gboolean dark);
+
+static inline StalColor
+stal_palette_get_activity (const StalPalette *self, guint activity)
+{
+  return activity < STAL_N_PHASES ? self->phases[activity] : self->waits[activity - STAL_N_PHASES];
+}
+
+static inline StalColor
+stal_palette_get_state (const StalPalette *self, const StalTaskState *state)
+{
+  return stal_palette_get_activity (self, stal_task_state_get_activity (state));
+}
 
 /* Mixes two colours: 0 gives @a and 1 gives @b. */
 static inline StalColor

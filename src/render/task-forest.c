@@ -156,21 +156,22 @@ paint_fold (const StalForestScene *self, StalCanvas *canvas, guint32 id, StalRec
   int n_pixels = (int) (plot.width * canvas->scale);
   g_autofree StalColor *pixels = g_new (StalColor, n_pixels);
   g_autofree int *columns = g_new (int, n_pixels + 1);
-  StalColor colors[STAL_N_PHASES + 1] = { STAL_NO_COLOR };
+  StalColor colors[STAL_N_ACTIVITIES + 1] = { STAL_NO_COLOR };
 
-  memcpy (colors, canvas->palette->phases, sizeof canvas->palette->phases);
+  for (guint activity = 0; activity < STAL_N_ACTIVITIES; activity++)
+    colors[activity] = stal_palette_get_activity (canvas->palette, activity);
   for (int x = 0; x <= n_pixels; x++)
     columns[x] = x * STAL_FOLD_COLUMNS / n_pixels;
   for (int level = 0; level < STAL_FOLD_LEVELS; level++)
     {
-      const guint8 *phases = chart->phases[level];
+      const guint8 *activities = chart->activities[level];
       for (int x = 0; x < n_pixels; x++)
         {
-          guint8 phase = phases[columns[x]];
+          guint8 activity = activities[columns[x]];
           /* Where a pixel covers several columns, a short life must not fall between two. */
           for (int column = columns[x] + 1; column < columns[x + 1]; column++)
-            phase = MIN (phase, phases[column]);
-          pixels[x] = colors[phase];
+            activity = MIN (activity, activities[column]);
+          pixels[x] = colors[activity];
         }
       stal_canvas_fill_strip (canvas, pixels, (int) (plot.x * canvas->scale), n_pixels,
                               plot.y + plot.height - 1 - level, 1);
@@ -231,17 +232,19 @@ static void
 paint_header (const StalForestScene *self, StalCanvas *canvas)
 {
   const StalTrace *trace = self->rows->forest->trace;
-  g_auto (StalIds) states = stal_task_summary_list_states (trace);
+  g_auto (StalIds) slots = stal_time_slots_list_shown (trace);
   const StalPalette *palette = canvas->palette;
   StalRect legend = { MARGIN + 4, 0, self->width - 2 * MARGIN, STAL_LEGEND_HEIGHT };
   StalRect note = { legend.x + 25, STAL_LEGEND_HEIGHT, get_names_width (self) - 50, RULER_HEIGHT };
 
   stal_canvas_fill (canvas, (StalRect){ 0, 0, self->width, HEADER_HEIGHT }, palette->panel);
   stal_canvas_fill (canvas, (StalRect){ 0, HEADER_HEIGHT - 1, self->width, 1 }, palette->line);
-  STAL_ARRAY_FOREACH (state, &states)
-    stal_legend_paint_entry (canvas, &legend,
-                             palette->phases[trace->task_states.data[*state].phase],
-                             stal_state_get_title (trace->task_states.data[*state].name));
+  STAL_ARRAY_FOREACH (slot, &slots)
+    {
+      const StalTaskState *state = stal_time_slot_get_state (trace, *slot);
+      stal_legend_paint_entry (canvas, &legend, stal_palette_get_state (palette, state),
+                               stal_state_get_title (state->name));
+    }
   if (self->rows->has_inferred)
     {
       paint_line (canvas, (StalRect){ MARGIN + 4, note.y + RULER_HEIGHT / 2.0, 19, 1 }, TRUE);
@@ -292,7 +295,8 @@ describe_state (GString *text, const StalTrace *trace, StalTaskId task, gint64 t
     return;
   const StalTaskSpan *span = &trace->task_spans.data[index];
   /* Translators: a task's state and how long it lasted. */
-  add_line (text, _ ("%s for %s"), stal_state_get_title (trace->task_states.data[span->state].name),
+  add_line (text, _ ("%s for %s"),
+            stal_state_get_title (stal_trace_get_shown_state (trace, span)->name),
             stal_format_duration (span->end - span->start).text);
 }
 
@@ -337,7 +341,9 @@ stal_forest_describe (const StalForestScene *self, guint32 row, double x)
   if (node->n_members == 0)
     describe_task (text, forest->trace, &forest->trace->tasks.data[id]);
   else
-    add_line (text, "%s", _ ("The more of them are alive, the higher their states are stacked."));
+    add_line (text, "%s",
+              _ ("The more of them and their descendants are alive, the higher their states are "
+                 "stacked."));
   if (node->n_members > 0 && node->n_inferred > 0)
     add_line (text,
               _ ("The parent of %s of them is inferred from what ran when they were created."),

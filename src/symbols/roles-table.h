@@ -17,6 +17,7 @@ typedef enum
 typedef struct
 {
   StalRole role;
+  StalWaitKind waits_for; /* if it is not what the role usually waits for */
   StalRoleScope scope;
   const char *const *names; /* as stal_role_key_init() spells them; a final `*` makes a prefix */
 } StalRoleGroup;

@@ -231,30 +231,46 @@ find_system_call (const char *key)
   return NULL;
 }
 
-static StalRole
+static StalKnownFunction
+describe_group (const StalRoleGroup *group)
+{
+  static const StalWaitKind usual[STAL_N_ROLES] = {
+    [STAL_ROLE_COLLECTOR] = STAL_WAIT_COLLECTOR,
+    [STAL_ROLE_LOCK] = STAL_WAIT_LOCK,
+    [STAL_ROLE_RECEIVE] = STAL_WAIT_CHANNEL,
+    [STAL_ROLE_WAIT] = STAL_WAIT_CONDITION,
+    [STAL_ROLE_IO] = STAL_WAIT_IO,
+    [STAL_ROLE_PAGE_FAULT] = STAL_WAIT_IO,
+  };
+
+  return (StalKnownFunction){ group->role,
+                              group->waits_for ? group->waits_for : usual[group->role] };
+}
+
+static StalKnownFunction
 find_kernel_role (const char *key)
 {
   const StalRoleGroup *group = find_group (ROOT_KERNEL, key);
   const char *call = find_system_call (key);
 
   if (group)
-    return group->role;
+    return describe_group (group);
   if (!call)
-    return STAL_ROLE_KERNEL;
+    return (StalKnownFunction){ STAL_ROLE_KERNEL };
   group = find_group (ROOT_USER, call);
   return group && (group->role == STAL_ROLE_IO || group->role == STAL_ROLE_WAIT ||
                    group->role == STAL_ROLE_FUTEX)
-             ? group->role
-             : STAL_ROLE_SYSCALL;
+             ? describe_group (group)
+             : (StalKnownFunction){ STAL_ROLE_SYSCALL };
 }
 
-StalRole
+StalKnownFunction
 stal_find_role (const char *name, const char *short_name, StalOrigin origin)
 {
   StalRoleKey key;
 
   if (origin == STAL_ORIGIN_SCRIPT)
-    return STAL_ROLE_NONE;
+    return (StalKnownFunction){ STAL_ROLE_NONE };
   stal_role_key_init (&key, name, short_name);
   if (origin == STAL_ORIGIN_KERNEL)
     return find_kernel_role (key.text);
@@ -262,8 +278,8 @@ stal_find_role (const char *name, const char *short_name, StalOrigin origin)
   const StalRoleGroup *group = find_group (ROOT_USER, key.text);
   if (!group ||
       (group->scope == STAL_KNOWN_IN_SYSTEM && origin == STAL_ORIGIN_PROGRAM && !key.is_reserved))
-    return STAL_ROLE_NONE;
-  return group->role;
+    return (StalKnownFunction){ STAL_ROLE_NONE };
+  return describe_group (group);
 }
 
 gboolean

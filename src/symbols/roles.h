@@ -23,7 +23,13 @@ typedef enum
   STAL_ORIGIN_KERNEL,
 } StalOrigin;
 
-StalRole stal_find_role (const char *name, const char *short_name, StalOrigin origin);
+typedef struct
+{
+  StalRole role;
+  StalWaitKind waits_for; /* when it blocks */
+} StalKnownFunction;
+
+StalKnownFunction stal_find_role (const char *name, const char *short_name, StalOrigin origin);
 
 /* Whether @name alone shows that a function is the kernel's. Only the ways into it do. */
 gboolean stal_is_kernel_entry (const char *name);

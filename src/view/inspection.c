@@ -49,7 +49,8 @@ add_link (StalInspection *self, const char *name, const char *value, StalSliceRe
       group->n_left_out++;
       return;
     }
-  stal_array_push (&group->fields, (StalField){ dup_shown (name), dup_shown (value), link });
+  stal_array_push (&group->fields,
+                   (StalField){ dup_shown (name), dup_shown (value), link, STAL_NONE });
 }
 
 /* An empty value means that the trace lacks the field. */
@@ -58,6 +59,18 @@ add_field (StalInspection *self, const char *name, const char *value)
 {
   if (*value)
     add_link (self, name, value, STAL_NO_SLICE);
+}
+
+/* A link to @task as it was at @time. */
+static void
+add_task (StalInspection *self, const StalTrace *trace, StalTaskId task, gint64 time)
+{
+  if (task == STAL_NONE)
+    return;
+  g_autofree char *label = stal_trace_dup_task_label (trace, task);
+  add_link (self, _ ("Task"), label, STAL_NO_SLICE);
+  stal_array_last (&stal_array_last (&self->groups).fields).span =
+      stal_trace_find_task_span (trace, task, time);
 }
 
 static void
@@ -117,8 +130,14 @@ add_wakeup (StalInspection *self, const StalTrace *trace, StalThreadId thread, S
     return;
   begin_group (self, _ ("Woken By"));
   add_field (self, _ ("Time"), stal_format_time (wakeup->time, 1).text);
+  if (wakeup->is_interrupt)
+    add_field (self, _ ("Thread"), _ ("None: an interrupt"));
   if (wakeup->waker != STAL_NONE)
-    add_owner (self, trace, wakeup->waker, trace->threads.data[wakeup->waker].process);
+    {
+      add_task (self, trace, trace->threads.data[wakeup->waker].task, wakeup->time - 1);
+      add_owner (self, trace, trace->tasks_are_threads ? STAL_NONE : wakeup->waker,
+                 trace->threads.data[wakeup->waker].process);
+    }
   add_core (self, trace, wakeup->core);
   add_waker_stack (self, trace, wakeup->backtrace);
 }
@@ -133,10 +152,8 @@ add_task_waker (StalInspection *self, const StalTrace *trace, StalTaskId task, g
   const StalTaskSpan *span = &trace->task_spans.data[id];
   if (span->waker == STAL_NONE && span->waker_backtrace == STAL_BACKTRACE_EMPTY)
     return;
-  g_autofree char *label =
-      span->waker == STAL_NONE ? g_strdup ("") : stal_trace_dup_task_label (trace, span->waker);
   begin_group (self, _ ("Woken By"));
-  add_field (self, _ ("Task"), label);
+  add_task (self, trace, span->waker, span->end - 1);
   add_waker_stack (self, trace, span->waker_backtrace);
 }
 
@@ -180,7 +197,7 @@ add_times (StalInspection *self, const StalTrace *trace, StalSliceRef slice)
   add_field (self, _ ("Duration"), stal_format_duration (range.end - range.start).text);
   if (lane->role != STAL_LANE_STATES)
     add_field (self, _ ("Self time"), stal_format_duration (get_self_time (trace, slice)).text);
-  if (lane->unfinished.len && lane->unfinished.data[slice.index])
+  if (stal_trace_is_slice_unfinished (trace, slice))
     set_note (self, _ ("The recording has no end for this, so its times run to the end of its "
                        "caller or of the trace."));
 }
@@ -262,6 +279,83 @@ add_flows (StalInspection *self, const StalTrace *trace, StalSliceRef slice, gbo
     }
 }
 
+/* The logs and parts of an interval: what lies inside it and has its request, or else its task or
+ * its track. */
+
+static guint32
+get_request (const StalTrace *trace, StalSliceRef slice)
+{
+  const StalIds *requests = &trace->lanes.data[slice.lane].request;
+
+  return requests->len > 0 ? requests->data[slice.index] : 0;
+}
+
+static gboolean
+belongs_to (const StalTrace *trace, StalSliceRef member, StalSliceRef whole)
+{
+  const StalLane *lane = &trace->lanes.data[member.lane];
+  StalTaskId task = stal_trace_get_slice_task (trace, whole);
+
+  if (get_request (trace, whole) != 0)
+    return get_request (trace, member) == get_request (trace, whole);
+  if (task != STAL_NONE)
+    return stal_trace_get_slice_task (trace, member) == task;
+  return lane->role == STAL_LANE_INSTANTS && lane->track == trace->lanes.data[whole.lane].track;
+}
+
+static void
+keep_message (const char *name, const char *value, gpointer message)
+{
+  if (g_ascii_strcasecmp (name, "message") == 0)
+    g_string_assign (message, value);
+}
+
+static void
+add_member (StalInspection *self, const StalTrace *trace, StalSliceRef member)
+{
+  const StalLane *lane = &trace->lanes.data[member.lane];
+  StalRange range = stal_trace_get_slice_range (trace, member);
+  StalArgumentsRef arguments = get_optional (&lane->arguments, member.index);
+  g_autoptr (GString) value = g_string_new (
+      lane->role == STAL_LANE_INSTANTS ? stal_format_time (range.start, 1).text
+                                       : stal_format_duration (range.end - range.start).text);
+
+  /* Reading arguments may read the file, which is too slow for those that are not shown. */
+  if (lane->role == STAL_LANE_INSTANTS && arguments != STAL_NO_ARGUMENTS && trace->arguments &&
+      stal_array_last (&self->groups).fields.len < STAL_INSPECTION_MAX_FIELDS)
+    trace->arguments->read (trace->arguments, arguments, keep_message, value, NULL);
+  add_link (self, stal_trace_get_slice_title (trace, member), value->str, member);
+}
+
+static void
+add_members (StalInspection *self, const StalTrace *trace, StalSliceRef whole, StalLaneRole role)
+{
+  StalRange range = stal_trace_get_slice_range (trace, whole);
+  STAL_ARRAY (StalSliceRef) members = { 0 };
+  g_auto (StalNumbers) starts = { 0 };
+
+  for (StalSliceRef member = { 0 }; member.lane < trace->lanes.len; member.lane++)
+    {
+      const StalLane *lane = &trace->lanes.data[member.lane];
+      for (member.index = stal_lower_bound (lane->start.data, 0, lane->start.len, range.start);
+           lane->role == role && member.index < lane->start.len &&
+           lane->end.data[member.index] <= range.end;
+           member.index++)
+        if (!stal_slice_ref_equal (member, whole) && belongs_to (trace, member, whole))
+          {
+            stal_array_push (&members, member);
+            stal_array_push (&starts, lane->start.data[member.index]);
+          }
+    }
+  if (!members.data)
+    return;
+  g_autofree guint32 *order = stal_sort_order (starts.data, starts.len, NULL);
+  begin_group (self, role == STAL_LANE_INSTANTS ? _ ("Logs") : _ ("Intervals Inside"));
+  for (gsize i = 0; i < members.len; i++)
+    add_member (self, trace, members.data[order[i]]);
+  stal_array_clear (&members);
+}
+
 static void
 add_duration (StalInspection *self, const char *name, gint64 ns)
 {
@@ -306,6 +400,7 @@ stal_inspect_slice (const StalTrace *trace, StalSliceRef slice)
   add_library (self, trace);
   if (track->kind != STAL_TRACK_THREAD && track->kind != STAL_TRACK_PROCESS)
     add_field (self, _ ("Track"), stal_trace_translate (trace, track->name));
+  add_task (self, trace, stal_trace_get_slice_task (trace, slice), lane->start.data[slice.index]);
   add_owner (self, trace, track->thread, track->process);
   if (lane->core.len)
     add_core (self, trace, lane->core.data[slice.index]);
@@ -315,6 +410,11 @@ stal_inspect_slice (const StalTrace *trace, StalSliceRef slice)
   const StalFramePart *part = stal_trace_get_slice_part (trace, slice);
   if (part && part->frame != STAL_NONE)
     add_frame (self, trace, part->frame);
+  if (lane->role == STAL_LANE_INTERVALS)
+    {
+      add_members (self, trace, slice, STAL_LANE_INSTANTS);
+      add_members (self, trace, slice, STAL_LANE_INTERVALS);
+    }
   add_arguments (self, trace, _ ("Arguments"), get_optional (&lane->arguments, slice.index));
   add_arguments (self, trace, _ ("Arguments at the End"),
                  get_optional (&lane->end_arguments, slice.index));

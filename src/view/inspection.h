@@ -13,6 +13,7 @@ typedef struct
   char *name;
   char *value;
   StalSliceRef link; /* the slice that the value names, or STAL_NO_SLICE */
+  guint32 span;      /* the span of a task that the value names, or STAL_NONE */
 } StalField;
 
 typedef struct

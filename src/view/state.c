@@ -45,6 +45,14 @@ stal_baseline_dup_profile (const StalBaseline *self, const StalTrace *trace,
   if (trace == self->trace && trace->baseline_measure != STAL_NONE)
     measure = trace->baseline_measure;
   own.range = self->range;
+  if (trace != self->trace && selection->inside)
+    {
+      const StalInside *inside = selection->inside;
+      own.inside = stal_inside_new (self->trace, inside->name, inside->source, inside->percent);
+      /* A baseline without such intervals has nothing inside them. */
+      if (!own.inside)
+        own.range.end = own.range.start = -1;
+    }
   if (measure != STAL_NONE)
     own.measure = measure;
   return stal_profile_cache_dup (self->profiles, &own, operations, cancellable);
@@ -126,9 +134,24 @@ baseline_clear (gpointer field)
   g_clear_pointer ((const StalBaseline **) field, baseline_unref);
 }
 
+static void
+inside_copy (gpointer to, gconstpointer from)
+{
+  const StalInside *inside = *(const StalInside *const *) from;
+
+  *(const StalInside **) to = inside ? stal_inside_ref (inside) : NULL;
+}
+
+static void
+inside_clear (gpointer field)
+{
+  g_clear_pointer ((const StalInside **) field, stal_inside_unref);
+}
+
 /* A plain field is compared byte by byte, so its type must have no padding. */
 static const FieldType plain = { 0 };
 static const FieldType shared_baseline = { NULL, baseline_copy, baseline_clear };
+static const FieldType shared_inside = { NULL, inside_copy, inside_clear };
 static const FieldType ids = { ids_equal, ids_copy, ids_clear };
 static const FieldType text = { text_equal, text_copy, text_clear };
 static const FieldType operations = { operations_equal, operations_copy, operations_clear };
@@ -149,10 +172,13 @@ typedef struct
 static const Field fields[] = {
   FIELD (viewport, plain, STAL_CHANGE_VIEWPORT),
   FIELD (selection.range, plain, STAL_CHANGE_RANGE),
+  /* NOLINTNEXTLINE(bugprone-sizeof-expression) */
+  FIELD (selection.inside, shared_inside, STAL_CHANGE_TRACKS),
   FIELD (selection.tracks, ids, STAL_CHANGE_TRACKS),
   FIELD (selection.has_task, plain, STAL_CHANGE_TRACKS),
   FIELD (selection.task, plain, STAL_CHANGE_TRACKS),
   FIELD (selection.measure, plain, STAL_CHANGE_MEASURE),
+  FIELD (selection.path, plain, STAL_CHANGE_MEASURE),
   FIELD (operations, operations, STAL_CHANGE_OPERATIONS),
   FIELD (baseline, shared_baseline, STAL_CHANGE_BASELINE), /* NOLINT(bugprone-sizeof-expression) */
   FIELD (sides_swapped, plain, STAL_CHANGE_BASELINE),

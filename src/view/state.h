@@ -59,8 +59,8 @@ typedef enum
 {
   STAL_CHANGE_VIEWPORT = 1 << 0,
   STAL_CHANGE_RANGE = 1 << 1,
-  STAL_CHANGE_TRACKS = 1 << 2,
-  STAL_CHANGE_MEASURE = 1 << 3,
+  STAL_CHANGE_TRACKS = 1 << 2, /* also the task or the intervals that the selection is limited to */
+  STAL_CHANGE_MEASURE = 1 << 3, /* also whose critical path is meant */
   STAL_CHANGE_OPERATIONS = 1 << 4,
   STAL_CHANGE_LAYOUT = 1 << 5,
   STAL_CHANGE_CALL_PATH = 1 << 6,

@@ -90,13 +90,29 @@ stal_track_layout_reveal (const StalTrace *trace, StalViewState *state, StalTrac
     g_clear_pointer (&state->track_filter, g_free);
 }
 
+static gboolean
+has_samples (const StalMeasure *measure)
+{
+  return measure->source == STAL_SOURCE_SAMPLES && measure->kind != STAL_MEASURE_CRITICAL_PATH;
+}
+
 StalMeasureId
 stal_track_layout_get_measure (const StalTrace *trace, const StalViewState *state)
 {
   StalMeasureId chosen = state->selection.measure;
 
-  if (chosen == STAL_NONE || trace->measures.data[chosen].source == STAL_SOURCE_SAMPLES)
+  if (chosen == STAL_NONE || has_samples (&trace->measures.data[chosen]))
     return chosen;
+  if (has_samples (&trace->measures.data[trace->default_measure]))
+    return trace->default_measure;
   /* Sampled measures come first. */
-  return trace->measures.data[0].source == STAL_SOURCE_SAMPLES ? 0 : STAL_NONE;
+  return has_samples (trace->measures.data) ? 0 : STAL_NONE;
+}
+
+const StalCriticalPath *
+stal_track_layout_dup_pinned_path (const StalTrace *trace, const StalViewState *state)
+{
+  return stal_ids_find (&state->pinned_tracks, stal_track_layout_get_path_pin (trace)) < 0
+             ? NULL
+             : stal_critical_path_new (trace, state->selection.path, STAL_RANGE_ALL);
 }

@@ -1,6 +1,7 @@
 /* Which tracks show, and which of them are open. */
 #pragma once
 
+#include "analysis/tasks/critical-path.h"
 #include "view/state.h"
 
 typedef enum
@@ -15,7 +16,7 @@ guint8 *stal_track_layout_dup_flags (const StalTrace *trace, const StalViewState
 /* Changes @state so that @track shows and is open. */
 void stal_track_layout_reveal (const StalTrace *trace, StalViewState *state, StalTrackId track);
 
-/* The measure whose samples the timeline draws: the chosen one, unless that comes from slices. */
+/* The measure whose samples the timeline draws: the chosen one, if the trace has samples of it. */
 StalMeasureId stal_track_layout_get_measure (const StalTrace *trace, const StalViewState *state);
 
 /* A pinned task goes by an id past those of the trace's tracks. */
@@ -24,3 +25,14 @@ stal_track_layout_get_task_pin (const StalTrace *trace, StalTaskId task)
 {
   return trace->tracks.len + task;
 }
+
+/* The pinned critical path goes by the id after those. */
+static inline StalTrackId
+stal_track_layout_get_path_pin (const StalTrace *trace)
+{
+  return stal_track_layout_get_task_pin (trace, trace->tasks.len);
+}
+
+/* NULL if the critical path is not pinned. */
+const StalCriticalPath *stal_track_layout_dup_pinned_path (const StalTrace *trace,
+                                                           const StalViewState *state);

@@ -31,7 +31,7 @@ intern_function (StalBuilder *builder, guint32 number)
 
   stal_builder_set_function_category (builder, function, library);
   if (number % 30 == 29)
-    stal_builder_set_function_role (builder, function, STAL_ROLE_ALLOCATOR);
+    stal_builder_set_function_role (builder, function, STAL_ROLE_ALLOCATOR, STAL_WAIT_UNKNOWN);
   return function;
 }
 

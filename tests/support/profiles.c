@@ -37,7 +37,7 @@ intern_frame (StalBuilder *builder, const char *frame)
   stal_builder_set_function_category (builder, function,
                                       tick ? STAL_CATEGORY_SYSTEM : STAL_CATEGORY_USER);
   if (tick && g_str_equal (tick + 1, "malloc"))
-    stal_builder_set_function_role (builder, function, STAL_ROLE_ALLOCATOR);
+    stal_builder_set_function_role (builder, function, STAL_ROLE_ALLOCATOR, STAL_WAIT_UNKNOWN);
   return function;
 }
 

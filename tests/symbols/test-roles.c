@@ -104,7 +104,8 @@ STAL_TEST (names_and_their_near_misses)
     {
       g_autofree char *short_name = stal_shorten_name (cases[i].name, STAL_LANGUAGE_NATIVE);
       StalRole role =
-          stal_find_role (cases[i].name, short_name ? short_name : cases[i].name, cases[i].origin);
+          stal_find_role (cases[i].name, short_name ? short_name : cases[i].name, cases[i].origin)
+              .role;
       if (role != cases[i].role)
         g_string_append_printf (wrong, "%s has role %d\n", cases[i].name, role);
     }
@@ -126,9 +127,9 @@ STAL_TEST (every_name_in_the_table_can_be_found)
         stal_role_key_init (&key, example, example);
         ck_assert_str_eq (key.text, example);
         ck_assert_msg (stal_find_role (example, example,
-                                       group->scope >= STAL_KNOWN_IN_KERNEL
-                                           ? STAL_ORIGIN_KERNEL
-                                           : STAL_ORIGIN_SYSTEM) == group->role,
+                                       group->scope >= STAL_KNOWN_IN_KERNEL ? STAL_ORIGIN_KERNEL
+                                                                            : STAL_ORIGIN_SYSTEM)
+                               .role == group->role,
                        "%s has two roles", *name);
       }
 }

@@ -118,7 +118,9 @@ find_frames (StalFrameSummary *self, GCancellable *cancellable)
       if (frame->work.start >= self->filter.range.end ||
           (id % CHECK_INTERVAL == 0 && g_cancellable_is_cancelled (cancellable)))
         return;
-      if (frame->work.start >= self->filter.range.start && is_chosen (self, frame->process))
+      if (frame->work.start >= self->filter.range.start && is_chosen (self, frame->process) &&
+          (!self->filter.inside ||
+           stal_inside_overlap (self->filter.inside, frame->work.start, frame->work.end + 1) > 0))
         add_frame (self, id);
     }
 }
@@ -224,6 +226,7 @@ stal_frame_summary_new (const StalTrace *trace, const StalFrameFilter *filter,
   self->has_gpu = stal_stages_of_kind (trace, STAL_STAGE_GPU) != 0;
   self->span_ns = stal_range_overlap (self->filter.range, 0, trace->duration_ns);
   find_frames (self, cancellable);
+  self->filter.inside = NULL; /* it was only lent */
   measure_pace (self, cancellable);
   total_stages (self, cancellable);
   if (!g_cancellable_is_cancelled (cancellable))

@@ -1,13 +1,14 @@
 /* The frames in a range, and the figures that sum them up. */
 #pragma once
 
-#include "model/trace.h"
+#include "analysis/intervals/inside.h"
 
 typedef struct
 {
   StalRange range;          /* a frame is in it if its work starts there */
   StalProcessId process;    /* STAL_NONE for all */
   gint64 assumed_period_ns; /* the budget where no display gives one; or 0 */
+  const StalInside *inside; /* or NULL: a frame is kept if its work touches these intervals */
 } StalFrameFilter;
 
 /* Of the parts that reach into the range, in a frame or not. The sum stops at G_MAXINT64. */

@@ -376,7 +376,7 @@ rank_hotspots (const StalHotspotFinder *finder, const StalSelection *selection,
 
   report->trace = stal_trace_ref (trace);
   report->sources = finder->sources;
-  report->is_narrowed = (trace->has_time && !stal_range_is_all (selection->range)) ||
+  report->is_narrowed = (trace->has_time && stal_selection_cuts_time (selection)) ||
                         selection->tracks.len > 0 || selection->has_task;
   for (Input input = INPUT_WORK; input <= INPUT_WAITS; input++)
     if (finder->leaves[input])
@@ -460,7 +460,8 @@ stal_hotspot_finder_run (StalHotspotFinder *self, const StalSelection *selection
     return NULL;
   for (Input input = 0; input < N_INPUTS; input++)
     if (!self->leaves[input] && self->measures[input] != STAL_NONE)
-      self->leaves[input] = stal_leaves_new (self->trace, self->measures[input], NULL);
+      self->leaves[input] =
+          stal_leaves_new (self->trace, &(StalSelection){ self->measures[input] }, NULL);
   update_blames (self, operations);
   g_autoptr (StalHotspotsRef) report = rank_hotspots (self, selection, cancellable);
   return g_cancellable_is_cancelled (cancellable) ? NULL : g_steal_pointer (&report);

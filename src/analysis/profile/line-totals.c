@@ -1,6 +1,7 @@
 #include "analysis/profile/line-totals.h"
 
 #include "analysis/operations/transform.h"
+#include "analysis/tasks/path-stacks.h"
 #include "base/sort.h"
 
 /* The frames that the operations keep */
@@ -180,13 +181,19 @@ static gint64 *
 weigh_backtraces (const StalTrace *trace, const StalSelection *selection)
 {
   gint64 *weights = g_new0 (gint64, trace->backtraces.entries.len);
-  g_auto (StalSampleRuns) runs = stal_selection_find_samples (selection, trace, selection->measure);
+  gboolean is_path = trace->measures.data[selection->measure].kind == STAL_MEASURE_CRITICAL_PATH;
+  StalSampleSeries path =
+      is_path ? stal_path_samples_new (trace, selection) : (StalSampleSeries){ 0 };
+  g_auto (StalSampleRuns) runs =
+      is_path ? stal_selection_find_path_samples (selection, &path)
+              : stal_selection_find_samples (selection, trace, selection->measure);
   gint64 weight;
 
   STAL_ARRAY_FOREACH (run, &runs)
     for (gsize i = run->first; i < run->end && run->samples->backtrace.len > 0; i++)
       if (stal_selection_weigh (selection, run->samples, i, run->range, &weight))
         weights[run->samples->backtrace.data[i]] += weight;
+  stal_path_samples_clear (&path);
   return weights;
 }
 
@@ -230,7 +237,7 @@ stal_line_totals_new (const StalTrace *trace, const StalSelection *selection,
 {
   g_autoptr (StalLineTotals) self = g_new0 (StalLineTotals, 1);
 
-  if (trace->lines.len == 0)
+  if (trace->lines.len == 0 || selection->measure == STAL_NONE)
     return g_steal_pointer (&self);
   g_autoptr (StalTransform) transform = stal_transform_new (trace, operations, cancellable);
   if (!transform)

@@ -34,6 +34,8 @@ struct StalLeafOrder
   const StalStackMap *map;
   gboolean by_thread;
   gboolean by_state;
+  StalPathSubject path; /* these two only for a critical path */
+  StalIds tracks;
 };
 
 static inline StalStackId
@@ -136,7 +138,8 @@ sort_branches (StalLeafOrder *self, GCancellable *cancellable)
 
 /* Unusable if cancelled. */
 static const StalLeafOrder *
-order_new (StalMeasureId measure, const StalTransform *transform, GCancellable *cancellable)
+order_new (const StalSelection *selection, const StalTransform *transform,
+           GCancellable *cancellable)
 {
   StalLeafOrder *self = g_atomic_rc_box_new0 (StalLeafOrder);
 
@@ -144,7 +147,9 @@ order_new (StalMeasureId measure, const StalTransform *transform, GCancellable *
   self->map = transform->map ? stal_stack_map_ref (transform->map) : NULL;
   self->by_thread = transform->by_thread;
   self->by_state = transform->by_state;
-  self->leaves = stal_leaves_new (self->trace, measure, transform);
+  self->path = selection->path;
+  self->tracks = stal_ids_copy (&selection->tracks);
+  self->leaves = stal_leaves_new (self->trace, selection, transform);
   self->stacks = self->leaves->map ? &self->leaves->map->stacks : self->leaves->stacks;
   if (g_cancellable_is_cancelled (cancellable))
     return self;
@@ -158,9 +163,14 @@ order_new (StalMeasureId measure, const StalTransform *transform, GCancellable *
 }
 
 static gboolean
-order_holds (const StalLeafOrder *self, StalMeasureId measure, const StalTransform *transform)
+order_holds (const StalLeafOrder *self, const StalSelection *selection,
+             const StalTransform *transform)
 {
-  return self->leaves->measure == measure && self->trace == transform->trace &&
+  if (self->trace->measures.data[self->leaves->measure].kind == STAL_MEASURE_CRITICAL_PATH &&
+      (memcmp (&self->path, &selection->path, sizeof self->path) != 0 ||
+       !stal_ids_equal (&self->tracks, &selection->tracks)))
+    return FALSE;
+  return self->leaves->measure == selection->measure && self->trace == transform->trace &&
          self->map == transform->map && self->by_thread == transform->by_thread &&
          self->by_state == transform->by_state;
 }
@@ -175,6 +185,7 @@ order_clear (gpointer data)
   g_clear_pointer (&self->map, stal_stack_map_unref);
   g_free (self->positions);
   stal_array_clear (&self->branches);
+  stal_array_clear (&self->tracks);
 }
 
 /* Running sums */
@@ -286,14 +297,14 @@ stal_profile_new (const StalTrace *trace, const StalSelection *selection,
   StalProfile *self = g_atomic_rc_box_new0 (StalProfile);
 
   self->trace = stal_trace_ref (trace);
-  self->has_range = !stal_range_is_all (selection->range) || selection->has_task;
+  self->has_range = stal_selection_cuts_time (selection) || selection->has_task;
   self->measure = &trace->measures.data[selection->measure];
   self->categories = g_memdup2 (transform->categories, trace->functions.len);
   self->inverted = transform->inverted;
   self->n_group_levels = transform->by_thread + transform->by_state;
-  self->order = previous && order_holds (previous->order, selection->measure, transform)
+  self->order = previous && order_holds (previous->order, selection, transform)
                     ? g_atomic_rc_box_acquire ((gpointer) previous->order)
-                    : order_new (selection->measure, transform, cancellable);
+                    : order_new (selection, transform, cancellable);
   self->stacks = self->order->stacks;
   self->tallies = stal_leaves_tally (self->order->leaves, selection, cancellable);
   if (!g_cancellable_is_cancelled (cancellable))

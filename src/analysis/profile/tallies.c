@@ -1,5 +1,6 @@
 #include "analysis/profile/tallies.h"
 
+#include "analysis/tasks/path-stacks.h"
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "base/sort.h"
@@ -30,17 +31,30 @@ get_source (const StalLeaves *self)
   return self->trace->measures.data[self->measure].source;
 }
 
+static gboolean
+is_path (const StalLeaves *self)
+{
+  return self->trace->measures.data[self->measure].kind == STAL_MEASURE_CRITICAL_PATH;
+}
+
+static const StalSampleSeries *
+get_series (const StalLeaves *self)
+{
+  return is_path (self) ? &self->path_samples : &self->trace->samples;
+}
+
 /* The columns of one thread are neighbours. */
 static Columns
 list_columns (const StalLeaves *self)
 {
   const StalTrace *trace = self->trace;
+  const StalSampleSeries *series = get_series (self);
   Columns columns = { 0 };
 
-  STAL_ARRAY_FOREACH (samples, &trace->samples)
+  STAL_ARRAY_FOREACH (samples, series)
     if (samples->measure == self->measure)
-      stal_array_push (&columns, (Column){ samples - trace->samples.data, samples->thread,
-                                           &samples->stack, samples->state.data });
+      stal_array_push (&columns, (Column){ samples - series->data, samples->thread, &samples->stack,
+                                           samples->state.data });
   if (get_source (self) != STAL_SOURCE_SAMPLES)
     STAL_ARRAY_FOREACH (lane, &trace->lanes)
       if (lane->role == STAL_LANE_CALLS)
@@ -209,7 +223,7 @@ separate (StalLeaves *leaves, const Columns *columns, const StalTransform *trans
       self.reshaped = copier_start (&transform->map->stacks, &self.map->stacks);
     }
   leaves->stacks = &leaves->separated;
-  stal_array_resize (&leaves->columns, MAX (trace->samples.len, trace->lanes.len));
+  stal_array_resize (&leaves->columns, MAX (get_series (leaves)->len, trace->lanes.len));
   for (gsize first = 0, end = 0; first < columns->len; first = end)
     {
       StalThreadId thread = columns->data[first].thread;
@@ -218,7 +232,8 @@ separate (StalLeaves *leaves, const Columns *columns, const StalTransform *trans
         end++;
       if (transform->by_thread)
         {
-          StalFunctionId row = trace->threads.data[thread].row;
+          StalFunctionId row =
+              thread == STAL_NONE ? trace->no_thread_row : trace->threads.data[thread].row;
           self.recorded.thread_row = add_stack (&self.recorded, STAL_STACK_ROOT, row);
           if (self.map)
             self.reshaped.thread_row = add_stack (&self.reshaped, STAL_STACK_ROOT, row);
@@ -260,11 +275,14 @@ number_leaves (StalLeaves *self, const Columns *columns)
 }
 
 StalLeaves *
-stal_leaves_new (const StalTrace *trace, StalMeasureId measure, const StalTransform *transform)
+stal_leaves_new (const StalTrace *trace, const StalSelection *selection,
+                 const StalTransform *transform)
 {
   StalLeaves *self = g_new (StalLeaves, 1);
 
-  *self = (StalLeaves){ trace, measure, &trace->stacks };
+  *self = (StalLeaves){ trace, selection->measure, &trace->stacks };
+  if (is_path (self))
+    self->path_samples = stal_path_samples_new (trace, selection);
   Columns columns = list_columns (self);
   if (transform && (transform->by_thread || transform->by_state))
     separate (self, &columns, transform);
@@ -281,6 +299,7 @@ stal_leaves_free (StalLeaves *self)
   STAL_ARRAY_FOREACH (column, &self->columns)
     stal_array_clear (column);
   stal_array_clear (&self->columns);
+  stal_path_samples_clear (&self->path_samples);
   stal_stacks_clear (&self->separated);
   g_clear_pointer (&self->map, stal_stack_map_unref);
   g_free (self->blocks);
@@ -303,7 +322,7 @@ add_samples (const Job *job, const StalSelection *selection, StalSampleRun run)
   const StalLeaves leaves = *job->leaves;
   const StalSamples samples = *run.samples;
   const StalStackId *stacks =
-      get_stacks (&leaves, run.samples - leaves.trace->samples.data, &samples.stack);
+      get_stacks (&leaves, run.samples - get_series (job->leaves)->data, &samples.stack);
 
   for (gsize i = run.first; i < run.end; i++)
     {
@@ -399,7 +418,8 @@ stal_leaves_tally (const StalLeaves *self, const StalSelection *selection,
   Job job = { self, stal_prefer_huge_pages (g_new0 (StalTally, self->n_leaves + 1)),
               .cancellable = cancellable };
   g_auto (StalSampleRuns) samples =
-      stal_selection_find_samples (selection, self->trace, self->measure);
+      is_path (self) ? stal_selection_find_path_samples (selection, &self->path_samples)
+                     : stal_selection_find_samples (selection, self->trace, self->measure);
   gsize n_calls = 0;
 
   STAL_ARRAY_FOREACH (run, &samples)

@@ -36,13 +36,17 @@ typedef struct
   /* From `stacks` to those of the call tree; NULL if they are the same. */
   const StalStackMap *map;
 
-  /* Private, and empty unless separated. */
+  /* Private. */
+  StalSampleSeries path_samples; /* in place of the trace's, for the measure `critical-path` */
+  /* These two are empty unless separated. */
   StalStacks separated;
   STAL_ARRAY (StalIds) columns; /* the separated stacks of each series, or of each lane */
 } StalLeaves;
 
-/* @transform is NULL for the stacks as they were recorded. @trace must outlive the result. */
-StalLeaves *stal_leaves_new (const StalTrace *trace, StalMeasureId measure,
+/* The leaves of the measure of @selection. Those of a critical path hold only for the same subject
+ * and tracks. @transform is NULL for the stacks as they were recorded. @trace must outlive the
+ * result. */
+StalLeaves *stal_leaves_new (const StalTrace *trace, const StalSelection *selection,
                              const StalTransform *transform);
 void stal_leaves_free (StalLeaves *self);
 

@@ -10,13 +10,13 @@
 /* Whole numbers of these parts of a column add up without rounding. */
 #define PARTS 4096
 
-typedef gint64 Column[STAL_N_PHASES];
+typedef gint64 Column[STAL_N_ACTIVITIES];
 
 static void
-add_step (Column *changes, StalTaskPhase phase, gint64 position, gint64 step)
+add_step (Column *changes, guint activity, gint64 position, gint64 step)
 {
-  changes[position / PARTS][phase] += step * (PARTS - position % PARTS);
-  changes[position / PARTS + 1][phase] += step * (position % PARTS);
+  changes[position / PARTS][activity] += step * (PARTS - position % PARTS);
+  changes[position / PARTS + 1][activity] += step * (position % PARTS);
 }
 
 static void
@@ -29,13 +29,13 @@ chart_task (Column *changes, const StalTrace *trace, StalTaskId task, StalRange 
        i < trace->tasks.data[task].end_span && trace->task_spans.data[i].start < range.end; i++)
     {
       const StalTaskSpan *span = &trace->task_spans.data[i];
-      StalTaskPhase phase = trace->task_states.data[span->state].phase;
+      guint activity = stal_task_state_get_activity (stal_trace_get_shown_state (trace, span));
       gint64 start =
           (gint64) ((double) (MAX (span->start, range.start) - range.start) * parts_per_ns);
       gint64 end = (gint64) ((double) (MIN (span->end, range.end) - range.start) * parts_per_ns);
       start = MIN (start, n_parts - 1);
-      add_step (changes, phase, start, 1);
-      add_step (changes, phase, CLAMP (end, start + 1, n_parts), -1);
+      add_step (changes, activity, start, 1);
+      add_step (changes, activity, CLAMP (end, start + 1, n_parts), -1);
     }
 }
 
@@ -48,10 +48,10 @@ accumulate (Column *columns)
   for (int x = 0; x < STAL_FOLD_COLUMNS; x++)
     {
       gint64 total = 0;
-      for (int phase = 0; phase < STAL_N_PHASES; phase++)
+      for (int activity = 0; activity < STAL_N_ACTIVITIES; activity++)
         {
-          columns[x + 1][phase] += columns[x][phase];
-          total += columns[x][phase];
+          columns[x + 1][activity] += columns[x][activity];
+          total += columns[x][activity];
         }
       peak = MAX (peak, total);
     }
@@ -72,20 +72,28 @@ fill_chart (StalFoldChart *self, const StalTrace *trace, const StalIds *tasks, S
     chart_task (columns, trace, *task, range);
   gint64 peak = accumulate (columns);
 
-  memset (self->phases, STAL_N_PHASES, sizeof self->phases);
+  memset (self->activities, STAL_N_ACTIVITIES, sizeof self->activities);
   for (int x = 0; x < STAL_FOLD_COLUMNS; x++)
     {
       gint64 below = 0;
       int level = 0;
-      for (int i = 0; i < STAL_N_PHASES; i++)
-        for (below += columns[x][stacking[i]]; level * peak < below * STAL_FOLD_LEVELS; level++)
-          self->phases[level][x] = (guint8) stacking[i];
+      for (guint i = 0; i < STAL_N_ACTIVITIES; i++)
+        {
+          guint activity = i < STAL_N_PHASES ? stacking[i] : i;
+          for (below += columns[x][activity]; level * peak < below * STAL_FOLD_LEVELS; level++)
+            self->activities[level][x] = (guint8) activity;
+        }
     }
 }
 
 /* The forest */
 
 #define MAX_SPANS_WHILE_PAINTING 1024
+/* Deeper folds chart only their members, or the work would grow with the square of the depth. */
+#define MAX_NESTED_CHARTS 8
+/* A label is made of the names of this many members. */
+#define MAX_COMPARED_NAMES 64
+#define LEAST_SHARED_NAME 3
 #define FOLD_KEY_BIT ((guint64) 1 << 63)
 
 static const StalForestNode unlinked = { .parent = STAL_NONE,
@@ -96,13 +104,12 @@ static void
 add_tasks (StalTaskForest *self, const StalSelection *selection)
 {
   g_autofree guint8 *processes = stal_task_summary_dup_process_mask (self->trace, selection);
-  StalRange range = selection->range;
   const StalTask *tasks = self->trace->tasks.data;
 
   stal_array_resize (&self->nodes, self->trace->tasks.len);
   for (StalTaskId id = 0; id < self->nodes.len; id++)
     {
-      if (!processes[tasks[id].process] || !stal_task_is_alive_in (&tasks[id], range))
+      if (!processes[tasks[id].process] || !stal_task_is_alive_in (&tasks[id], selection))
         continue;
       for (StalTaskId up = id; up != STAL_NONE && !self->nodes.data[up].name; up = tasks[up].parent)
         {
@@ -111,6 +118,7 @@ add_tasks (StalTaskForest *self, const StalSelection *selection)
           node->name = stal_trace_get_task_name (self->trace, up);
           node->key = up;
           node->n_tasks = 1;
+          node->life = (StalRange){ tasks[up].start, tasks[up].end };
           node->n_inferred =
               tasks[up].parent != STAL_NONE && tasks[up].parent_source != STAL_PARENT_RECORDED;
         }
@@ -188,6 +196,7 @@ join_fold (StalTaskForest *self, StalIntMap *folds, StalTaskId id, const char *n
       stal_array_push (&self->nodes, unlinked);
       self->nodes.data[fold].name = name;
       self->nodes.data[fold].key = key;
+      self->nodes.data[fold].life = self->nodes.data[id].life;
     }
   self->nodes.data[fold].n_members++;
   self->nodes.data[fold].n_inferred += self->nodes.data[id].n_inferred;
@@ -231,10 +240,18 @@ measure_subtrees (StalTaskForest *self)
     if (nodes[id].parent != STAL_NONE)
       {
         nodes[id].depth = nodes[nodes[id].parent].depth + 1;
+        nodes[id].n_outer_folds =
+            nodes[nodes[id].parent].n_outer_folds + (nodes[nodes[id].parent].n_members > 0);
         stal_array_push (&below_roots, id);
       }
   for (gsize i = below_roots.len; i-- > 0;)
-    nodes[nodes[below_roots.data[i]].parent].n_tasks += nodes[below_roots.data[i]].n_tasks;
+    {
+      const StalForestNode *child = &nodes[below_roots.data[i]];
+      StalForestNode *parent = &nodes[child->parent];
+      parent->n_tasks += child->n_tasks;
+      parent->life = (StalRange){ MIN (parent->life.start, child->life.start),
+                                  MAX (parent->life.end, child->life.end) };
+    }
 }
 
 static void
@@ -254,29 +271,42 @@ sort_roots (StalTaskForest *self)
     prepend (self, STAL_NONE, roots.data[order[i]]);
 }
 
-static void
-chart_fold (const StalTaskForest *self, guint32 fold, StalFoldChart *chart)
+/* The members of @fold and their descendants. */
+static StalIds
+list_charted (const StalTaskForest *self, guint32 fold)
 {
-  g_auto (StalIds) members = { 0 };
+  const StalForestNode *nodes = self->nodes.data;
+  gboolean descends = nodes[fold].n_outer_folds < MAX_NESTED_CHARTS;
+  StalIds tasks = { 0 };
 
-  for (guint32 id = self->nodes.data[fold].first_child; id != STAL_NONE;
-       id = self->nodes.data[id].next_sibling)
-    stal_array_push (&members, id);
-  fill_chart (chart, self->trace, &members, self->range);
+  for (guint32 id = nodes[fold].first_child; id != fold;)
+    {
+      if (nodes[id].n_members == 0)
+        stal_array_push (&tasks, id);
+      if (descends && nodes[id].first_child != STAL_NONE)
+        {
+          id = nodes[id].first_child;
+          continue;
+        }
+      while (id != fold && nodes[id].next_sibling == STAL_NONE)
+        id = nodes[id].parent;
+      id = id == fold ? fold : nodes[id].next_sibling;
+    }
+  return tasks;
 }
 
 static void
 chart_if_large (StalTaskForest *self, guint32 fold)
 {
-  StalForestNode *nodes = self->nodes.data;
+  g_auto (StalIds) tasks = list_charted (self, fold);
   gsize n_spans = 0;
 
-  for (guint32 id = nodes[fold].first_child; id != STAL_NONE; id = nodes[id].next_sibling)
-    n_spans += self->trace->tasks.data[id].end_span - self->trace->tasks.data[id].first_span;
+  STAL_ARRAY_FOREACH (id, &tasks)
+    n_spans += self->trace->tasks.data[*id].end_span - self->trace->tasks.data[*id].first_span;
   if (n_spans <= MAX_SPANS_WHILE_PAINTING)
     return;
-  nodes[fold].chart = g_new (StalFoldChart, 1);
-  chart_fold (self, fold, nodes[fold].chart);
+  self->nodes.data[fold].chart = g_new (StalFoldChart, 1);
+  fill_chart (self->nodes.data[fold].chart, self->trace, &tasks, self->range);
 }
 
 StalTaskForest *
@@ -335,8 +365,37 @@ stal_task_forest_get_chart (const StalTaskForest *self, guint32 fold, StalFoldCh
 {
   if (self->nodes.data[fold].chart)
     return self->nodes.data[fold].chart;
-  chart_fold (self, fold, scratch);
+  g_auto (StalIds) tasks = list_charted (self, fold);
+  fill_chart (scratch, self->trace, &tasks, self->range);
   return scratch;
+}
+
+/* The function that tasks are folded by is often a closure or a bare address, and says less than
+ * the names that the program gave them. */
+static char *
+dup_fold_name (const StalTaskForest *self, const StalForestNode *fold)
+{
+  const StalForestNode *nodes = self->nodes.data;
+  const char *first = nodes[fold->first_child].name;
+  gsize shared = strlen (first);
+  gboolean is_mixed = FALSE;
+  guint32 id = fold->first_child;
+
+  for (int i = 0; i < MAX_COMPARED_NAMES && id != STAL_NONE; i++, id = nodes[id].next_sibling)
+    {
+      gsize same = 0;
+      while (same < shared && nodes[id].name[same] == first[same])
+        same++;
+      shared = same;
+      is_mixed |= nodes[id].name != first;
+    }
+  if (!is_mixed)
+    return g_strdup (first);
+  /* A number is left out whole, and so is a character of several bytes. */
+  while (shared > 0 && (g_ascii_isdigit (first[shared - 1]) || (first[shared] & 0xc0) == 0x80))
+    shared--;
+  return shared >= LEAST_SHARED_NAME ? g_strdup_printf ("%.*s…", (int) shared, first)
+                                     : g_strdup_printf ("%s, …", first);
 }
 
 char *
@@ -346,5 +405,6 @@ stal_task_forest_dup_label (const StalTaskForest *self, guint32 id)
 
   if (node->n_members == 0)
     return stal_trace_dup_task_label (self->trace, id);
-  return g_strdup_printf (_ ("%s × %s"), stal_format_count (node->n_members).text, node->name);
+  g_autofree char *name = dup_fold_name (self, node);
+  return g_strdup_printf (_ ("%s × %s"), stal_format_count (node->n_members).text, name);
 }

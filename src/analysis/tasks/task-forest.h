@@ -13,12 +13,13 @@
 #define STAL_FOLD_COLUMNS 1024
 #define STAL_FOLD_LEVELS 16
 
-/* The states of many tasks over time, as a small stacked chart: the more of them are alive, the
- * higher a column is. Running is at the bottom, and shows however little of it there is. */
+/* The states of many tasks and their descendants over time, as a small stacked chart: the more of
+ * them are alive, the higher a column is. Running is at the bottom, and shows however little of it
+ * there is. */
 typedef struct
 {
-  /* From the bottom up: a StalTaskPhase, or STAL_N_PHASES above the stack. */
-  guint8 phases[STAL_FOLD_LEVELS][STAL_FOLD_COLUMNS];
+  /* From the bottom up: an activity, or STAL_N_ACTIVITIES above the stack. */
+  guint8 activities[STAL_FOLD_LEVELS][STAL_FOLD_COLUMNS];
 } StalFoldChart;
 
 /* A task's node has the task's id. Ids of nodes that do not exist are STAL_NONE. */
@@ -30,8 +31,10 @@ typedef struct
   guint32 first_child;
   guint32 next_sibling;
   guint32 depth;
-  guint32 n_members;    /* of a fold, whose children they are; 0 for a task */
-  guint32 n_tasks;      /* in its subtree */
+  guint32 n_members; /* of a fold, whose children they are; 0 for a task */
+  guint32 n_tasks;   /* in its subtree */
+  guint32 n_outer_folds;
+  StalRange life;       /* from the first start to the last end in its subtree */
   guint32 n_inferred;   /* how many parents are inferred, of the task or the fold's members */
   StalFoldChart *chart; /* only of a fold that is too large to chart while painting */
 } StalForestNode;
@@ -55,7 +58,7 @@ guint32 stal_task_forest_next (const StalTaskForest *self, guint32 id, gboolean 
 /* The chart of @fold, which may be made in @scratch. The work has a fixed bound. */
 const StalFoldChart *stal_task_forest_get_chart (const StalTaskForest *self, guint32 fold,
                                                  StalFoldChart *scratch);
-/* "name (12)" or "400 × name". */
+/* "name (12)" or "400 × name". Members that have names of their own lend what those share. */
 char *stal_task_forest_dup_label (const StalTaskForest *self, guint32 id);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (StalTaskForest, stal_task_forest_unref)

@@ -35,6 +35,30 @@ stal_task_summary_list_states (const StalTrace *trace)
   return states;
 }
 
+const StalTaskState *
+stal_time_slot_get_state (const StalTrace *trace, gsize slot)
+{
+  return slot < trace->task_states.len ? &trace->task_states.data[slot]
+                                       : &stal_wait_states[slot - trace->task_states.len];
+}
+
+StalIds
+stal_time_slots_list_shown (const StalTrace *trace)
+{
+  g_auto (StalIds) states = stal_task_summary_list_states (trace);
+  gboolean splits = stal_trace_splits_waits (trace);
+  StalIds slots = { 0 };
+
+  STAL_ARRAY_FOREACH (state, &states)
+    if (!splits || trace->task_states.data[*state].phase != STAL_PHASE_WAITING)
+      stal_array_push (&slots, *state);
+  /* The waits of an unknown kind come last. */
+  for (guint kind = 1; splits && kind <= STAL_N_WAIT_KINDS; kind++)
+    if (trace->wait_kinds >> kind % STAL_N_WAIT_KINDS & 1)
+      stal_array_push (&slots, stal_time_slot_of_wait (trace, kind % STAL_N_WAIT_KINDS));
+  return slots;
+}
+
 typedef struct
 {
   char *folded; /* NULL matches everything */
@@ -61,39 +85,58 @@ matches (NameMatcher *self, const StalTrace *trace, StalTaskId task)
 }
 
 static void
-add_times (gint64 *sums, const gint64 *times, gsize n_states)
+add_times (gint64 *sums, const gint64 *times, gsize n_slots)
 {
-  for (gsize state = 0; state < n_states; state++)
-    sums[state] += times[state];
+  for (gsize slot = 0; slot + 1 < n_slots; slot++)
+    sums[slot] += times[slot];
+  sums[n_slots - 1] = MAX (sums[n_slots - 1], times[n_slots - 1]);
 }
 
 void
-stal_task_add_times (const StalTrace *trace, StalTaskId task, StalRange range, gint64 *times)
+stal_task_span_add_time (const StalTrace *trace, const StalTaskSpan *span,
+                         const StalSelection *selection, gint64 *times)
+{
+  gint64 time = stal_selection_overlap (selection, span->start, span->end);
+  StalTaskPhase phase = stal_trace_get_phase (trace, span);
+  gint64 *longest = &times[stal_time_slot_of_longest_wait (trace)];
+
+  times[span->state] += time;
+  if (phase == STAL_PHASE_WAITING)
+    times[stal_time_slot_of_wait (trace, span->waits_for)] += time;
+  if (phase >= STAL_PHASE_SYSCALL && phase < STAL_PHASE_OTHER)
+    *longest = MAX (*longest, time);
+}
+
+void
+stal_task_add_times (const StalTrace *trace, StalTaskId task, const StalSelection *selection,
+                     gint64 *times)
 {
   const StalTask *info = &trace->tasks.data[task];
   const StalTaskSpan *spans = trace->task_spans.data;
+  StalRange range = selection->range;
   guint32 first = info->start >= range.start
                       ? info->first_span
                       : stal_trace_search_task_spans (trace, task, range.start);
 
   for (guint32 i = first; i < info->end_span && spans[i].start < range.end; i++)
-    times[spans[i].state] += stal_range_overlap (range, spans[i].start, spans[i].end);
+    stal_task_span_add_time (trace, &spans[i], selection, times);
 }
 
 static void
-add_task (StalTaskSummary *self, const StalTrace *trace, StalTaskId task, StalRange range,
-          guint32 wanted_state)
+add_task (StalTaskSummary *self, const StalTrace *trace, StalTaskId task,
+          const StalSelection *selection, guint32 wanted_slot)
 {
-  stal_array_resize (&self->times, self->times.len + self->n_states);
+  stal_array_resize (&self->times, self->times.len + self->n_slots);
   gint64 *times = stal_task_summary_get_times (self, self->tasks.len);
 
-  stal_task_add_times (trace, task, range, times);
-  if (wanted_state != STAL_NONE && times[wanted_state] == 0)
+  stal_task_add_times (trace, task, selection, times);
+  if (wanted_slot != STAL_NONE && times[wanted_slot] == 0)
     {
-      self->times.len -= self->n_states;
+      self->times.len -= self->n_slots;
       return;
     }
-  add_times (self->totals, times, self->n_states);
+  add_times (self->totals, times, self->n_slots);
+  self->n_leaked += trace->tasks.data[task].is_leaked;
   stal_array_push (&self->tasks, task);
 }
 
@@ -121,8 +164,22 @@ intern_group (StalTaskSummary *self, StalIntMap *by_name, const char *name)
     return group;
   stal_int_map_set (by_name, (guintptr) name, self->groups.len);
   stal_array_push (&self->groups, (StalTaskGroup){ name });
-  stal_array_resize (&self->times, self->times.len + self->n_states);
+  stal_array_resize (&self->times, self->times.len + self->n_slots);
   return self->groups.len - 1;
+}
+
+static void
+join_group (StalTaskGroup *group, const StalTrace *trace, StalTaskId id)
+{
+  const StalTask *task = &trace->tasks.data[id];
+  const StalTask *longest = &trace->tasks.data[group->longest];
+
+  if (group->n_tasks++ == 0)
+    group->life = (StalRange){ task->start, task->end };
+  if (group->n_tasks == 1 || task->end - task->start > longest->end - longest->start)
+    group->longest = id;
+  group->life =
+      (StalRange){ MIN (group->life.start, task->start), MAX (group->life.end, task->end) };
 }
 
 static void
@@ -149,9 +206,9 @@ group_tasks (StalTaskSummary *self, const StalTrace *trace, StalTaskGrouping gro
           stal_int_map_set (&by_stack, site, group);
         }
       stal_array_push (&self->task_groups, group);
-      self->groups.data[group].n_tasks++;
+      join_group (&self->groups.data[group], trace, self->tasks.data[item]);
       add_times (stal_task_summary_get_times (self, self->tasks.len + group),
-                 stal_task_summary_get_times (self, item), self->n_states);
+                 stal_task_summary_get_times (self, item), self->n_slots);
     }
 }
 
@@ -164,19 +221,18 @@ stal_task_summary_new (const StalTrace *trace, const StalSelection *selection,
   g_autofree char *folded =
       filter->name && *filter->name ? g_utf8_casefold (filter->name, -1) : NULL;
   NameMatcher matcher = { folded };
-  StalRange range = selection->range;
 
   matcher.is_number = folded && g_ascii_string_to_signed (folded, 10, G_MININT64, G_MAXINT64,
                                                           &matcher.number, NULL);
-  self->n_states = trace->task_states.len;
+  self->n_slots = stal_time_slot_of_longest_wait (trace) + 1;
   for (StalTaskId id = 0; id < trace->tasks.len; id++)
     {
       const StalTask *task = &trace->tasks.data[id];
       if (id % TASKS_PER_CANCEL_CHECK == 0 && g_cancellable_is_cancelled (cancellable))
         break;
-      if (stal_task_is_alive_in (task, range) && processes[task->process] &&
-          matches (&matcher, trace, id))
-        add_task (self, trace, id, range, filter->state);
+      if ((task->is_leaked || !filter->is_leaked) && stal_task_is_alive_in (task, selection) &&
+          processes[task->process] && matches (&matcher, trace, id))
+        add_task (self, trace, id, selection, filter->state);
     }
   stal_int_map_clear (&matcher.verdicts);
   if (g_cancellable_is_cancelled (cancellable))
@@ -208,9 +264,10 @@ typedef struct
 
 static void
 add_span (StalActorTotals *totals, Stays *stays, const StalTaskSpan *span, StalTaskPhase phase,
-          StalRange range)
+          const StalSelection *selection)
 {
-  gint64 time = stal_range_overlap (range, span->start, span->end);
+  StalRange range = selection->range;
+  gint64 time = stal_selection_overlap (selection, span->start, span->end);
 
   if (phase == STAL_PHASE_RUNNING)
     totals->running += time;
@@ -274,7 +331,7 @@ stal_actor_summary_compute (const StalTrace *trace, const StalSelection *selecti
   STAL_ARRAY_FOREACH (span, &trace->task_spans)
     if (span->actor != STAL_NONE && processes[trace->actors.data[span->actor].process])
       add_span (&self.data[span->actor], &stays, span, trace->task_states.data[span->state].phase,
-                selection->range);
+                selection);
   if (stays.actors.len > 0)
     find_longest_queues (&self, &stays, cancellable);
   stal_array_clear (&stays.starts);

@@ -18,12 +18,13 @@
 
 /* The summaries that the parts of the Frames page are built from, on a worker. */
 
-#define STAL_FRAME_JOB_DEPENDS_ON (STAL_CHANGE_RANGE | STAL_CHANGE_FRAMES)
+#define STAL_FRAME_JOB_DEPENDS_ON (STAL_CHANGE_RANGE | STAL_CHANGE_TRACKS | STAL_CHANGE_FRAMES)
 
 static const StalFrameSummary *
 summarize (const StalJob *job, const StalTrace *trace, StalRange range, StalProcessId process)
 {
-  StalFrameFilter filter = { range, process, stal_view_state_get_assumed_period (job->state) };
+  StalFrameFilter filter = { range, process, stal_view_state_get_assumed_period (job->state),
+                             trace == job->trace ? job->state->selection.inside : NULL };
 
   return stal_frame_summary_new (trace, &filter, job->cancellable);
 }

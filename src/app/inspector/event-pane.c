@@ -1,5 +1,6 @@
 #include "app/inspector/panes.h"
 
+#include "analysis/tasks/critical-path.h"
 #include "app/pages/function-menu.h"
 #include "app/query.h"
 #include "app/resources.h"
@@ -50,6 +51,12 @@ link_new (const StalField *field)
   gtk_widget_set_halign (button, GTK_ALIGN_START);
   gtk_widget_add_css_class (button, "flat");
   gtk_widget_add_css_class (button, "link");
+  if (field->span != STAL_NONE)
+    {
+      gtk_actionable_set_action_target (GTK_ACTIONABLE (button), "u", field->span);
+      gtk_actionable_set_action_name (GTK_ACTIONABLE (button), "win.follow-task-span");
+      return button;
+    }
   gtk_actionable_set_action_target (GTK_ACTIONABLE (button), "(uu)", field->link.lane,
                                     field->link.index);
   gtk_actionable_set_action_name (GTK_ACTIONABLE (button), "win.reveal-slice");
@@ -70,8 +77,9 @@ attach_group (GtkGrid *grid, int row, const StalFieldGroup *group)
     {
       gtk_grid_attach (grid, name_new (field->name), 0, row, 1, 1);
       gtk_grid_attach (grid,
-                       field->link.lane == STAL_NONE ? text_new (field->value, "numeric")
-                                                     : link_new (field),
+                       field->link.lane == STAL_NONE && field->span == STAL_NONE
+                           ? text_new (field->value, "numeric")
+                           : link_new (field),
                        1, row++, 1, 1);
     }
   if (group->n_left_out)
@@ -104,6 +112,7 @@ typedef struct
 {
   StalInspection *inspection; /* NULL if nothing is selected */
   StalTable *stack;
+  StalPathSubject path; /* that of the whole run, if what is selected has none */
 } Result;
 
 #define STAL_TYPE_EVENT_PANE (stal_event_pane_get_type ())
@@ -114,6 +123,7 @@ struct _StalEventPane
   AdwBin parent_instance;
   GtkScrolledWindow *details;
   StalTableView *stack_view;
+  GtkActionable *path_button;
   StalInspection *inspection;
 };
 
@@ -139,6 +149,8 @@ inspect (const StalJob *job)
                       ? stal_stack_table_new (job->trace, result->inspection->stack)
                       : stal_stack_table_new_for_sample (job->trace, job->state->sample);
   stal_job_sort_table (job, result->stack);
+  if (job->state->slice.lane != STAL_NONE && stal_trace_has_wakers (job->trace))
+    result->path = stal_path_subject_for_slice (job->trace, job->state->slice);
   return result;
 }
 
@@ -166,6 +178,10 @@ show_result (GtkWidget *owner, gpointer data)
       if (gtk_widget_get_focus_child (GTK_WIDGET (self->details)))
         gtk_widget_grab_focus (GTK_WIDGET (self->details));
       gtk_scrolled_window_set_child (self->details, new_field_grid (self->inspection));
+      gtk_widget_set_visible (GTK_WIDGET (self->path_button),
+                              result->path.range.end > result->path.range.start);
+      gtk_actionable_set_action_target (self->path_button, "(uu)", result->path.slice.lane,
+                                        result->path.slice.index);
       stal_table_view_unselect (self->stack_view);
       stal_table_view_set_table (self->stack_view, g_steal_pointer (&result->stack));
     }
@@ -199,6 +215,7 @@ stal_event_pane_class_init (StalEventPaneClass *class)
   gtk_widget_class_set_template_from_resource (widget_class, STAL_RESOURCE ("event-pane.ui"));
   gtk_widget_class_bind_template_child (widget_class, StalEventPane, details);
   gtk_widget_class_bind_template_child (widget_class, StalEventPane, stack_view);
+  gtk_widget_class_bind_template_child (widget_class, StalEventPane, path_button);
 }
 
 static void

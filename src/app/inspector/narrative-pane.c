@@ -19,16 +19,6 @@
 #define STAL_TYPE_NARRATIVE_ROW (stal_narrative_row_get_type ())
 G_DECLARE_FINAL_TYPE (StalNarrativeRow, stal_narrative_row, STAL, NARRATIVE_ROW, GtkBox)
 
-static const struct
-{
-  const char *select;
-  const char *pin;
-} actions[] = {
-  [STAL_LINK_TASK] = { "win.select-task", "win.pin-task" },
-  [STAL_LINK_THREAD] = { "win.select-track", "win.toggle-pinned" },
-  [STAL_LINK_ACTOR] = { "win.select-actor" },
-};
-
 struct _StalNarrativeRow
 {
   GtkBox parent_instance;
@@ -40,7 +30,37 @@ struct _StalNarrativeRow
 
 G_DEFINE_FINAL_TYPE (StalNarrativeRow, stal_narrative_row, GTK_TYPE_BOX)
 
-/* The parameter of the link's actions, or STAL_NONE if there is nothing to select. */
+typedef struct
+{
+  const char *name;
+  GVariant *target; /* floating */
+} Command;
+
+static Command
+get_select_command (StalLinkKind kind, guint32 id, guint32 detail)
+{
+  switch (kind)
+    {
+    case STAL_LINK_TASK:
+      return (Command){ "win.follow-task-span", g_variant_new_uint32 (detail) };
+    case STAL_LINK_PLACE:
+      return (Command){ "win.show-line", g_variant_new ("(uu)", id, detail) };
+    default:
+      return (Command){ kind == STAL_LINK_THREAD ? "win.select-track" : "win.select-actor",
+                        g_variant_new_uint32 (id) };
+    }
+}
+
+/* NULL for a kind that cannot be pinned. */
+static const char *
+get_pin_action (StalLinkKind kind)
+{
+  return kind == STAL_LINK_TASK     ? "win.pin-task"
+         : kind == STAL_LINK_THREAD ? "win.toggle-pinned"
+                                    : NULL;
+}
+
+/* What the link's actions know it by, or STAL_NONE if there is nothing to select. */
 static guint32
 get_target (const StalTrace *trace, const StalLink *link)
 {
@@ -66,7 +86,8 @@ dup_markup (const StalTrace *trace, const StalSentences *sentences)
       if (get_target (trace, link) == STAL_NONE)
         continue;
       append_escaped (markup, sentences->text->str, done, link->start);
-      g_string_append_printf (markup, "<a href='%u:%u'>", link->kind, get_target (trace, link));
+      g_string_append_printf (markup, "<a href='%u:%u:%u'>", link->kind, get_target (trace, link),
+                              link->detail);
       append_escaped (markup, sentences->text->str, link->start, link->end);
       g_string_append (markup, "</a>");
       done = link->end;
@@ -80,13 +101,19 @@ on_link (GtkWidget *label, const char *address)
 {
   GdkDevice *keyboard =
       gdk_seat_get_keyboard (gdk_display_get_default_seat (gtk_widget_get_display (label)));
-  char *colon;
-  guint64 kind = g_ascii_strtoull (address, &colon, 10);
-  gboolean pins =
-      actions[kind].pin && keyboard && gdk_device_get_modifier_state (keyboard) & GDK_CONTROL_MASK;
+  char *rest;
+  StalLinkKind kind = g_ascii_strtoull (address, &rest, 10);
+  guint32 id = g_ascii_strtoull (rest + 1, &rest, 10);
 
-  gtk_widget_activate_action (label, pins ? actions[kind].pin : actions[kind].select, "u",
-                              (guint32) g_ascii_strtoull (colon + 1, NULL, 10));
+  if (get_pin_action (kind) && keyboard &&
+      gdk_device_get_modifier_state (keyboard) & GDK_CONTROL_MASK)
+    {
+      gtk_widget_activate_action (label, get_pin_action (kind), "u", id);
+      return TRUE;
+    }
+  Command command = get_select_command (kind, id, g_ascii_strtoull (rest + 1, NULL, 10));
+  g_autoptr (GVariant) target = g_variant_ref_sink (command.target);
+  gtk_widget_activate_action_variant (label, command.name, target);
   return TRUE;
 }
 
@@ -102,13 +129,17 @@ narrative_row_fill (GtkListItem *item, const StalNarrative *narrative, const Sta
     return;
   StalStep step = stal_narrative_get_step (narrative, self->position);
   const StalTaskState *state =
-      step.span == STAL_NONE ? NULL
-                             : &trace->task_states.data[trace->task_spans.data[step.span].state];
+      step.span == STAL_NONE
+          ? NULL
+          : stal_trace_get_shown_state (trace, &trace->task_spans.data[step.span]);
   g_auto (StalSentences) sentences = stal_narrative_tell (narrative, self->position);
   g_autofree char *markup = dup_markup (trace, &sentences);
   g_autofree char *mark = g_strdup_printf (
       "<span color='#%06x'>%s</span>",
-      (state ? palette->phases[state->phase] : palette->quiet_text) & 0xffffff, state ? "●" : "○");
+      (state ? stal_palette_get_state (palette, state) : palette->quiet_text) & 0xffffff,
+      state                         ? "●"
+      : step.kind == STAL_STEP_FOLD ? "▸"
+                                    : "○");
 
   gtk_label_set_text (self->time, stal_format_time (step.range.start, 1000).text);
   gtk_label_set_markup (self->mark, mark);
@@ -139,12 +170,14 @@ narrative_menu_new (const StalNarrative *narrative, gsize row)
       GMenu *section = stal_menu_add_section (menu);
       g_autofree char *name =
           g_strndup (sentences.text->str + link->start, link->end - link->start);
-      stal_menu_append_about (section, _ ("Select “%s”"), name, actions[link->kind].select,
-                              g_variant_new_uint32 (target));
-      if (actions[link->kind].pin)
+      Command command = get_select_command (link->kind, target, link->detail);
+      stal_menu_append_about (section,
+                              link->kind == STAL_LINK_PLACE ? _ ("Show “%s”") : _ ("Select “%s”"),
+                              name, command.name, command.target);
+      if (get_pin_action (link->kind))
         stal_menu_append_about (
             section, link->kind == STAL_LINK_TASK ? _ ("Pin “%s”") : _ ("Pin or Unpin “%s”"), name,
-            actions[link->kind].pin, g_variant_new_uint32 (target));
+            get_pin_action (link->kind), g_variant_new_uint32 (target));
     }
   return menu;
 }
@@ -176,14 +209,17 @@ struct _StalNarrativePane
   GtkLabel *title;
   GtkActionable *pin_button;
   GtkActionable *samples_button;
+  GtkToggleButton *sort_button;
   GtkLabel *totals;
   GtkWidget *list;
   StalTableView *stack_view;
   StalDocument *document;
   StalQuery *query;
   StalTableModel *model;
-  GPtrArray *items;         /* the GtkListItems that are bound */
-  StalTaskId task;          /* the last task that was selected */
+  GPtrArray *items; /* the GtkListItems that are bound */
+  StalTaskId task;  /* the last task that was selected */
+  STAL_ARRAY (StalSpanRange) unfolded;
+  gboolean is_resorted;     /* the next narrative is shown from its top */
   StalNarrative *narrative; /* NULL before the first result */
 };
 
@@ -200,11 +236,12 @@ show_totals (StalNarrativePane *self)
 {
   const StalTrace *trace = self->narrative->table.trace;
   g_autoptr (GString) markup = g_string_new (NULL);
+  g_auto (StalIds) slots = stal_time_slots_list_shown (trace);
 
-  for (guint32 id = 0; id < trace->task_states.len; id++)
-    if (self->narrative->totals[id] > 0)
-      stal_legend_markup_append_state (markup, &trace->task_states.data[id],
-                                       self->narrative->totals[id]);
+  STAL_ARRAY_FOREACH (slot, &slots)
+    if (self->narrative->totals[*slot] > 0)
+      stal_legend_markup_append_state (markup, stal_time_slot_get_state (trace, *slot),
+                                       self->narrative->totals[*slot]);
   if (markup->len > 0)
     gtk_label_set_markup (self->totals, markup->str);
   else
@@ -244,23 +281,58 @@ select_row (StalNarrativePane *self, gssize row)
 }
 
 static void
-follow_span (StalNarrativePane *self)
+unfold (StalNarrativePane *self, StalSpanRange spans)
 {
-  select_row (self, stal_narrative_find_span (self->narrative,
-                                              stal_document_get_state (self->document)->task_span));
+  stal_array_push (&self->unfolded, spans);
+  stal_query_invalidate (self->query);
 }
 
-static gpointer
-capture_task (GtkWidget *owner)
+/* A span that is folded gets a row of its own, and so do its neighbours. */
+static void
+follow_span (StalNarrativePane *self)
 {
-  return g_memdup2 (&STAL_NARRATIVE_PANE (owner)->task, sizeof (StalTaskId));
+  guint32 span = stal_document_get_state (self->document)->task_span;
+  gssize row = stal_narrative_find_span (self->narrative, span);
+
+  if (row >= 0 && stal_narrative_get_step (self->narrative, row).kind == STAL_STEP_FOLD)
+    unfold (self, (StalSpanRange){ MAX (span, 1) - 1, span + 2 });
+  else
+    select_row (self, row);
+}
+
+typedef struct
+{
+  StalTaskId task;
+  StalNarrativeOptions options;
+} Request;
+
+static gpointer
+capture_request (GtkWidget *owner)
+{
+  StalNarrativePane *self = STAL_NARRATIVE_PANE (owner);
+  Request request = { self->task, { gtk_toggle_button_get_active (self->sort_button), TRUE } };
+
+  STAL_ARRAY_FOREACH (spans, &self->unfolded)
+    stal_array_push (&request.options.unfolded, *spans);
+  return g_memdup2 (&request, sizeof request);
+}
+
+static void
+free_request (gpointer request)
+{
+  stal_array_clear (&((Request *) request)->options.unfolded);
+  g_free (request);
 }
 
 static gpointer
 narrate (const StalJob *job)
 {
-  return stal_narrative_new (job->trace, *(const StalTaskId *) job->input,
-                             job->state->selection.range);
+  const Request *request = job->input;
+  StalNarrative *narrative = stal_narrative_new (job->trace, request->task,
+                                                 job->state->selection.range, &request->options);
+
+  stal_narrative_prepare (narrative, job->cancellable);
+  return narrative;
 }
 
 static void
@@ -289,6 +361,9 @@ show_narrative (GtkWidget *owner, gpointer result)
   if (is_other_task)
     scroll_to (self, 0);
   follow_span (self);
+  if (self->is_resorted)
+    scroll_to (self, 0);
+  self->is_resorted = FALSE;
 }
 
 static StalTable *
@@ -305,6 +380,7 @@ on_changed (StalNarrativePane *self, StalChange change)
   if (task != STAL_NONE && task != self->task)
     {
       self->task = task;
+      self->unfolded.len = 0;
       stal_query_invalidate (self->query);
     }
   else if (change & STAL_CHANGE_INSPECTED && self->narrative)
@@ -314,13 +390,26 @@ on_changed (StalNarrativePane *self, StalChange change)
 static void
 on_picked (StalNarrativePane *self, guint row)
 {
-  guint32 span = stal_narrative_get_step (self->narrative, row).span;
+  StalStep step = stal_narrative_get_step (self->narrative, row);
+  guint32 span = step.span;
 
+  if (step.kind == STAL_STEP_FOLD)
+    {
+      unfold (self, self->narrative->rows.data[row]);
+      return;
+    }
   if (span == STAL_NONE)
     gtk_widget_activate_action (GTK_WIDGET (self), "win.select-task", "u", self->narrative->task);
   else
     gtk_widget_activate_action (GTK_WIDGET (self), "win.select-task-span", "u", span);
   select_row (self, row);
+}
+
+static void
+on_sort_toggled (StalNarrativePane *self)
+{
+  self->is_resorted = TRUE;
+  stal_query_invalidate (self->query);
 }
 
 static void
@@ -368,6 +457,7 @@ finalize (GObject *object)
   StalNarrativePane *self = STAL_NARRATIVE_PANE (object);
 
   g_clear_pointer (&self->narrative, free_narrative);
+  stal_array_clear (&self->unfolded);
   g_ptr_array_unref (self->items);
   g_object_unref (self->model);
   G_OBJECT_CLASS (stal_narrative_pane_parent_class)->finalize (object);
@@ -387,6 +477,8 @@ stal_narrative_pane_class_init (StalNarrativePaneClass *class)
   gtk_widget_class_bind_template_child (widget_class, StalNarrativePane, totals);
   gtk_widget_class_bind_template_child (widget_class, StalNarrativePane, list);
   gtk_widget_class_bind_template_child (widget_class, StalNarrativePane, stack_view);
+  gtk_widget_class_bind_template_child (widget_class, StalNarrativePane, sort_button);
+  gtk_widget_class_bind_template_callback (widget_class, on_sort_toggled);
   gtk_widget_class_bind_template_callback (widget_class, on_setup);
   gtk_widget_class_bind_template_callback (widget_class, on_bind);
   gtk_widget_class_bind_template_callback (widget_class, on_unbind);
@@ -410,8 +502,8 @@ stal_narrative_pane_init (StalNarrativePane *self)
 GtkWidget *
 stal_narrative_pane_new (StalDocument *document)
 {
-  static const StalQuerySpec query = { STAL_CHANGE_RANGE, narrate,      free_narrative,
-                                       show_narrative,    capture_task, g_free };
+  static const StalQuerySpec query = { STAL_CHANGE_RANGE, narrate,         free_narrative,
+                                       show_narrative,    capture_request, free_request };
   StalNarrativePane *self = g_object_new (STAL_TYPE_NARRATIVE_PANE, NULL);
 
   self->document = stal_document_hold (document, self);

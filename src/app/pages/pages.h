@@ -38,6 +38,9 @@ GtkWidget *stal_frames_page_new (StalDocument *document);
 /* The ranked hotspots, a card about the selected one, and what could not be judged. */
 GtkWidget *stal_hotspots_page_new (StalDocument *document);
 
-/* The Tasks page: the summary, the forest and the actors, one at a time.
+/* The Intervals page: the figures of each name, and the histogram and list of the picked one. */
+GtkWidget *stal_intervals_page_new (StalDocument *document);
+
+/* The Tasks page: the summary, the forest, the critical path and the actors, one at a time.
  * It gives its window the action "tasks-view", which takes the name of one of them. */
 GtkWidget *stal_tasks_page_new (StalDocument *document);

@@ -76,7 +76,7 @@ read_rows (const StalJob *job)
   Result *result = g_new0 (Result, 1);
 
   result->index = input->index;
-  result->table = stal_raw_table_new (job->trace, input->index, job->state->selection.range,
+  result->table = stal_raw_table_new (job->trace, input->index, &job->state->selection,
                                       input->filter, job->cancellable, &result->error);
   if (result->table && input->sort.column < result->table->n_columns)
     stal_table_sort (result->table, input->sort);
@@ -229,8 +229,9 @@ stal_tables_page_init (StalTablesPage *self)
 GtkWidget *
 stal_tables_page_new (StalDocument *document)
 {
-  static const StalQuerySpec query = { STAL_CHANGE_RANGE, read_rows, free_result,
-                                       show_rows,         capture,   free_input };
+  static const StalQuerySpec query = {
+    STAL_CHANGE_RANGE | STAL_CHANGE_TRACKS, read_rows, free_result, show_rows, capture, free_input
+  };
   StalTablesPage *self = g_object_new (STAL_TYPE_TABLES_PAGE, NULL);
   gsize first = 0;
 

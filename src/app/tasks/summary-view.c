@@ -2,7 +2,7 @@
 
 #include "app/query.h"
 #include "app/resources.h"
-#include "app/tasks/task-actions.h"
+#include "app/tasks/menus.h"
 #include "app/theme.h"
 #include "app/widgets/legend-markup.h"
 #include "app/widgets/table-view.h"
@@ -22,11 +22,12 @@ struct _StalSummaryView
   GtkEditable *name;
   GtkDropDown *state;
   GtkStringList *state_names;
+  GtkToggleButton *leaked;
   GtkDropDown *grouping; /* its items are in the order of StalTaskGrouping */
 
   StalDocument *document;
   StalQuery *query; /* NULL while the template is built */
-  StalIds states;   /* of the items of `state` after the first */
+  StalIds states;   /* the slots of the items of `state` after the first */
   StalExpansion expansion;
   StalTaskId task;      /* the selected task */
   gboolean wants_group; /* the task was selected elsewhere; its group may be closed */
@@ -48,7 +49,8 @@ capture (GtkWidget *owner)
   guint state = gtk_drop_down_get_selected (self->state) - 1;
   Input input = { { g_strstrip (g_strdup (gtk_editable_get_text (self->name))),
                     state < self->states.len ? self->states.data[state] : STAL_NONE,
-                    gtk_drop_down_get_selected (self->grouping) },
+                    gtk_drop_down_get_selected (self->grouping),
+                    gtk_toggle_button_get_active (self->leaked) },
                   stal_expansion_copy (&self->expansion),
                   stal_table_view_get_sort (self->view) };
 
@@ -96,7 +98,7 @@ show_totals (StalSummaryView *self)
     return;
   g_autoptr (GString) scratch = g_string_new (NULL);
   g_autoptr (GString) markup = g_string_new (NULL);
-  StalValue totals = stal_task_table_get_totals (table, scratch);
+  StalValue totals = stal_task_table_get_totals (table, STAL_TOTALS_SHOWN, scratch);
   gsize n_tasks = stal_task_table_get_summary (table)->tasks.len;
 
   g_string_printf (markup, ngettext ("%s task", "%s tasks", n_tasks),
@@ -181,7 +183,34 @@ on_menu (StalSummaryView *self, guint row)
 {
   StalTaskId task = get_task (self, row);
 
-  return task == STAL_NONE ? NULL : G_MENU_MODEL (stal_task_menu_new (self->document, task));
+  if (task != STAL_NONE)
+    return G_MENU_MODEL (stal_task_menu_new (self->document, task));
+  const StalTable *table = stal_table_view_get_table (self->view);
+  const StalTaskGroup *group = stal_task_table_get_group (table, row);
+  return G_MENU_MODEL (
+      stal_task_group_menu_new (table->trace, group->name, group->life, group->longest));
+}
+
+/* Where leaked tasks were created is what leads to their fix. */
+static void
+on_leaked_toggled (StalSummaryView *self)
+{
+  gtk_drop_down_set_selected (self->grouping, gtk_toggle_button_get_active (self->leaked)
+                                                  ? STAL_GROUP_BY_SITE
+                                                  : STAL_GROUP_NOTHING);
+  rebuild (self);
+}
+
+static void
+offer_leaks (StalSummaryView *self, const StalTrace *trace)
+{
+  gint64 count = 0;
+
+  STAL_ARRAY_FOREACH (task, &trace->tasks)
+    count += task->is_leaked;
+  g_autofree char *label = g_strdup_printf (_ ("Leaked (%s)"), stal_format_count (count).text);
+  gtk_button_set_label (GTK_BUTTON (self->leaked), label);
+  gtk_widget_set_visible (GTK_WIDGET (self->leaked), count > 0);
 }
 
 static void
@@ -223,6 +252,8 @@ stal_summary_view_class_init (StalSummaryViewClass *class)
   gtk_widget_class_bind_template_child (widget_class, StalSummaryView, state);
   gtk_widget_class_bind_template_child (widget_class, StalSummaryView, state_names);
   gtk_widget_class_bind_template_child (widget_class, StalSummaryView, grouping);
+  gtk_widget_class_bind_template_child (widget_class, StalSummaryView, leaked);
+  gtk_widget_class_bind_template_callback (widget_class, on_leaked_toggled);
   gtk_widget_class_bind_template_callback (widget_class, rebuild);
   gtk_widget_class_bind_template_callback (widget_class, on_picked);
   gtk_widget_class_bind_template_callback (widget_class, on_activated);
@@ -256,11 +287,12 @@ stal_summary_view_new (StalDocument *document)
   const StalTrace *trace = stal_document_get_trace (document);
 
   self->document = stal_document_hold (document, self);
-  self->states = stal_task_summary_list_states (trace);
+  self->states = stal_time_slots_list_shown (trace);
+  offer_leaks (self, trace);
   STAL_ARRAY_FOREACH (state, &self->states)
     {
-      g_autofree char *name =
-          stal_text_dup_printable (stal_state_get_title (trace->task_states.data[*state].name));
+      g_autofree char *name = stal_text_dup_printable (
+          stal_state_get_title (stal_time_slot_get_state (trace, *state)->name));
       gtk_string_list_take (self->state_names,
                             stal_text_dup_shortened (name, MAX_STATE_CHARACTERS));
     }

@@ -3,8 +3,9 @@
 #include "app/actions.h"
 #include "app/query.h"
 #include "app/resources.h"
+#include "app/tasks/menus.h"
+#include "app/tasks/path-view.h"
 #include "app/tasks/summary-view.h"
-#include "app/tasks/task-actions.h"
 #include "app/widgets/canvas-area.h"
 #include "app/widgets/menu.h"
 #include "app/widgets/table-follow.h"
@@ -338,9 +339,11 @@ get_menu (GtkWidget *widget, graphene_point_t *point)
         (float) CLAMP (expander.y + expander.height, 0, gtk_widget_get_height (widget)));
   gtk_widget_grab_focus (widget);
   select_row (self, row);
-  return self->task == STAL_NONE
-             ? NULL
-             : G_MENU_MODEL (stal_task_menu_new (stal_canvas_area_get_document (self), self->task));
+  const StalForestNode *node = stal_forest_rows_get_node (self->rows, row);
+  return G_MENU_MODEL (node->n_members > 0
+                           ? stal_task_group_menu_new (self->rows->forest->trace, node->name,
+                                                       node->life, node->first_child)
+                           : stal_task_menu_new (stal_canvas_area_get_document (self), self->task));
 }
 
 static void
@@ -431,7 +434,6 @@ struct _StalTasksPage
   AdwBin parent_instance;
   GtkBox *bar;
   GtkStack *views;
-  GtkWidget *summary_controls;
 };
 
 G_DEFINE_FINAL_TYPE (StalTasksPage, stal_tasks_page, ADW_TYPE_BIN)
@@ -446,19 +448,25 @@ show_view (StalTasksPage *self, GVariant *name)
 }
 
 static void
-on_view_changed (StalTasksPage *self)
+show_controls (GtkWidget *controls)
 {
-  GtkWidget *view = gtk_stack_get_visible_child (self->views);
-
-  if (view && self->summary_controls)
-    gtk_widget_set_visible (self->summary_controls, STAL_IS_SUMMARY_VIEW (view));
+  gtk_widget_set_visible (controls, TRUE);
 }
 
 static void
-dispose (GObject *object)
+hide_controls (GtkWidget *controls)
 {
-  STAL_TASKS_PAGE (object)->summary_controls = NULL;
-  G_OBJECT_CLASS (stal_tasks_page_parent_class)->dispose (object);
+  gtk_widget_set_visible (controls, FALSE);
+}
+
+/* The @controls of a view are in the page's bar while it shows. */
+static void
+add_controls (StalTasksPage *self, GtkWidget *view, GtkWidget *controls)
+{
+  g_signal_connect_object (view, "map", G_CALLBACK (show_controls), controls, G_CONNECT_SWAPPED);
+  g_signal_connect_object (view, "unmap", G_CALLBACK (hide_controls), controls, G_CONNECT_SWAPPED);
+  gtk_widget_set_visible (controls, gtk_stack_get_visible_child (self->views) == view);
+  gtk_box_append (self->bar, controls);
 }
 
 static void
@@ -466,11 +474,9 @@ stal_tasks_page_class_init (StalTasksPageClass *class)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
 
-  G_OBJECT_CLASS (class)->dispose = dispose;
   gtk_widget_class_set_template_from_resource (widget_class, STAL_RESOURCE ("tasks-page.ui"));
   gtk_widget_class_bind_template_child (widget_class, StalTasksPage, bar);
   gtk_widget_class_bind_template_child (widget_class, StalTasksPage, views);
-  gtk_widget_class_bind_template_callback (widget_class, on_view_changed);
 }
 
 static void
@@ -484,14 +490,23 @@ stal_tasks_page_init (StalTasksPage *self)
 GtkWidget *
 stal_tasks_page_new (StalDocument *document)
 {
+  const StalTrace *trace = stal_document_get_trace (document);
+
+  if (trace->tasks.len == 0)
+    return stal_path_view_new_advice ();
   StalTasksPage *self = g_object_new (STAL_TYPE_TASKS_PAGE, NULL);
   GtkWidget *summary = stal_summary_view_new (document);
+  GtkWidget *path_controls = NULL;
+  GtkWidget *path = stal_trace_has_wakers (trace) ? stal_path_view_new (document, &path_controls)
+                                                  : stal_path_view_new_advice ();
 
   gtk_stack_add_titled (self->views, summary, "summary", _ ("Summary"));
   gtk_stack_add_titled (self->views, forest_area_new (document), "forest", _ ("Forest"));
-  if (stal_document_get_trace (document)->actors.len > 0)
+  gtk_stack_add_titled (self->views, path, "critical-path", _ ("Critical Path"));
+  if (trace->actors.len > 0)
     gtk_stack_add_titled (self->views, new_actor_view (document), "actors", _ ("Actors"));
-  self->summary_controls = stal_summary_view_get_controls (STAL_SUMMARY_VIEW (summary));
-  gtk_box_append (self->bar, self->summary_controls);
+  add_controls (self, summary, stal_summary_view_get_controls (STAL_SUMMARY_VIEW (summary)));
+  if (path_controls)
+    add_controls (self, path, path_controls);
   return GTK_WIDGET (self);
 }

@@ -102,8 +102,10 @@ struct _StalTimeline
   StalUsage *usage;
   gboolean is_usage_outdated; /* it is of the trace without its lines */
   Highlights *highlights;
-  StalScene shared;   /* lends those two to the canvases */
-  double full_height; /* at the last change of layout */
+  StalQuery *path_query;
+  gboolean wants_path; /* it was pinned when the query last ran */
+  StalScene shared;    /* lends those to the canvases, and owns its path */
+  double full_height;  /* at the last change of layout */
 };
 
 G_DEFINE_FINAL_TYPE (StalTimeline, stal_timeline, GTK_TYPE_BOX)
@@ -178,6 +180,33 @@ show_highlights (GtkWidget *owner, gpointer highlights)
   repaint (self);
 }
 
+/* The result is a box, since a query takes NULL for cancelled. */
+static gpointer
+find_path (const StalJob *job)
+{
+  const StalCriticalPath *path = stal_track_layout_dup_pinned_path (job->trace, job->state);
+
+  return g_memdup2 (&path, sizeof (gpointer));
+}
+
+static void
+free_path (gpointer box)
+{
+  g_clear_pointer ((const StalCriticalPath **) box, stal_critical_path_unref);
+  g_free (box);
+}
+
+static void
+show_path (GtkWidget *owner, gpointer box)
+{
+  StalTimeline *self = STAL_TIMELINE (owner);
+
+  g_clear_pointer (&self->shared.path, stal_critical_path_unref);
+  self->shared.path = g_steal_pointer ((const StalCriticalPath **) box);
+  free_path (box);
+  repaint (self);
+}
+
 static void
 on_trace_changed (StalTimeline *self, StalChange change)
 {
@@ -246,6 +275,12 @@ on_changed (StalTimeline *self, StalChange change, StalDocument *document)
     describe_axes (self, state);
   if (!(change & (STAL_CHANGE_LAYOUT | STAL_CHANGE_MEASURE)))
     return;
+  gboolean wants_path =
+      stal_ids_find (&state->pinned_tracks,
+                     stal_track_layout_get_path_pin (stal_document_get_trace (document))) >= 0;
+  if (wants_path != self->wants_path && self->path_query)
+    stal_query_invalidate (self->path_query);
+  self->wants_path = wants_path;
   gtk_widget_set_visible (self->pin_box, state->pinned_tracks.len > 0);
   gtk_scrolled_window_set_min_content_height (
       self->pin_scroller, (int) MIN (stal_track_area_get_content_height (self->pins), most));
@@ -266,6 +301,7 @@ finalize (GObject *object)
 {
   g_clear_pointer (&STAL_TIMELINE (object)->usage, stal_usage_unref);
   g_clear_pointer (&STAL_TIMELINE (object)->highlights, free_highlights);
+  g_clear_pointer (&STAL_TIMELINE (object)->shared.path, stal_critical_path_unref);
   G_OBJECT_CLASS (stal_timeline_parent_class)->finalize (object);
 }
 
@@ -318,6 +354,7 @@ stal_timeline_new (StalDocument *document)
   static const StalQuerySpec highlights = { STAL_CHANGE_SEARCH | STAL_CHANGE_INSPECTED |
                                                 STAL_CHANGE_OPERATIONS,
                                             find_highlights, free_highlights, show_highlights };
+  static const StalQuerySpec path = { STAL_CHANGE_MEASURE, find_path, free_path, show_path };
   StalTimeline *self = g_object_new (STAL_TYPE_TIMELINE, NULL);
 
   self->overview =
@@ -337,6 +374,8 @@ stal_timeline_new (StalDocument *document)
     stal_document_observe (document, self, G_CALLBACK (on_trace_changed));
   stal_query_attach (GTK_WIDGET (self), document, &usage);
   stal_query_attach (GTK_WIDGET (self), document, &highlights);
+  if (stal_trace_has_wakers (stal_document_get_trace (document)))
+    self->path_query = stal_query_attach (GTK_WIDGET (self), document, &path);
   return GTK_WIDGET (self);
 }
 

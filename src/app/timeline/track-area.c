@@ -1,5 +1,6 @@
 #include "app/timeline/track-area.h"
 
+#include "app/tasks/menus.h"
 #include "app/widgets/canvas-area.h"
 #include "app/widgets/menu.h"
 #include "base/i18n.h"
@@ -10,16 +11,16 @@
 
 /* Keys: the arrows move among slices if one is selected, and else among tracks */
 
-/* The selected task's own row, or else that of the actor that its selected span ran on. */
+/* The selected task's own row, or else that of the path or the actor that has its selected span. */
 static const StalTrackRow *
-find_task_row (const StalTrackRows *rows, const StalViewState *state)
+find_task_row (const StalTrackRows *rows, const StalScene *scene)
 {
+  const StalViewState *state = scene->state;
   const StalTrackRow *found = NULL;
 
   if (state->task != STAL_NONE)
     STAL_ARRAY_FOREACH (row, &rows->rows)
-      if (row->task == state->task ||
-          (!found && stal_task_spans_find (row, state->task_span) != STAL_NONE))
+      if (row->task == state->task || (!found && stal_task_spans_find (row, scene) != STAL_NONE))
         found = row;
   return found;
 }
@@ -42,7 +43,7 @@ get_current_row (const StalTrackRows *rows, const StalScene *scene)
 {
   const StalIds *selected = &scene->state->selection.tracks;
 
-  const StalTrackRow *task_row = find_task_row (rows, scene->state);
+  const StalTrackRow *task_row = find_task_row (rows, scene);
   if (task_row)
     return task_row;
   if (scene->state->slice.lane != STAL_NONE)
@@ -82,10 +83,11 @@ step_slice (GtkWidget *area, const StalTrace *trace, StalSliceRef slice, int dx,
 
 /* Without a selected span on @row, takes the first in view. */
 static void
-step_span (GtkWidget *area, const StalTrackRow *row, const StalViewState *state, int dx)
+step_span (GtkWidget *area, const StalTrackRow *row, const StalScene *scene, int dx)
 {
-  const StalSpanRow *spans = &row->spans;
-  guint32 current = stal_task_spans_find (row, state->task_span);
+  const StalViewState *state = scene->state;
+  const StalSpanRow *spans = (StalSpanRow[]){ stal_track_row_get_spans (row, scene) };
+  guint32 current = stal_task_spans_find (row, scene);
   gint64 next = current == STAL_NONE
                     ? MIN (stal_span_row_search (spans, state->viewport.origin_ns), spans->end - 1)
                     : (gint64) current + dx;
@@ -132,13 +134,19 @@ step_track (GtkWidget *area, const StalTrackRows *rows, const StalTrackRow *row,
     return;
   const StalTrackRow *target = &rows->rows.data[next];
   stal_canvas_area_reveal (area, target->top, target->top + target->height);
+  if (target->is_path)
+    {
+      gtk_widget_activate_action (area, "win.unselect", NULL);
+      step_span (area, target, (StalScene[]){ stal_time_area_get_scene (area) }, 0);
+      return;
+    }
   if (target->task != STAL_NONE)
     {
       gtk_widget_activate_action (area, "win.select-task", "u", target->task);
       return;
     }
   /* A selected task or sample would keep the keys on its row. */
-  if (row && (row->spans.end > row->spans.first || row->stack_series != STAL_NONE))
+  if (row && (row->is_path || row->spans.end > row->spans.first || row->stack_series != STAL_NONE))
     gtk_widget_activate_action (area, "win.unselect", NULL);
   gtk_widget_activate_action (area, add ? "win.toggle-track" : "win.select-track", "u",
                               target->track);
@@ -164,8 +172,9 @@ handle_key (GtkWidget *area, const StalTrackRows *rows, const StalScene *scene, 
     step_slice (area, scene->trace, scene->state->slice, dx, dy);
   else if (dy)
     step_track (area, rows, row, dy, (modifiers & GDK_SHIFT_MASK) != 0);
-  else if (row && row->spans.end > row->spans.first && (dx || key == GDK_KEY_Return))
-    step_span (area, row, scene->state, dx);
+  else if (row && (row->is_path || row->spans.end > row->spans.first) &&
+           (dx || key == GDK_KEY_Return))
+    step_span (area, row, scene, dx);
   else if (row && dx && row->expandable && row->expanded == (dx < 0))
     gtk_widget_activate_action (area, "win.toggle-expanded", "u", row->track);
   else if (row && key == GDK_KEY_p)
@@ -181,19 +190,6 @@ handle_key (GtkWidget *area, const StalTrackRows *rows, const StalScene *scene, 
 /* The context menu of a track, and of a slice or a task's span on it */
 
 static void
-add_range_items (GMenu *section, StalRange range)
-{
-
-  if (range.end > range.start)
-    {
-      stal_menu_append (section, _ ("Set _Range"), "win.range",
-                        g_variant_new ("(xx)", range.start, range.end));
-      stal_menu_append (section, _ ("Set Range and _Zoom"), "win.range-and-zoom",
-                        g_variant_new ("(xx)", range.start, range.end));
-    }
-}
-
-static void
 add_task_items (GMenu *section, const StalTrace *trace, StalTrackHit hit)
 {
   StalTaskId task = hit.row->task;
@@ -201,11 +197,12 @@ add_task_items (GMenu *section, const StalTrace *trace, StalTrackHit hit)
   if (hit.task_span != STAL_NONE)
     {
       const StalTaskSpan *span = &trace->task_spans.data[hit.task_span];
-      add_range_items (section, (StalRange){ span->start, span->end });
+      stal_menu_append_range (section, (StalRange){ span->start, span->end });
       task = span->task;
     }
   if (hit.row->task == STAL_NONE)
     stal_menu_append (section, _ ("Pin _Task"), "win.pin-task", g_variant_new_uint32 (task));
+  stal_menu_append_task_path (section, task);
   if (trace->measures.len > 0)
     stal_menu_append (section, _ ("Show Only Its _Samples"), "win.focus-task",
                       g_variant_new_uint32 (task));
@@ -224,10 +221,23 @@ add_frame_item (GMenu *section, const StalTrace *trace, StalSliceRef slice)
 static void
 add_slice_items (GMenu *section, const StalTrace *trace, StalSliceRef slice)
 {
-  add_range_items (section, stal_trace_get_slice_range (trace, slice));
   add_frame_item (section, trace, slice);
-  stal_menu_append_copy_name (
-      section, stal_trace_get_function (trace, stal_trace_get_slice_function (trace, slice))->name);
+  stal_slice_menu_append (section, trace, slice);
+}
+
+/* A thread that is a task has a path of its own, and any other track offers the whole run's. */
+static void
+add_path_item (GMenu *section, const StalTrace *trace, StalTrackId track)
+{
+  StalThreadId thread = trace->tracks.data[track].thread;
+
+  if (thread != STAL_NONE && trace->threads.data[thread].task != STAL_NONE)
+    {
+      stal_menu_append (section, _ ("Show _Narrative"), "win.select-task",
+                        g_variant_new_uint32 (trace->threads.data[thread].task));
+      stal_menu_append_task_path (section, trace->threads.data[thread].task);
+    }
+  stal_menu_append (section, _ ("Show Critical Path of the _Whole Run"), "win.critical-path", NULL);
 }
 
 /* @hit must have a row. */
@@ -245,6 +255,8 @@ new_menu (const StalScene *scene, StalTrackHit hit, gboolean is_pinned_row)
     add_slice_items (stal_menu_add_section (menu), scene->trace, hit.slice);
   else if (hit.task_span != STAL_NONE || row->task != STAL_NONE)
     add_task_items (stal_menu_add_section (menu), scene->trace, hit);
+  else if (!row->is_path && stal_trace_has_wakers (scene->trace))
+    add_path_item (stal_menu_add_section (menu), scene->trace, row->track);
   GMenu *section = stal_menu_add_section (menu);
   stal_menu_append (section, pin < 0 ? _ ("_Pin Track") : _ ("Un_pin Track"), "win.toggle-pinned",
                     g_variant_new_uint32 (row->track));
@@ -407,7 +419,9 @@ click_header (StalTrackArea *self, const StalTrackRow *row, double x, GdkModifie
   };
 
   StalHeaderPart part = stal_track_header_pick (row, x, self->rows.pinned);
-  if (part == STAL_HEADER_NAME && row->task != STAL_NONE)
+  if (part == STAL_HEADER_NAME && row->is_path)
+    gtk_widget_activate_action (GTK_WIDGET (self), "win.show-tasks", "s", "critical-path");
+  else if (part == STAL_HEADER_NAME && row->task != STAL_NONE)
     gtk_widget_activate_action (GTK_WIDGET (self), "win.select-task", "u", row->task);
   else
     gtk_widget_activate_action (GTK_WIDGET (self), actions[part], "u", row->track);

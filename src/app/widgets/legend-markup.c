@@ -22,6 +22,6 @@ stal_legend_markup_append (GString *markup, const char *mark, StalColor color, c
 void
 stal_legend_markup_append_state (GString *markup, const StalTaskState *state, gint64 time)
 {
-  stal_legend_markup_append (markup, "●", stal_theme_get_palette ()->phases[state->phase],
+  stal_legend_markup_append (markup, "●", stal_palette_get_state (stal_theme_get_palette (), state),
                              stal_state_get_title (state->name), stal_format_duration (time).text);
 }

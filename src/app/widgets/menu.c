@@ -42,6 +42,17 @@ stal_menu_add_section (GMenu *menu)
 }
 
 void
+stal_menu_append_range (GMenu *menu, StalRange range)
+{
+  if (range.end <= range.start)
+    return;
+  stal_menu_append (menu, _ ("Set _Range"), "win.range",
+                    g_variant_new ("(xx)", range.start, range.end));
+  stal_menu_append (menu, _ ("Set Range and _Zoom"), "win.range-and-zoom",
+                    g_variant_new ("(xx)", range.start, range.end));
+}
+
+void
 stal_menu_append_copy_name (GMenu *menu, const char *name)
 {
   stal_menu_append (menu, _ ("_Copy Name"), "win.copy-text", g_variant_new_string (name));

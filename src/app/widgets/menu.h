@@ -1,12 +1,16 @@
 /* Builds menus, with text from a trace kept plain, and opens context menus. */
 #pragma once
 
+#include "base/units.h"
+
 #include <gtk/gtk.h>
 
 /* Appends an item whose label is @format with @subject, shortened and kept plain, for its "%s". */
 void stal_menu_append_about (GMenu *menu, const char *format, const char *subject,
                              const char *action, GVariant *target);
 void stal_menu_append (GMenu *menu, const char *label, const char *action, GVariant *target);
+/* The items that set the range to @range, unless that is empty. */
+void stal_menu_append_range (GMenu *menu, StalRange range);
 void stal_menu_append_copy_name (GMenu *menu, const char *name);
 /* Appends an empty section, which @menu owns, and returns it. */
 GMenu *stal_menu_add_section (GMenu *menu);

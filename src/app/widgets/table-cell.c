@@ -197,7 +197,7 @@ get_part_color (const StalBarPart *part, const StalPalette *palette)
   for (StalCost cost = 0; cost < STAL_N_COSTS; cost++)
     if (part->state == stal_cost_get_bar_state (cost))
       return stal_palette_get_cost (palette, cost);
-  return palette->phases[part->state->phase];
+  return stal_palette_get_state (palette, part->state);
 }
 
 static void

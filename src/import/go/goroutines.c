@@ -5,6 +5,7 @@
 /* The statuses in which a P belongs to the thread that states them. */
 #define PROCESSOR_RUNNING 1
 #define PROCESSOR_SYSCALL 3
+#define MAIN_GOROUTINE 1
 
 void
 stal_goroutines_init (StalGoroutines *self, StalImport *import)
@@ -50,7 +51,10 @@ intern (StalGoroutines *self, guint64 number)
   self->recent_number = number;
   self->recent_task = task;
   if (task >= self->all.len)
-    stal_array_resize (&self->all, task + 1);
+    {
+      stal_array_resize (&self->all, task + 1);
+      stal_builder_edit_task (self->import->builder, task)->is_main = number == MAIN_GOROUTINE;
+    }
   return task;
 }
 
@@ -87,6 +91,7 @@ stal_goroutines_finish (StalGoroutines *self)
   stal_array_clear (&self->all);
   stal_array_clear (&self->current);
   stal_array_clear (&self->processors);
+  stal_int_map_clear (&self->wait_kinds);
 }
 
 gboolean
@@ -189,15 +194,59 @@ destroy (StalGoroutines *self, StalTaskId task, gint64 time)
   stal_builder_edit_task (self->import->builder, task)->ended = TRUE;
 }
 
+/* The reason "sync" covers locks, wait groups and the collector, which only the stack tells apart.
+ */
+static StalWaitKind
+find_wait_kind (const char *reason)
+{
+  static const struct
+  {
+    const char *reason;
+    StalWaitKind kind;
+  } kinds[] = {
+    { "chan receive", STAL_WAIT_CHANNEL },
+    { "chan send", STAL_WAIT_CHANNEL },
+    { "select", STAL_WAIT_CHANNEL },
+    { "network", STAL_WAIT_NETWORK },
+    { "sleep", STAL_WAIT_SLEEP },
+    { "sync.(*Cond).Wait", STAL_WAIT_CONDITION },
+    { "system goroutine wait", STAL_WAIT_IDLE },
+    { "GC background sweeper wait", STAL_WAIT_IDLE },
+    { "GC mark assist wait for work", STAL_WAIT_COLLECTOR },
+    { "wait until GC ends", STAL_WAIT_COLLECTOR },
+    { "GC weak to strong wait", STAL_WAIT_COLLECTOR },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (kinds); i++)
+    if (g_str_equal (reason, kinds[i].reason))
+      return kinds[i].kind;
+  return STAL_WAIT_UNKNOWN;
+}
+
+static StalWaitKind
+get_wait_kind (StalGoroutines *self, StalStringId reason)
+{
+  guint32 kind = stal_int_map_get (&self->wait_kinds, reason);
+
+  if (kind == STAL_NONE)
+    {
+      kind = find_wait_kind (stal_string_pool_get (self->import->strings, reason));
+      stal_int_map_set (&self->wait_kinds, reason, kind);
+    }
+  return kind;
+}
+
 /* Handles the events that carry a sequence number. */
 static void
 resume (StalGoroutines *self, StalThreadId thread, const StalGoEvent *event)
 {
   StalTaskId task = intern (self, event->numbers[0]);
   StalTaskId current = self->current.data[thread];
+  StalWaitKind kind = self->all.data[task].span.waits_for;
 
   self->all.data[task].sequence++;
-  if (event->type != STAL_GO_START)
+  /* Any goroutine may happen to run the timers or poll the network. */
+  if (event->type != STAL_GO_START && kind != STAL_WAIT_SLEEP && kind != STAL_WAIT_NETWORK)
     self->all.data[task].span.waker = current;
   if (event->type == STAL_GO_UNBLOCK)
     {
@@ -224,6 +273,7 @@ change_current (StalGoroutines *self, StalThreadId thread, const StalGoEvent *ev
       span = enter (self, task, event->type == STAL_GO_STOP ? STAL_GO_RUNNABLE : STAL_GO_WAITING,
                     STAL_NONE, event->time);
       span->reason = event->strings[0];
+      span->waits_for = get_wait_kind (self, span->reason);
       set_stack (self, span, event->stacks[0]);
       break;
     case STAL_GO_SYSCALL_BEGIN:

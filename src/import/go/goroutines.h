@@ -22,6 +22,7 @@ typedef struct
   STAL_ARRAY (StalGoroutine) all; /* by task */
   StalCores processors;           /* the P that each thread last took */
   StalIds current;                /* the task on each thread, or STAL_NONE */
+  StalIntMap wait_kinds;          /* by reason */
   /* The last lookup, since the next is nearly always the same. */
   guint64 recent_number;
   StalTaskId recent_task;

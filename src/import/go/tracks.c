@@ -118,21 +118,25 @@ stal_go_tracks_finish (StalGoTracks *self)
   g_free (self);
 }
 
-static StalArgumentsRef
-keep_arguments (StalGoTracks *self, StalTaskId task, Arguments row)
-{
-  if (task != STAL_NONE)
-    row.goroutine = stal_builder_peek (self->import->builder)->tasks.data[task].number;
-  stal_array_push (&self->arguments->rows, row);
-  return (StalArgumentsRef) self->arguments->rows.len;
-}
-
 static StalFunctionId
 intern_name (StalGoTracks *self, StalStringId name, const char *fallback)
 {
   if (name == STAL_STRING_EMPTY)
     name = stal_import_intern (self->import, fallback);
   return stal_import_function (self->import, name, STAL_NONE, 0);
+}
+
+/* The slice that @event of the goroutine @task begins. */
+static StalSlice
+make_slice (StalGoTracks *self, StalTaskId task, const StalGoEvent *event, const char *unnamed,
+            Arguments row)
+{
+  if (task != STAL_NONE)
+    row.goroutine = stal_builder_peek (self->import->builder)->tasks.data[task].number;
+  stal_array_push (&self->arguments->rows, row);
+  return (StalSlice){ event->time, .function = intern_name (self, event->strings[0], unnamed),
+                      .arguments = (StalArgumentsRef) self->arguments->rows.len,
+                      .owner = stal_owner_task (task), .request = (guint32) row.user_task };
 }
 
 static guint32
@@ -144,19 +148,16 @@ find_open (const StalGoTracks *self, Track track, guint64 key)
 }
 
 static void
-begin (StalGoTracks *self, Track track, guint64 key, gint64 time, StalFunctionId name,
-       StalArgumentsRef arguments)
+begin (StalGoTracks *self, Track track, guint64 key, StalSlice slice)
 {
-  stal_array_push (
-      &self->intervals,
-      (Interval){ track,
-                  { .start = time, .function = name, .unfinished = TRUE, .arguments = arguments },
-                  find_open (self, track, key) });
+  slice.unfinished = TRUE;
+  stal_array_push (&self->intervals, (Interval){ track, slice, find_open (self, track, key) });
   stal_int_map_set (&self->open[track], key, self->intervals.len);
 }
 
+/* An interval belongs to the goroutine @task that ends it, whose path leads back to its start. */
 static void
-end (StalGoTracks *self, Track track, guint64 key, gint64 time)
+end (StalGoTracks *self, Track track, guint64 key, gint64 time, StalTaskId task)
 {
   guint32 open = find_open (self, track, key);
 
@@ -171,6 +172,7 @@ end (StalGoTracks *self, Track track, guint64 key, gint64 time)
   Interval *interval = &self->intervals.data[open - 1];
   interval->slice.end = time;
   interval->slice.unfinished = FALSE;
+  interval->slice.owner = stal_owner_task (task);
   stal_int_map_set (&self->open[track], key, interval->outer);
 }
 
@@ -180,9 +182,8 @@ add_log (StalGoTracks *self, StalTaskId task, const StalGoEvent *event)
   Arguments row = { .user_task = event->numbers[0],
                     .message = stal_string_pool_get (self->import->strings, event->strings[1]) };
 
-  stal_builder_add_instant (self->import->builder, self->ids[TRACK_LOGS], event->time,
-                            intern_name (self, event->strings[0], "log"),
-                            keep_arguments (self, task, row));
+  stal_builder_add_owned_instant (self->import->builder, self->ids[TRACK_LOGS],
+                                  make_slice (self, task, event, "log", row));
 }
 
 void
@@ -203,41 +204,39 @@ stal_go_tracks_apply (StalGoTracks *self, StalTaskId task, const StalGoEvent *ev
     case STAL_GO_GC_ACTIVE:
     case STAL_GO_GC_BEGIN:
       if (event->type == STAL_GO_GC_BEGIN || !find_open (self, TRACK_COLLECTOR, 0))
-        begin (self, TRACK_COLLECTOR, 0, time, intern_name (self, STAL_STRING_EMPTY, "GC"),
-               STAL_NO_ARGUMENTS);
+        begin (self, TRACK_COLLECTOR, 0,
+               (StalSlice){ time, .function = intern_name (self, STAL_STRING_EMPTY, "GC") });
       break;
     case STAL_GO_GC_END:
-      end (self, TRACK_COLLECTOR, 0, time);
+      end (self, TRACK_COLLECTOR, 0, time, STAL_NONE);
       break;
     case STAL_GO_STW_BEGIN:
-      begin (self, TRACK_PAUSES, task, time,
-             intern_name (self, event->strings[0], "stop the world"),
-             keep_arguments (self, task, (Arguments){ 0 }));
+      begin (self, TRACK_PAUSES, task,
+             make_slice (self, task, event, "stop the world", (Arguments){ 0 }));
       break;
     case STAL_GO_STW_END:
-      end (self, TRACK_PAUSES, task, time);
+      end (self, TRACK_PAUSES, task, time, task);
       break;
     case STAL_GO_TASK_BEGIN:
-      begin (self, TRACK_USER_TASKS, numbers[0], time,
-             intern_name (self, event->strings[0], "task"),
-             keep_arguments (self, task,
-                             (Arguments){ .user_task = numbers[0], .parent_task = numbers[1] }));
+      begin (self, TRACK_USER_TASKS, numbers[0],
+             make_slice (self, task, event, "task",
+                         (Arguments){ .user_task = numbers[0], .parent_task = numbers[1] }));
       break;
     case STAL_GO_TASK_END:
-      end (self, TRACK_USER_TASKS, numbers[0], time);
+      end (self, TRACK_USER_TASKS, numbers[0], time, task);
       break;
     case STAL_GO_REGION_BEGIN:
-      begin (self, TRACK_REGIONS, task, time, intern_name (self, event->strings[0], "region"),
-             keep_arguments (self, task, (Arguments){ .user_task = numbers[0] }));
+      begin (self, TRACK_REGIONS, task,
+             make_slice (self, task, event, "region", (Arguments){ .user_task = numbers[0] }));
       break;
     case STAL_GO_REGION_END:
-      end (self, TRACK_REGIONS, task, time);
+      end (self, TRACK_REGIONS, task, time, task);
       break;
     case STAL_GO_DESTROY:
     case STAL_GO_DESTROY_SYSCALL:
     case STAL_GO_SWITCH_DESTROY:
       while (find_open (self, TRACK_REGIONS, task))
-        end (self, TRACK_REGIONS, task, time);
+        end (self, TRACK_REGIONS, task, time, task);
       break;
     case STAL_GO_LOG:
       add_log (self, task, event);

@@ -140,9 +140,12 @@ describe_events (Reader *self)
       else if (g_str_equal (name, "sched:sched_waking") ||
                g_str_has_prefix (name, "sched:sched_wakeup"))
         event.scheduling = STAL_SCHED_WAKEUP;
+      else if (g_str_equal (name, "sched:sched_process_fork"))
+        event.scheduling = STAL_SCHED_FORK;
       event.tid = stal_tracepoint_find_field (
           event.tracepoint, event.scheduling == STAL_SCHED_SWITCH ? "prev_pid" : "pid");
-      event.next_tid = stal_tracepoint_find_field (event.tracepoint, "next_pid");
+      event.next_tid = stal_tracepoint_find_field (
+          event.tracepoint, event.scheduling == STAL_SCHED_FORK ? "child_pid" : "next_pid");
       event.state = stal_tracepoint_find_field (event.tracepoint, "prev_state");
       self->has_scheduling |= event.scheduling == STAL_SCHED_SWITCH;
       stal_array_push (&self->events, event);
@@ -236,6 +239,15 @@ decode_state (gint64 state)
                                    : STAL_THREAD_BLOCKED;
 }
 
+/* The third byte of every tracepoint's data has the kernel's flags. */
+static gboolean
+is_in_interrupt (StalFields raw)
+{
+  const guint8 hard_or_soft_interrupt = 0x08 | 0x10;
+
+  return raw.left > 2 && raw.at[2] & hard_or_soft_interrupt;
+}
+
 static void
 hold_scheduling (Reader *self, const HeldSample *held, const StalPerfSample *sample)
 {
@@ -247,9 +259,10 @@ hold_scheduling (Reader *self, const HeldSample *held, const StalPerfSample *sam
       held->draft },
     stal_trace_field_get_number (event->tid, sample->raw),
     stal_trace_field_get_number (event->next_tid, sample->raw),
+    event->tracepoint && is_in_interrupt (sample->raw),
   };
 
-  if (found.tid == STAL_NO_NUMBER && found.kind != STAL_SCHED_SWITCH)
+  if (found.tid == STAL_NO_NUMBER && found.kind == STAL_SCHED_WAKEUP)
     found.kind = STAL_SCHED_SAMPLE;
   stal_array_push (&self->scheduling, found);
 }
@@ -313,6 +326,17 @@ read_scheduling_record (Reader *self, const StalPerfRecord *record, StalPerfSamp
                              stal_core_from_number (trailer.cpu) } };
   StalFields body = record->body;
 
+  if (record->type == PERF_RECORD_FORK)
+    {
+      stal_fields_take (&body, 2 * sizeof (guint32)); /* the two pids */
+      event.kind = STAL_SCHED_FORK_RECORD;
+      event.next_tid = (gint32) stal_fields_u32 (&body);
+      event.tid = (gint32) stal_fields_u32 (&body);
+      /* perf makes up forks, without a time, for the threads that it attaches to. */
+      if (trailer.time > 0)
+        stal_array_push (&self->scheduling, event);
+      return;
+    }
   if (record->type == PERF_RECORD_LOST)
     event.kind = STAL_SCHED_LOSS;
   else if (record->type == PERF_RECORD_EXIT)

@@ -12,6 +12,7 @@ struct StalPerfSwitches
   StalThreadStates *states;
   StalIntMap by_kernel_tid; /* in a container, the tracepoints' numbers are not the headers' */
   StalIntMap by_record_tid;
+  STAL_ARRAY (StalSchedEvent) forks; /* held until their children have been seen */
   gboolean has_records;
 };
 
@@ -51,8 +52,9 @@ add_wakeup (StalPerfSwitches *self, const StalSchedEvent *event)
   if (woken == STAL_NONE)
     woken = stal_int_map_get (&self->by_record_tid, event->tid);
   if (woken != STAL_NONE)
-    stal_thread_states_wake (self->states, (StalWakeup){ waker->time, woken, waker->thread,
-                                                         waker->backtrace, waker->core });
+    stal_thread_states_wake (self->states,
+                             (StalWakeup){ waker->time, woken, waker->thread, waker->backtrace,
+                                           waker->core, event->is_interrupt });
 }
 
 void
@@ -64,7 +66,9 @@ stal_perf_switches_add (StalPerfSwitches *self, const StalSchedEvent *event)
     stal_thread_states_lose_events (self->states);
   if (event->kind == STAL_SCHED_LOSS || change->time < 0 || change->time > STAL_TIME_LIMIT)
     return;
-  if (event->kind <= STAL_SCHED_WAKEUP)
+  if (event->kind == STAL_SCHED_FORK || event->kind == STAL_SCHED_FORK_RECORD)
+    stal_array_push (&self->forks, *event);
+  if (event->kind <= STAL_SCHED_FORK)
     stal_thread_states_see (self->states, change->thread, change->time, change->core);
   else if (change->thread != STAL_NONE)
     {
@@ -90,6 +94,22 @@ find_after (StalTextSpan text, const char *key)
   return found ? found + strlen (key) : NULL;
 }
 
+/* "PERF_RECORD_FORK(pid:tid):(parent's pid:parent's tid)" */
+static void
+read_fork_record (StalPerfSwitches *self, const StalPerfHeader *header)
+{
+  StalTextSpan record = header->payload;
+  const char *parent = find_after (record, "):(");
+  StalSchedEvent event = { STAL_SCHED_FORK_RECORD, { STAL_NONE, header->time } };
+
+  if (parent && stal_parse_fixed (find_after (record, ":"), record.end, 0, &event.tid))
+    {
+      const char *child = find_after ((StalTextSpan){ record.start, parent - 3 }, ":");
+      if (child && stal_parse_fixed (child, record.end, 0, &event.next_tid))
+        stal_perf_switches_add (self, &event);
+    }
+}
+
 void
 stal_perf_switches_read_record (StalPerfSwitches *self, const StalPerfHeader *header)
 {
@@ -99,6 +119,8 @@ stal_perf_switches_read_record (StalPerfSwitches *self, const StalPerfHeader *he
                            { STAL_NONE, header->time, STAL_THREAD_EXITED, header->core },
                            header->tid };
 
+  if (stal_span_has_prefix (record, "PERF_RECORD_FORK"))
+    read_fork_record (self, header);
   if (stal_span_has_prefix (record, "PERF_RECORD_LOST"))
     event.kind = STAL_SCHED_LOSS;
   else if (!is_switch && !stal_span_has_prefix (record, "PERF_RECORD_EXIT"))
@@ -189,7 +211,30 @@ stal_perf_switches_read_sample (const StalPerfHeader *header, StalThreadId threa
   else if (stal_span_has_prefix (header->event, "sched:sched_waking") ||
            stal_span_has_prefix (header->event, "sched:sched_wakeup"))
     read_wakeup (header, &event);
+  else if (stal_span_has_prefix (header->event, "sched:sched_process_fork"))
+    {
+      event.kind = STAL_SCHED_FORK;
+      event.next_tid = read_tid (header->payload, TRUE, " child_pid=");
+    }
   return event;
+}
+
+static void
+add_forks (StalPerfSwitches *self)
+{
+  STAL_ARRAY_FOREACH (event, &self->forks)
+    {
+      gboolean is_record = event->kind == STAL_SCHED_FORK_RECORD;
+      StalWakeup fork = {
+        event->change.time,
+        stal_int_map_get (is_record ? &self->by_record_tid : &self->by_kernel_tid, event->next_tid),
+        is_record ? stal_int_map_get (&self->by_record_tid, event->tid) : event->change.thread,
+        event->change.backtrace
+      };
+      if (fork.thread != STAL_NONE && fork.waker != STAL_NONE)
+        stal_thread_states_fork (self->states, fork);
+    }
+  stal_array_clear (&self->forks);
 }
 
 void
@@ -198,6 +243,7 @@ stal_perf_switches_finish (StalPerfSwitches *self, StalBacktraceMap map, gconstp
   StalImport *import = self->threads->import;
   StalWaitCounts waits = stal_thread_states_end (self->states);
 
+  add_forks (self);
   if (!self->has_records && !waits.has_losses && waits.n_unended * UNENDED_SHARE > waits.n_begun)
     stal_diagnostics_warn_harmless (
         import->diagnostics,

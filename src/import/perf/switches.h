@@ -13,8 +13,10 @@ typedef enum
   STAL_SCHED_SAMPLE,        /* shows only that its thread was running */
   STAL_SCHED_SWITCH,        /* the tracepoint sched_switch */
   STAL_SCHED_WAKEUP,        /* sched_waking or sched_wakeup */
+  STAL_SCHED_FORK,          /* sched_process_fork */
   STAL_SCHED_SWITCH_RECORD, /* of --switch-events */
   STAL_SCHED_EXIT_RECORD,
+  STAL_SCHED_FORK_RECORD, /* `tid` created `next_tid` */
   STAL_SCHED_LOSS,
 } StalSchedKind;
 
@@ -23,7 +25,8 @@ typedef struct
   StalSchedKind kind;
   StalSwitch change; /* its thread is the one that was running, or STAL_NONE for an idle core */
   gint64 tid; /* of a record's thread; or as the kernel numbers the one that leaves or is woken */
-  gint64 next_tid;
+  gint64 next_tid; /* of the thread that arrives or is created */
+  gboolean is_interrupt;
 } StalSchedEvent;
 
 StalPerfSwitches *stal_perf_switches_new (StalPerfThreads *threads);

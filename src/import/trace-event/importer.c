@@ -257,6 +257,7 @@ add_complete (const StalEvent *event, StalEventReader *reader)
   slice.function = get_name (event, reader);
   slice.arguments = stal_event_arguments_keep (reader->arguments, event);
   stal_builder_add_slice (reader->import->builder, track, &slice);
+  stal_node_tasks_note_call (reader->tasks, event);
   bind_flow (event, reader, track);
 }
 

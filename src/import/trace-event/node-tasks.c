@@ -9,6 +9,10 @@
 /* Every worker thread counts from the start again, so each gets a range of task numbers. */
 #define IDS_PER_THREAD G_GINT64_CONSTANT (1000000000000)
 #define CALLBACK_SUFFIX "_CALLBACK"
+/* A callback this long blocks the event loop. It is taken to have held up the callbacks that follow
+ * it within one part in HELD_UP_SHARE of its length. */
+#define BLOCKING_NS 10000000
+#define HELD_UP_SHARE 4
 
 typedef struct
 {
@@ -34,6 +38,8 @@ typedef struct
   guint8 is_promise;
   guint8 has_run;
   guint8 is_destroyed;
+  guint8 is_settled; /* a promise that is chained to it has run */
+  guint8 waits_for;
 } Resource;
 
 typedef struct
@@ -46,6 +52,8 @@ typedef struct
 {
   guint32 place; /* in its process, from 1; 0 until it has an event */
   STAL_ARRAY (Callback) open;
+  StalTaskId blocker; /* whose callback last blocked the loop, */
+  StalRange blocked;  /* and when; empty if none has */
 } Thread;
 
 struct StalNodeTasks
@@ -60,6 +68,7 @@ struct StalNodeTasks
   StalStringId track_name;
   guint32 waiting;
   guint32 running;
+  gboolean has_drained; /* the event loop ran out of work */
 };
 
 StalNodeTasks *
@@ -112,6 +121,13 @@ read_name (StalNodeTasks *self, const StalJsonValue *name, Record *record)
     g_string_truncate (type, type->len - strlen (CALLBACK_SUFFIX));
   record->type =
       stal_string_pool_add (self->reader->import->strings, type->str, (gssize) type->len);
+}
+
+void
+stal_node_tasks_note_call (StalNodeTasks *self, const StalEvent *event)
+{
+  self->has_drained |=
+      self->records.len > 0 && stal_json_equals (&event->members[STAL_MEMBER_NAME], "BeforeExit");
 }
 
 gboolean
@@ -181,6 +197,22 @@ count_fault (const StalNodeTasks *self, const char *what)
   stal_diagnostics_count_harmless (self->reader->import->diagnostics, what, STAL_PLACE_NONE, 0);
 }
 
+static StalWaitKind
+find_wait_kind (const char *type)
+{
+  static const char *const network[] = { "TCP",         "UDP",         "TLS",   "HTTP",
+                                         "GETADDRINFO", "GETNAMEINFO", "QUERY", "DNS" };
+
+  if (g_str_equal (type, "Timeout"))
+    return STAL_WAIT_SLEEP;
+  if (g_str_has_prefix (type, "FSREQ") || g_str_has_prefix (type, "FILEHANDLECLOSE"))
+    return STAL_WAIT_IO;
+  for (gsize i = 0; i < G_N_ELEMENTS (network); i++)
+    if (g_str_has_prefix (type, network[i]))
+      return STAL_WAIT_NETWORK;
+  return STAL_WAIT_UNKNOWN;
+}
+
 /* A task begins at its creation, or else at the first callback of a resource older than the trace.
  */
 static void
@@ -198,7 +230,8 @@ begin_task (StalNodeTasks *self, StalTaskId id, const Record *record, gint64 tim
   self->resources.data[id] = (Resource){ .since = time,
                                          .trigger = trigger == parent ? STAL_NONE : trigger,
                                          .is_seen = TRUE,
-                                         .is_promise = g_str_equal (task->name, "PROMISE") };
+                                         .is_promise = g_str_equal (task->name, "PROMISE"),
+                                         .waits_for = find_wait_kind (task->name) };
 }
 
 /* @thread is STAL_NONE for a wait, and @cause is what ended a wait, if that is known. */
@@ -211,6 +244,8 @@ add_span (StalNodeTasks *self, StalTaskId task, gint64 end, StalThreadId thread,
 
   span.thread = thread;
   span.awaited = span.waker = cause;
+  span.waits_for =
+      thread == STAL_NONE && cause == STAL_NONE ? resource->waits_for : STAL_WAIT_UNKNOWN;
   stal_builder_add_task_span (self->builder, &span);
   resource->since = end;
 }
@@ -226,6 +261,33 @@ find_waker (const StalNodeTasks *self, const Resource *resource)
   return is_chained ? resource->trigger : STAL_NONE;
 }
 
+/* node does not say when a callback became due, so one that directly follows a long callback is
+ * inferred to have waited for it. */
+static void
+add_wait (StalNodeTasks *self, StalTaskId task, gint64 end, const Thread *thread)
+{
+  Resource *resource = &self->resources.data[task];
+  StalRange blocked = thread->blocked;
+  StalTaskId trigger = find_waker (self, resource);
+  gboolean is_held_up = blocked.end > resource->since && blocked.start >= resource->since &&
+                        thread->blocker != task &&
+                        end - blocked.end <= (blocked.end - blocked.start) / HELD_UP_SHARE;
+
+  if (trigger != STAL_NONE)
+    self->resources.data[trigger].is_settled = TRUE;
+  if (!is_held_up || blocked.start > resource->since)
+    add_span (self, task, is_held_up ? blocked.start : end, STAL_NONE, trigger);
+  if (!is_held_up)
+    return;
+  StalTaskSpan span = stal_task_span (task, self->waiting, blocked.start, end);
+  span.waker = thread->blocker;
+  span.infers_waker = TRUE;
+  span.waits_for = STAL_WAIT_TASK;
+  span.reason = stal_import_intern (self->reader->import, "event loop");
+  stal_builder_add_task_span (self->builder, &span);
+  resource->since = end;
+}
+
 /* A thread runs one task at a time, so a task waits while a callback runs inside its own. */
 static void
 begin_callback (StalNodeTasks *self, StalTaskId task, guint32 index)
@@ -238,7 +300,9 @@ begin_callback (StalNodeTasks *self, StalTaskId task, guint32 index)
   if (thread->open.len > 0)
     add_span (self, stal_array_last (&thread->open).task, time, id, STAL_NONE);
   if (resource->since < time)
-    add_span (self, task, time, STAL_NONE, find_waker (self, resource));
+    add_wait (self, task, time, thread);
+  else if (find_waker (self, resource) != STAL_NONE)
+    self->resources.data[resource->trigger].is_settled = TRUE;
   resource->has_run = TRUE;
   resource->n_open++;
   stal_array_push (&thread->open, (Callback){ task, index });
@@ -257,14 +321,20 @@ end_callback (StalNodeTasks *self, Thread *thread, gint64 time, gboolean unfinis
   self->resources.data[callback.task].n_open--;
   if (outer != STAL_NONE && self->resources.data[outer].since < time)
     add_span (self, outer, time, STAL_NONE, callback.task);
+  StalSlice slice = { self->times.data[callback.record], time, begin->name, unfinished,
+                      .arguments = begin->arguments };
+  if (outer == STAL_NONE && slice.end - slice.start >= BLOCKING_NS)
+    {
+      thread->blocker = callback.task;
+      thread->blocked = (StalRange){ slice.start, slice.end };
+    }
+  stal_builder_add_slice (self->builder,
+                          stal_builder_get_thread_track (self->builder, begin->thread), &slice);
+  slice.owner = stal_owner_task (callback.task);
   stal_builder_add_slice (
       self->builder,
       stal_event_owners_get_track (self->reader->owners, pid, STAL_TRACK_EVENTS, self->track_name),
-      &(StalSlice){ .start = self->times.data[callback.record],
-                    .end = time,
-                    .function = begin->name,
-                    .unfinished = unfinished,
-                    .arguments = begin->arguments });
+      &slice);
   return callback.task;
 }
 
@@ -296,23 +366,51 @@ replay_record (StalNodeTasks *self, guint32 index)
     }
 }
 
+/* An await, or a then(), whose promise never settled. Nothing can settle that promise any more if
+ * the await was collected, or if the event loop ran out of work. */
+static void
+end_pending_await (StalNodeTasks *self, StalTaskId id, gint64 last_time)
+{
+  const Resource *resource = &self->resources.data[id];
+
+  stal_builder_edit_task (self->builder, id)->is_leaked =
+      resource->is_destroyed || self->has_drained;
+  add_span (self, id, last_time, STAL_NONE, STAL_NONE);
+}
+
 /* A task ends with its last callback. A promise is destroyed only when it is collected, if ever,
  * and nothing says when it settled: without a callback it has no length. */
+static void
+end_task (StalNodeTasks *self, StalTaskId id, gint64 last_time)
+{
+  const Resource *resource = &self->resources.data[id];
+  StalTask *task = stal_builder_edit_task (self->builder, id);
+
+  if (resource->n_open > 0)
+    return;
+  if (find_waker (self, resource) != STAL_NONE && !resource->is_settled)
+    end_pending_await (self, id, last_time);
+  else if (resource->is_promise)
+    {
+      task->ended = resource->has_run;
+      task->has_hidden_end = !resource->has_run;
+      if (!resource->has_run)
+        add_span (self, id, resource->since, STAL_NONE, STAL_NONE);
+    }
+  else
+    {
+      task->ended = resource->is_destroyed;
+      if (!resource->has_run)
+        add_span (self, id, task->ended ? resource->destroyed_at : last_time, STAL_NONE, STAL_NONE);
+    }
+}
+
 static void
 end_tasks (StalNodeTasks *self, gint64 last_time)
 {
   for (StalTaskId task = 0; task < self->resources.len; task++)
-    {
-      const Resource *resource = &self->resources.data[task];
-      gint64 end = resource->is_destroyed ? resource->destroyed_at : last_time;
-      if (!resource->is_seen)
-        continue;
-      stal_builder_edit_task (self->builder, task)->ended =
-          resource->n_open == 0 &&
-          (resource->is_destroyed || (resource->is_promise && resource->has_run));
-      if (!resource->has_run)
-        add_span (self, task, resource->is_promise ? resource->since : end, STAL_NONE, STAL_NONE);
-    }
+    if (self->resources.data[task].is_seen)
+      end_task (self, task, last_time);
   STAL_ARRAY_FOREACH (thread, &self->threads)
     while (thread->open.len > 0)
       end_callback (self, thread, last_time, TRUE);

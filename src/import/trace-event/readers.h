@@ -30,6 +30,8 @@ StalNodeTasks *stal_node_tasks_new (StalEventReader *reader);
 void stal_node_tasks_free (StalNodeTasks *self);
 /* FALSE if @event is not from async_hooks. */
 gboolean stal_node_tasks_add (StalNodeTasks *self, const StalEvent *event);
+/* Takes any complete event, since one of them shows that the event loop ran out of work. */
+void stal_node_tasks_note_call (StalNodeTasks *self, const StalEvent *event);
 void stal_node_tasks_finish (StalNodeTasks *self);
 
 /* The profiles that events carry. */

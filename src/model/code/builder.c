@@ -257,8 +257,10 @@ stal_builder_set_function_category (StalBuilder *self, StalFunctionId function,
 }
 
 void
-stal_builder_set_function_role (StalBuilder *self, StalFunctionId function, StalRole role)
+stal_builder_set_function_role (StalBuilder *self, StalFunctionId function, StalRole role,
+                                StalWaitKind waits_for)
 {
+  self->trace->functions.data[function].waits_for = waits_for;
   self->trace->functions.data[function].role = role;
 }
 

@@ -131,6 +131,8 @@ stal_builder_add_placeholders (StalBuilder *self)
   STAL_ARRAY_FOREACH (thread, &trace->threads)
     if (thread->track != STAL_NONE)
       add_thread_row (self, thread);
+  if (stal_trace_has_wakers (trace))
+    trace->no_thread_row = add_placeholder (self, "[on no thread]", STAL_FUNCTION_GROUP);
   trace->first_state_row = trace->functions.len;
   STAL_ARRAY_FOREACH (name, &trace->state_names)
     add_placeholder (self, **name ? *name : "[state not recorded]", STAL_FUNCTION_GROUP);

@@ -48,9 +48,17 @@ typedef struct
   StalLibraryId module; /* or STAL_NONE */
   guint8 category;      /* a StalCategory */
   guint8 role;          /* a StalRole */
+  guint8 waits_for;     /* a StalWaitKind */
   guint8 flags;         /* StalFunctionFlags */
   guint8 inlining;      /* a StalInlining */
 } StalFunction;
+
+/* Whether it is the user's own code, and has a name to show. */
+static inline gboolean
+stal_function_is_own (const StalFunction *self)
+{
+  return self->category == STAL_CATEGORY_USER && self->flags == 0 && self->role == STAL_ROLE_NONE;
+}
 
 typedef struct
 {

@@ -128,14 +128,12 @@ get_samples (StalBuilder *self, StalThreadId thread, StalMeasureId measure)
   return &self->trace->samples.data[index];
 }
 
-static StalStackId
-intern_missing_stack (StalBuilder *self)
+StalFunctionId
+stal_builder_intern_missing_frame (StalBuilder *self)
 {
   StalStringId name = stal_string_pool_add (self->trace->strings, "[no stack]", -1);
-  StalFunctionId function =
-      stal_builder_intern_function (self, name, STAL_NONE, STAL_FUNCTION_PLACEHOLDER);
 
-  return stal_stacks_intern (&self->trace->stacks, STAL_STACK_ROOT, function);
+  return stal_builder_intern_function (self, name, STAL_NONE, STAL_FUNCTION_PLACEHOLDER);
 }
 
 /* Returns the series that @sample went to, or NULL if it was refused. */
@@ -151,8 +149,10 @@ append_sample (StalBuilder *self, const StalSample *sample, StalMeasureId measur
 
   StalStackId stack = sample->backtrace != STAL_BACKTRACE_EMPTY
                           ? stal_trace_get_stack (self->trace, sample->backtrace)
-                      : sample->stack != STAL_STACK_ROOT ? sample->stack
-                                                         : intern_missing_stack (self);
+                      : sample->stack != STAL_STACK_ROOT
+                          ? sample->stack
+                          : stal_stacks_intern (&self->trace->stacks, STAL_STACK_ROOT,
+                                                stal_builder_intern_missing_frame (self));
   StalSamples *samples = get_samples (self, sample->thread, measure);
   gsize row = samples->stack.len;
 
@@ -225,6 +225,52 @@ stal_builder_choose_default_measure (StalBuilder *self)
       trace->default_measure = id;
 }
 
+static int
+compare_wakeups (gconstpointer a, gconstpointer b, gpointer data)
+{
+  const StalWakeup *left = a;
+  const StalWakeup *right = b;
+
+  return left->thread != right->thread ? STAL_COMPARE (left->thread, right->thread)
+                                       : STAL_COMPARE (left->time, right->time);
+}
+
+/* A wake-up from an interrupt bears the name of whichever thread was running. */
+static void
+find_interrupts (StalTrace *trace)
+{
+  const StalStack *stacks = trace->stacks.nodes.data;
+  g_autofree guint8 *is_inside = g_malloc0 (trace->stacks.nodes.len);
+
+  for (StalStackId id = 1; id < trace->stacks.nodes.len; id++)
+    is_inside[id] = is_inside[stacks[id].parent] ||
+                    trace->functions.data[stacks[id].function].role == STAL_ROLE_INTERRUPT;
+  STAL_ARRAY_FOREACH (wakeup, &trace->wakeups)
+    {
+      wakeup->is_interrupt |= is_inside[stal_trace_get_stack (trace, wakeup->backtrace)];
+      if (wakeup->is_interrupt)
+        wakeup->waker = STAL_NONE;
+    }
+}
+
+static void
+finish_wakeups (StalBuilder *self)
+{
+  StalTrace *trace = self->trace;
+  gsize n_kept = 0;
+
+  STAL_ARRAY_FOREACH (wakeup, &trace->wakeups)
+    if (trace->has_time && wakeup->time >= self->covered.start && wakeup->time <= self->covered.end)
+      {
+        wakeup->time -= self->covered.start;
+        trace->wakeups.data[n_kept++] = *wakeup;
+      }
+  trace->wakeups.len = n_kept;
+  if (n_kept > 0)
+    find_interrupts (trace);
+  stal_sort (trace->wakeups.data, n_kept, sizeof (StalWakeup), compare_wakeups, NULL);
+}
+
 void
 stal_builder_finish_samples (StalBuilder *self, GCancellable *cancellable)
 {
@@ -249,6 +295,7 @@ stal_builder_finish_samples (StalBuilder *self, GCancellable *cancellable)
         *time -= self->covered.start;
       sort_by_time (samples, cancellable);
     }
+  finish_wakeups (self);
 }
 
 /* Measured waits, and the time on a CPU that they are weighed against. */
@@ -292,32 +339,6 @@ stal_builder_set_core_title (StalBuilder *self, const char *message)
   self->trace->core_title = stal_builder_mark_own (self, message);
 }
 
-static int
-compare_wakeups (gconstpointer a, gconstpointer b, gpointer data)
-{
-  const StalWakeup *left = a;
-  const StalWakeup *right = b;
-
-  return left->thread != right->thread ? STAL_COMPARE (left->thread, right->thread)
-                                       : STAL_COMPARE (left->time, right->time);
-}
-
-static void
-finish_wakeups (StalBuilder *self)
-{
-  StalTrace *trace = self->trace;
-  gsize n_kept = 0;
-
-  STAL_ARRAY_FOREACH (wakeup, &trace->wakeups)
-    if (trace->has_time && wakeup->time >= self->covered.start && wakeup->time <= self->covered.end)
-      {
-        wakeup->time -= self->covered.start;
-        trace->wakeups.data[n_kept++] = *wakeup;
-      }
-  trace->wakeups.len = n_kept;
-  stal_sort (trace->wakeups.data, n_kept, sizeof (StalWakeup), compare_wakeups, NULL);
-}
-
 static gint64
 sum_running (const StalTrace *trace, const StalTrack *track)
 {
@@ -342,7 +363,6 @@ stal_builder_finish_waits (StalBuilder *self)
   StalTrace *trace = self->trace;
   g_autofree guint8 *counted = g_malloc0 (trace->threads.len + 1);
 
-  finish_wakeups (self);
   STAL_ARRAY_FOREACH (samples, &trace->samples)
     {
       StalMeasureKind kind = trace->measures.data[samples->measure].kind;

@@ -15,6 +15,7 @@ typedef enum
   STAL_MEASURE_SLICE_TIME,
   STAL_MEASURE_WAIT, /* each sample is a measured wait, which lasts as long as it weighs */
   STAL_MEASURE_TRACEPOINT,
+  STAL_MEASURE_CRITICAL_PATH, /* the trace has no samples of it: a selection makes them */
 } StalMeasureKind;
 
 /* What a measure says about why code is slow. */
@@ -39,6 +40,8 @@ typedef enum
   STAL_SOURCE_INSTRUCTIONS,
   STAL_SOURCE_CYCLES,
 } StalMeasureSource;
+
+#define STAL_CRITICAL_PATH_MEASURE "critical-path"
 
 #define STAL_FRACTION_SCALE 1000
 
@@ -71,6 +74,10 @@ typedef struct
   StalNumbers reach; /* only of waits: the latest end among this one and those before it */
   StalIds task;      /* only of the waits of tasks, which unlike a thread's may overlap */
 } StalSamples;
+
+typedef STAL_ARRAY (StalSamples) StalSampleSeries;
+
+void stal_samples_clear (StalSamples *self);
 
 typedef struct
 {

@@ -27,6 +27,8 @@ struct StalThreadStates
   STAL_ARRAY (Thread) threads;
   STAL_ARRAY (Stretch) stretches;
   STAL_ARRAY (StalWakeup) wakeups;
+  STAL_ARRAY (StalWakeup) forks;
+  StalIds exits;
   gint64 last_time;
   guint64 n_losses;
   StalWaitCounts counts;
@@ -44,6 +46,8 @@ stal_thread_states_free (StalThreadStates *self)
   stal_array_clear (&self->threads);
   stal_array_clear (&self->stretches);
   stal_array_clear (&self->wakeups);
+  stal_array_clear (&self->forks);
+  stal_array_clear (&self->exits);
   g_free (self);
 }
 
@@ -85,7 +89,14 @@ enter (StalThreadStates *self, Thread *thread, StalSwitch change)
       self->counts.n_unended += !is_sound;
     }
   else
-    is_sound &= ended.start.state == STAL_THREAD_RUNNING && change.state != STAL_THREAD_RUNNING;
+    {
+      is_sound &= ended.start.state == STAL_THREAD_RUNNING && change.state != STAL_THREAD_RUNNING;
+      /* Often only the switch out names the core. */
+      if (ended.start.core == STAL_CORE_UNKNOWN)
+        ended.start.core = change.core;
+    }
+  if (change.state == STAL_THREAD_EXITED)
+    stal_array_push (&self->exits, change.thread);
   if (is_sound && ended.end > ended.start.time)
     stal_array_push (&self->stretches, ended);
   *thread = (Thread){ { change, change.time }, STAL_NO_TIME, self->n_losses };
@@ -130,6 +141,12 @@ stal_thread_states_wake (StalThreadStates *self, StalWakeup wakeup)
     return;
   thread->is_woken = TRUE;
   stal_array_push (&self->wakeups, wakeup);
+}
+
+void
+stal_thread_states_fork (StalThreadStates *self, StalWakeup fork)
+{
+  stal_array_push (&self->forks, fork);
 }
 
 void
@@ -199,4 +216,12 @@ stal_thread_states_add_to (const StalThreadStates *self, StalBuilder *builder, S
       wakeup.backtrace = map ? map (data, wakeup.backtrace) : wakeup.backtrace;
       stal_builder_add_wakeup (builder, &wakeup);
     }
+  STAL_ARRAY_FOREACH (given, &self->forks)
+    {
+      StalWakeup fork = *given;
+      fork.backtrace = map ? map (data, fork.backtrace) : fork.backtrace;
+      stal_builder_add_fork (builder, &fork);
+    }
+  STAL_ARRAY_FOREACH (thread, &self->exits)
+    stal_builder_add_exit (builder, *thread);
 }

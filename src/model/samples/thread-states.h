@@ -48,6 +48,8 @@ void stal_thread_states_switch (StalThreadStates *self, StalSwitch change);
 void stal_thread_states_confirm (StalThreadStates *self, StalSwitch change);
 /* Only the first wake-up of a wait counts, and none of a thread that can run already. */
 void stal_thread_states_wake (StalThreadStates *self, StalWakeup wakeup);
+/* The waker of @fork created its thread. Forks may come at any time, and in any order. */
+void stal_thread_states_fork (StalThreadStates *self, StalWakeup fork);
 /* Any other sign that thread @id was running, such as a sample. */
 void stal_thread_states_see (StalThreadStates *self, StalThreadId id, gint64 time, StalCore core);
 /* Events were lost here, so no state that is open now can be trusted. */

@@ -26,6 +26,8 @@ add_loose (StalLooseSlices *loose, const StalSlice *slice, guint32 part)
   stal_push_optional (&columns->instructions, row, slice->instructions, 0);
   stal_push_optional (&columns->cycles, row, slice->cycles, 0);
   stal_push_optional (&columns->core, row, slice->core, STAL_CORE_UNKNOWN);
+  stal_push_optional (&columns->task, row, slice->owner, 0);
+  stal_push_optional (&columns->request, row, slice->request, 0);
   stal_push_optional (&columns->part, row, part, STAL_NONE);
   stal_push_optional (&columns->unfinished, row, slice->unfinished != FALSE, FALSE);
 }
@@ -68,13 +70,19 @@ stal_builder_set_slack (StalBuilder *self, StalTrackId track, gint64 slack)
 }
 
 void
+stal_builder_add_owned_instant (StalBuilder *self, StalTrackId track, StalSlice instant)
+{
+  instant.end = instant.start;
+  if (accept_slice (self, &instant))
+    add_loose (get_loose (self, track, STAL_LANE_INSTANTS), &instant, STAL_NONE);
+}
+
+void
 stal_builder_add_instant (StalBuilder *self, StalTrackId track, gint64 time, StalFunctionId name,
                           StalArgumentsRef arguments)
 {
-  StalSlice slice = { .start = time, .end = time, .function = name, .arguments = arguments };
-
-  if (accept_slice (self, &slice))
-    add_loose (get_loose (self, track, STAL_LANE_INSTANTS), &slice, STAL_NONE);
+  stal_builder_add_owned_instant (self, track,
+                                  (StalSlice){ time, .function = name, .arguments = arguments });
 }
 
 void

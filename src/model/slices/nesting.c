@@ -395,6 +395,8 @@ make_lanes (StalNester *self, const guint32 *order, StalLanes *lanes)
   scatter (self, cycles, order, targets);
   scatter (self, part, order, targets);
   scatter (self, core, order, targets);
+  scatter (self, task, order, targets);
+  scatter (self, request, order, targets);
   scatter (self, unfinished, order, targets);
 }
 

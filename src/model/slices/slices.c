@@ -287,6 +287,8 @@ stal_lane_clear (StalLane *self)
   stal_array_clear (&self->instructions);
   stal_array_clear (&self->cycles);
   stal_array_clear (&self->part);
+  stal_array_clear (&self->task);
+  stal_array_clear (&self->request);
   stal_array_clear (&self->core);
   stal_array_clear (&self->unfinished);
   g_clear_pointer (&self->pyramid, stal_pyramid_free);

@@ -42,6 +42,8 @@ typedef struct
   StalNumbers instructions;  /* without the callees' */
   StalNumbers cycles;        /* without the callees' */
   StalIds part;              /* a position in the pipeline's parts, or STAL_NONE; see frames.h */
+  StalIds task;              /* that it belongs to, or STAL_NONE */
+  StalIds request;           /* the same for a request, its parts and its logs; 0 for none */
   StalCores core;            /* of a thread's state: where it ran, or the core that it left */
   StalBytes unfinished;      /* its end was not recorded, so it ends with its caller or the trace */
   StalPyramid *pyramid;      /*  NULL for a short lane */

@@ -169,8 +169,9 @@ stal_builder_intern_task (StalBuilder *self, StalProcessId process, gint64 numbe
   if (id == STAL_NONE)
     {
       id = self->trace->tasks.len;
-      stal_array_push (&self->trace->tasks, (StalTask){ number, process, "", STAL_NONE, STAL_NONE,
-                                                        .creation_thread = STAL_NONE });
+      stal_array_push (&self->trace->tasks,
+                       (StalTask){ number, process, "", STAL_NONE, STAL_NONE,
+                                   .creation_thread = STAL_NONE, .thread = STAL_NONE });
       stal_int_map_set (tasks, number, id);
     }
   return id;
@@ -252,7 +253,7 @@ static StalTaskId *
 drop_unseen_tasks (StalBuilder *self)
 {
   StalTrace *trace = self->trace;
-  StalTaskId *new_ids = g_new0 (StalTaskId, trace->tasks.len);
+  StalTaskId *new_ids = g_new0 (StalTaskId, trace->tasks.len + 1);
   gsize n_kept = 0;
 
   for (StalTaskId id = 0; id < trace->tasks.len; id++)
@@ -268,7 +269,7 @@ drop_unseen_tasks (StalBuilder *self)
         stal_diagnostics_count_harmless (
             self->diagnostics, _ ("Tasks whose parent is not in the trace are shown as roots"),
             STAL_PLACE_NONE, 0);
-      if (task->predates)
+      if (task->predates && !trace->tasks_are_threads)
         stal_diagnostics_count (
             self->remarks, _ ("Tasks older than the trace count from when they were first seen"),
             STAL_PLACE_NONE, 0);
@@ -389,14 +390,33 @@ break_cycles (StalBuilder *self)
     }
 }
 
+/* Turns the owners of slices into the final ids of tasks. */
+static void
+resolve_owners (const StalTrace *trace, const StalTaskId *new_ids, StalIds *owners)
+{
+  if (trace->tasks.len == 0)
+    stal_array_clear (owners);
+  STAL_ARRAY_FOREACH (owner, owners)
+    if (*owner & STAL_OWNER_IS_THREAD)
+      *owner = trace->threads.data[(*owner & ~STAL_OWNER_IS_THREAD) - 1].task;
+    else
+      *owner = *owner == 0 ? STAL_NONE : new_ids[*owner - 1];
+}
+
 void
 stal_builder_finish_tasks (StalBuilder *self)
 {
   StalTrace *trace = self->trace;
+  g_autofree StalTaskId *new_ids = drop_unseen_tasks (self);
 
+  for (StalTaskId id = 0; id < trace->tasks.len; id++)
+    if (trace->tasks.data[id].thread != STAL_NONE)
+      trace->threads.data[trace->tasks.data[id].thread].task = id;
+  STAL_ARRAY_FOREACH (draft, &self->drafts)
+    for (gsize role = 0; role < G_N_ELEMENTS (draft->slices); role++)
+      resolve_owners (trace, new_ids, &draft->slices[role].columns.task);
   if (trace->tasks.len == 0)
     return;
-  g_autofree StalTaskId *new_ids = drop_unseen_tasks (self);
   group_spans (self, new_ids);
   STAL_ARRAY_FOREACH (samples, &trace->samples)
     STAL_ARRAY_FOREACH (task, &samples->task)

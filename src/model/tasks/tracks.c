@@ -61,12 +61,6 @@ add_span (Steps *steps, const StalTaskSpan *span)
   stal_array_push (&steps->falls, span->end);
 }
 
-static StalTaskPhase
-get_phase (const StalTrace *trace, const StalTaskSpan *span)
-{
-  return trace->task_states.data[span->state].phase;
-}
-
 /* The track is not interned, so that it cannot merge with a file's track of the same name. */
 static StalTrackId
 add_track (StalBuilder *self, StalTrackId parent, StalTrackKind kind, const char *name)
@@ -88,13 +82,13 @@ add_counts (StalBuilder *self)
 
   stal_builder_set_track_rank (self, group, G_MININT64);
   STAL_ARRAY_FOREACH (span, &trace->task_spans)
-    if (get_phase (trace, span) == STAL_PHASE_RUNNING)
+    if (stal_trace_get_phase (trace, span) == STAL_PHASE_RUNNING)
       add_span (&running, span);
   STAL_ARRAY_FOREACH (task, &trace->tasks)
     {
       stal_array_push (&total.rises, task->start);
       stal_array_push (&alive.rises, task->start);
-      if (task->ended)
+      if (!stal_task_lives_on (task))
         stal_array_push (&alive.falls, task->end);
     }
   fill_counter (self,
@@ -165,13 +159,13 @@ measure_actors (StalBuilder *self)
         continue;
       ActorLoad *load = &loads[span->actor];
       /* Instruments calls a task that waits for one of a pool's threads suspended. */
-      if (get_phase (trace, span) == STAL_PHASE_READY ||
-          (load->is_pool && get_phase (trace, span) == STAL_PHASE_SUSPENDED))
+      if (stal_trace_get_phase (trace, span) == STAL_PHASE_READY ||
+          (load->is_pool && stal_trace_get_phase (trace, span) == STAL_PHASE_SUSPENDED))
         {
           add_span (&load->queue, span);
           load->queued_ns += span->end - span->start;
         }
-      else if (get_phase (trace, span) == STAL_PHASE_RUNNING && !load->is_pool)
+      else if (stal_trace_get_phase (trace, span) == STAL_PHASE_RUNNING && !load->is_pool)
         stal_array_push (&trace->actors.data[span->actor].runs, span - trace->task_spans.data);
     }
   STAL_ARRAY_FOREACH (actor, &trace->actors)
@@ -231,7 +225,7 @@ demote_quiet_threads (StalBuilder *self)
 void
 stal_builder_add_task_tracks (StalBuilder *self)
 {
-  if (self->trace->tasks.len == 0)
+  if (self->trace->tasks.len == 0 || self->trace->tasks_are_threads)
     return;
   add_counts (self);
   if (self->trace->actors.len > 0)

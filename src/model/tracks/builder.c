@@ -38,7 +38,8 @@ stal_builder_intern_thread (StalBuilder *self, StalProcessId process, gint64 tid
                                                             .name = "",
                                                             .recorded_name = "",
                                                             .process = process,
-                                                            .track = STAL_NONE });
+                                                            .track = STAL_NONE,
+                                                            .task = STAL_NONE });
       stal_int_map_set (threads, tid, id);
     }
   return id;

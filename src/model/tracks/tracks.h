@@ -20,6 +20,7 @@ typedef struct
   const char *recorded_name; /* what the program called it, if `name` is a title; else empty */
   StalProcessId process;
   StalTrackId track;  /* STAL_NONE if nothing was recorded on it */
+  StalTaskId task;    /* that it is, where threads are tasks; else STAL_NONE */
   StalFunctionId row; /* what stands for it in a call tree, if it has a track */
 } StalThread;
 
@@ -28,9 +29,10 @@ typedef struct
 {
   gint64 time;
   StalThreadId thread;
-  StalThreadId waker;        /* what was running where it happened; STAL_NONE for an idle core */
+  StalThreadId waker;        /* STAL_NONE for an idle core or an interrupt */
   StalBacktraceId backtrace; /* the waker's; may be empty */
   StalCore core;             /* the waker's */
+  gboolean is_interrupt;     /* if this is not set, the builder tells by the stack */
 } StalWakeup;
 
 typedef enum

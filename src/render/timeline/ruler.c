@@ -102,6 +102,26 @@ stal_ruler_paint_grid (const StalScene *scene, StalCanvas *canvas, StalRect plot
                       canvas->palette->grid);
 }
 
+/* A column is left clear if any of it is inside. */
+static void
+veil_outside (const StalScene *scene, StalCanvas *canvas, StalRect plot, StalColor veil)
+{
+  const StalInside *inside = scene->state->selection.inside;
+  double end = plot.x + plot.width;
+
+  for (double x = plot.x; x < end;)
+    {
+      gsize at = stal_inside_search (inside, stal_scene_get_time (scene, x));
+      double left =
+          at < inside->starts.len ? floor (stal_scene_get_x (scene, inside->starts.data[at])) : end;
+      if (left > x)
+        stal_canvas_fill (canvas, (StalRect){ x, plot.y, left - x, plot.height }, veil);
+      x = at < inside->starts.len
+              ? MAX (ceil (stal_scene_get_x (scene, inside->ends.data[at])), x + 1)
+              : end;
+    }
+}
+
 void
 stal_ruler_paint_range (const StalScene *scene, StalCanvas *canvas, StalRect plot)
 {
@@ -109,6 +129,8 @@ stal_ruler_paint_range (const StalScene *scene, StalCanvas *canvas, StalRect plo
   double left;
   double right;
 
+  if (scene->state->selection.inside)
+    veil_outside (scene, canvas, plot, veil);
   if (!get_range_edges (scene, &left, &right))
     return;
   if (left > plot.x)

@@ -2,6 +2,7 @@
  */
 #pragma once
 
+#include "analysis/tasks/critical-path.h"
 #include "analysis/usage.h"
 #include "render/canvas.h"
 #include "view/state.h"
@@ -25,6 +26,7 @@ typedef struct
   double width;          /* with the names */
   /* The category of each function after the user's changes; NULL for the trace's own. */
   const guint8 *categories;
+  const StalCriticalPath *path; /* NULL unless it is pinned and has been worked out */
 } StalScene;
 
 static inline double

@@ -6,8 +6,8 @@
 
 /* The span of @row that is drawn at @x or within a few pixels of it, or STAL_NONE. */
 guint32 stal_task_spans_pick (const StalTrackRow *row, const StalScene *scene, double x);
-/* Where @span comes among the row's `spans`, or STAL_NONE. */
-guint32 stal_task_spans_find (const StalTrackRow *row, guint32 span);
+/* Where the selected span comes among the row's spans, or STAL_NONE. */
+guint32 stal_task_spans_find (const StalTrackRow *row, const StalScene *scene);
 /* A band across the tracks in @plot, for the selected span. */
 void stal_task_spans_paint_band (const StalScene *scene, StalCanvas *canvas, StalRect plot);
 /* The row's spans, with an outline around the selected one. */

@@ -51,7 +51,7 @@ stal_tracks_pick (const StalTrackRows *rows, const StalScene *scene, double x, d
     }
   hit.slice = pick_folded (hit.row, scene, x);
   StalLaneId lane = stal_track_row_search_lanes (hit.row, y - hit.row->top);
-  if (hit.row->spans.end > hit.row->spans.first)
+  if (hit.row->is_path || hit.row->spans.end > hit.row->spans.first)
     hit.task_span = stal_task_spans_pick (hit.row, scene, x);
   else if (lane < hit.row->end_lane)
     {
@@ -135,7 +135,7 @@ stal_tracks_describe (const StalTrackRows *rows, const StalScene *scene, double 
 
   g_autofree char *name = stal_track_row_dup_name (hit.row, scene->trace);
   GString *text = start_with_name (name);
-  if (hit.row->task != STAL_NONE)
+  if (hit.row->task != STAL_NONE || hit.row->is_path)
     return g_string_free (text, FALSE);
   const StalTrack *track = &scene->trace->tracks.data[hit.row->track];
   if (x < STAL_HEADER_WIDTH)

@@ -1,5 +1,6 @@
 #include "render/timeline/track-rows.h"
 
+#include "base/i18n.h"
 #include "base/sort.h"
 #include "render/timeline/stack-chart.h"
 #include "view/track-layout.h"
@@ -18,9 +19,19 @@
 #define FOLDED_HEIGHT 13 /* too low for labels, which would cover one another */
 #define MOST_FOLDED_LANES 128
 
+StalSpanRow
+stal_track_row_get_spans (const StalTrackRow *row, const StalScene *scene)
+{
+  return row->is_path && scene->path ? (StalSpanRow){ scene->trace, NULL, 0, scene->path->steps.len,
+                                                      scene->path->steps.data }
+                                     : row->spans;
+}
+
 char *
 stal_track_row_dup_name (const StalTrackRow *row, const StalTrace *trace)
 {
+  if (row->is_path)
+    return g_strdup (_ ("Critical Path"));
   return row->task == STAL_NONE
              ? g_strdup (stal_trace_translate (trace, trace->tracks.data[row->track].name))
              : stal_trace_dup_task_label (trace, row->task);
@@ -153,14 +164,17 @@ get_graph_height (const StalTrack *track)
 static void
 add_task_row (StalTrackRows *self, const StalTrace *trace, StalTrackId id)
 {
-  StalTaskId task = id - stal_track_layout_get_task_pin (trace, 0);
+  gboolean is_path = id == stal_track_layout_get_path_pin (trace);
+  StalTaskId task = is_path ? STAL_NONE : id - stal_track_layout_get_task_pin (trace, 0);
 
   stal_array_push (&self->rows,
                    (StalTrackRow){ .track = id,
                                    .task = task,
                                    .top = self->height,
                                    .height = TWO_LINE_HEIGHT,
-                                   .spans = stal_span_row_for_task (trace, task),
+                                   .is_path = is_path,
+                                   .spans = is_path ? (StalSpanRow){ trace }
+                                                    : stal_span_row_for_task (trace, task),
                                    .spans_top = (TWO_LINE_HEIGHT - STAL_LANE_HEIGHT) / 2.0,
                                    .stack_series = STAL_NONE });
   self->height += TWO_LINE_HEIGHT;

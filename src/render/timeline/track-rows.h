@@ -7,8 +7,9 @@
 
 typedef struct
 {
-  StalTrackId track; /* past the trace's tracks for a pinned task */
+  StalTrackId track; /* past the trace's tracks for a pinned task or the critical path */
   StalTaskId task;   /* that pinned task, or STAL_NONE */
+  gboolean is_path;
   guint32 indent;
   gboolean expandable;
   gboolean expanded;
@@ -49,6 +50,8 @@ gsize stal_track_rows_search (const StalTrackRows *self, double y);
 const StalTrackRow *stal_track_rows_pick (const StalTrackRows *self, double y);
 const StalTrackRow *stal_track_rows_find (const StalTrackRows *self, StalTrackId track);
 
+/* The spans of a task or an actor, or the steps of the scene's critical path. */
+StalSpanRow stal_track_row_get_spans (const StalTrackRow *row, const StalScene *scene);
 char *stal_track_row_dup_name (const StalTrackRow *row, const StalTrace *trace);
 
 /* The top of @lane, from the row's top. The row's `end_lane` gives the bottom of the last lane. */

@@ -5,10 +5,12 @@
 #include "base/i18n.h"
 #include "render/picture.h"
 #include "render/timeline/frame-parts.h"
+#include "render/timeline/links.h"
 #include "render/timeline/plots.h"
 #include "render/timeline/ruler.h"
 #include "render/timeline/stack-chart.h"
 #include "render/timeline/task-spans.h"
+#include "view/tasks/path-tables.h"
 #include "view/track-layout.h"
 
 #include <math.h>
@@ -51,6 +53,17 @@ paint_cross (StalCanvas *canvas, double x, double y)
   cairo_stroke (cr);
 }
 
+static char *
+dup_detail (const StalScene *scene, const StalTrackRow *row)
+{
+  if (row->is_path)
+    return stal_path_subject_dup_title (scene->trace, scene->state->selection.path);
+  if (row->task == STAL_NONE)
+    return stal_trace_dup_track_detail (scene->trace, row->track);
+  return g_strdup_printf ("%s %" G_GINT64_FORMAT, _ ("Task"),
+                          scene->trace->tasks.data[row->task].number);
+}
+
 /* @visible is the part of the header that is on screen; the name stays inside it. */
 static void
 paint_header (const StalScene *scene, StalCanvas *canvas, const StalTrackRow *row, StalRect rect,
@@ -58,12 +71,11 @@ paint_header (const StalScene *scene, StalCanvas *canvas, const StalTrackRow *ro
 {
   const StalPalette *palette = canvas->palette;
   const StalTrace *trace = scene->trace;
-  const StalTrack *track = row->task == STAL_NONE ? &trace->tracks.data[row->track] : NULL;
-  const char *name = track ? stal_trace_translate (trace, track->name)
-                           : stal_trace_get_task_name (trace, row->task);
-  g_autofree char *detail = track ? stal_trace_dup_track_detail (trace, row->track)
-                                  : g_strdup_printf ("%s %" G_GINT64_FORMAT, _ ("Task"),
-                                                     trace->tasks.data[row->task].number);
+  const StalTrack *track = row->track < trace->tracks.len ? &trace->tracks.data[row->track] : NULL;
+  const char *name = track          ? stal_trace_translate (trace, track->name)
+                     : row->is_path ? _ ("Critical Path")
+                                    : stal_trace_get_task_name (trace, row->task);
+  g_autofree char *detail = dup_detail (scene, row);
   gboolean has_two_lines = *detail && rect.height > 2 * LINE_HEIGHT;
   double x = row->indent * INDENT + BUTTON_WIDTH;
   double lowest = rect.y + rect.height - (has_two_lines ? 2 * LINE_HEIGHT + 4 : LINE_HEIGHT + 8);
@@ -92,82 +104,6 @@ paint_header (const StalScene *scene, StalCanvas *canvas, const StalTrackRow *ro
     stal_canvas_draw_text (canvas, detail, line, 0, STAL_FONT_SMALL, palette->quiet_text);
 }
 
-#define MOST_ARROWS 100
-#define HEAD_SIZE 7
-/* cairo's fixed-point coordinates overflow further out. */
-#define FARTHEST 30000
-
-StalIds
-stal_flow_arrows_find (const StalTrace *trace, StalSliceRef slice)
-{
-  StalIds found = { 0 };
-
-  for (guint32 i = 0; i < trace->flows.len && found.len < MOST_ARROWS; i++)
-    if (stal_slice_ref_equal (trace->flows.data[i].from, slice) ||
-        stal_slice_ref_equal (trace->flows.data[i].to, slice))
-      stal_array_push (&found, i);
-  return found;
-}
-
-/* The middle of the slice's lane; if that does not show, of the nearest track above it that does.
- */
-static gboolean
-find_y (const StalTrackRows *rows, const StalScene *scene, StalSliceRef slice, double *y)
-{
-  StalRect rect;
-
-  if (stal_track_rows_get_slice_rect (rows, scene, slice, &rect))
-    {
-      *y = rect.y + rect.height / 2;
-      return TRUE;
-    }
-  for (StalTrackId track = scene->trace->lanes.data[slice.lane].track; track != STAL_NONE;
-       track = scene->trace->tracks.data[track].parent)
-    {
-      const StalTrackRow *row = stal_track_rows_find (rows, track);
-      if (row)
-        {
-          *y = row->top + row->height / 2;
-          return TRUE;
-        }
-    }
-  return FALSE;
-}
-
-static void
-paint_arrow (StalCanvas *canvas, double x1, double y1, double x2, double y2)
-{
-  cairo_t *cr = stal_canvas_begin_path (canvas, canvas->palette->text);
-  double bend = CLAMP (fabs (x2 - x1) / 2, 24, 120);
-
-  cairo_move_to (cr, x1, y1);
-  cairo_curve_to (cr, x1 + bend, y1, x2 - bend - HEAD_SIZE, y2, x2 - HEAD_SIZE, y2);
-  cairo_set_line_width (cr, 1.4);
-  cairo_stroke (cr);
-  cairo_arc (cr, x1, y1, 2.5, 0, 2 * G_PI);
-  cairo_move_to (cr, x2, y2);
-  cairo_rel_line_to (cr, -HEAD_SIZE, -HEAD_SIZE * 0.55);
-  cairo_rel_line_to (cr, 0, HEAD_SIZE * 1.1);
-  cairo_fill (cr);
-}
-
-static void
-paint_flow_arrows (const StalTrackRows *rows, const StalScene *scene, StalCanvas *canvas,
-                   double top)
-{
-  STAL_ARRAY_FOREACH (position, &scene->flows)
-    {
-      const StalFlow *flow = &scene->trace->flows.data[*position];
-      double from_y;
-      double to_y;
-      if (find_y (rows, scene, flow->from, &from_y) && find_y (rows, scene, flow->to, &to_y))
-        paint_arrow (canvas, stal_scene_get_x (scene, flow->from_time),
-                     CLAMP (top + from_y, -FARTHEST, FARTHEST),
-                     stal_scene_get_x (scene, flow->to_time),
-                     CLAMP (top + to_y, -FARTHEST, FARTHEST));
-    }
-}
-
 static void
 paint_row (const StalScene *scene, StalCanvas *canvas, const StalTrackRow *row, StalRect plot,
            double top)
@@ -175,9 +111,9 @@ paint_row (const StalScene *scene, StalCanvas *canvas, const StalTrackRow *row, 
   const StalTrace *trace = scene->trace;
   StalRect graph = { plot.x, top, plot.width, row->graph_height };
 
-  if (row->spans.end > row->spans.first)
+  if (row->is_path || row->spans.end > row->spans.first)
     stal_task_spans_paint (row, scene, canvas, top);
-  if (row->task != STAL_NONE)
+  if (row->track >= trace->tracks.len)
     return;
   StalRect folded = stal_track_row_get_folded_rect (row, scene);
   folded.y += top;
@@ -263,7 +199,7 @@ stal_tracks_paint (const StalTrackRows *rows, const StalScene *scene, StalCanvas
   stal_frame_parts_paint_selected (rows, scene, canvas, top);
   stal_task_spans_paint_band (scene, canvas, plot);
   paint_selection (rows, scene, canvas, top);
-  paint_flow_arrows (rows, scene, canvas, top);
+  stal_links_paint (rows, first, end, scene, canvas, top);
   stal_canvas_set_clip (canvas, old_clip);
 }
 
@@ -306,12 +242,13 @@ stal_timeline_picture_write (const StalTrace *trace, const StalViewState *state,
           ? NULL
           : stal_usage_new (trace, measure, &state->operations, state->function, matches, NULL);
   g_autofree guint8 *categories = stal_operations_dup_categories (&state->operations, trace);
+  g_autoptr (StalCriticalPathRef) critical_path = stal_track_layout_dup_pinned_path (trace, state);
   g_auto (StalTrackRows) pinned = { .pinned = TRUE };
   g_auto (StalTrackRows) tracks = { 0 };
 
   stal_track_rows_update (&pinned, trace, state);
   stal_track_rows_update (&tracks, trace, state);
-  Timeline timeline = { { trace, state, usage, matches, *flows, width, categories },
+  Timeline timeline = { { trace, state, usage, matches, *flows, width, categories, critical_path },
                         { &pinned, &tracks } };
   return stal_picture_write (&(StalPicture){ width,
                                              STAL_RULER_HEIGHT + pinned.height + tracks.height,

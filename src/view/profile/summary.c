@@ -21,6 +21,8 @@ stal_summary_describe_profile (const StalProfile *profile)
 
   if (stal_profile_is_empty (profile) && profile->has_dropped)
     return g_strdup_printf (_ ("%s · the operations dropped everything"), amount);
+  if (measure->kind == STAL_MEASURE_CRITICAL_PATH)
+    return g_strdup_printf (_ ("%s · waits are measured, and running is sampled"), shown.text);
   if (measure->source != STAL_SOURCE_SAMPLES && measure->source != STAL_SOURCE_SLICE_TIME &&
       profile->has_range)
     return g_strdup_printf (_ ("%s · exact, but estimated for calls that the range cuts"), amount);

@@ -1,5 +1,6 @@
 #include "view/saved/view-file.h"
 
+#include "analysis/tasks/critical-path.h"
 #include "base/error.h"
 #include "base/i18n.h"
 #include "base/paths.h"
@@ -427,6 +428,8 @@ write_tracks (json_object *root, const StalTrace *trace, const StalViewState *st
       json_object *pin = json_object_new_object ();
       if (*id < trace->tracks.len)
         stal_put (pin, "track", references_write_track (references, *id));
+      else if (*id == stal_track_layout_get_path_pin (trace))
+        stal_put (pin, "critical_path", json_object_new_boolean (TRUE));
       else
         stal_put (pin, "task", references_write_task (references, *id - trace->tracks.len));
       append (root, "pins", pin);
@@ -434,6 +437,27 @@ write_tracks (json_object *root, const StalTrace *trace, const StalViewState *st
   if (state->selection.has_task)
     stal_put (root, "selected_task", references_write_task (references, state->selection.task));
   stal_put_text (root, "track_filter", state->track_filter);
+}
+
+static void
+write_limits (json_object *root, const StalSelection *selection, StalReferences *references)
+{
+  if (selection->inside)
+    {
+      json_object *inside = stal_put (root, "inside", json_object_new_object ());
+      stal_put_text (inside, "name", selection->inside->name);
+      stal_put_text (inside, "source", selection->inside->source);
+      stal_put (inside, "slowest_percent", json_object_new_double (selection->inside->percent));
+    }
+  if (selection->path.kind == STAL_PATH_OF_RUN)
+    return;
+  json_object *path = stal_put (root, "critical_path", json_object_new_object ());
+  stal_put (path, "task", references_write_task (references, selection->path.task));
+  if (selection->path.kind == STAL_PATH_OF_SLICE)
+    {
+      stal_put_integer (path, "start_ns", selection->path.range.start);
+      stal_put_integer (path, "end_ns", selection->path.range.end);
+    }
 }
 
 static json_object *
@@ -467,6 +491,7 @@ stal_view_file_new (const StalTrace *trace, const StalViewState *state, const ch
   if (state->selection.measure != STAL_NONE)
     stal_put_text (root, "measure", trace->measures.data[state->selection.measure].name);
   write_tracks (root, trace, state, references);
+  write_limits (root, &state->selection, references);
   STAL_ARRAY_FOREACH (operation, &state->operations)
     append (root, "operations", write_operation (operation));
   stal_put_text (root, "search", state->search);
@@ -611,6 +636,12 @@ read_pins (Reader *self)
     {
       json_object *pin = json_object_array_get_idx (pins, i);
       json_object *task = stal_member (pin, "task", json_type_object);
+      if (stal_member_is_true (pin, "critical_path") && stal_trace_has_wakers (self->trace))
+        {
+          stal_ids_set_member (&self->state->pinned_tracks,
+                               stal_track_layout_get_path_pin (self->trace), TRUE);
+          continue;
+        }
       guint32 id = task ? read_task (self, task)
                         : references_find_track (self->references,
                                                  stal_member (pin, "track", json_type_array));
@@ -644,6 +675,62 @@ read_selection (Reader *self)
     self->lost |= STAL_VIEW_PART_TASK;
   if (self->n_lost_tracks > 0)
     self->lost |= STAL_VIEW_PART_TRACKS;
+}
+
+static void
+read_inside (Reader *self)
+{
+  json_object *inside = stal_member (self->root, "inside", json_type_object);
+  const char *name = stal_member_text (inside, "name");
+  const char *source = stal_member_text (inside, "source");
+
+  if (!inside)
+    return;
+  g_clear_pointer (&self->state->selection.inside, stal_inside_unref);
+  self->state->selection.inside =
+      stal_inside_new (self->trace, name, source, get_real (inside, "slowest_percent"));
+  if (self->state->selection.inside)
+    return;
+  self->lost |= STAL_VIEW_PART_RANGE;
+  leave_out (self, name ? name : source ? source : "?");
+}
+
+/* The slice of @task that has exactly @range, or STAL_NO_SLICE. */
+static StalSliceRef
+find_slice (const StalTrace *trace, StalTaskId task, StalRange range)
+{
+  for (StalSliceRef slice = { 0 }; slice.lane < trace->lanes.len; slice.lane++)
+    {
+      const StalNumbers *starts = &trace->lanes.data[slice.lane].start;
+      slice.index = stal_lower_bound (starts->data, 0, starts->len, range.start);
+      if (slice.index < starts->len && stal_trace_get_slice_task (trace, slice) == task &&
+          stal_range_equal (stal_trace_get_slice_range (trace, slice), range))
+        return slice;
+    }
+  return STAL_NO_SLICE;
+}
+
+static void
+read_path (Reader *self)
+{
+  json_object *path = stal_member (self->root, "critical_path", json_type_object);
+  StalRange range = { stal_member_integer (path, "start_ns", -1),
+                      stal_member_integer (path, "end_ns", -1) };
+
+  if (!path)
+    return;
+  StalTaskId task =
+      references_find_task (self->references, stal_member (path, "task", json_type_object));
+  StalSliceRef slice = task == STAL_NONE ? STAL_NO_SLICE : find_slice (self->trace, task, range);
+  if (slice.lane != STAL_NONE)
+    self->state->selection.path = stal_path_subject_for_slice (self->trace, slice);
+  else if (task != STAL_NONE && range.start < 0)
+    self->state->selection.path = stal_path_subject_for_task (self->trace, task);
+  else
+    {
+      self->lost |= STAL_VIEW_PART_TASK;
+      leave_out (self, _ ("Critical Path"));
+    }
 }
 
 /* NULL unless every item of @list is text. */
@@ -725,6 +812,8 @@ stal_view_file_apply (const StalViewFile *self, const StalTrace *trace, StalView
   if (!(flags & STAL_VIEW_WITHOUT_TIMES))
     read_times (&reader);
   read_selection (&reader);
+  read_inside (&reader);
+  read_path (&reader);
   read_pins (&reader);
   read_tracks (&reader, "hidden_tracks", ANY_TRACK, &state->hidden_tracks);
   read_tracks (&reader, "collapsed_tracks", STARTING_OPEN, &state->toggled_tracks);

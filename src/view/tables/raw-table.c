@@ -187,8 +187,8 @@ shows_text (const RowTable *self, gsize row, const char *folded, GString *scratc
 }
 
 StalTable *
-stal_raw_table_new (const StalTrace *trace, gsize index, StalRange range, const char *filter,
-                    GCancellable *cancellable, GError **error)
+stal_raw_table_new (const StalTrace *trace, gsize index, const StalSelection *selection,
+                    const char *filter, GCancellable *cancellable, GError **error)
 {
   static const StalTableClass class = { get_value, get_info, NULL, clear };
   const StalRawTable *raw = &trace->raw_tables->list.data[index];
@@ -202,7 +202,7 @@ stal_raw_table_new (const StalTrace *trace, gsize index, StalRange range, const 
   g_autoptr (GString) scratch = g_string_new (NULL);
   g_autoptr (GString) text = g_string_new (NULL);
   g_autofree char *folded = filter && *filter ? g_utf8_casefold (filter, -1) : NULL;
-  gboolean follows_range = raw->time_column != STAL_NONE && !stal_range_is_all (range);
+  gboolean follows_range = raw->time_column != STAL_NONE && stal_selection_cuts_time (selection);
   RowTable *self = (RowTable *) table;
 
   self->raw = raw;
@@ -215,8 +215,8 @@ stal_raw_table_new (const StalTrace *trace, gsize index, StalRange range, const 
       StalRange span;
       if (g_cancellable_set_error_if_cancelled (cancellable, error))
         return NULL;
-      if (follows_range &&
-          !(read_range (self, row, &span) && stal_range_overlap (range, span.start, span.end) > 0))
+      if (follows_range && !(read_range (self, row, &span) &&
+                             stal_selection_overlap (selection, span.start, span.end) > 0))
         continue;
       if (!folded || shows_text (self, row, folded, scratch, text))
         stal_array_push (&self->shown, row);

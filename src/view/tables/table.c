@@ -218,7 +218,7 @@ stal_value_append (const StalValue *value, GString *out)
       g_string_append (out, stal_format_percent (value->real, 100).text);
       break;
     case STAL_VALUE_TIME:
-      g_string_append (out, stal_format_time (value->number, 1).text);
+      g_string_append (out, stal_format_time (value->number, MAX (value->resolution, 1)).text);
       break;
     case STAL_VALUE_REAL:
       g_string_append_printf (

@@ -39,6 +39,7 @@ typedef struct
   const char *label;          /* or NULL: how the file shows a number that it recorded */
   const StalBarPart *parts;   /* of a bar */
   guint n_parts;
+  gint64 resolution; /* of a moment as people read it; 0 for a nanosecond */
 } StalValue;
 
 typedef enum
@@ -50,6 +51,9 @@ typedef enum
   STAL_COLUMN_BAR_PART = 1 << 4, /* repeats a part of the bar, so JSON leaves it out */
   STAL_COLUMN_SPARE = 1 << 5,    /* the window leaves it out where there is no room */
   STAL_COLUMN_VERBATIM = 1 << 6, /* the title comes from a trace, and is not to be translated */
+  /* In JSON, the key "a.b" is the member b of the object a, which is null if its first member is.
+   */
+  STAL_COLUMN_NESTED = 1 << 7,
 } StalColumnFlags;
 
 typedef struct
@@ -144,6 +148,13 @@ static inline StalValue
 stal_value_of (StalValueType type, gint64 number)
 {
   return (StalValue){ type, .number = number };
+}
+
+/* A moment with as many digits as a list of the whole trace needs. */
+static inline StalValue
+stal_value_moment (const StalTrace *trace, gint64 time)
+{
+  return (StalValue){ STAL_VALUE_TIME, .number = time, .resolution = trace->duration_ns / 10000 };
 }
 
 static inline StalValue

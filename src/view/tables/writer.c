@@ -230,6 +230,21 @@ stal_json_write (json_object *value, FILE *out)
     }
 }
 
+static void
+add_nested (json_object *row, const char *key, const StalValue *value)
+{
+  g_autofree char *outer = g_strndup (key, strcspn (key, "."));
+  json_object *object;
+
+  if (!json_object_object_get_ex (row, outer, &object))
+    {
+      object = value->type == STAL_VALUE_NONE ? NULL : json_object_new_object ();
+      json_object_object_add (row, outer, object);
+    }
+  if (object)
+    json_object_object_add (object, key + strlen (outer) + 1, stal_value_to_json (value));
+}
+
 json_object *
 stal_table_row_to_json (const StalTable *table, gsize row, GString *scratch)
 {
@@ -239,7 +254,10 @@ stal_table_row_to_json (const StalTable *table, gsize row, GString *scratch)
     if (table->columns[column].key && !(table->columns[column].flags & STAL_COLUMN_BAR_PART))
       {
         StalValue value = stal_table_get_value (table, row, column, scratch);
-        json_object_object_add (object, table->columns[column].key, stal_value_to_json (&value));
+        if (table->columns[column].flags & STAL_COLUMN_NESTED)
+          add_nested (object, table->columns[column].key, &value);
+        else
+          json_object_object_add (object, table->columns[column].key, stal_value_to_json (&value));
       }
   return object;
 }

@@ -1,355 +1,18 @@
 #include "view/tasks/narrative.h"
 
-#include "analysis/tasks/task-summary.h"
 #include "base/i18n.h"
-#include "base/plain-text.h"
-#include "base/sort.h"
+#include "base/state-titles.h"
+#include "view/tasks/step-wording.h"
 
-/* What a sentence's placeholders stand for; each is named after its member. */
-typedef struct
-{
-  StalTaskId task;
-  StalThreadId thread;
-  StalActorId actor;
-  StalFunctionId function;
-  gint64 duration;
-  gint64 count;
-  const char *words;
-} SentenceValues;
-
-#define MAX_NAME_CHARACTERS 90
-
-static StalSentences
-new_sentences (void)
-{
-  return (StalSentences){ g_string_new (NULL) };
-}
-
-void
-stal_sentences_clear (StalSentences *self)
-{
-  g_string_free (self->text, TRUE);
-  g_free (self->links.data);
-}
-
-static void
-append_name (StalSentences *self, const char *name)
-{
-  g_autofree char *shortened = stal_text_dup_shortened (name, MAX_NAME_CHARACTERS);
-
-  stal_text_append_printable (self->text, shortened);
-}
-
-static char *
-dup_thread_label (const StalThread *thread)
-{
-  if (thread->tid == STAL_NO_NUMBER)
-    return g_strdup (*thread->name ? thread->name : "?");
-  return *thread->name ? g_strdup_printf ("%s (%" G_GINT64_FORMAT ")", thread->name, thread->tid)
-                       : g_strdup_printf ("%" G_GINT64_FORMAT, thread->tid);
-}
-
-static char *
-dup_actor_label (const StalActor *actor)
-{
-  return *actor->name ? g_strdup (actor->name)
-                      : g_strdup_printf ("0x%" G_GINT64_MODIFIER "x", (guint64) actor->number);
-}
-
-/* Takes @label. */
-static void
-append_link (StalSentences *self, StalLinkKind kind, guint32 id, char *label)
-{
-  gsize start = self->text->len;
-
-  append_name (self, label);
-  stal_array_push (&self->links, (StalLink){ kind, id, start, self->text->len });
-  g_free (label);
-}
-
-static gboolean
-take (const char **text, const char *placeholder)
-{
-  if (!g_str_has_prefix (*text, placeholder))
-    return FALSE;
-  *text += strlen (placeholder);
-  return TRUE;
-}
-
-/* Appends a translated @sentence such as "It waited {duration} for {task}." */
-static void
-add_sentence (StalSentences *self, const StalTrace *trace, const char *sentence,
-              SentenceValues values)
-{
-  if (self->text->len > 0)
-    g_string_append_c (self->text, ' ');
-  while (*sentence)
-    if (*sentence != '{')
-      g_string_append_c (self->text, *sentence++);
-    else if (take (&sentence, "{task}"))
-      append_link (self, STAL_LINK_TASK, values.task,
-                   stal_trace_dup_task_label (trace, values.task));
-    else if (take (&sentence, "{thread}"))
-      append_link (self, STAL_LINK_THREAD, values.thread,
-                   dup_thread_label (&trace->threads.data[values.thread]));
-    else if (take (&sentence, "{actor}"))
-      append_link (self, STAL_LINK_ACTOR, values.actor,
-                   dup_actor_label (&trace->actors.data[values.actor]));
-    else if (take (&sentence, "{function}"))
-      append_name (self, stal_trace_get_function (trace, values.function)->name);
-    else if (take (&sentence, "{duration}"))
-      g_string_append (self->text, stal_format_duration (values.duration).text);
-    else if (take (&sentence, "{count}"))
-      g_string_append (self->text, stal_format_count (values.count).text);
-    else if (take (&sentence, "{words}"))
-      append_name (self, values.words);
-    else
-      g_string_append_len (self->text, sentence++, 1);
-}
-
-typedef struct
-{
-  const char *key;
-  const char *sentence;
-} Wording;
-
-/* Translators: in all of these sentences, keep the words in braces as they are. */
-static const Wording waits[] = {
-  { "chan receive", N_ ("Waited {duration} to receive from a channel.") },
-  { "chan send", N_ ("Waited {duration} to send on a channel.") },
-  { "select", N_ ("Waited {duration} in a select for one of its channels.") },
-  { "network", N_ ("Waited {duration} for the network or a file descriptor.") },
-  { "sleep", N_ ("Slept for {duration}.") },
-  { "forever", N_ ("Was blocked for {duration}, with nothing that could wake it.") },
-  { "preempted", N_ ("Was held for {duration} after the runtime preempted it.") },
-  { "sync", N_ ("Waited {duration} for a lock or a wait group.") },
-  { "sync.(*Cond).Wait", N_ ("Waited {duration} on a condition variable.") },
-  { "system goroutine wait", N_ ("Was idle for {duration}, until the runtime had work for it.") },
-  { "GC background sweeper wait", N_ ("Was idle for {duration}, with no memory to sweep.") },
-  { "GC mark assist wait for work",
-    N_ ("Waited {duration} for the garbage collector to catch up with its allocations.") },
-  { "wait until GC ends", N_ ("Waited {duration} for a garbage collection to end.") },
-  { 0 },
-};
-
-/* The reason "sync" covers all these waits, and only the stack tells them apart. */
-static const Wording sync_functions[] = {
-  { "sync.(*Mutex).Lock", N_ ("Waited {duration} for a mutex.") },
-  { "sync.(*RWMutex).Lock", N_ ("Waited {duration} for a lock, to write.") },
-  { "sync.(*RWMutex).RLock", N_ ("Waited {duration} for a lock, to read.") },
-  { "sync.(*WaitGroup).Wait", N_ ("Waited {duration} for a wait group.") },
-  { 0 },
-};
-
-static const Wording yields[] = {
-  { "preempted", N_ ("Was preempted, and waited {duration} to run again.") },
-  { "runtime.Gosched", N_ ("Yielded, and waited {duration} to run again.") },
-  { 0 },
-};
-
-static const char *
-find_wording (const Wording *wordings, const char *key)
-{
-  for (; wordings->key; wordings++)
-    if (g_ascii_strcasecmp (wordings->key, key) == 0)
-      return _ (wordings->sentence);
-  return NULL;
-}
-
-static const char *
-find_sync_wording (const StalTrace *trace, StalStackId stack)
-{
-  const char *sentence = NULL;
-
-  for (; stack != STAL_STACK_ROOT && !sentence; stack = trace->stacks.nodes.data[stack].parent)
-    sentence = find_wording (
-        sync_functions,
-        stal_trace_get_function (trace, trace->stacks.nodes.data[stack].function)->name);
-  return sentence;
-}
-
-/* The innermost named frame of the user's code, or STAL_NONE. */
-static StalFunctionId
-find_user_function (const StalTrace *trace, StalStackId stack)
-{
-  for (; stack != STAL_STACK_ROOT; stack = trace->stacks.nodes.data[stack].parent)
-    {
-      StalFunctionId id = trace->stacks.nodes.data[stack].function;
-      const StalFunction *function = stal_trace_get_function (trace, id);
-      if (function->category == STAL_CATEGORY_USER && function->flags == 0)
-        return id;
-    }
-  return STAL_NONE;
-}
-
-static const char *
-word_creation (const StalTask *task, gboolean has_place)
-{
-  if (task->predates)
-    return _ ("Is older than the recording, which first saw it here.");
-  if (task->parent_source == STAL_PARENT_RECORDED)
-    return has_place ? _ ("Was created by {task} in {function}.") : _ ("Was created by {task}.");
-  if (task->parent != STAL_NONE)
-    return has_place ? _ ("Was created in {function}, probably by {task}.")
-                     : _ ("Was created, probably by {task}.");
-  return has_place ? _ ("Was created in {function}, with no known parent.")
-                   : _ ("Was created, with no known parent.");
-}
-
-static void
-tell_creation (StalSentences *out, const StalTrace *trace, const StalTask *task)
-{
-  SentenceValues values = { task->parent, task->creation_thread,
-                            .function = find_user_function (
-                                trace, stal_trace_get_stack (trace, task->creation_site)) };
-
-  add_sentence (out, trace, word_creation (task, values.function != STAL_NONE), values);
-  if (task->predates)
-    {
-      if (task->parent_source == STAL_PARENT_RECORDED)
-        add_sentence (out, trace, _ ("Its parent is {task}."), values);
-      return;
-    }
-  if (task->creation_thread != STAL_NONE)
-    add_sentence (out, trace, _ ("That was on thread {thread}."), values);
-  if (task->parent_source == STAL_PARENT_AWAITER)
-    add_sentence (
-        out, trace,
-        _ ("The parent is inferred: that task was running then, and later awaits this one."),
-        values);
-  else if (task->parent_source == STAL_PARENT_SAME_THREAD)
-    add_sentence (out, trace,
-                  _ ("The parent is inferred: that task was running on this thread then."), values);
-}
-
-static const char *
-word_running (const StalTaskSpan *span, gboolean on_actor)
-{
-  if (span->thread == STAL_NONE)
-    return on_actor ? _ ("Ran for {duration} on the actor {actor}.") : _ ("Ran for {duration}.");
-  return on_actor ? _ ("Ran for {duration} on the actor {actor}, on thread {thread}.")
-                  : _ ("Ran for {duration} on thread {thread}.");
-}
-
-/* Words for the span's state alone, without its reason. */
-static const char *
-word_state (const StalTrace *trace, const StalTaskSpan *span)
-{
-  StalTaskPhase phase = trace->task_states.data[span->state].phase;
-  gboolean has_actor = span->actor != STAL_NONE;
-  gboolean is_pool = has_actor && trace->actors.data[span->actor].is_pool;
-
-  if (phase == STAL_PHASE_RUNNING)
-    return word_running (span, has_actor && !is_pool);
-  if (span->awaited != STAL_NONE)
-    return _ ("Waited {duration} for {task}.");
-  if (is_pool && (phase == STAL_PHASE_READY || phase == STAL_PHASE_SUSPENDED))
-    return _ ("Waited {duration} for a thread of {actor}.");
-  switch (phase)
-    {
-    case STAL_PHASE_CREATING:
-      return _ ("Was being set up for {duration}.");
-    case STAL_PHASE_SYSCALL:
-      return span->thread == STAL_NONE
-                 ? _ ("Spent {duration} in a system call.")
-                 : _ ("Spent {duration} in a system call on thread {thread}.");
-    case STAL_PHASE_READY:
-      return has_actor ? _ ("Queued {duration} for the actor {actor}.")
-                       : _ ("Was ready, and waited {duration} for its turn to run.");
-    case STAL_PHASE_WAITING:
-      return _ ("Waited for {duration}.");
-    case STAL_PHASE_CONTINUATION:
-      return _ ("Waited {duration} for a continuation to be resumed.");
-    case STAL_PHASE_SUSPENDED:
-      return _ ("Was suspended for {duration}.");
-    default:
-      return _ ("Spent {duration} in the state “{words}”.");
-    }
-}
-
-/* NULL if there are no plain words for @reason. */
-static const char *
-word_reason (const StalTrace *trace, const StalTaskSpan *span, const char *reason)
-{
-  StalTaskPhase phase = trace->task_states.data[span->state].phase;
-
-  if (phase == STAL_PHASE_READY)
-    return find_wording (yields, reason);
-  if (phase != STAL_PHASE_WAITING || span->awaited != STAL_NONE)
-    return NULL;
-  const char *sentence =
-      g_str_equal (reason, "sync")
-          ? find_sync_wording (trace, stal_trace_get_stack (trace, span->backtrace))
-          : NULL;
-  return sentence ? sentence : find_wording (waits, reason);
-}
-
-static void
-tell_place (StalSentences *out, const StalTrace *trace, const StalTaskSpan *span)
-{
-  const StalTaskPhase phase = trace->task_states.data[span->state].phase;
-  SentenceValues values = { .function = span->function };
-
-  if (phase == STAL_PHASE_RUNNING)
-    {
-      if (values.function != STAL_NONE &&
-          stal_trace_get_function (trace, values.function)->flags == 0)
-        add_sentence (out, trace, _ ("It resumed in {function}."), values);
-      return;
-    }
-  values.function = find_user_function (trace, stal_trace_get_stack (trace, span->backtrace));
-  if (values.function != STAL_NONE)
-    add_sentence (out, trace,
-                  phase == STAL_PHASE_SYSCALL ? _ ("The call came from {function}.")
-                                              : _ ("It had stopped in {function}."),
-                  values);
-}
-
-/* @duration is the part of @span that lies in the range. */
-static void
-tell_span (StalSentences *out, const StalTrace *trace, const StalTaskSpan *span, gint64 duration)
-{
-  const char *reason = stal_string_pool_get (trace->strings, span->reason);
-  const char *sentence = word_reason (trace, span, reason);
-
-  add_sentence (out, trace, sentence ? sentence : word_state (trace, span),
-                (SentenceValues){ span->awaited, span->thread, span->actor, .duration = duration,
-                                  .words = trace->task_states.data[span->state].name });
-  if (duration < span->end - span->start)
-    add_sentence (out, trace, _ ("That is the part in the range, of {duration} in all."),
-                  (SentenceValues){ .duration = span->end - span->start });
-  if (*reason && !sentence)
-    add_sentence (out, trace, _ ("The recorded reason is “{words}”."),
-                  (SentenceValues){ .words = reason });
-  tell_place (out, trace, span);
-  if (span->waker != STAL_NONE && span->waker != span->awaited)
-    add_sentence (out, trace, _ ("It was woken by {task}."),
-                  (SentenceValues){ .task = span->waker });
-}
-
-/* An actor ran @n_turns times while the task was queued for it, and last for the task @last. */
-static void
-tell_last_holder (StalSentences *out, const StalTrace *trace, StalTaskId last, gsize n_turns)
-{
-  add_sentence (out, trace,
-                n_turns == 1
-                    ? _ ("Meanwhile the actor ran {task}.")
-                    : ngettext ("Meanwhile the actor ran {count} job, the last for {task}.",
-                                "Meanwhile the actor ran {count} jobs, the last for {task}.",
-                                n_turns),
-                (SentenceValues){ .task = last, .count = (gint64) n_turns });
-}
-
-static void
-tell_end (StalSentences *out, const StalTrace *trace, const StalTask *task)
-{
-  const char *sentence = _ ("The recording did not see it end, and has nothing more about it.");
-
-  if (task->ended)
-    sentence = task->predates ? _ ("Ended {duration} after it was first seen.")
-                              : _ ("Ended {duration} after it was created.");
-  add_sentence (out, trace, sentence, (SentenceValues){ .duration = task->end - task->start });
-}
+/* A wait is long, and has its cause told, from this length or this share of the task's time on. */
+#define LONG_WAIT_NS 1000000
+#define LONG_WAIT_SHARE 10
+/* A shorter narrative is easier to read unfolded. */
+#define LEAST_FOLDED_SPANS 40
+#define LEAST_FOLD 6
+/* A step that has one in this many of the task's nanoseconds stands out, however often it recurs.
+ */
+#define STANDOUT_SHARE 50
 
 enum
 {
@@ -362,6 +25,10 @@ enum
   AWAITED,
   WAKER,
   REASON,
+  WAITS_FOR,
+  CAUSE_TASK,
+  CAUSE_FUNCTION,
+  CAUSE_DURATION,
   N_COLUMNS
 };
 
@@ -375,35 +42,120 @@ static const StalColumn columns[N_COLUMNS] = {
   [AWAITED] = { "awaited" },
   [WAKER] = { "waker" },
   [REASON] = { "reason" },
+  [WAITS_FOR] = { "waits_for" },
+  [CAUSE_TASK] = { "cause.task", .flags = STAL_COLUMN_NESTED },
+  [CAUSE_FUNCTION] = { "cause.function", .flags = STAL_COLUMN_NESTED },
+  [CAUSE_DURATION] = { "cause.duration_ns", .flags = STAL_COLUMN_NESTED },
 };
+
+static StalRange
+clip (const StalNarrative *self, guint32 first, guint32 end)
+{
+  const StalTaskSpan *spans = self->table.trace->task_spans.data;
+
+  return (StalRange){ MAX (spans[first].start, self->range.start),
+                      MIN (spans[end - 1].end, self->range.end) };
+}
+
+static gint64
+get_length (const StalNarrative *self, guint32 span)
+{
+  StalRange range = clip (self, span, span + 1);
+
+  return range.end - range.start;
+}
 
 StalStep
 stal_narrative_get_step (const StalNarrative *self, gsize row)
 {
   const StalTrace *trace = self->table.trace;
   const StalTask *task = &trace->tasks.data[self->task];
+  StalSpanRange spans = self->rows.data[row];
 
-  if (self->has_creation && row == 0)
+  if (spans.first == spans.end && spans.first == STAL_NONE)
+    return (StalStep){ STAL_STEP_END, { task->end, task->end }, STAL_NONE, STAL_STACK_ROOT };
+  if (spans.first == spans.end)
     return (StalStep){ STAL_STEP_CREATION,
                        { task->start, task->start },
                        STAL_NONE,
                        stal_trace_get_stack (trace, task->creation_site) };
-  guint32 id = self->first_span + row - self->has_creation;
-  if (id >= self->end_span)
-    return (StalStep){ STAL_STEP_END, { task->end, task->end }, STAL_NONE, STAL_STACK_ROOT };
-  const StalTaskSpan *span = &trace->task_spans.data[id];
-  return (StalStep){ STAL_STEP_SPAN,
-                     { MAX (span->start, self->range.start), MIN (span->end, self->range.end) },
-                     id,
-                     stal_trace_get_stack (trace, span->backtrace) };
+  if (spans.end > spans.first + 1)
+    return (StalStep){ STAL_STEP_FOLD, clip (self, spans.first, spans.end), STAL_NONE,
+                       STAL_STACK_ROOT };
+  return (StalStep){ STAL_STEP_SPAN, clip (self, spans.first, spans.end), spans.first,
+                     stal_trace_get_stack (trace, trace->task_spans.data[spans.first].backtrace) };
 }
 
 gssize
 stal_narrative_find_span (const StalNarrative *self, guint32 span)
 {
-  return span >= self->first_span && span < self->end_span
-             ? (gssize) (span - self->first_span) + self->has_creation
-             : -1;
+  if (span < self->first_span || span >= self->end_span)
+    return -1;
+  STAL_ARRAY_FOREACH (row, &self->rows)
+    if (row->first <= span && span < row->end)
+      return row - self->rows.data;
+  return -1;
+}
+
+/* What takes long to work out for a row is worked out once. */
+struct StalNarrativeMemo
+{
+  StalPathStacks *stacks; /* NULL in a trace without wakers */
+  StalIntMap by_span;     /* a position in `causes`, or for a fold in `folds` */
+  STAL_ARRAY (StalCause) causes;
+  GPtrArray *folds; /* the time in each state, as text */
+};
+
+/* NULL if the span has none. */
+static const StalCause *
+get_cause (const StalNarrative *self, guint32 span)
+{
+  StalNarrativeMemo *memo = self->memo;
+
+  if (stal_task_span_get_cause (&self->table.trace->task_spans.data[span]) == STAL_NONE)
+    return NULL;
+  guint32 position = stal_int_map_get (&memo->by_span, span);
+  if (position >= memo->causes.len)
+    {
+      stal_int_map_set (&memo->by_span, span, position = memo->causes.len);
+      stal_array_push (&memo->causes,
+                       stal_path_stacks_find_cause (memo->stacks, span, self->range));
+    }
+  return memo->causes.data[position].time > 0 ? &memo->causes.data[position] : NULL;
+}
+
+static const StalCause *
+get_told_cause (const StalNarrative *self, guint32 span)
+{
+  return get_length (self, span) >= MIN (LONG_WAIT_NS, self->time / LONG_WAIT_SHARE)
+             ? get_cause (self, span)
+             : NULL;
+}
+
+static const char *
+get_fold_times (const StalNarrative *self, StalSpanRange spans)
+{
+  const StalTrace *trace = self->table.trace;
+  StalNarrativeMemo *memo = self->memo;
+  guint32 position = stal_int_map_get (&memo->by_span, spans.first);
+
+  if (position != STAL_NONE)
+    return memo->folds->pdata[position];
+  g_auto (StalIds) slots = stal_time_slots_list_shown (trace);
+  gint64 times[STAL_MAX_TIME_SLOTS] = { 0 };
+  GString *text = g_string_new (NULL);
+
+  for (guint32 id = spans.first; id < spans.end; id++)
+    stal_task_span_add_time (trace, &trace->task_spans.data[id],
+                             &(StalSelection){ .range = self->range }, times);
+  STAL_ARRAY_FOREACH (slot, &slots)
+    if (times[*slot] > 0)
+      g_string_append_printf (text, "%s%s %s", text->len ? ", " : "",
+                              stal_state_get_title (stal_time_slot_get_state (trace, *slot)->name),
+                              stal_format_duration (times[*slot]).text);
+  stal_int_map_set (&memo->by_span, spans.first, memo->folds->len);
+  g_ptr_array_add (memo->folds, g_string_free (text, FALSE));
+  return memo->folds->pdata[memo->folds->len - 1];
 }
 
 static gboolean
@@ -437,7 +189,7 @@ tell_holders (const StalNarrative *self, StalActorId actor, StalRange range, Sta
       spans[holders[first - 1]].end > range.start)
     first--;
   if (first < end)
-    tell_last_holder (out, self->table.trace, spans[holders[end - 1]].task, end - first);
+    stal_tell_last_holder (out, self->table.trace, &spans[holders[end - 1]], end - first);
 }
 
 StalSentences
@@ -445,16 +197,27 @@ stal_narrative_tell (const StalNarrative *self, gsize row)
 {
   const StalTrace *trace = self->table.trace;
   StalStep step = stal_narrative_get_step (self, row);
-  StalSentences out = new_sentences ();
+  StalSentences out = stal_sentences_new ();
 
   if (step.kind == STAL_STEP_CREATION)
-    tell_creation (&out, trace, &trace->tasks.data[self->task]);
+    stal_tell_creation (&out, trace, &trace->tasks.data[self->task]);
   else if (step.kind == STAL_STEP_END)
-    tell_end (&out, trace, &trace->tasks.data[self->task]);
+    stal_tell_end (&out, trace, &trace->tasks.data[self->task]);
+  else if (step.kind == STAL_STEP_FOLD)
+    {
+      StalSpanRange spans = self->rows.data[row];
+      stal_sentences_add (&out, trace,
+                          ngettext ("{count} more step like those above: {words}.",
+                                    "{count} more steps like those above: {words}.",
+                                    spans.end - spans.first),
+                          (StalSentenceValues){ .count = spans.end - spans.first,
+                                                .words = get_fold_times (self, spans) });
+    }
   else
     {
       const StalTaskSpan *span = &trace->task_spans.data[step.span];
-      tell_span (&out, trace, span, step.range.end - step.range.start);
+      stal_tell_span (&out, trace, span, step.range.end - step.range.start,
+                      get_told_cause (self, step.span));
       if (is_queued_for_actor (trace, span))
         tell_holders (self, span->actor, step.range, &out);
     }
@@ -482,7 +245,21 @@ get_span_value (const StalTrace *trace, const StalTaskSpan *span, guint column)
     return get_task_number (trace, column == AWAITED ? span->awaited : span->waker);
   if (column == REASON && span->reason != STAL_STRING_EMPTY)
     return stal_value_text (stal_string_pool_get (trace->strings, span->reason));
+  if (column == WAITS_FOR && span->waits_for != STAL_WAIT_UNKNOWN)
+    return stal_value_text (stal_wait_states[span->waits_for].name);
   return (StalValue){ 0 };
+}
+
+static StalValue
+get_cause_value (const StalTrace *trace, const StalCause *cause, guint column)
+{
+  if (!cause || (column == CAUSE_FUNCTION && cause->part.function == STAL_NONE))
+    return (StalValue){ 0 };
+  if (column == CAUSE_TASK)
+    return get_task_number (trace, cause->part.step.task);
+  return column == CAUSE_FUNCTION
+             ? stal_value_text (trace->functions.data[cause->part.function].name)
+             : stal_value_of (STAL_VALUE_DURATION, cause->time);
 }
 
 static StalValue
@@ -502,13 +279,23 @@ get_value (const StalTable *table, gsize item, guint column, GString *scratch)
     return (StalValue){ 0 };
   if (column == DURATION)
     return stal_value_of (STAL_VALUE_DURATION, step.range.end - step.range.start);
+  if (column >= CAUSE_TASK)
+    return get_cause_value (table->trace, get_cause (self, step.span), column);
   return get_span_value (table->trace, &table->trace->task_spans.data[step.span], column);
 }
 
 static void
 clear (StalTable *table)
 {
-  stal_ids_clear (&((StalNarrative *) table)->holders);
+  StalNarrative *self = (StalNarrative *) table;
+
+  g_clear_pointer (&self->memo->stacks, stal_path_stacks_free);
+  stal_int_map_clear (&self->memo->by_span);
+  stal_array_clear (&self->memo->causes);
+  g_ptr_array_unref (self->memo->folds);
+  g_free (self->memo);
+  stal_array_clear (&self->holders);
+  stal_array_clear (&self->rows);
 }
 
 static int
@@ -561,11 +348,71 @@ clip_spans (StalNarrative *self, const StalTask *task)
                               spans[first].end == range.start);
   self->end_span =
       MAX (self->first_span, end + (end < task->end_span && spans[end].start < range.end));
-  stal_task_add_times (trace, self->task, range, self->totals);
+  stal_task_add_times (trace, self->task, &(StalSelection){ .range = range }, self->totals);
+  for (guint32 state = 0; state < trace->task_states.len; state++)
+    self->time += self->totals[state];
+}
+
+static void
+add_rows (StalNarrative *self, guint32 first, guint32 end)
+{
+  for (; first < end; first++)
+    stal_array_push (&self->rows, (StalSpanRange){ first, first + 1 });
+}
+
+static void
+add_longest_first (StalNarrative *self)
+{
+  g_auto (StalNumbers) keys = { 0 };
+
+  for (guint32 id = self->first_span; id < self->end_span; id++)
+    stal_array_push (&keys, -get_length (self, id));
+  g_autofree guint32 *order = stal_sort_order (keys.data, keys.len, NULL);
+  for (gsize i = 0; i < keys.len; i++)
+    add_rows (self, self->first_span + order[i], self->first_span + order[i] + 1);
+}
+
+static gboolean
+is_unfolded (const StalNarrativeOptions *options, guint32 span)
+{
+  STAL_ARRAY_FOREACH (range, &options->unfolded)
+    if (range->first <= span && span < range->end)
+      return TRUE;
+  return FALSE;
+}
+
+/* Real loops are irregular, so a step counts as repeated if any earlier one had its state and
+ * stack.
+ */
+static void
+add_folded (StalNarrative *self, const StalNarrativeOptions *options)
+{
+  g_auto (StalIntMap) seen = { 0 };
+  guint32 first_repeated = self->first_span;
+
+  for (guint32 id = self->first_span; id <= self->end_span; id++)
+    {
+      if (id < self->end_span)
+        {
+          const StalTaskSpan *span = &self->table.trace->task_spans.data[id];
+          guint64 key = stal_pair (span->backtrace, span->state << 8 | span->waits_for);
+          if (stal_int_map_get (&seen, key) != STAL_NONE &&
+              get_length (self, id) < self->time / STANDOUT_SHARE && !is_unfolded (options, id))
+            continue;
+          stal_int_map_set (&seen, key, TRUE);
+        }
+      if (id - first_repeated >= LEAST_FOLD)
+        stal_array_push (&self->rows, (StalSpanRange){ first_repeated, id });
+      else
+        add_rows (self, first_repeated, id);
+      add_rows (self, id, MIN (id + 1, self->end_span));
+      first_repeated = id + 1;
+    }
 }
 
 StalNarrative *
-stal_narrative_new (const StalTrace *trace, StalTaskId id, StalRange range)
+stal_narrative_new (const StalTrace *trace, StalTaskId id, StalRange range,
+                    const StalNarrativeOptions *options)
 {
   static const StalTableClass class = { get_value, .clear = clear };
   StalNarrative *self = stal_table_alloc (sizeof *self, &class, trace, columns, N_COLUMNS);
@@ -573,11 +420,36 @@ stal_narrative_new (const StalTrace *trace, StalTaskId id, StalRange range)
 
   self->task = id;
   self->range = range;
+  self->memo = g_new0 (StalNarrativeMemo, 1);
+  self->memo->stacks = stal_trace_has_wakers (trace) ? stal_path_stacks_new (trace) : NULL;
+  self->memo->folds = g_ptr_array_new_with_free_func (g_free);
   clip_spans (self, task);
   collect_holders (self);
-  self->has_creation = task->start >= range.start && task->start < range.end;
-  self->table.n_rows = (gsize) self->has_creation + (self->end_span - self->first_span);
-  if (self->table.n_rows > 0 && task->end <= range.end)
-    self->table.n_rows++;
+  if (options->longest_first)
+    add_longest_first (self);
+  else
+    {
+      if (task->start >= range.start && task->start < range.end)
+        stal_array_push (&self->rows, (StalSpanRange){ 0 });
+      if (options->folds && self->end_span - self->first_span >= LEAST_FOLDED_SPANS)
+        add_folded (self, options);
+      else
+        add_rows (self, self->first_span, self->end_span);
+      if (self->rows.len > 0 && task->end <= range.end)
+        stal_array_push (&self->rows, (StalSpanRange){ STAL_NONE, STAL_NONE });
+    }
+  self->table.n_rows = self->rows.len;
   return self;
+}
+
+void
+stal_narrative_prepare (StalNarrative *self, GCancellable *cancellable)
+{
+  STAL_ARRAY_FOREACH (row, &self->rows)
+    if (g_cancellable_is_cancelled (cancellable))
+      return;
+    else if (row->end == row->first + 1)
+      get_told_cause (self, row->first);
+    else if (row->end > row->first)
+      get_fold_times (self, *row);
 }

@@ -20,8 +20,19 @@ const StalTaskSummary *stal_task_table_get_summary (const StalTable *table);
 StalTaskId stal_task_table_get_task (const StalTable *table, gsize row);
 /* The key of the group that holds @task, or 0. */
 guint64 stal_task_table_find_group (const StalTable *table, StalTaskId task);
-/* The time of all the table's tasks in each state. The value points into @scratch. */
-StalValue stal_task_table_get_totals (const StalTable *table, GString *scratch);
+/* @row must be a group's. */
+const StalTaskGroup *stal_task_table_get_group (const StalTable *table, gsize row);
+
+typedef enum
+{
+  STAL_TOTALS_SHOWN, /* by state, with waiting split by what it is for */
+  STAL_TOTALS_OF_STATES,
+  STAL_TOTALS_OF_WAITS,
+} StalTaskTotals;
+
+/* The time of all the table's tasks. The value points into @scratch. */
+StalValue stal_task_table_get_totals (const StalTable *table, StalTaskTotals which,
+                                      GString *scratch);
 
 /* A row for each actor used in the range, worst contention first. A row's key is its actor. */
 

@@ -26,8 +26,29 @@ static const StalColumn fixed_columns[FIRST_STATE] = {
   [PARENT] = { "parent" },
   [PARENT_SOURCE] = { "parent_source" },
   [COUNT] = { "tasks", N_ ("Tasks"), 68, STAL_COLUMN_NUMERIC },
-  [BAR] = { "states", N_ ("States"), 120, STAL_COLUMN_BAR },
+  [BAR] = { NULL, N_ ("States"), 120, STAL_COLUMN_BAR },
   [TOTAL] = { "total_ns", N_ ("Total"), 84, STAL_COLUMN_NUMERIC },
+};
+
+/* These follow the columns of the states, and those of the kinds of wait follow them. */
+enum
+{
+  LONGEST_WAIT,
+  START,
+  END,
+  LEAKED,
+  STATES,
+  WAITS,
+  N_LATER_COLUMNS
+};
+
+static const StalColumn later_columns[N_LATER_COLUMNS] = {
+  [LONGEST_WAIT] = { "longest_wait_ns", N_ ("Longest Wait"), 112, STAL_COLUMN_NUMERIC },
+  [START] = { "start_ns", N_ ("Start"), 96, STAL_COLUMN_NUMERIC | STAL_COLUMN_SPARE },
+  [END] = { "end_ns", N_ ("End"), 96, STAL_COLUMN_NUMERIC | STAL_COLUMN_SPARE },
+  [LEAKED] = { "leaked" },
+  [STATES] = { "states", .flags = STAL_COLUMN_BAR },
+  [WAITS] = { "waits", .flags = STAL_COLUMN_BAR },
 };
 
 typedef struct
@@ -35,23 +56,25 @@ typedef struct
   StalTable table;
   StalTaskSummary *summary;
   StalIds states;           /* the state of each column from FIRST_STATE on */
+  StalIds waits;            /* the slot of each column after the later ones */
+  StalIds shown;            /* the slots of the bar */
   StalExpansion *expansion; /* NULL unless it is a tree */
-  StalColumn columns[FIRST_STATE + STAL_MAX_TASK_STATES];
+  StalColumn columns[FIRST_STATE + N_LATER_COLUMNS + STAL_MAX_TIME_SLOTS];
 } TaskTable;
 
 static StalValue
-get_bar (const TaskTable *self, const gint64 *times, GString *scratch)
+get_bar (const TaskTable *self, const StalIds *slots, const gint64 *times, GString *scratch)
 {
   StalValue bar = { STAL_VALUE_BAR };
 
-  g_string_set_size (scratch, self->states.len * sizeof (StalBarPart));
+  g_string_set_size (scratch, slots->len * sizeof (StalBarPart));
   StalBarPart *parts = (StalBarPart *) (gpointer) scratch->str;
-  STAL_ARRAY_FOREACH (state, &self->states)
-    if (times[*state] > 0)
+  STAL_ARRAY_FOREACH (slot, slots)
+    if (times[*slot] > 0)
       {
         parts[bar.n_parts++] =
-            (StalBarPart){ &self->table.trace->task_states.data[*state], times[*state] };
-        bar.number += times[*state];
+            (StalBarPart){ stal_time_slot_get_state (self->table.trace, *slot), times[*slot] };
+        bar.number += times[*slot];
       }
   bar.parts = parts;
   return bar;
@@ -76,21 +99,60 @@ get_task_value (const StalTrace *trace, StalTaskId id, guint column)
 }
 
 static StalValue
+get_time (gint64 time)
+{
+  return (StalValue){ STAL_VALUE_DURATION, .number = time, .label = time ? NULL : "–" };
+}
+
+/* A task that lives on has no end. */
+static StalValue
+get_later_value (const TaskTable *self, gsize item, guint column, GString *scratch)
+{
+  const StalTrace *trace = self->table.trace;
+  const StalTaskSummary *summary = self->summary;
+  const gint64 *times = stal_task_summary_get_times (summary, item);
+  const StalTask *task =
+      item < summary->tasks.len ? &trace->tasks.data[summary->tasks.data[item]] : NULL;
+  StalRange life = task ? (StalRange){ task->start, task->end }
+                        : summary->groups.data[item - summary->tasks.len].life;
+
+  switch (column)
+    {
+    case LONGEST_WAIT:
+      return get_time (times[stal_time_slot_of_longest_wait (trace)]);
+    case START:
+      return stal_value_moment (trace, life.start);
+    case END:
+      return task && stal_task_lives_on (task)
+                 ? (StalValue){ .label = task->is_leaked ? _ ("leaked") : NULL }
+                 : stal_value_moment (trace, life.end);
+    case LEAKED:
+      return task ? stal_value_of (STAL_VALUE_BOOLEAN, task->is_leaked) : (StalValue){ 0 };
+    case STATES:
+      return get_bar (self, &self->states, times, scratch);
+    case WAITS:
+      return get_bar (self, &self->waits, times, scratch);
+    default:
+      return get_time (times[self->waits.data[column - N_LATER_COLUMNS]]);
+    }
+}
+
+static StalValue
 get_value (const StalTable *table, gsize item, guint column, GString *scratch)
 {
   const TaskTable *self = (const TaskTable *) table;
   const StalTaskSummary *summary = self->summary;
   const gint64 *times = stal_task_summary_get_times (summary, item);
 
+  if (column >= FIRST_STATE + self->states.len)
+    return get_later_value (self, item, column - FIRST_STATE - self->states.len, scratch);
   if (column >= FIRST_STATE)
-    {
-      gint64 time = times[self->states.data[column - FIRST_STATE]];
-      return (StalValue){ STAL_VALUE_DURATION, .number = time, .label = time ? NULL : "–" };
-    }
+    return get_time (times[self->states.data[column - FIRST_STATE]]);
   if (column == BAR)
-    return get_bar (self, times, scratch);
+    return get_bar (self, &self->shown, times, scratch);
   if (column == TOTAL)
-    return stal_value_of (STAL_VALUE_DURATION, get_bar (self, times, scratch).number);
+    return stal_value_of (STAL_VALUE_DURATION,
+                          get_bar (self, &self->states, times, scratch).number);
   if (item < summary->tasks.len)
     return get_task_value (table->trace, summary->tasks.data[item], column);
   const StalTaskGroup *group = &summary->groups.data[item - summary->tasks.len];
@@ -133,9 +195,12 @@ clear (StalTable *table)
   TaskTable *self = (TaskTable *) table;
 
   for (guint column = FIRST_STATE; column < table->n_columns; column++)
-    g_free ((char *) self->columns[column].key);
+    if (self->columns[column].flags & STAL_COLUMN_BAR_PART)
+      g_free ((char *) self->columns[column].key);
   stal_task_summary_free (self->summary);
   stal_array_clear (&self->states);
+  stal_array_clear (&self->waits);
+  stal_array_clear (&self->shown);
   g_clear_pointer (&self->expansion, stal_expansion_free);
 }
 
@@ -184,6 +249,20 @@ has_several_processes (const StalTrace *trace)
   return FALSE;
 }
 
+/* Where there is no room for a state's column, the bar still shows its time. */
+static void
+add_time_column (TaskTable *self, gsize slot, const char *prefix)
+{
+  const StalTaskState *state = stal_time_slot_get_state (self->table.trace, slot);
+  const char *title = *state->name ? stal_state_get_title (state->name) : "?";
+
+  self->columns[self->table.n_columns++] =
+      (StalColumn){ g_strconcat (prefix, state->name, "_ns", NULL), title,
+                    (int) CLAMP (stal_text_count_cells (title) * 7 + 28, 84, 160),
+                    STAL_COLUMN_NUMERIC | STAL_COLUMN_BAR_PART | STAL_COLUMN_VERBATIM |
+                        (state->phase == STAL_PHASE_RUNNING ? 0 : STAL_COLUMN_SPARE) };
+}
+
 static void
 set_up_columns (TaskTable *self, StalTaskGrouping grouping)
 {
@@ -202,16 +281,15 @@ set_up_columns (TaskTable *self, StalTaskGrouping grouping)
     self->columns[column] = (StalColumn){ 0 };
   self->table.columns = self->columns;
   STAL_ARRAY_FOREACH (state, &self->states)
-    {
-      const char *name = trace->task_states.data[*state].name;
-      /* Where there is no room for a state's column, the bar still shows its time. */
-      gboolean is_spare = trace->task_states.data[*state].phase != STAL_PHASE_RUNNING;
-      self->columns[self->table.n_columns++] =
-          (StalColumn){ g_strconcat (name, "_ns", NULL), *name ? stal_state_get_title (name) : "?",
-                        (int) CLAMP (stal_text_count_cells (name) * 7 + 28, 84, 160),
-                        STAL_COLUMN_NUMERIC | STAL_COLUMN_BAR_PART | STAL_COLUMN_VERBATIM |
-                            (is_spare ? STAL_COLUMN_SPARE : 0) };
-    }
+    add_time_column (self, *state, "");
+  for (guint column = 0; column < N_LATER_COLUMNS; column++)
+    self->columns[self->table.n_columns++] = later_columns[column];
+  STAL_ARRAY_FOREACH (slot, &self->shown)
+    if (*slot >= trace->task_states.len)
+      {
+        stal_array_push (&self->waits, *slot);
+        add_time_column (self, *slot, "waits_");
+      }
 }
 
 StalTable *
@@ -225,6 +303,7 @@ stal_task_table_new (const StalTrace *trace, StalTaskSummary *summary, StalTaskG
 
   self->summary = summary;
   self->states = stal_task_summary_list_states (trace);
+  self->shown = stal_time_slots_list_shown (trace);
   self->expansion = grouped && expansion ? stal_expansion_copy (expansion) : NULL;
   self->table.n_rows = summary->tasks.len;
   set_up_columns (self, grouping);
@@ -266,10 +345,19 @@ stal_task_table_find_group (const StalTable *table, StalTaskId task)
   return item < 0 ? 0 : get_group_key (self, self->summary->task_groups.data[item]);
 }
 
+const StalTaskGroup *
+stal_task_table_get_group (const StalTable *table, gsize row)
+{
+  const StalTaskSummary *summary = ((const TaskTable *) table)->summary;
+
+  return &summary->groups.data[stal_table_get_item (table, row) - summary->tasks.len];
+}
+
 StalValue
-stal_task_table_get_totals (const StalTable *table, GString *scratch)
+stal_task_table_get_totals (const StalTable *table, StalTaskTotals which, GString *scratch)
 {
   const TaskTable *self = (const TaskTable *) table;
+  const StalIds *const slots[] = { &self->shown, &self->states, &self->waits };
 
-  return get_bar (self, self->summary->totals, scratch);
+  return get_bar (self, slots[which], self->summary->totals, scratch);
 }

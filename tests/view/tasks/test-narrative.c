@@ -7,7 +7,7 @@ static char *
 tell (const char *tasks, StalRange range)
 {
   g_autoptr (StalTraceRef) trace = stal_test_build_tasks (tasks);
-  StalNarrative *narrative = stal_narrative_new (trace, 0, range);
+  StalNarrative *narrative = stal_narrative_new (trace, 0, range, &(StalNarrativeOptions){ 0 });
   g_autoptr (StalTable) table = &narrative->table;
   GString *text = g_string_new (NULL);
 
@@ -92,7 +92,8 @@ STAL_TEST (links_cover_the_names)
 {
   g_autoptr (StalTraceRef) trace =
       stal_test_build_tasks ("1 a Running:0-4 Waiting:4-9,awaits=2\n2 größe Running:0-9\n");
-  StalNarrative *narrative = stal_narrative_new (trace, 0, (StalRange){ 6, 9 });
+  StalNarrative *narrative =
+      stal_narrative_new (trace, 0, (StalRange){ 6, 9 }, &(StalNarrativeOptions){ 0 });
   g_autoptr (StalTable) table = &narrative->table;
   g_auto (StalSentences) sentences = stal_narrative_tell (narrative, 0);
   const StalLink *link = sentences.links.data;

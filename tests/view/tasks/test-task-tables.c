@@ -51,7 +51,7 @@ STAL_TEST (states_are_clipped_to_the_range)
       summarize ((StalRange){ 50, 95 }, (StalTaskFilter){ .state = STAL_NONE });
   g_autoptr (GString) scratch = g_string_new (NULL);
   GString *text = g_string_new (NULL);
-  StalValue totals = stal_task_table_get_totals (table, scratch);
+  StalValue totals = stal_task_table_get_totals (table, STAL_TOTALS_OF_STATES, scratch);
 
   stal_assert_taken_str (
       write_table (stal_table_write_csv, table),
@@ -128,7 +128,7 @@ STAL_TEST (adjacent_ranges_add_up_to_the_whole)
       g_autoptr (StalTaskSummary) part =
           stal_task_summary_new (trace, &(StalSelection){ .range = { start, start + step } },
                                  &(StalTaskFilter){ .state = STAL_NONE }, NULL);
-      for (gsize state = 0; state < part->n_states; state++)
+      for (gsize state = 0; state < part->n_slots; state++)
         sums[state] -= part->totals[state];
     }
   ck_assert_uint_eq (trace->task_spans.len, 4000);

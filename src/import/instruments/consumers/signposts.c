@@ -67,11 +67,11 @@ add_signpost (Reader *self, const StalRow *row, StalSlice slice, gboolean is_int
 
   if (!stal_claim_event (&self->schemas_by_signpost, key, self->schema))
     return;
+  slice.owner = stal_owner_thread (stal_row_get_thread (row));
   if (is_interval)
     stal_builder_add_slice (self->import->builder, get_track (row), &slice);
   else
-    stal_builder_add_instant (self->import->builder, get_track (row), slice.start, slice.function,
-                              slice.arguments);
+    stal_builder_add_owned_instant (self->import->builder, get_track (row), slice);
 }
 
 static void

@@ -7,10 +7,24 @@
 
 /* Thread states, hangs, and the gaps in a processor trace. */
 
+#define STATE_SCHEMA "thread-state"
 #define HANGS_RANK (-2)
 /* The kernel's idle threads change state more than any program's, and would come first. */
 #define KERNEL_PID 0
 #define KERNEL_RANK 1
+
+static gboolean
+has_states (const StalRecording *self)
+{
+  for (guint i = 0; i < self->tables->len; i++)
+    {
+      const StalStoredTable *table = self->tables->pdata[i];
+      if (table->run == self->run && table->cells.len > 0 &&
+          g_str_equal (table->schema, STATE_SCHEMA))
+        return TRUE;
+    }
+  return FALSE;
+}
 
 static gboolean
 read_named_slice (const StalRow *row, const char *mnemonic, StalSlice *slice)
@@ -64,6 +78,8 @@ add_hang (const StalRow *row, gpointer builder)
   StalTrackId track = stal_recording_intern_track (row->recording, stal_row_get_process_track (row),
                                                    STAL_TRACK_EVENTS,
                                                    stal_builder_mark_own (builder, N_ ("Hangs")));
+  if (stal_row_get_cell (row, "thread") != STAL_NONE && has_states (row->recording))
+    hang.owner = stal_owner_thread (stal_row_get_thread (row));
   stal_builder_set_track_rank (builder, track, HANGS_RANK);
   stal_builder_add_slice (builder, track, &hang);
 }
@@ -97,7 +113,6 @@ const StalConsumer stal_thread_events_consumer = { event_schemas, consume_events
 
 /* Time off the CPU: measured by thread states, or else sampled by a time profile. */
 
-#define STATE_SCHEMA "thread-state"
 /* Samples of waiting threads, where thread states measure the same time. */
 #define SAMPLED_MEASURE "waiting-samples"
 
@@ -118,19 +133,6 @@ static gboolean
 is_ready (const char *state)
 {
   return g_str_equal (state, "Runnable") || g_str_equal (state, "Preempted");
-}
-
-static gboolean
-has_states (const StalRecording *self)
-{
-  for (guint i = 0; i < self->tables->len; i++)
-    {
-      const StalStoredTable *table = self->tables->pdata[i];
-      if (table->run == self->run && table->cells.len > 0 &&
-          g_str_equal (table->schema, STATE_SCHEMA))
-        return TRUE;
-    }
-  return FALSE;
 }
 
 StalMeasureId
