@@ -25,6 +25,6 @@ benchmark('pprof', system_python, args: ['-B', files('pprof.py'), cli_program], 
 benchmark('growth', system_python, args: ['-B', files('growth.py'), cli_program], timeout: 1800, verbose: true)
 benchmark('paint', paint_program, timeout: 600, verbose: true)
 benchmark('profile', profile_program, timeout: 600, verbose: true)
-foreach name : ['tasks', 'forest']
+foreach name : ['tasks', 'forest', 'waits']
   benchmark(name, executable(name, name + '.c', dependencies: [render_dep, support_dep, timing_dep]), timeout: 600, verbose: true)
 endforeach
