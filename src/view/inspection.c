@@ -134,9 +134,11 @@ add_wakeup (StalInspection *self, const StalTrace *trace, StalThreadId thread, S
     add_field (self, _ ("Thread"), _ ("None: an interrupt"));
   if (wakeup->waker != STAL_NONE)
     {
-      add_task (self, trace, trace->threads.data[wakeup->waker].task, wakeup->time - 1);
-      add_owner (self, trace, trace->tasks_are_threads ? STAL_NONE : wakeup->waker,
-                 trace->threads.data[wakeup->waker].process);
+      const StalThread *waker = &trace->threads.data[wakeup->waker];
+      gboolean is_task = trace->tasks_are_threads && waker->task != STAL_NONE;
+
+      add_task (self, trace, waker->task, wakeup->time - 1);
+      add_owner (self, trace, is_task ? STAL_NONE : wakeup->waker, waker->process);
     }
   add_core (self, trace, wakeup->core);
   add_waker_stack (self, trace, wakeup->backtrace);

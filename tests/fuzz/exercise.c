@@ -2,7 +2,9 @@
 
 #include "analysis/frames/frame-summary.h"
 #include "analysis/hotspots/hotspots.h"
+#include "analysis/intervals/intervals.h"
 #include "analysis/profile/profile.h"
+#include "analysis/tasks/path-stacks.h"
 #include "analysis/tasks/task-summary.h"
 #include "fuzz/bundle.h"
 #include "import/load.h"
@@ -51,13 +53,48 @@ read_tables (const StalRawTables *tables)
 }
 
 static void
-analyse (const StalTrace *trace, StalRange range)
+explain_waits (const StalTrace *trace, const StalSelection *selection,
+               const StalTransform *transform)
+{
+  g_autoptr (StalCriticalPathRef) path =
+      stal_critical_path_new (trace, selection->path, selection->range);
+  g_autoptr (StalPathStacks) stacks = stal_path_stacks_new (trace);
+  StalPathParts parts = stal_path_stacks_sum (stacks, path, selection);
+  StalSelection measured = *selection;
+
+  stal_array_clear (&parts);
+  for (gsize i = 1; i < path->steps.len; i++)
+    g_assert (path->steps.data[i].start == path->steps.data[i - 1].end);
+  for (guint32 span = 0; span < trace->task_spans.len; span += trace->task_spans.len / MAX_ROWS + 1)
+    stal_path_stacks_find_cause (stacks, span, selection->range);
+  measured.measure = stal_trace_find_measure (trace, STAL_CRITICAL_PATH_MEASURE);
+  stal_profile_unref (stal_profile_new (trace, &measured, transform, NULL, NULL));
+}
+
+static void
+summarize_intervals (const StalTrace *trace, const StalSelection *selection)
+{
+  g_autoptr (StalIntervalIndexRef) index = stal_interval_index_new (trace);
+  g_auto (StalIntervalSummary) summary = stal_interval_index_summarize (index, selection, NULL);
+
+  for (gsize i = 0; i < MIN (summary.len, MAX_ROWS); i++)
+    {
+      g_auto (StalIds) groups = { 0 };
+      stal_array_push (&groups, summary.data[i].group);
+      g_auto (StalIds) positions = stal_interval_index_list (index, selection, &groups);
+      g_assert (stal_histogram_compute (index, &positions).figures.count == summary.data[i].count);
+    }
+}
+
+static void
+analyse (const StalTrace *trace, StalRange range, gboolean is_inside)
 {
   g_auto (StalSelection) selection = stal_selection_everything (trace);
   StalOperations none = { 0 };
   g_autoptr (StalTransform) transform = stal_transform_new (trace, &none, NULL);
 
   selection.range = range;
+  selection.inside = is_inside ? stal_inside_new (trace, NULL, NULL, 50) : NULL;
   for (selection.measure = 0; selection.measure < MIN (trace->measures.len, MAX_MEASURES);
        selection.measure++)
     stal_profile_unref (stal_profile_new (trace, &selection, transform, NULL, NULL));
@@ -70,6 +107,10 @@ analyse (const StalTrace *trace, StalRange range)
   if (!stal_pipeline_is_empty (&trace->pipeline))
     stal_frame_summary_unref (
         stal_frame_summary_new (trace, &(StalFrameFilter){ range, STAL_NONE }, NULL));
+  if (stal_trace_has_wakers (trace))
+    explain_waits (trace, &selection, transform);
+  if (stal_trace_has_intervals (trace))
+    summarize_intervals (trace, &selection);
   if (trace->tasks.len > 0)
     stal_task_summary_free (
         stal_task_summary_new (trace, &selection, &(StalTaskFilter){ .state = STAL_NONE }, NULL));
@@ -92,8 +133,10 @@ stal_fuzz_trace (const guint8 *data, gsize size)
     return error && *error->message;
   read_arguments (trace);
   read_tables (trace->raw_tables);
-  analyse (trace, STAL_RANGE_ALL);
-  analyse (trace, (StalRange){ trace->duration_ns / 3, trace->duration_ns / 2 + 1 });
+  analyse (trace, STAL_RANGE_ALL, FALSE);
+  analyse (trace, (StalRange){ trace->duration_ns / 3, trace->duration_ns / 2 + 1 }, FALSE);
+  if (stal_trace_has_intervals (trace))
+    analyse (trace, STAL_RANGE_ALL, TRUE);
   return TRUE;
 }
 

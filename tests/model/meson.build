@@ -8,5 +8,6 @@ model_tests = files(
   'test-stacks.c',
   'test-task-parents.c',
   'test-task-tracks.c',
+  'test-task-waits.c',
 )
 suites += {'model': {'sources': model_tests, 'dependencies': [profiles_dep]}}

@@ -3,6 +3,7 @@ render_tests = files(
   'test-flame-classes.c',
   'test-flame-graph.c',
   'test-frames.c',
+  'test-histogram.c',
   'test-painters.c',
   'test-picture.c',
   'test-task-forest.c',

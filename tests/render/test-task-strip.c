@@ -62,3 +62,21 @@ STAL_TEST (pinned_tasks_and_actors_describe_their_spans)
       stal_tracks_pick (&rows, &scene, STAL_HEADER_WIDTH + 20, rows.height - 10).task_span,
       STAL_NONE);
 }
+
+STAL_TEST (a_path_shows_the_states_of_the_tasks_on_it)
+{
+  g_autoptr (StalTraceRef) trace = stal_test_build_tasks (
+      "1 a is-main Waiting:0-60,waker=2 Runnable:60-100\n2 b Running:0-100\n");
+  g_autoptr (StalViewState) state = stal_view_state_new (trace);
+  const StalColor *colors = stal_palette_get (FALSE)->phases;
+  g_auto (Image) image = image_begin (WIDTH, 8, 1);
+
+  ck_assert_ptr_null (stal_track_layout_dup_pinned_path (trace, state));
+  stal_array_push (&state->pinned_tracks, stal_track_layout_get_path_pin (trace));
+  g_autoptr (StalCriticalPathRef) path = stal_track_layout_dup_pinned_path (trace, state);
+  stal_span_row_paint (&(StalSpanRow){ trace, .end = path->steps.len, path->steps.data },
+                       image.canvas, &(StalViewport){ .span_ns = 100 },
+                       (StalRect){ 0, 0, WIDTH, 8 });
+  ck_assert_uint_eq (image_get_pixel (&image, 55, 4), colors[STAL_PHASE_RUNNING]);
+  ck_assert_uint_eq (image_get_pixel (&image, 95, 4), colors[STAL_PHASE_READY]);
+}

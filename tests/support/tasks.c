@@ -35,7 +35,27 @@ intern_text (StalBuilder *builder, const char *text)
 static StalFunctionId
 intern_function (StalBuilder *builder, const char *name)
 {
-  return stal_builder_intern_function (builder, intern_text (builder, name), STAL_NONE, 0);
+  static const struct
+  {
+    const char *name;
+    StalRole role;
+    StalWaitKind waits_for;
+  } runtime[] = {
+    { "rt.lock", STAL_ROLE_LOCK, STAL_WAIT_LOCK },
+    { "rt.send", STAL_ROLE_LOCK, STAL_WAIT_CHANNEL },
+    { "rt.receive", STAL_ROLE_RECEIVE, STAL_WAIT_CHANNEL },
+    { "rt.collect", STAL_ROLE_COLLECTOR, STAL_WAIT_COLLECTOR },
+    { "rt.join", STAL_ROLE_WAIT, STAL_WAIT_TASK },
+    { "rt.read", STAL_ROLE_WAIT, STAL_WAIT_IO },
+    { "rt.socket", STAL_ROLE_WAIT, STAL_WAIT_NETWORK },
+  };
+  StalFunctionId function =
+      stal_builder_intern_function (builder, intern_text (builder, name), STAL_NONE, 0);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (runtime); i++)
+    if (g_str_equal (name, runtime[i].name))
+      stal_builder_set_function_role (builder, function, runtime[i].role, runtime[i].waits_for);
+  return function;
 }
 
 static StalBacktraceId
@@ -97,10 +117,14 @@ add_span (StalBuilder *builder, StalTaskId task, const char *text)
   const char *stack = find_value (words, "stack");
   const char *resumes = find_value (words, "resumes");
   const char *reason = find_value (words, "reason");
+  const char *waker_stack = find_value (words, "waker-stack");
 
   span.thread = find_thread (builder, process, words);
   span.awaited = find_task (builder, process, words, "awaits");
   span.waker = find_task (builder, process, words, "waker");
+  span.infers_waker = g_strv_contains ((const char *const *) words, "inferred");
+  if (waker_stack)
+    span.waker_backtrace = intern_backtrace (builder, waker_stack);
   if (actor)
     {
       StalStringId name = intern_text (builder, actor);
@@ -144,11 +168,43 @@ describe_task (StalBuilder *builder, StalTaskId id, GStrv words)
     task.name =
         stal_string_pool_get (stal_builder_get_strings (builder), intern_text (builder, name));
   task.predates = g_strv_contains ((const char *const *) words, "predates");
+  task.is_main = g_strv_contains ((const char *const *) words, "is-main");
   task.ended = g_strv_contains ((const char *const *) words, "ended");
   *stal_builder_edit_task (builder, id) = task;
   for (char **word = words + 2; *word; word++)
     if (strchr (*word, ':'))
       add_span (builder, id, *word);
+}
+
+static void
+add_sample (StalBuilder *builder, GStrv words)
+{
+  StalSample sample = { find_thread (builder, stal_builder_intern_process (builder, 1), words),
+                        parse_number (words[2]),
+                        .backtrace = intern_backtrace (builder, words[1]) };
+
+  stal_builder_add_sample (
+      builder, &sample,
+      stal_builder_intern_measure (builder, "time", STAL_UNIT_NANOSECONDS, STAL_MEASURE_CPU_TIME),
+      1);
+}
+
+static void
+add_interval (StalBuilder *builder, GStrv words)
+{
+  StalProcessId process = stal_builder_intern_process (builder, 1);
+  const char *source = find_value (words, "source");
+  const char *end = strchr (words[2], '-') + 1;
+  StalSlice slice = { parse_number (words[2]), parse_number (end),
+                      intern_function (builder, words[1]), .unfinished = !*end,
+                      .owner = stal_owner_task (find_task (builder, process, words, "task")) };
+
+  stal_builder_add_slice (
+      builder,
+      stal_builder_intern_track (builder, stal_builder_get_process_track (builder, process),
+                                 STAL_TRACK_EVENTS,
+                                 intern_text (builder, source ? source : "Requests")),
+      &slice);
 }
 
 static const StalTrace *
@@ -174,9 +230,14 @@ stal_test_build_tasks (const char *text)
         g_auto (GStrv) words = g_strsplit (g_strstrip (*line), " ", -1);
         if (!words[0])
           continue;
-        StalTaskId task = intern_line (builder, words);
-        if (pass > 0)
-          describe_task (builder, task, words);
+        if (g_ascii_isdigit (*words[0]))
+          {
+            StalTaskId task = intern_line (builder, words);
+            if (pass > 0)
+              describe_task (builder, task, words);
+          }
+        else if (pass > 0)
+          (g_str_equal (words[0], "sample") ? add_sample : add_interval) (builder, words);
       }
   return finish (builder);
 }

@@ -9,9 +9,16 @@
  *   2 parse parent=1 site=main;spawn Enqueued:5-20,actor=Cache Running:20-50,actor=Cache ended
  *
  * Of a task: parent=N, awaiter=N or same-thread=N (inferred parents), site=STACK, thread=TID (of
- * its creation), name=TEXT, pid=N (1 by default), predates, ended.
+ * its creation), name=TEXT, pid=N (1 by default), predates, ended, is-main.
  * Of a span: thread=TID, actor=NAME, pool=NAME, awaits=N, waker=N, stack=STACK, resumes=FUNCTION,
- * reason=TEXT. In a text, "_" stands for a space.
+ * reason=TEXT, waker-stack=STACK, inferred (its waker). In a text, "_" stands for a space.
+ * The functions rt.lock, rt.send, rt.receive, rt.collect, rt.join, rt.read and rt.socket are a
+ * runtime's, and wait for what they say. Other lines are samples of CPU time, and intervals, which
+ * are unfinished if they have no end:
+ *
+ *   sample main;parse 30 thread=7
+ *   interval GET 10-50 task=2 source=Requests
+ *
  * The states Creating, Running, Syscall, Runnable, Enqueued, Waiting, Continuation and Suspended
  * have their phases, and any other is STAL_PHASE_OTHER. Time starts at 0, and tasks get their ids
  * in the order of their lines. */

@@ -178,3 +178,34 @@ STAL_TEST (a_wait_names_its_core_and_its_waker)
   stal_assert_contains (wait->text->str, "Core: 3\n");
   stal_assert_contains (wait->text->str, waker);
 }
+
+STAL_TEST (an_interval_lists_the_logs_and_parts_of_its_request)
+{
+  g_autoptr (StalBuilder) builder = stal_builder_new ();
+  g_autoptr (StalProgress) progress = stal_progress_new ();
+  StalTrackId track =
+      stal_builder_intern_track (builder, STAL_NONE, STAL_TRACK_EVENTS, string (builder, "Server"));
+  const StalSlice slices[] = {
+    { 0, 100, name (builder, "GET"), .request = 1 },
+    { 10, 30, name (builder, "query"), .request = 1 },
+    { 40, 50, name (builder, "foreign"), .request = 2 },
+    { 90, 120, name (builder, "late"), .request = 1 },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (slices); i++)
+    {
+      stal_builder_add_slice (builder, track, &slices[i]);
+      stal_builder_add_owned_instant (builder, track,
+                                      (StalSlice){ slices[i].end - 5, slices[i].end - 5,
+                                                   name (builder, "log"),
+                                                   .request = slices[i].request });
+    }
+  g_autoptr (StalTraceRef) trace = stal_builder_finish (builder, progress, NULL);
+  StalSliceRef whole = { 0 };
+  while (trace->lanes.data[whole.lane].start.data[0] != 0)
+    whole.lane++;
+  g_autoptr (StalInspection) request = stal_inspect_slice (trace, whole);
+
+  ck_assert_pstr_eq (strstr (request->text->str, "Logs"),
+                     "Logs\nlog: 25 ns\nlog: 95 ns\n\nIntervals Inside\nquery: 20 ns\n");
+}

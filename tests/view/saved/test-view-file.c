@@ -56,6 +56,17 @@ assert_survives_saving (const StalTrace *trace, const StalViewState *state)
 
   ck_assert (stal_view_file_save (view, stal_scratch_path ("again.json"), NULL));
   g_autoptr (StalViewState) again = apply (stal_scratch_path ("again.json"), trace, 0, 0);
+  const StalInside *inside = state->selection.inside;
+
+  /* States compare these by address. */
+  if (inside)
+    {
+      ck_assert_pstr_eq (again->selection.inside->name, inside->name);
+      ck_assert_pstr_eq (again->selection.inside->source, inside->source);
+      ck_assert (again->selection.inside->percent == inside->percent);
+      stal_inside_unref (again->selection.inside);
+      again->selection.inside = stal_inside_ref (inside);
+    }
   ck_assert_int_eq (stal_view_state_compare (state, again), 0);
 }
 
@@ -192,4 +203,26 @@ STAL_TEST (other_files_are_refused)
       ck_assert (g_error_matches (error, STAL_ERROR,
                                   i == 0 ? STAL_ERROR_UNSUPPORTED : STAL_ERROR_DAMAGED));
     }
+}
+
+STAL_TEST (inside_and_the_critical_path_survive_saving)
+{
+  g_autoptr (StalTraceRef) trace =
+      stal_test_build_tasks ("1 a Waiting:0-50,waker=2 Running:50-60\n2 b Running:0-50\n"
+                             "interval GET 5-20 task=2\ninterval GET 30-40 task=2\n");
+  g_autoptr (StalViewState) state = apply (
+      write_text (HEAD "\"measure\": \"critical-path\", \"pins\": [{\"critical_path\": true}],"
+                       "\"inside\": {\"name\": \"GET\", \"slowest_percent\": 12.5}}"),
+      trace, 0, 0);
+
+  ck_assert_uint_eq (state->selection.inside->n_intervals, 1);
+  ck_assert_uint_eq (state->pinned_tracks.len, 1);
+  assert_survives_saving (trace, state);
+  state->selection.path = stal_path_subject_for_task (trace, 1);
+  assert_survives_saving (trace, state);
+  for (StalLaneId lane = 0; lane < trace->lanes.len; lane++)
+    if (trace->lanes.data[lane].role == STAL_LANE_INTERVALS)
+      state->selection.path = stal_path_subject_for_slice (trace, (StalSliceRef){ lane, 1 });
+  ck_assert_int_eq (state->selection.path.range.start, 30);
+  assert_survives_saving (trace, state);
 }

@@ -63,13 +63,17 @@ STAL_TEST (a_revealed_task_stays_open_in_the_next_forest)
 STAL_TEST (a_range_keeps_the_living_and_their_ancestors)
 {
   const char *text =
-      "1 a Running:0-10\n2 b parent=1 Running:5-20\n3 c parent=2 Running:15-40\n"
-      "4 d parent=1 Running:5-30\n5 e parent=3 Running:35-50\n6 f parent=3 Running:30-30\n";
+      "1 a Running:0-10 ended\n2 b parent=1 Running:5-20 ended\n3 c parent=2 Running:15-40 ended\n"
+      "4 d parent=1 Running:5-30 ended\n5 e parent=3 Running:35-50 ended\n"
+      "6 f parent=3 Running:30-30 ended\n";
 
   stal_assert_taken_str (outline (text, (StalRange){ 30, 35 }, &(StalExpansion){ 0 }, 3),
                          "a (1)|.b (2)|..c (3)|...f (6)|");
   stal_assert_taken_str (outline (text, (StalRange){ 60, 70 }, &(StalExpansion){ 0 }, STAL_NONE),
                          "");
+  stal_assert_taken_str (outline ("1 a Running:0-10\n2 b Running:0-20 ended\n",
+                                  (StalRange){ 30, 35 }, &(StalExpansion){ 0 }, STAL_NONE),
+                         "a (1)|");
 }
 
 STAL_TEST (tasks_with_names_of_their_own_fold_by_function)
@@ -79,7 +83,7 @@ STAL_TEST (tasks_with_names_of_their_own_fold_by_function)
                                   "5 g name=x Running:0-1\n6 h name=x Running:0-1\n7 f name=x "
                                   "Running:0-1\n8 f name=x Running:0-1\n",
                                   STAL_RANGE_ALL, &(StalExpansion){ 0 }, STAL_NONE),
-                         "4 × f|4 × x|");
+                         "4 × a, …|4 × x|");
 }
 
 STAL_TEST (a_line_is_solid_as_far_as_the_last_recorded_link)
@@ -110,4 +114,20 @@ STAL_TEST (a_chain_can_be_of_any_depth)
   ck_assert_uint_eq (rows->rows.len, 100000);
   ck_assert_uint_eq (stal_forest_rows_get_node (rows, 0)->n_tasks, 100000);
   ck_assert_uint_eq (stal_forest_rows_get_node (rows, 99999)->depth, 99999);
+}
+
+STAL_TEST (a_fold_has_its_members_shared_name_and_charts_their_descendants)
+{
+  g_autoptr (StalForestRows) rows =
+      build_rows ("1 f name=job-10 Waiting:0-10 ended\n2 f name=job-11 Waiting:0-10 ended\n"
+                  "3 f name=job-12 Waiting:0-10 ended\n4 f name=job-13 Waiting:0-10 ended\n"
+                  "5 g parent=4 Running:5-100\n",
+                  STAL_RANGE_ALL, &(StalExpansion){ 0 }, STAL_NONE);
+  g_autofree StalFoldChart *scratch = g_new (StalFoldChart, 1);
+  guint32 fold = rows->rows.data[0].node;
+  const StalFoldChart *chart = stal_task_forest_get_chart (rows->forest, fold, scratch);
+
+  stal_assert_taken_str (stal_task_forest_dup_label (rows->forest, fold), "4 × job-…");
+  ck_assert_int_eq (rows->forest->nodes.data[fold].life.end, 100);
+  ck_assert_int_eq (chart->activities[0][STAL_FOLD_COLUMNS / 2], STAL_PHASE_RUNNING);
 }

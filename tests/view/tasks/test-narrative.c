@@ -38,7 +38,8 @@ STAL_TEST (tells_a_life_in_order)
                          "Was created by main (1) in spawn. That was on thread 7.\n"
                          "Was ready, and waited 15 ns for its turn to run.\n"
                          "Ran for 30 ns on the actor Cache, on thread 8. It resumed in parse.\n"
-                         "Waited for 20 ns. It had stopped in get. It was woken by main (1).\n"
+                         "Waited for 20 ns. It had stopped in get. "
+                         "It spent 20 ns behind main (1), which ran in main.\n"
                          "Ended 65 ns after it was created.\n");
 }
 
@@ -98,11 +99,61 @@ STAL_TEST (links_cover_the_names)
   g_auto (StalSentences) sentences = stal_narrative_tell (narrative, 0);
   const StalLink *link = sentences.links.data;
 
-  ck_assert_uint_eq (sentences.links.len, 1);
+  ck_assert_uint_eq (sentences.links.len, 2);
   ck_assert (link->kind == STAL_LINK_TASK && link->id == 1);
   stal_assert_taken_str (g_strndup (sentences.text->str + link->start, link->end - link->start),
                          "größe (2)");
   ck_assert_int_eq (stal_narrative_find_span (narrative, 0), -1);
   ck_assert_int_eq (stal_narrative_find_span (narrative, 1), 0);
   ck_assert_int_eq (narrative->totals[trace->task_spans.data[1].state], 3);
+}
+
+static const char lock_queue[] =
+    "1 a Running:0-10 Waiting:10-100,waker=2,stack=a;rt.lock Running:100-120\n"
+    "2 b Waiting:0-90,waker=3,stack=b;rt.lock,waker-stack=c;put;rt.lock Running:90-100\n"
+    "3 c Running:0-5 Waiting:5-90,stack=c;put;rt.read Running:90-120\n";
+
+STAL_TEST (tells_the_cause_of_a_wait)
+{
+  assert_tells (lock_queue, "It spent 80 ns behind c (3), which ");
+  assert_tells (lock_queue, "put while it held the lock. It was woken by b (2).");
+  assert_tells ("1 a Waiting:0-9,waker=2,inferred\n2 b Running:0-9\n",
+                "It probably spent 9 ns behind b (2)");
+}
+
+STAL_TEST (the_longest_step_links_to_the_moments_of_its_cause_and_waker)
+{
+  g_autoptr (StalTraceRef) trace = stal_test_build_tasks (lock_queue);
+  StalNarrative *narrative = stal_narrative_new (trace, 0, STAL_RANGE_ALL,
+                                                 &(StalNarrativeOptions){ .longest_first = TRUE });
+  g_autoptr (StalTable) table = &narrative->table;
+  g_auto (StalSentences) sentences = stal_narrative_tell (narrative, 0);
+  GString *starts = g_string_new (NULL);
+
+  ck_assert_uint_eq (table->n_rows, 3);
+  ck_assert_uint_eq (stal_narrative_get_step (narrative, 1).span, 2);
+  STAL_ARRAY_FOREACH (link, &sentences.links)
+    if (link->kind == STAL_LINK_TASK)
+      g_string_append_printf (starts, "%s %d|", stal_trace_get_task_name (trace, link->id),
+                              (int) trace->task_spans.data[link->detail].start);
+  stal_assert_taken_str (g_string_free (starts, FALSE), "c 5|b 90|");
+}
+
+STAL_TEST (repeated_steps_fold_around_one_that_stands_out)
+{
+  g_autoptr (GString) text = g_string_new ("1 a");
+
+  for (int i = 0, time = 0; i < 60; time += i++ == 31 ? 500 : 1)
+    g_string_append_printf (text, " %s:%d-%d", i % 2 ? "Waiting" : "Running", time,
+                            time + (i == 31 ? 500 : 1));
+  g_autoptr (StalTraceRef) trace = stal_test_build_tasks (text->str);
+  StalNarrative *narrative =
+      stal_narrative_new (trace, 0, STAL_RANGE_ALL, &(StalNarrativeOptions){ .folds = TRUE });
+  g_autoptr (StalTable) table = &narrative->table;
+  g_auto (StalSentences) fold = stal_narrative_tell (narrative, 3);
+
+  ck_assert_uint_eq (table->n_rows, 7);
+  stal_assert_contains (fold.text->str, "29 more steps");
+  ck_assert_uint_eq (stal_narrative_get_step (narrative, 4).span, 31);
+  ck_assert_int_eq (stal_narrative_find_span (narrative, 40), 5);
 }

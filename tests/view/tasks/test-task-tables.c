@@ -5,8 +5,8 @@
 
 static const char tasks[] =
     "1 main Running:0-10 Waiting:10-90 Running:90-100\n"
-    "2 parse parent=1 site=main;fan Enqueued:10-20,actor=Cache Running:20-50,actor=Cache\n"
-    "3 parse awaiter=1 site=main;retry Enqueued:15-50,actor=Cache Running:50-90,actor=Cache\n"
+    "2 parse parent=1 site=main;fan Enqueued:10-20,actor=Cache Running:20-50,actor=Cache ended\n"
+    "3 parse awaiter=1 site=main;retry Enqueued:15-50,actor=Cache Running:50-90,actor=Cache ended\n"
     "4 Write parent=1 site=main;fan Enqueued:0-50,pool=Global Enqueued:50-55,actor=Cache\n";
 
 static char *
@@ -55,10 +55,11 @@ STAL_TEST (states_are_clipped_to_the_range)
 
   stal_assert_taken_str (
       write_table (stal_table_write_csv, table),
-      "name,id,process,parent,parent_source,total_ns,Running_ns,Enqueued_ns,Waiting_ns\n"
-      "parse,3,1,1,inferred,40,40,0,0\n"
-      "main,1,1,,,45,5,0,40\n"
-      "Write,4,1,1,recorded,5,0,5,0\n");
+      "name,id,process,parent,parent_source,total_ns,Running_ns,Enqueued_ns,Waiting_ns,"
+      "longest_wait_ns,start_ns,end_ns,leaked\n"
+      "parse,3,1,1,inferred,40,40,0,0,0,15,90,false\n"
+      "main,1,1,,,45,5,0,40,40,0,,false\n"
+      "Write,4,1,1,recorded,5,0,5,0,5,0,,false\n");
   stal_value_append (&totals, text);
   stal_assert_taken_str (g_string_free (text, FALSE),
                          "Running 45 ns, Enqueued 5 ns, Waiting 40 ns");
@@ -71,8 +72,9 @@ STAL_TEST (json_has_only_the_states_that_took_time)
   stal_assert_taken_str (
       write_table (stal_table_write_json, table),
       "[\n    { \"name\": \"main\", \"id\": 1, \"process\": 1, \"parent\": null, "
-      "\"parent_source\": null, \"states\": { \"Running\": 20, \"Waiting\": 80 }, "
-      "\"total_ns\": 100 }\n  ]");
+      "\"parent_source\": null, \"total_ns\": 100, \"longest_wait_ns\": 80, \"start_ns\": 0, "
+      "\"end_ns\": null, \"leaked\": false, \"states\": { \"Running\": 20, \"Waiting\": 80 }, "
+      "\"waits\": { } }\n  ]");
 }
 
 STAL_TEST (tasks_are_filtered_by_name_and_by_state_in_the_range)
@@ -91,10 +93,11 @@ STAL_TEST (creation_sites_add_up_their_tasks)
       summarize (STAL_RANGE_ALL, (StalTaskFilter){ NULL, STAL_NONE, STAL_GROUP_BY_SITE });
 
   stal_assert_taken_str (write_table (stal_table_write_csv, table),
-                         "name,tasks,total_ns,Running_ns,Enqueued_ns,Waiting_ns\n"
-                         "retry,1,75,40,35,0\n"
-                         "fan,2,95,30,65,0\n"
-                         "[creation not recorded],1,100,20,0,80\n");
+                         "name,tasks,total_ns,Running_ns,Enqueued_ns,Waiting_ns,"
+                         "longest_wait_ns,start_ns,end_ns,leaked\n"
+                         "retry,1,75,40,35,0,35,15,90,\n"
+                         "fan,2,95,30,65,0,50,0,55,\n"
+                         "[creation not recorded],1,100,20,0,80,80,0,100,\n");
 }
 
 STAL_TEST (an_open_group_keeps_its_tasks_under_it_in_any_order)
@@ -148,4 +151,21 @@ STAL_TEST (actors_come_before_pools_and_a_departure_before_an_arrival)
 
   ck_assert_msg (strstr (whole_text, ",false,70,50,35,3,2\nGlobal,"), "%s", whole_text);
   ck_assert_msg (strstr (late_text, ",false,50,15,10,2,1\nGlobal,"), "%s", late_text);
+}
+
+STAL_TEST (waiting_is_split_by_what_it_is_for)
+{
+  g_autoptr (StalTraceRef) trace =
+      stal_test_build_tasks ("1 a Waiting:0-10,stack=a;rt.lock Waiting:10-40,stack=a;rt.read "
+                             "Waiting:40-45,stack=a;rt.lock");
+  g_autoptr (StalTable) table = stal_task_table_new (
+      trace,
+      stal_task_summary_new (trace, &(StalSelection){ .range = STAL_RANGE_ALL },
+                             &(StalTaskFilter){ .state = STAL_NONE }, NULL),
+      STAL_GROUP_NOTHING, NULL, stal_task_table_get_default_sort (trace));
+  g_autofree char *json = write_table (stal_table_write_json, table);
+
+  stal_assert_contains (json, "\"states\": { \"Waiting\": 45 }");
+  stal_assert_contains (json, "\"lock\": 15");
+  stal_assert_contains (json, "\"longest_wait_ns\": 30");
 }
