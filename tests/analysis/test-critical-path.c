@@ -1,3 +1,4 @@
+#include "analysis/profile/line-totals.h"
 #include "analysis/tasks/path-stacks.h"
 #include "model/builder.h"
 #include "support/profiles.h"
@@ -213,6 +214,23 @@ STAL_TEST (a_long_run_without_samples_borrows_none)
                                "sample main;start 5 thread=1\n",
                                STAL_RANGE_ALL, NULL),
                  40000020, "main;start 10\n|] 40000000\n");
+}
+
+STAL_TEST (the_measure_has_line_totals)
+{
+  g_autoptr (StalTraceRef) trace =
+      stal_test_build_tasks ("1 main is-main Waiting:0-50,waker=2,stack=main@1\n"
+                             "2 work Running:0-20,thread=2 "
+                             "Waiting:20-50,stack=work@7;rt.read\nsample work@5 9 thread=2\n");
+  StalSelection selection = { stal_trace_find_measure (trace, STAL_CRITICAL_PATH_MEASURE),
+                              { 5, 45 } };
+  g_autoptr (StalLineTotals) totals =
+      stal_line_totals_new (trace, &selection, &(StalOperations){ 0 }, NULL);
+
+  ck_assert_uint_eq (totals->lines.len, 2);
+  ck_assert_uint_eq (trace->lines.data[totals->lines.data[0].line].number, 7);
+  ck_assert_int_eq (totals->lines.data[0].total, 25);
+  ck_assert_int_eq (totals->lines.data[1].total, 15);
 }
 
 /* Causes */

@@ -1,5 +1,6 @@
 #include "analysis/intervals/intervals.h"
 #include "analysis/tasks/task-summary.h"
+#include "model/builder.h"
 #include "support/profiles.h"
 #include "support/tasks.h"
 #include "support/test.h"
@@ -121,4 +122,30 @@ STAL_TEST (inside_limits_samples_paths_and_task_times)
   ck_assert_int_eq (weigh (trace, &selection), 55);
   selection.range = (StalRange){ 30, 65 };
   ck_assert_int_eq (weigh (trace, &selection), 10);
+}
+
+STAL_TEST (inside_cuts_calls_and_waits_that_span_several_intervals)
+{
+  g_autoptr (StalBuilder) builder = stal_builder_new ();
+  g_autoptr (StalProgress) progress = stal_progress_new ();
+  StalStringId name = stal_string_pool_add (stal_builder_get_strings (builder), "f", -1);
+  StalFunctionId function = stal_builder_intern_function (builder, name, STAL_NONE, 0);
+  StalThreadId thread =
+      stal_builder_intern_thread (builder, stal_builder_intern_process (builder, 1), 1);
+  StalTrackId events = stal_builder_intern_track (builder, STAL_NONE, STAL_TRACK_EVENTS, name);
+
+  stal_builder_add_slice (builder, stal_builder_get_thread_track (builder, thread),
+                          &(StalSlice){ 0, 55, function });
+  stal_builder_add_wait (builder, &(StalWait){ thread, 15, 53 });
+  for (gint64 start = 10; start < 80; start += 20)
+    stal_builder_add_slice (builder, events, &(StalSlice){ start, start + 10, function });
+  stal_builder_prefer_slice_time (builder);
+  g_autoptr (StalTraceRef) trace = stal_builder_finish (builder, progress, NULL);
+  g_auto (StalSelection) selection = { .range = STAL_RANGE_ALL,
+                                       .inside = stal_inside_new (trace, NULL, NULL, 100) };
+
+  selection.measure = trace->default_measure;
+  ck_assert_int_eq (weigh (trace, &selection), 25);
+  selection.measure = trace->samples.data[0].measure;
+  ck_assert_int_eq (weigh (trace, &selection), 18);
 }

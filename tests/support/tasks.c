@@ -65,10 +65,20 @@ intern_backtrace (StalBuilder *builder, const char *text)
   StalBacktrace backtrace = { 0 };
 
   for (char **name = names; *name; name++)
-    backtrace = stal_builder_add_call (
-        builder, backtrace,
-        stal_builder_intern_location (builder, (StalLocation){ intern_function (builder, *name),
-                                                               STAL_NONE, .line = STAL_NONE }));
+    {
+      char *at = strchr (*name, '@');
+      StalLineId line = STAL_NONE;
+      if (at)
+        {
+          *at = '\0';
+          line = stal_builder_intern_line (builder, intern_text (builder, "a.c"),
+                                           g_ascii_strtoull (at + 1, NULL, 10));
+        }
+      backtrace = stal_builder_add_call (
+          builder, backtrace,
+          stal_builder_intern_location (builder, (StalLocation){ intern_function (builder, *name),
+                                                                 STAL_NONE, .line = line }));
+    }
   return stal_backtraces_intern (stal_builder_get_backtraces (builder), backtrace);
 }
 

@@ -12,6 +12,7 @@
  * its creation), name=TEXT, pid=N (1 by default), predates, ended, is-main.
  * Of a span: thread=TID, actor=NAME, pool=NAME, awaits=N, waker=N, stack=STACK, resumes=FUNCTION,
  * reason=TEXT, waker-stack=STACK, inferred (its waker). In a text, "_" stands for a space.
+ * A frame such as parse@12 is at that line of a.c.
  * The functions rt.lock, rt.send, rt.receive, rt.collect, rt.join, rt.read and rt.socket are a
  * runtime's, and wait for what they say. Other lines are samples of CPU time, and intervals, which
  * are unfinished if they have no end:
