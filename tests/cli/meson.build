@@ -12,5 +12,6 @@ cli_tests = files(
   'test-task-forest.c',
   'test-tasks.c',
   'test-view.c',
+  'test-waits.c',
 )
 suites += {'cli': cli_suite + {'sources': cli_tests}}

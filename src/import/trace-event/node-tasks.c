@@ -371,8 +371,9 @@ replay_record (StalNodeTasks *self, guint32 index)
 static void
 end_pending_await (StalNodeTasks *self, StalTaskId id, gint64 last_time)
 {
-  const Resource *resource = &self->resources.data[id];
+  Resource *resource = &self->resources.data[id];
 
+  resource->waits_for = STAL_WAIT_TASK;
   stal_builder_edit_task (self->builder, id)->is_leaked =
       resource->is_destroyed || self->has_drained;
   add_span (self, id, last_time, STAL_NONE, STAL_NONE);

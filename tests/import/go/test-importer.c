@@ -227,3 +227,21 @@ STAL_TEST (spans_keep_their_processor_and_their_wakers_stack)
   ck_assert_uint_eq (stal_core_get_number (trace->samples.data[0].core.data[0]), 2);
   ck_assert_str_eq (trace->functions.data[trace->stacks.nodes.data[stack].function].name, "lock");
 }
+
+STAL_TEST (whoever_runs_the_timers_or_the_poller_is_no_waker)
+{
+  static const char *const reasons[] = { "sleep", "network" };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (reasons); i++)
+    {
+      g_autofree char *text =
+          g_strconcat ("batch 1 7 0 status 0 1 7 2 block 10 5 0 batch 1 8 0 status 0 2 8 2 "
+                       "unblock 20 1 1 0" CLOCK (1) "batch 1 -1 0 strings string 5 '",
+                       reasons[i], NULL);
+      g_autofree char *expected =
+          g_strdup_printf ("Task (1) old, Running 0-10 on 7, Waiting 10-20 for %s, Runnable 20-20\n"
+                           "Task (2) old, Running 0-20 on 8\n",
+                           reasons[i]);
+      assert_goroutines (text, expected);
+    }
+}

@@ -663,6 +663,26 @@ STAL_TEST (a_wait_has_the_stack_of_its_switch)
     }
 }
 
+STAL_TEST (the_flags_of_a_wakeup_tell_an_interrupt)
+{
+  static const char *const fields[] = { "h9 b1 b0 i7", "h9 b9 b0 i7", "h9 b17 b0 i7" };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (fields); i++)
+    {
+      g_auto (StalTestRecording) recording = { 0 };
+
+      start (&recording, (StalTestEvent){ CLOCK });
+      add_tracepoint (&recording, "sched", "name:^sched_waking\nID:^9\n" FIELD ("int^pid", 4, 4));
+      SAMPLE (&recording, 5, MAIN);
+      SAMPLE (&recording, 20, WORK MAIN, 1, .tid = 8, .raw = fields[i]);
+      add_wait (&recording, 10, 40, FALSE);
+      SAMPLE (&recording, 50, MAIN);
+      g_autoptr (StalTraceRef) trace = load (&recording);
+      ck_assert_uint_eq (trace->wakeups.len, 1);
+      ck_assert_int_eq (trace->wakeups.data[0].waker == STAL_NONE, i > 0);
+    }
+}
+
 /* simpleperf */
 
 STAL_TEST (simpleperf_brings_its_symbols_in_either_layout)

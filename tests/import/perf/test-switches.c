@@ -139,3 +139,18 @@ STAL_TEST (a_wait_keeps_its_first_waker_and_that_wakers_stack)
       stal_assert_taken_str (stal_test_fold_samples (trace, "off-cpu"), "[no stack] 4000000\n");
     }
 }
+
+STAL_TEST (a_core_has_a_track_of_the_threads_that_ran_on_it)
+{
+  g_autoptr (StalTraceRef) trace = stal_test_load_text (
+      TICK (7, 000) "app 7/7 [003] 1.001000: PERF_RECORD_SWITCH OUT\n"
+                    "app 7/8 [003] 1.002000: PERF_RECORD_SWITCH IN\n"
+                    "app 7/8 [003] 1.005000: PERF_RECORD_SWITCH OUT\n" TICK (9, 009));
+  guint n_found = 0;
+
+  STAL_ARRAY_FOREACH (track, &trace->tracks)
+    n_found += g_strcmp0 (track->name, "CPU 3") == 0;
+  STAL_ARRAY_FOREACH (function, &trace->functions)
+    n_found += g_str_equal (function->name, "app (8)");
+  ck_assert_uint_eq (n_found, 2);
+}

@@ -61,7 +61,8 @@ STAL_TEST (a_resource_is_a_task_until_its_last_callback)
       describe (trace), "Timeout 16, Waiting 0-5, Running 5-7, Waiting 7-10, Running 10-11, ended\n"
                         "Immediate 17 of 16, Waiting 6-8, Running 8-9\n");
   stal_assert_taken_str (stal_test_join_warnings (trace), "");
-  ck_assert_uint_eq (trace->n_slices, 3);
+  /* Each callback is a call on its thread, and an interval of its task. */
+  ck_assert_uint_eq (trace->n_slices, 2 * 3);
 }
 
 STAL_TEST (only_a_chained_promise_is_woken_by_its_trigger)
@@ -86,7 +87,8 @@ STAL_TEST (other_resources_without_a_callback_wait_until_destroyed)
 
   stal_assert_taken_str (describe (trace), "Timeout 2, Waiting 0-5, ended\n"
                                            "TCPWRAP 3, Waiting 1-9\n"
-                                           "PROMISE 4, Waiting 2-2, ended\n");
+                                           "PROMISE 4, Waiting 2-2\n");
+  ck_assert (!stal_task_lives_on (&trace->tasks.data[2]));
 }
 
 STAL_TEST (a_task_waits_for_a_callback_inside_its_own)
