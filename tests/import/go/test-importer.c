@@ -245,3 +245,22 @@ STAL_TEST (whoever_runs_the_timers_or_the_poller_is_no_waker)
       assert_goroutines (text, expected);
     }
 }
+
+STAL_TEST (a_user_task_and_its_log_belong_to_goroutines_and_one_request)
+{
+  g_autoptr (StalTraceRef) trace = stal_test_try_load_go (
+      23,
+      "batch 1 7 0 status 0 1 7 2 task 1 9 0 1 0 "
+      "batch 1 8 0 status 0 2 8 2 log 5 9 5 4 0 task-end 5 9 0" CLOCK (1) TABLES (1),
+      NULL);
+  guint n_owned = 0;
+
+  STAL_ARRAY_FOREACH (lane, &trace->lanes)
+    if (lane->request.len > 0)
+      {
+        ck_assert_uint_eq (lane->request.data[0], 9);
+        ck_assert_int_eq (trace->tasks.data[lane->task.data[0]].number, 2);
+        n_owned++;
+      }
+  ck_assert_uint_eq (n_owned, 2);
+}

@@ -264,3 +264,19 @@ STAL_TEST (states_and_samples_keep_their_core_and_their_waker)
   ck_assert_uint_eq (stal_core_get_number (trace->lanes.data[0].core.data[1]), 3);
   ck_assert_uint_eq (stal_core_get_number (trace->samples.data[0].core.data[0]), 3);
 }
+
+STAL_TEST (a_note_names_the_waker_where_no_column_does)
+{
+  /* clang-format off */
+  g_autoptr (StalTraceRef) trace = stal_test_load_text (EXPORT (NODE (1, 1,
+      "<schema name='thread-state'>" COLUMN ("start", "start-time") COLUMN ("thread", "thread")
+      COLUMN ("state", "thread-state") COLUMN ("duration", "duration") COLUMN ("note", "narrative")
+      "</schema><row><start-time>0</start-time>" BARE_THREAD (5)
+      "<thread-state>Runnable</thread-state><duration>4</duration>"
+      "<narrative><narrative-text>made runnable by </narrative-text>" BARE_THREAD (6)
+      "</narrative></row>")));
+  /* clang-format on */
+
+  ck_assert_uint_eq (trace->wakeups.len, 1);
+  ck_assert_int_eq (trace->threads.data[trace->wakeups.data[0].waker].tid, 6);
+}

@@ -36,6 +36,27 @@ read_named_slice (const StalRow *row, const char *mnemonic, StalSlice *slice)
   return TRUE;
 }
 
+/* A table without a column for the waker has it in the note, which names no thread for an
+ * interrupt. */
+static void
+add_wakeup (const StalRow *row, StalBuilder *builder, StalThreadId thread, gint64 time)
+{
+  StalValues *values = &row->recording->values;
+  StalValueId waker = stal_row_get_cell (row, "made-runnable-by-thread");
+  StalValueId note = stal_row_get_cell (row, "note");
+  StalWakeup wakeup = { time, thread, STAL_NONE };
+
+  if (waker == STAL_NONE && note != STAL_NONE)
+    waker = stal_values_find_child (values, note, STAL_TYPE_THREAD);
+  if (waker != STAL_NONE)
+    wakeup.waker = stal_values_get_thread (values, waker, STAL_NONE);
+  else if (note != STAL_NONE && strstr (stal_row_peek_text (row, "note"), "interrupt handler"))
+    wakeup.is_interrupt = TRUE;
+  else
+    return;
+  stal_builder_add_wakeup (builder, &wakeup);
+}
+
 static void
 add_state (const StalRow *row, gpointer builder)
 {
@@ -53,15 +74,12 @@ add_state (const StalRow *row, gpointer builder)
     return;
   StalValues *values = &row->recording->values;
   StalThreadId thread = stal_row_get_thread (row);
-  StalValueId waker = stal_row_get_cell (row, "made-runnable-by-thread");
   const StalTrace *trace = stal_builder_peek (builder);
   StalProcessId process = trace->threads.data[thread].process;
 
   state.core = stal_values_get_core (values, stal_row_get_cell (row, "core"));
-  if (waker != STAL_NONE && g_str_equal (stal_row_peek_text (row, "state"), "Runnable"))
-    stal_builder_add_wakeup (
-        builder,
-        &(StalWakeup){ state.start, thread, stal_values_get_thread (values, waker, STAL_NONE) });
+  if (g_str_equal (stal_row_peek_text (row, "state"), "Runnable"))
+    add_wakeup (row, builder, thread, state.start);
   stal_builder_add_state (builder, stal_builder_get_thread_track (builder, thread), &state);
   if (trace->processes.data[process].pid == KERNEL_PID)
     stal_builder_set_track_rank (builder, stal_builder_get_process_track (builder, process),
