@@ -78,6 +78,7 @@ struct _StalIntervalsPage
   StalTableView *names;
   StalTableView *list;
   GtkBox *details;
+  GtkMenuButton *keep_button;
   StalHistogramArea *histogram;
   StalDocument *document;
   StalQuery *query;
@@ -154,6 +155,8 @@ show_tables (GtkWidget *owner, gpointer data)
   stal_table_view_set_table (self->list, g_steal_pointer (&result->list));
   if (self->group == STAL_NONE && result->group != STAL_NONE)
     stal_table_view_select (self->names, self->group = result->group);
+  gtk_widget_set_sensitive (GTK_WIDGET (self->keep_button),
+                            stal_table_view_get_selected (self->names) >= 0);
   self->histogram->histogram = result->histogram;
   stal_canvas_area_repaint (self->histogram);
   free_result (result);
@@ -181,15 +184,16 @@ append_keep_item (GMenu *menu, const char *label, const StalIntervalGroup *group
 }
 
 static GMenuModel *
-on_name_menu (StalIntervalsPage *self, guint row)
+keep_menu_new (StalIntervalsPage *self, gsize row)
 {
   const StalTable *table = stal_table_view_get_table (self->names);
   const StalIntervalGroup *group = stal_interval_table_get_group (table, row);
   guint32 count = stal_interval_table_get_figures (table, row)->count;
-  GMenu *menu = g_menu_new ();
-  g_autoptr (GMenu) inside = g_menu_new ();
+  GMenu *inside = g_menu_new ();
 
-  append_keep_item (inside, _ ("_These Intervals"), group, 100);
+  stal_menu_append_about (inside, _ ("Every “%s”"),
+                          stal_trace_translate (table->trace, group->name), "win.keep-inside",
+                          g_variant_new ("(ssd)", group->name, group->source, 100.0));
   if (count > 10)
     append_keep_item (inside, _ ("The Slowest T_enth"), group, 10);
   if (count > 100)
@@ -197,9 +201,29 @@ on_name_menu (StalIntervalsPage *self, guint row)
   stal_menu_append_about (inside, _ ("All of “%s”"),
                           stal_trace_translate (table->trace, group->source), "win.keep-inside",
                           g_variant_new ("(ssd)", "", group->source, 100.0));
-  g_menu_append_section (menu, _ ("Keep Only Samples Inside"), G_MENU_MODEL (inside));
-  stal_menu_append_copy_name (stal_menu_add_section (menu), group->name);
+  return G_MENU_MODEL (inside);
+}
+
+static GMenuModel *
+on_name_menu (StalIntervalsPage *self, guint row)
+{
+  const StalTable *table = stal_table_view_get_table (self->names);
+  g_autoptr (GMenuModel) inside = keep_menu_new (self, row);
+  GMenu *menu = g_menu_new ();
+
+  g_menu_append_section (menu, _ ("Keep Only Samples Inside"), inside);
+  stal_menu_append_copy_name (stal_menu_add_section (menu),
+                              stal_interval_table_get_group (table, row)->name);
   return G_MENU_MODEL (menu);
+}
+
+static void
+fill_keep_button (GtkMenuButton *button, gpointer self)
+{
+  gssize row = stal_table_view_get_selected (STAL_INTERVALS_PAGE (self)->names);
+  g_autoptr (GMenuModel) menu = row < 0 ? NULL : keep_menu_new (self, (gsize) row);
+
+  gtk_menu_button_set_menu_model (button, menu);
 }
 
 static StalSliceRef
@@ -249,6 +273,7 @@ stal_intervals_page_class_init (StalIntervalsPageClass *class)
   gtk_widget_class_bind_template_child (widget_class, StalIntervalsPage, names);
   gtk_widget_class_bind_template_child (widget_class, StalIntervalsPage, list);
   gtk_widget_class_bind_template_child (widget_class, StalIntervalsPage, details);
+  gtk_widget_class_bind_template_child (widget_class, StalIntervalsPage, keep_button);
   gtk_widget_class_bind_template_callback (widget_class, rebuild);
   gtk_widget_class_bind_template_callback (widget_class, on_name_picked);
   gtk_widget_class_bind_template_callback (widget_class, on_name_menu);
@@ -266,6 +291,7 @@ stal_intervals_page_init (StalIntervalsPage *self)
       _ ("No interval lies in this range and these tracks. Press Esc to widen the selection."));
   stal_table_view_describe (self->list, _ ("Intervals of the Name"),
                             _ ("None of them is selected."));
+  gtk_menu_button_set_create_popup_func (self->keep_button, fill_keep_button, self, NULL);
   stal_table_view_set_sort (self->names, STAL_INTERVAL_TABLE_SORT);
   stal_table_view_set_sort (self->list, STAL_INTERVAL_LIST_SORT);
 }
