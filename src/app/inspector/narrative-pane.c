@@ -26,6 +26,7 @@ struct _StalNarrativeRow
   GtkLabel *mark;
   GtkLabel *text;
   guint position;
+  gboolean is_blank;
 };
 
 G_DEFINE_FINAL_TYPE (StalNarrativeRow, stal_narrative_row, GTK_TYPE_BOX)
@@ -44,7 +45,7 @@ get_select_command (StalLinkKind kind, guint32 id, guint32 detail)
     case STAL_LINK_TASK:
       return (Command){ "win.follow-task-span", g_variant_new_uint32 (detail) };
     case STAL_LINK_PLACE:
-      return (Command){ "win.show-line", g_variant_new ("(uu)", id, detail) };
+      return (Command){ "win.follow-line", g_variant_new ("(uu)", id, detail) };
     default:
       return (Command){ kind == STAL_LINK_THREAD ? "win.select-track" : "win.select-actor",
                         g_variant_new_uint32 (id) };
@@ -125,6 +126,7 @@ narrative_row_fill (GtkListItem *item, const StalNarrative *narrative, const Sta
   const StalTrace *trace = narrative->table.trace;
 
   self->position = gtk_list_item_get_position (item);
+  self->is_blank = FALSE;
   if (self->position >= narrative->table.n_rows)
     return;
   StalStep step = stal_narrative_get_step (narrative, self->position);
@@ -146,6 +148,15 @@ narrative_row_fill (GtkListItem *item, const StalNarrative *narrative, const Sta
   gtk_widget_set_tooltip_text (GTK_WIDGET (self->mark),
                                state ? stal_state_get_title (state->name) : NULL);
   gtk_label_set_markup (self->text, markup);
+}
+
+static void
+narrative_row_blank (StalNarrativeRow *self)
+{
+  self->is_blank = TRUE;
+  gtk_label_set_text (self->time, "");
+  gtk_label_set_text (self->mark, "");
+  gtk_label_set_text (self->text, "");
 }
 
 static guint
@@ -219,7 +230,10 @@ struct _StalNarrativePane
   GPtrArray *items; /* the GtkListItems that are bound */
   StalTaskId task;  /* the last task that was selected */
   STAL_ARRAY (StalSpanRange) unfolded;
-  gboolean is_resorted;     /* the next narrative is shown from its top */
+  gboolean is_resorted; /* the next narrative is shown from its top */
+  guint scroll_row;
+  guint reach;              /* rows this far from it are blank, or 0 if none are */
+  guint scroll_frames;      /* how many more frames scroll to that row */
   StalNarrative *narrative; /* NULL before the first result */
 };
 
@@ -248,6 +262,36 @@ show_totals (StalNarrativePane *self)
     gtk_label_set_text (self->totals, _ ("This task spent no time in the range."));
 }
 
+/* GTK lays out 200 rows however few show, and wrapping their text takes a second. So a new
+ * narrative is filled in over some frames, outwards from the row in view. */
+#define ROWS_PER_FRAME 6
+#define FULL_REACH 200
+
+static void
+fill_item (StalNarrativePane *self, GtkListItem *item)
+{
+  gint64 distance = (gint64) gtk_list_item_get_position (item) - self->scroll_row;
+
+  if (self->reach > 0 && ABS (distance) >= self->reach)
+    narrative_row_blank (STAL_NARRATIVE_ROW (gtk_list_item_get_child (item)));
+  else
+    narrative_row_fill (item, self->narrative, stal_theme_get_palette ());
+}
+
+static gboolean
+fill_further (GtkWidget *list, GdkFrameClock *clock, gpointer data)
+{
+  StalNarrativePane *self = data;
+
+  self->reach += ROWS_PER_FRAME;
+  if (self->reach >= MIN (FULL_REACH, self->narrative->table.n_rows))
+    self->reach = 0;
+  for (guint i = 0; i < self->items->len; i++)
+    if (STAL_NARRATIVE_ROW (gtk_list_item_get_child (self->items->pdata[i]))->is_blank)
+      fill_item (self, self->items->pdata[i]);
+  return self->reach > 0;
+}
+
 static void
 refill (StalNarrativePane *self)
 {
@@ -255,14 +299,28 @@ refill (StalNarrativePane *self)
     return;
   show_totals (self);
   for (guint i = 0; i < self->items->len; i++)
-    narrative_row_fill (self->items->pdata[i], self->narrative, stal_theme_get_palette ());
+    fill_item (self, self->items->pdata[i]);
+}
+
+/* GTK scrolls by the heights of the last layout, which a new list or new rows have not had. So
+ * the list is scrolled again in the frames that follow. */
+static gboolean
+scroll_again (GtkWidget *list, GdkFrameClock *clock, gpointer data)
+{
+  StalNarrativePane *self = data;
+
+  if (self->scroll_row < self->narrative->table.n_rows && gtk_widget_get_height (list) > 0)
+    gtk_widget_activate_action (list, "list.scroll-to-item", "u", self->scroll_row);
+  return --self->scroll_frames > 0;
 }
 
 static void
 scroll_to (StalNarrativePane *self, guint row)
 {
-  if (row < self->narrative->table.n_rows)
-    gtk_widget_activate_action (self->list, "list.scroll-to-item", "u", row);
+  if (self->scroll_frames == 0)
+    gtk_widget_add_tick_callback (self->list, scroll_again, self, NULL);
+  self->scroll_row = row;
+  self->scroll_frames = 3;
 }
 
 /* Takes -1 for no row. */
@@ -356,6 +414,12 @@ show_narrative (GtkWidget *owner, gpointer result)
   gtk_widget_set_tooltip_text (GTK_WIDGET (self->title), title);
   gtk_actionable_set_action_target (self->pin_button, "u", narrative->task);
   gtk_actionable_set_action_target (self->samples_button, "u", narrative->task);
+  if (is_other_task || self->is_resorted)
+    {
+      if (self->reach == 0)
+        gtk_widget_add_tick_callback (self->list, fill_further, self, NULL);
+      self->reach = ROWS_PER_FRAME;
+    }
   refill (self);
   stal_table_model_set_length (self->model, narrative->table.n_rows);
   if (is_other_task)
@@ -422,7 +486,7 @@ static void
 on_bind (StalNarrativePane *self, GtkListItem *item)
 {
   g_ptr_array_add (self->items, item);
-  narrative_row_fill (item, self->narrative, stal_theme_get_palette ());
+  fill_item (self, item);
 }
 
 static void

@@ -78,6 +78,7 @@ struct _StalIntervalsPage
   StalTableView *names;
   StalTableView *list;
   GtkBox *details;
+  GtkWidget *keep_bar;
   GtkMenuButton *keep_button;
   StalHistogramArea *histogram;
   StalDocument *document;
@@ -211,7 +212,8 @@ on_name_menu (StalIntervalsPage *self, guint row)
   g_autoptr (GMenuModel) inside = keep_menu_new (self, row);
   GMenu *menu = g_menu_new ();
 
-  g_menu_append_section (menu, _ ("Keep Only Samples Inside"), inside);
+  if (table->trace->measures.len > 0)
+    g_menu_append_section (menu, _ ("Keep Only Samples Inside"), inside);
   stal_menu_append_copy_name (stal_menu_add_section (menu),
                               stal_interval_table_get_group (table, row)->name);
   return G_MENU_MODEL (menu);
@@ -273,6 +275,7 @@ stal_intervals_page_class_init (StalIntervalsPageClass *class)
   gtk_widget_class_bind_template_child (widget_class, StalIntervalsPage, names);
   gtk_widget_class_bind_template_child (widget_class, StalIntervalsPage, list);
   gtk_widget_class_bind_template_child (widget_class, StalIntervalsPage, details);
+  gtk_widget_class_bind_template_child (widget_class, StalIntervalsPage, keep_bar);
   gtk_widget_class_bind_template_child (widget_class, StalIntervalsPage, keep_button);
   gtk_widget_class_bind_template_callback (widget_class, rebuild);
   gtk_widget_class_bind_template_callback (widget_class, on_name_picked);
@@ -310,6 +313,7 @@ stal_intervals_page_new (StalDocument *document)
   g_signal_connect_swapped (click, "pressed", G_CALLBACK (on_bar_clicked), self);
   gtk_widget_add_controller (GTK_WIDGET (self->histogram), GTK_EVENT_CONTROLLER (click));
   gtk_box_prepend (self->details, GTK_WIDGET (self->histogram));
+  gtk_widget_set_visible (self->keep_bar, stal_document_get_trace (document)->measures.len > 0);
   self->query = stal_query_attach (GTK_WIDGET (self), document, &query);
   return GTK_WIDGET (self);
 }

@@ -60,6 +60,28 @@ stal_task_group_menu_new (const StalTrace *trace, const char *name, StalRange li
   return menu;
 }
 
+/* The span of @task that fills most of @range, which best tells why that took so long. */
+static guint32
+find_longest_span (const StalTrace *trace, StalTaskId task, StalRange range)
+{
+  guint32 longest = stal_trace_find_task_span (trace, task, range.start);
+  gint64 most = 0;
+
+  for (guint32 i = longest; i < trace->task_spans.len; i++)
+    {
+      const StalTaskSpan *span = &trace->task_spans.data[i];
+      gint64 overlap = MIN (span->end, range.end) - MAX (span->start, range.start);
+      if (span->task != task || span->start >= range.end)
+        break;
+      if (overlap > most)
+        {
+          most = overlap;
+          longest = i;
+        }
+    }
+  return longest;
+}
+
 void
 stal_slice_menu_append (GMenu *menu, const StalTrace *trace, StalSliceRef slice)
 {
@@ -72,7 +94,7 @@ stal_slice_menu_append (GMenu *menu, const StalTrace *trace, StalSliceRef slice)
                       g_variant_new ("(uu)", slice.lane, slice.index));
   if (task != STAL_NONE)
     stal_menu_append (menu, _ ("Show _Narrative"), "win.follow-task-span",
-                      g_variant_new_uint32 (stal_trace_find_task_span (trace, task, range.start)));
+                      g_variant_new_uint32 (find_longest_span (trace, task, range)));
   stal_menu_append_copy_name (
       menu, trace->functions.data[stal_trace_get_slice_function (trace, slice)].name);
 }

@@ -102,27 +102,38 @@ clear_inside (StalViewState *state, GVariant *parameter, StalDocument *document)
 /* Following links, and going back */
 
 #define TRAIL "stal-trail"
+#define ACTIONS "stal-actions"
 #define MAX_TRAIL 100
 #define TRAIL_PARTS (STAL_CHANGE_INSPECTED | STAL_CHANGE_VIEWPORT)
 
 static void
-follow_link (GSimpleAction *back, GVariant *span, StalDocument *document)
+extend_trail (GSimpleAction *follow, StalDocument *document)
 {
+  GSimpleAction *back = g_object_get_data (G_OBJECT (follow), TRAIL);
   GPtrArray *trail = g_object_get_data (G_OBJECT (back), TRAIL);
-  StalViewState *state = stal_document_edit (document);
 
   if (trail->len == MAX_TRAIL)
     g_ptr_array_remove_index (trail, 0);
   g_ptr_array_add (trail, stal_document_edit (document));
   g_simple_action_set_enabled (back, TRUE);
+}
+
+static void
+follow_span (GSimpleAction *follow, GVariant *span, StalDocument *document)
+{
+  StalViewState *state = stal_document_edit (document);
+
+  extend_trail (follow, document);
   select_span (state, span, document);
   stal_document_commit (document, state);
 }
 
 static void
-on_follow (GSimpleAction *follow, GVariant *span, StalDocument *document)
+follow_line (GSimpleAction *follow, GVariant *line, StalDocument *document)
 {
-  follow_link (g_object_get_data (G_OBJECT (follow), TRAIL), span, document);
+  extend_trail (follow, document);
+  g_action_group_activate_action (g_object_get_data (G_OBJECT (follow), ACTIONS), "show-line",
+                                  line);
 }
 
 static void
@@ -142,6 +153,7 @@ install_links (GActionMap *map, StalDocument *document)
 {
   g_autoptr (GSimpleAction) follow =
       g_simple_action_new ("follow-task-span", G_VARIANT_TYPE_UINT32);
+  g_autoptr (GSimpleAction) to_line = g_simple_action_new ("follow-line", G_VARIANT_TYPE ("(uu)"));
   GSimpleAction *back = g_simple_action_new ("back", NULL);
 
   g_simple_action_set_enabled (back, FALSE);
@@ -149,9 +161,13 @@ install_links (GActionMap *map, StalDocument *document)
                           g_ptr_array_new_with_free_func ((GDestroyNotify) stal_view_state_free),
                           (GDestroyNotify) g_ptr_array_unref);
   g_object_set_data_full (G_OBJECT (follow), TRAIL, back, g_object_unref);
-  g_signal_connect_object (follow, "activate", G_CALLBACK (on_follow), document, 0);
+  g_signal_connect_object (follow, "activate", G_CALLBACK (follow_span), document, 0);
+  g_object_set_data_full (G_OBJECT (to_line), TRAIL, g_object_ref (back), g_object_unref);
+  g_object_set_data (G_OBJECT (to_line), ACTIONS, map);
+  g_signal_connect_object (to_line, "activate", G_CALLBACK (follow_line), document, 0);
   g_signal_connect_object (back, "activate", G_CALLBACK (go_back), document, 0);
   g_action_map_add_action (map, G_ACTION (follow));
+  g_action_map_add_action (map, G_ACTION (to_line));
   g_action_map_add_action (map, G_ACTION (back));
 }
 
@@ -165,7 +181,9 @@ choose_path (StalViewState *state, StalPathSubject subject, const StalTrace *tra
   state->selection.path = subject;
   state->selection.measure = stal_trace_find_measure (trace, STAL_CRITICAL_PATH_MEASURE);
   stal_ids_set_member (&state->pinned_tracks, stal_track_layout_get_path_pin (trace), TRUE);
-  if (subject.kind != STAL_PATH_OF_RUN && subject.range.end > subject.range.start)
+  if (subject.kind == STAL_PATH_OF_RUN)
+    state->viewport = stal_viewport_show ((StalRange){ 0, trace->duration_ns }, trace->duration_ns);
+  else if (subject.range.end > subject.range.start)
     state->viewport = stal_viewport_zoom (stal_viewport_show (subject.range, trace->duration_ns),
                                           0.92, 0.5, trace->duration_ns);
 }

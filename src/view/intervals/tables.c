@@ -32,8 +32,8 @@ static const StalColumn columns[N_COLUMNS] = {
   [TOTAL] = { "total_ns", N_ ("Total"), 78, STAL_COLUMN_NUMERIC },
   [MEDIAN] = { "median_ns", N_ ("Median"), 78, STAL_COLUMN_NUMERIC },
   /* Translators: the 95th percentile. */
-  [P95] = { "p95_ns", N_ ("95th"), 78, STAL_COLUMN_NUMERIC | STAL_COLUMN_SPARE },
-  [P99] = { "p99_ns", N_ ("99th"), 78, STAL_COLUMN_NUMERIC | STAL_COLUMN_SPARE },
+  [P95] = { "p95_ns", N_ ("95th"), 78, STAL_COLUMN_NUMERIC },
+  [P99] = { "p99_ns", N_ ("99th"), 78, STAL_COLUMN_NUMERIC },
   [LONGEST] = { "max_ns", N_ ("Max"), 78, STAL_COLUMN_NUMERIC },
   [UNFINISHED] = { "unfinished", N_ ("Unfinished"), 96, STAL_COLUMN_NUMERIC | STAL_COLUMN_SPARE },
 };

@@ -207,11 +207,11 @@ stal_narrative_tell (const StalNarrative *self, gsize row)
     {
       StalSpanRange spans = self->rows.data[row];
       stal_sentences_add (&out, trace,
-                          ngettext ("{count} more step like those above: {words}.",
-                                    "{count} more steps like those above: {words}.",
+                          ngettext ("{count} more step like those above: {times}.",
+                                    "{count} more steps like those above: {times}.",
                                     spans.end - spans.first),
                           (StalSentenceValues){ .count = spans.end - spans.first,
-                                                .words = get_fold_times (self, spans) });
+                                                .times = get_fold_times (self, spans) });
     }
   else
     {

@@ -105,6 +105,8 @@ stal_sentences_add (StalSentences *self, const StalTrace *trace, const char *sen
       g_string_append (self->text, stal_format_count (values.count).text);
     else if (take (&sentence, "{words}"))
       append_name (self, values.words);
+    else if (take (&sentence, "{times}"))
+      stal_text_append_printable (self->text, values.times);
     else
       g_string_append_len (self->text, sentence++, 1);
 }

@@ -38,6 +38,7 @@ typedef struct
   gint64 duration;
   gint64 count;
   const char *words;
+  const char *times; /* a list of durations, which is never shortened */
 } StalSentenceValues;
 
 StalSentences stal_sentences_new (void);
