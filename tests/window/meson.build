@@ -26,6 +26,7 @@ window_tests = [
   'source',
   'standard_input',
   'symbols',
+  'waits',
   'wayland',
 ]
 
