@@ -25,6 +25,7 @@ static const StalTrace *
 build_relay (guint32 n_tasks)
 {
   g_autoptr (StalBuilder) builder = stal_builder_new ();
+  g_autoptr (StalProgress) progress = stal_progress_new ();
   g_autoptr (GRand) random = g_rand_new_with_seed (1);
   g_autofree gint64 *stopped = g_new0 (gint64, n_tasks);
   StalProcessId process = stal_builder_intern_process (builder, 1);
@@ -46,7 +47,7 @@ build_relay (guint32 n_tasks)
       stal_builder_add_task_span (builder, &run);
       stopped[last = task] = run.end;
     }
-  return stal_builder_finish (builder, NULL, NULL);
+  return stal_builder_finish (builder, progress, NULL);
 }
 
 static void
@@ -83,6 +84,7 @@ static const StalTrace *
 build_intervals (guint n_names)
 {
   g_autoptr (StalBuilder) builder = stal_builder_new ();
+  g_autoptr (StalProgress) progress = stal_progress_new ();
   g_autoptr (GRand) random = g_rand_new_with_seed (1);
   StalTrackId track = stal_builder_intern_track (builder, STAL_NONE, STAL_TRACK_EVENTS,
                                                  stal_builder_add_name (builder, "Requests"));
@@ -96,7 +98,7 @@ build_intervals (guint n_names)
                               builder, stal_builder_add_name (builder, name), STAL_NONE, 0) };
       stal_builder_add_slice (builder, track, &slice);
     }
-  return stal_builder_finish (builder, NULL, NULL);
+  return stal_builder_finish (builder, progress, NULL);
 }
 
 /* All that the page works out: the names, and the histogram and the list of one. */
