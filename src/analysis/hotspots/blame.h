@@ -27,7 +27,11 @@ typedef enum
   STAL_COST_LOCK_WAIT,
   STAL_COST_SYSCALL,
   STAL_COST_IO_WAIT,
-  STAL_COST_KERNEL, /* page faults outside an allocator, and interrupts */
+  STAL_COST_KERNEL,  /* page faults outside an allocator, and interrupts */
+  STAL_COST_COPYING, /* constructors, destructors and clones, apart from their allocator */
+  STAL_COST_UNNAMED, /* callees that have no symbols */
+  STAL_COST_SLEEP,   /* only while another task waits behind it */
+  STAL_COST_READY,   /* waiting for a core, on a critical path */
   STAL_N_COSTS,
 
   /* Not ranked. */

@@ -47,6 +47,41 @@ stal_count_divide (StalCount part, StalCount whole, double *ratio)
   return TRUE;
 }
 
+/* A function of a library that a hotspot calls itself, with all the cost under it. */
+typedef struct
+{
+  StalFunctionId function; /* STAL_NONE in an unused element */
+  gint64 weight;
+} StalCallee;
+
+typedef enum
+{
+  STAL_LINE_OWN,    /* in the hotspot's function */
+  STAL_LINE_CALLER, /* that calls the function */
+  STAL_LINE_CALLEE, /* in a function of the user's whose cost is counted with it */
+} StalHotLineKind;
+
+/* A line of the user's own code. */
+typedef struct
+{
+  StalLineId line;
+  StalFunctionId function;
+  StalHotLineKind kind;
+  double share; /* of the hotspot's total that passes through it */
+} StalHotLine;
+
+/* Why one task waits behind another. */
+typedef enum
+{
+  STAL_QUEUE_LOCK,   /* for a lock, or a place in a pool, that the other holds: inferred */
+  STAL_QUEUE_RESULT, /* on a channel or a condition, as for a slow stage of a pipeline */
+  STAL_QUEUE_JOIN,   /* for its end, or at a barrier, as for a straggler */
+  STAL_N_QUEUES,
+} StalQueue;
+
+#define STAL_MAX_CALLEES 3
+#define STAL_MAX_HOT_LINES 3
+
 typedef struct
 {
   StalCulpritKind kind;
@@ -60,6 +95,13 @@ typedef struct
   gint64 vague_wait; /* the part of the lock wait that is a bare futex or a receive */
   gint64 n_samples;  /* on the CPU */
   gint64 n_waits;
+  gint64
+      collected; /* the part of its allocation that is an inferred share of the collector's work */
+  gint64 queued[STAL_N_QUEUES]; /* the parts of the total during which others waited behind it */
+  StalFunctionId waiter;        /* the user's function that waited most behind it, or STAL_NONE */
+  StalCallee callees[STAL_MAX_CALLEES];  /* heaviest first; of a pool, what it pools */
+  StalHotLine lines[STAL_MAX_HOT_LINES]; /* the likeliest place of a fix first */
+  guint n_lines;
   /* Of its own work; negative where not known. */
   double ipc;
   double miss_rate;

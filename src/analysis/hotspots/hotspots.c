@@ -140,6 +140,9 @@ choose_rows (Search *self)
       else if (self->finder->categories[row] != STAL_CATEGORY_USER)
         hotspot.kind = STAL_CULPRIT_FOREIGN;
       memset (hotspot.entries, 0xff, sizeof hotspot.entries);
+      hotspot.waiter = STAL_NONE;
+      for (gsize i = 0; i < STAL_MAX_CALLEES; i++)
+        hotspot.callees[i].function = STAL_NONE;
       self->ranks[row] = report->ranked.len;
       stal_array_push (&report->ranked, hotspot);
     }

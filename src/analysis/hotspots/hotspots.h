@@ -10,14 +10,32 @@
 /* Fewer samples than this give no verdict. A wait is measured, so one wait is enough. */
 #define STAL_MIN_HOTSPOT_SAMPLES 20
 
+/* What the rows are parts of. */
+typedef enum
+{
+  STAL_BASIS_TIME_LOST,     /* of all threads, where a wait is its waiter's */
+  STAL_BASIS_HOLDERS,       /* the same, but a wait in a queue goes to what it waited behind */
+  STAL_BASIS_CRITICAL_PATH, /* time on the clock */
+} StalBasis;
+
+/* Leaked tasks that wait at one place. */
+typedef struct
+{
+  StalFunctionId function; /* the user's innermost, or else where the tasks start; or STAL_NONE */
+  StalLineId line;         /* or STAL_NONE */
+  gsize n_tasks;
+} StalLeak;
+
 typedef struct
 {
   const StalTrace *trace;
+  StalBasis basis;
+  STAL_ARRAY (StalLeak) leaks; /* most tasks first */
   StalHotspotSources sources;
   STAL_ARRAY (StalHotspot) ranked; /* costliest first; none below a hundredth of the total */
 
   /* In the sources' unit. */
-  gint64 total;       /* all time lost, ranked or not */
+  gint64 total;       /* all time lost, ranked or not; or the length of the critical path */
   gint64 unnamed;     /* the part of it on stacks that have no symbol at all */
   gint64 too_few;     /* the part in functions that would rank but for having too few samples */
   gint64 idle;        /* not a part of it */

@@ -67,6 +67,10 @@ stal_cost_get_bar_state (StalCost cost)
     [STAL_COST_SYSCALL] = { "syscall" },
     [STAL_COST_IO_WAIT] = { "io_wait" },
     [STAL_COST_KERNEL] = { "kernel" },
+    [STAL_COST_COPYING] = { "copying" },
+    [STAL_COST_UNNAMED] = { "unnamed" },
+    [STAL_COST_SLEEP] = { "sleep" },
+    [STAL_COST_READY] = { "runnable" },
   };
 
   return &states[cost];

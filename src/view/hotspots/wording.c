@@ -46,6 +46,11 @@ static const struct
   [STAL_COST_IO_WAIT] = { N_ ("I/O wait"), N_ ("%s (%s) is spent blocked in I/O.") },
   [STAL_COST_KERNEL] = { N_ ("Page faults and interrupts"),
                          N_ ("%s (%s) is in page faults and interrupts.") },
+  [STAL_COST_COPYING] = { N_ ("Copying"),
+                          N_ ("%s (%s) goes to constructing, copying and destroying values.") },
+  [STAL_COST_UNNAMED] = { N_ ("Nameless callees"), N_ ("%s (%s) is in callees without symbols.") },
+  [STAL_COST_SLEEP] = { N_ ("Sleep"), N_ ("%s (%s) is spent asleep.") },
+  [STAL_COST_READY] = { N_ ("Waiting for a core"), N_ ("%s (%s) is spent waiting for a core.") },
 };
 
 const char *
