@@ -6,6 +6,7 @@ analysis_dep = declare_dependency(
     'hotspots/blame.c',
     'hotspots/hotspot.c',
     'hotspots/hotspots.c',
+    'hotspots/stalls.c',
     'intervals/inside.c',
     'intervals/intervals.c',
     'operations/operation.c',

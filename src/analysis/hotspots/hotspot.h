@@ -79,6 +79,15 @@ typedef enum
   STAL_N_QUEUES,
 } StalQueue;
 
+/* What the instructions do that most of a hotspot's own samples fall behind. */
+typedef enum
+{
+  STAL_STALL_UNKNOWN, /* the code was not read */
+  STAL_STALL_LOAD,
+  STAL_STALL_DIVISION, /* or a square root */
+  STAL_STALL_OTHER,
+} StalStall;
+
 #define STAL_MAX_CALLEES 3
 #define STAL_MAX_HOT_LINES 3
 
@@ -107,6 +116,8 @@ typedef struct
   double miss_rate;
   double pile; /* the share of the samples that fell on one instruction */
   guint64 pile_address;
+  StalStall stall;
+  double stall_share; /* of the samples, behind loads or behind divisions */
 
   /* The verdict. */
   StalHotspotClass class;
