@@ -7,6 +7,8 @@
 #include "view/hotspots/table.h"
 #include "view/hotspots/wording.h"
 
+#include <math.h>
+
 /* Text output explains this many hotspots; the table lists all of them. */
 #define MAX_EXPLAINED 5
 
@@ -37,6 +39,79 @@ notes_to_json (const StalNotes *notes)
 }
 
 static json_object *
+function_to_json (const StalTrace *trace, StalFunctionId id)
+{
+  return id == STAL_NONE ? NULL
+                         : json_object_new_string (stal_trace_get_function (trace, id)->name);
+}
+
+static json_object *
+place_to_json (const StalTrace *trace, StalFunctionId function, StalLineId id)
+{
+  const StalSourceLine *line = id == STAL_NONE ? NULL : &trace->lines.data[id];
+  json_object *object = json_object_new_object ();
+
+  json_object_object_add (object, "path", line ? json_object_new_string (line->path) : NULL);
+  json_object_object_add (object, "line", line ? json_object_new_int64 (line->number) : NULL);
+  json_object_object_add (object, "function", function_to_json (trace, function));
+  return object;
+}
+
+static json_object *
+share_to_json (double share)
+{
+  return json_object_new_double (round (share * 10000) / 100);
+}
+
+static json_object *
+lines_to_json (const StalHotspot *hotspot, const StalTrace *trace)
+{
+  json_object *array = json_object_new_array ();
+
+  for (const StalHotLine *hot = hotspot->lines; hot < hotspot->lines + hotspot->n_lines; hot++)
+    {
+      json_object *object = place_to_json (trace, hot->function, hot->line);
+      json_object_object_add (object, "percent", share_to_json (hot->share));
+      json_object_array_add (array, object);
+    }
+  return array;
+}
+
+static json_object *
+calls_to_json (const StalHotspot *hotspot, const StalTrace *trace)
+{
+  json_object *array = json_object_new_array ();
+
+  for (guint i = 0; i < STAL_MAX_CALLEES; i++)
+    {
+      StalCallee callee = hotspot->callees[i];
+      if (callee.function == STAL_NONE || callee.weight <= 0)
+        break;
+      json_object *object = json_object_new_object ();
+      json_object_object_add (object, "function", function_to_json (trace, callee.function));
+      json_object_object_add (object, "total", json_object_new_int64 (callee.weight));
+      json_object_object_add (object, "percent",
+                              share_to_json ((double) callee.weight / (double) hotspot->total));
+      json_object_array_add (array, object);
+    }
+  return array;
+}
+
+static json_object *
+leaks_to_json (const StalHotspots *report)
+{
+  json_object *array = json_object_new_array ();
+
+  STAL_ARRAY_FOREACH (leak, &report->leaks)
+    {
+      json_object *object = place_to_json (report->trace, leak->function, leak->line);
+      json_object_object_add (object, "tasks", json_object_new_int64 ((gint64) leak->n_tasks));
+      json_object_array_add (array, object);
+    }
+  return array;
+}
+
+static json_object *
 hotspot_to_json (const StalTable *table, gsize row, StalRecorder recorder)
 {
   const StalHotspots *report = stal_hotspot_table_get_report (table);
@@ -47,6 +122,8 @@ hotspot_to_json (const StalTable *table, gsize row, StalRecorder recorder)
   g_auto (StalNotes) notes = stal_hotspot_list_notes (hotspot, report, recorder);
   json_object *object = stal_table_row_to_json (table, row, scratch);
 
+  json_object_object_add (object, "lines", lines_to_json (hotspot, report->trace));
+  json_object_object_add (object, "calls", calls_to_json (hotspot, report->trace));
   json_object_object_add (object, "evidence", texts_to_json (evidence));
   json_object_object_add (object, "fixes", texts_to_json (fixes));
   json_object_object_add (object, "advice", notes_to_json (&notes));
@@ -56,6 +133,9 @@ hotspot_to_json (const StalTable *table, gsize row, StalRecorder recorder)
 static void
 print_json (const StalTable *table, const StalNotes *notes, StalRecorder recorder)
 {
+  static const char *const bases[] = { [STAL_BASIS_TIME_LOST] = "time-lost",
+                                       [STAL_BASIS_HOLDERS] = "holders",
+                                       [STAL_BASIS_CRITICAL_PATH] = "critical-path" };
   const StalHotspots *report = stal_hotspot_table_get_report (table);
   g_autoptr (json_object) result = json_object_new_object ();
   json_object *not_judged = json_object_new_array ();
@@ -69,6 +149,7 @@ print_json (const StalTable *table, const StalNotes *notes, StalRecorder recorde
     json_object_array_add (hotspots, hotspot_to_json (table, row, recorder));
   json_object_object_add (result, "unit",
                           json_object_new_string (stal_unit_get_name (report->sources.unit)));
+  json_object_object_add (result, "basis", json_object_new_string (bases[report->basis]));
   json_object_object_add (result, "estimated",
                           json_object_new_boolean (report->sources.time_estimated));
   json_object_object_add (result, "total", json_object_new_int64 (report->total));
@@ -78,6 +159,7 @@ print_json (const StalTable *table, const StalNotes *notes, StalRecorder recorde
   json_object_object_add (result, "unexplained", json_object_new_int64 (report->unexplained));
   json_object_object_add (result, "not_judged", not_judged);
   json_object_object_add (result, "advice", notes_to_json (notes));
+  json_object_object_add (result, "leaks", leaks_to_json (report));
   json_object_object_add (result, "hotspots", hotspots);
   stal_json_write (result, stdout);
   putchar ('\n');
