@@ -102,7 +102,8 @@ get_blame (StalFlameClasses *self, StalNodeId id)
       StalBlame blame = profile->inverted ? STAL_BLAME_ROOT : self->blames.data[node->parent];
       if (node->depth > profile->n_group_levels)
         blame = stal_blame_step (blame, profile->trace, node->function,
-                                 profile->categories[node->function]);
+                                 profile->categories[node->function],
+                                 self->hotspots->duties[node->function]);
       stal_array_push (&self->blames, blame);
     }
   return self->blames.data[id];

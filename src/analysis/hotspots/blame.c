@@ -1,9 +1,5 @@
 #include "analysis/hotspots/blame.h"
 
-/* A receive this near the root is a worker's loop, or a main function that waits for its workers.
- */
-#define MAX_IDLE_RECEIVER_DEPTH 1
-
 /* Whether a frame of @role answers for its callees, even those that look like the user's code, as
  * an allocator's helpers do in a static binary. Locks and waits may really call back. */
 static gboolean
@@ -29,63 +25,90 @@ gives_way (StalRole outer, StalRole inner)
     }
 }
 
-/* What starts a process or a thread passes for the user's when it is linked in, or when the trace
- * names no binaries. */
-static gboolean
-is_starter (const char *name)
+static StalBlame
+enter_role (StalBlame self, const StalFunction *function, StalFunctionId id)
 {
-  static const char *const names[] = { "_start",
-                                       "clone",
-                                       "clone3",
-                                       "__clone",
-                                       "__clone3",
-                                       "start_thread",
-                                       "java_start(Thread*)",
-                                       "thread_native_entry(Thread*)",
-                                       "thread_native_entry",
-                                       "Thread::call_run()",
-                                       "Thread::call_run",
-                                       NULL };
+  gboolean is_fault = function->role == STAL_ROLE_PAGE_FAULT ||
+                      function->role == STAL_ROLE_INTERRUPT || function->role == STAL_ROLE_KERNEL;
 
-  return g_strv_contains (names, name);
+  self.is_stream |=
+      function->waits_for == STAL_WAIT_NETWORK || function->waits_for == STAL_WAIT_CHANNEL;
+  if (!gives_way (self.role, function->role))
+    return self;
+  if (self.callee == STAL_NONE && self.role == STAL_ROLE_NONE && self.work == STAL_COST_OWN &&
+      !is_fault)
+    self.callee = id;
+  self.entry = id;
+  self.role = function->role;
+  return self;
 }
 
-/* Closures and the C entry point of other languages stand above a worker's loop, and do not count
- * towards its depth. */
-static gboolean
-is_wrapper (const char *name)
+/* A function of the user's takes the blame, unless it is plumbing for one that has it. */
+static StalBlame
+enter_own_code (StalBlame caller, StalFunctionId id, StalDuty duty)
 {
-  const char *go_closure = strstr (name, ".func");
+  StalBlame self = { id, STAL_NONE, id,
+                     .user_depth =
+                         MIN (caller.user_depth + !(duty & STAL_DUTY_WRAPPER), G_MAXUINT8) };
 
-  return (go_closure && g_ascii_isdigit (go_closure[strlen (".func")])) ||
-         strstr (name, ".gowrap") || strstr (name, "{closure") || strstr (name, "{lambda") ||
-         strstr (name, "lambda$") || strstr (name, "$$Lambda") ||
-         g_str_has_prefix (name, "closure #") || g_str_equal (name, "main");
+  if (caller.culprit == STAL_NONE || caller.role != STAL_ROLE_NONE ||
+      caller.work == STAL_COST_UNNAMED)
+    return self;
+  caller.entry = id;
+  caller.is_cloning |= !!(duty & STAL_DUTY_CLONES);
+  if (duty & STAL_DUTY_COPIES || caller.is_cloning)
+    {
+      caller.callee = caller.callee == STAL_NONE ? id : caller.callee;
+      caller.work = STAL_COST_COPYING;
+      return caller;
+    }
+  if (!(duty & STAL_DUTY_HELPER) && !(duty & STAL_DUTY_CALLBACK && caller.callee != STAL_NONE))
+    return self;
+  caller.work = caller.work == STAL_COST_COPYING ? caller.work : STAL_COST_OWN;
+  return caller;
 }
 
 StalBlame
-stal_blame_step (StalBlame caller, const StalTrace *trace, StalFunctionId id, StalCategory category)
+stal_blame_step (StalBlame caller, const StalTrace *trace, StalFunctionId id, StalCategory category,
+                 StalDuty duty)
 {
   const StalFunction *function = stal_trace_get_function (trace, id);
   StalBlame self = caller;
 
+  if (duty & STAL_DUTY_LOOP)
+    return (StalBlame){ STAL_NONE, STAL_NONE, id };
   if (function->role != STAL_ROLE_NONE)
-    return gives_way (caller.role, function->role)
-               ? (StalBlame){ caller.culprit, id, function->role, caller.user_depth }
-               : caller;
-  /* What a stripped program does is not the doing of the C library that started it. */
-  if (function->flags & STAL_FUNCTION_UNNAMED && category == STAL_CATEGORY_USER &&
-      caller.culprit == STAL_NONE && caller.role == STAL_ROLE_NONE)
-    return STAL_BLAME_ROOT;
-  if (function->flags & (STAL_FUNCTION_UNNAMED | STAL_FUNCTION_PLACEHOLDER) ||
-      keeps_callees (caller.role))
+    return enter_role (caller, function, id);
+  if (function->flags & STAL_FUNCTION_PLACEHOLDER || keeps_callees (caller.role))
     return caller;
-  if (category == STAL_CATEGORY_USER && !is_starter (function->name))
-    return (StalBlame){ id, id, STAL_ROLE_NONE,
-                        MIN (caller.user_depth + !is_wrapper (function->name), G_MAXUINT8) };
-  if (caller.role == STAL_ROLE_NONE)
-    self.entry = id;
+  if (duty & STAL_DUTY_OWN)
+    return enter_own_code (caller, id, duty);
+  if (caller.role != STAL_ROLE_NONE)
+    return caller;
+  if (function->flags & STAL_FUNCTION_UNNAMED)
+    {
+      /* What a stripped program does is not the doing of the C library that started it. */
+      if (caller.culprit == STAL_NONE)
+        return category == STAL_CATEGORY_USER ? STAL_BLAME_ROOT : caller;
+      self.work = caller.work == STAL_COST_OWN ? STAL_COST_UNNAMED : caller.work;
+      return self;
+    }
+  self.entry = id;
+  if (caller.culprit == STAL_NONE)
+    return self;
+  if (caller.work == STAL_COST_OWN && caller.callee == STAL_NONE)
+    self.callee = id;
+  /* A copy deep in a library is a part of what that call does. */
+  if (caller.work != STAL_COST_COPYING)
+    self.work = duty & STAL_DUTY_COPIES && caller.work == STAL_COST_OWN ? STAL_COST_COPYING
+                                                                        : STAL_COST_LIBRARY;
   return self;
+}
+
+gboolean
+stal_blame_is_shallow (StalBlame self)
+{
+  return self.user_depth <= 1;
 }
 
 /* To receive is mostly to wait for work or for a result. It looks like contention, as for a pooled
@@ -94,8 +117,17 @@ static gboolean
 is_idle_receiver (StalBlame self)
 {
   return self.role == STAL_ROLE_RECEIVE &&
-         (self.user_depth <= MAX_IDLE_RECEIVER_DEPTH || self.habit == STAL_WAITS_SELDOM ||
+         (stal_blame_is_shallow (self) || self.habit == STAL_WAITS_SELDOM ||
           self.habit == STAL_WAITS_THROUGHOUT);
+}
+
+/* A reader of commands, of signals or of an idle connection holds nobody up. */
+static gboolean
+is_idle_reader (StalBlame self)
+{
+  return self.habit == STAL_WAITS_THROUGHOUT ||
+         (self.is_stream && (self.culprit == STAL_NONE ||
+                             (stal_blame_is_shallow (self) && self.habit == STAL_WAITS_SELDOM)));
 }
 
 static StalCost
@@ -117,8 +149,7 @@ get_waiting_cost (StalBlame self)
                  ? STAL_COST_UNEXPLAINED
                  : STAL_COST_LOCK_WAIT;
     case STAL_ROLE_IO:
-      /* A reader of commands or signals, which holds nobody up. */
-      return self.habit == STAL_WAITS_THROUGHOUT ? STAL_COST_IDLE : STAL_COST_IO_WAIT;
+      return is_idle_reader (self) ? STAL_COST_IDLE : STAL_COST_IO_WAIT;
     case STAL_ROLE_PAGE_FAULT:
       return STAL_COST_IO_WAIT;
     case STAL_ROLE_WAIT:
@@ -166,8 +197,7 @@ stal_blame_get_cost (StalBlame self, StalSighting sighting)
   switch (self.role)
     {
     case STAL_ROLE_NONE:
-      return self.entry == self.culprit || self.culprit == STAL_NONE ? STAL_COST_OWN
-                                                                     : STAL_COST_LIBRARY;
+      return self.work;
     case STAL_ROLE_ALLOCATOR:
     case STAL_ROLE_COLLECTOR:
       return STAL_COST_ALLOCATION;
@@ -190,7 +220,7 @@ stal_blame_get_cost (StalBlame self, StalSighting sighting)
     case STAL_ROLE_HALT:
       return STAL_COST_IDLE;
     default:
-      return STAL_COST_KERNEL;
+      return self.work == STAL_COST_COPYING ? STAL_COST_COPYING : STAL_COST_KERNEL;
     }
 }
 

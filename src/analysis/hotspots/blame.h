@@ -1,7 +1,7 @@
 /* Who is answerable for a stack, and what was being done on their behalf. */
 #pragma once
 
-#include "model/trace.h"
+#include "analysis/hotspots/duties.h"
 
 /* How a stack waits over the whole trace. An idle worker and a contender for a pooled resource can
  * have the same stack, but the worker waits seldom and long, and the contender often and briefly.
@@ -17,7 +17,7 @@ typedef enum
 /* A StalWaitHabit for each stack. @waits may be STAL_NONE. */
 guint8 *stal_dup_wait_habits (const StalTrace *trace, StalMeasureId waits);
 
-/* Where time goes. The first two are the function's own work. */
+/* Where time goes. */
 typedef enum
 {
   STAL_COST_OWN,
@@ -49,18 +49,26 @@ typedef enum
 
 typedef struct
 {
-  StalFunctionId culprit; /* the nearest function of the user's own, or STAL_NONE */
+  StalFunctionId culprit; /* the nearest function of the user's that is no plumbing, or STAL_NONE */
+  StalFunctionId callee;  /* the first frame below it that is a library's or copies, or STAL_NONE */
   StalFunctionId entry;   /* the frame that gave the role; without a role, the last named frame */
   guint8 role;            /* a StalRole */
   guint8 user_depth;      /* the user's frames so far, counted up to 255 */
   guint8 habit;           /* a StalWaitHabit, which is the stack's own and not inherited */
+  guint8 work : 4;        /* the StalCost of running here, unless there is a role */
+  guint8 is_cloning : 1;  /* the user's code is copying a value */
+  guint8 is_stream : 1;   /* its I/O is on a socket or a pipe */
 } StalBlame;
 
-#define STAL_BLAME_ROOT ((StalBlame){ STAL_NONE, STAL_NONE })
+#define STAL_BLAME_ROOT ((StalBlame){ STAL_NONE, STAL_NONE, STAL_NONE })
 
-/* The blame of a stack that is @caller's plus the function @id, whose category is @category. */
+/* The blame of a stack that is @caller's plus the function @id. @category is the function's, and
+ * @duty has its StalDuty flags. */
 StalBlame stal_blame_step (StalBlame caller, const StalTrace *trace, StalFunctionId id,
-                           StalCategory category);
+                           StalCategory category, StalDuty duty);
+/* Whether it is so near the root that it is a worker's loop, or a main function that waits for its
+ * workers. */
+gboolean stal_blame_is_shallow (StalBlame self);
 StalSighting stal_measure_get_sighting (const StalMeasure *measure);
 StalCost stal_blame_get_cost (StalBlame self, StalSighting sighting);
 /* Where workers share one receiver, one worker sleeps in it and the rest sleep on its lock. This

@@ -17,14 +17,17 @@ stal_cost_get_class (StalCost cost)
   switch (cost)
     {
     case STAL_COST_ALLOCATION:
+    case STAL_COST_COPYING:
       return STAL_CLASS_ALLOCATION;
     case STAL_COST_LOCKING:
     case STAL_COST_LOCK_WAIT:
       return STAL_CLASS_LOCK;
     case STAL_COST_SYSCALL:
     case STAL_COST_IO_WAIT:
+    case STAL_COST_SLEEP:
       return STAL_CLASS_SYSCALL;
     case STAL_COST_KERNEL:
+    case STAL_COST_READY:
       return STAL_N_CLASSES;
     default:
       return STAL_CLASS_CPU;
@@ -53,28 +56,35 @@ judge_own_work (StalHotspot *self, gboolean is_clear)
     }
 }
 
+/* @part is the time that speaks for a lock. */
 static StalConfidence
-weigh_lock (const StalHotspot *self, gboolean is_wide)
+weigh_lock (const StalHotspot *self, gint64 part, gboolean is_wide)
 {
-  gint64 certain_wait = self->costs[STAL_COST_LOCK_WAIT] - self->vague_wait;
+  gint64 certain_wait =
+      MAX (self->costs[STAL_COST_LOCK_WAIT] - self->vague_wait, self->queued[STAL_QUEUE_LOCK]);
 
-  if (self->vague_wait > self->fixable / 2)
+  if (self->vague_wait > part / 2)
     return STAL_CONFIDENCE_SUSPECTED;
   /* Without its caller, a lock may be the one inside a condition that idle workers share. */
   if (self->kind == STAL_CULPRIT_UNKNOWN)
     return STAL_CONFIDENCE_LIKELY;
   /* Time in a lock's code alone may be the price of taking it often, with nobody waiting. */
-  return is_wide && certain_wait > self->fixable / 2 ? STAL_CONFIDENCE_CONFIRMED
-                                                     : STAL_CONFIDENCE_LIKELY;
+  return is_wide && certain_wait > part / 2 ? STAL_CONFIDENCE_CONFIRMED : STAL_CONFIDENCE_LIKELY;
 }
 
 void
 stal_hotspot_judge (StalHotspot *self, gboolean is_timed)
 {
   gint64 by_class[STAL_N_CLASSES + 1] = { 0 };
+  gint64 held = self->queued[STAL_QUEUE_LOCK];
+  /* The wait for a core says how busy the machine was, and nothing about the function. */
+  double judged = (double) (self->total - self->costs[STAL_COST_READY]);
 
   for (StalCost cost = 0; cost < STAL_N_COSTS; cost++)
     by_class[stal_cost_get_class (cost)] += self->costs[cost];
+  /* But where it is most of the cost and follows locks and channels, those are used too often. */
+  if (self->handed_over > self->total / 2)
+    by_class[STAL_CLASS_LOCK] += self->handed_over;
   self->class = STAL_CLASS_ALLOCATION;
   for (StalHotspotClass class = STAL_CLASS_LOCK; class < STAL_N_CLASSES; class ++)
     if (by_class[class] > by_class[self->class])
@@ -84,19 +94,30 @@ stal_hotspot_judge (StalHotspot *self, gboolean is_timed)
       self->costs[STAL_COST_KERNEL] > MAX (by_class[self->class], by_class[STAL_CLASS_CPU]);
   if (faults)
     self->class = STAL_CLASS_ALLOCATION;
-  else if ((double) by_class[self->class] < WIDE_SHARE * (double) self->total &&
-           by_class[self->class] < by_class[STAL_CLASS_CPU])
+  else if ((double) by_class[self->class] < WIDE_SHARE * judged
+               ? by_class[self->class] < by_class[STAL_CLASS_CPU]
+               : judged == 0 && by_class[self->class] == 0)
     self->class = STAL_CLASS_CPU;
-  self->fixable = by_class[self->class] + (faults ? self->costs[STAL_COST_KERNEL] : 0);
+  gint64 part = by_class[self->class];
+  if ((double) held >= WIDE_SHARE * (double) self->total)
+    {
+      faults = FALSE;
+      self->class = STAL_CLASS_LOCK;
+      part = MAX (held, by_class[STAL_CLASS_LOCK]);
+    }
+  /* A call that is no longer made takes with it all that it did. */
+  self->fixable = self->class == STAL_CLASS_CPU || held > 0
+                      ? self->total
+                      : self->total - self->costs[STAL_COST_OWN] - self->costs[STAL_COST_UNNAMED];
 
-  gboolean is_wide = (double) self->fixable >= CLEAR_SHARE * (double) self->total;
+  gboolean is_wide = (double) part >= CLEAR_SHARE * judged;
   gboolean is_clear = is_wide && self->n_samples + self->n_waits >= MANY_SAMPLES;
   if (faults)
     self->confidence = STAL_CONFIDENCE_SUSPECTED;
   else if (self->class == STAL_CLASS_CPU)
     judge_own_work (self, is_clear);
   else if (self->class == STAL_CLASS_LOCK)
-    self->confidence = weigh_lock (self, is_wide);
+    self->confidence = weigh_lock (self, part, is_wide);
   else
     self->confidence = is_clear && is_timed ? STAL_CONFIDENCE_CONFIRMED : STAL_CONFIDENCE_LIKELY;
 }

@@ -101,8 +101,9 @@ typedef struct
   gint64 costs[STAL_N_COSTS];
   StalFunctionId entries[STAL_N_COSTS]; /* the heaviest way into each cost, or STAL_NONE */
   gint64 waited;                        /* the part of the total that was off the CPU */
-  gint64 vague_wait; /* the part of the lock wait that is a bare futex or a receive */
-  gint64 n_samples;  /* on the CPU */
+  gint64 vague_wait;  /* the part of the lock wait that is a bare futex or a receive */
+  gint64 handed_over; /* the part of the wait for a core that follows a lock or a channel */
+  gint64 n_samples;   /* on the CPU */
   gint64 n_waits;
   gint64
       collected; /* the part of its allocation that is an inferred share of the collector's work */

@@ -1,5 +1,8 @@
 #include "analysis/hotspots/hotspots.h"
 
+#include "analysis/hotspots/evidence.h"
+#include "analysis/hotspots/queues.h"
+#include "analysis/hotspots/stalls.h"
 #include "analysis/profile/totals.h"
 #include "base/shared.h"
 #include "base/sort.h"
@@ -7,6 +10,7 @@
 #include <math.h>
 
 #define LEAST_SHARE 100
+#define MIN_GARBAGE_SAMPLES 10
 
 /* The measures that a ranking reads. The first two are ranked; the rest are counters. */
 typedef enum
@@ -28,28 +32,12 @@ struct StalHotspotFinder
   StalMeasureId measures[N_INPUTS]; /* STAL_NONE for a measure that the trace lacks */
   StalLeaves *leaves[N_INPUTS];     /* made when first needed */
   guint8 *categories;               /* of each function, after the user's changes */
+  guint8 *duties;                   /* the same; shared with the reports */
   StalBlame *blames;                /* for each stack, under those categories */
   guint8 *habits;                   /* for each stack */
+  StalQueues *queues;               /* NULL without wakers */
+  StalStalls *stalls;
 };
-
-/* Rows are numbered: a function by its id, and after the functions the pools. */
-enum
-{
-  POOL_COLLECTOR = STAL_N_CLASSES + 1,
-  POOL_UNNAMED,
-  N_POOLS
-};
-
-/* What one stack gives to one row. */
-typedef struct
-{
-  StalStackId stack;
-  guint32 row;
-  StalCost cost;
-  gboolean is_wait;
-  gint64 weight;
-  gint64 count;
-} Charge;
 
 typedef struct
 {
@@ -57,36 +45,36 @@ typedef struct
   const StalSelection *selection;
   GCancellable *cancellable;
   StalHotspots *report;
-  gint64 *row_totals;
+  StalLedger ledger;
   guint32 *ranks; /* for each row, or STAL_NONE */
-  STAL_ARRAY (Charge) charges;
 } Search;
 
-static guint32
-find_row (const StalTrace *trace, StalBlame blame, StalCost cost)
-{
-  guint32 pools = trace->functions.len;
+/* Charging */
 
-  if (blame.culprit != STAL_NONE)
-    return blame.culprit;
-  if (blame.entry == STAL_NONE ||
-      (blame.role == STAL_ROLE_KERNEL &&
-       trace->functions.data[blame.entry].flags & STAL_FUNCTION_UNNAMED))
-    return pools + POOL_UNNAMED;
-  if (blame.role == STAL_ROLE_COLLECTOR)
-    return pools + POOL_COLLECTOR;
-  return blame.role == STAL_ROLE_NONE ? blame.entry : pools + stal_cost_get_class (cost);
+static StalLedger
+open_ledger (const Search *self)
+{
+  return (StalLedger){ self->finder->trace, self->selection, self->finder->duties,
+                       self->finder->blames, self->cancellable };
+}
+
+static StalCost
+get_cost (const StalMeasure *measure, StalBlame blame)
+{
+  return measure->meaning == STAL_MEANS_ALLOCATED
+             ? STAL_COST_ALLOCATION
+             : stal_blame_get_cost (blame, stal_measure_get_sighting (measure));
 }
 
 static void
-list_charges (Search *self, Input input)
+charge_tallies (const Search *self, StalLedger *ledger, Input input)
 {
-  StalHotspots *report = self->report;
-  const StalTrace *trace = report->trace;
-  const StalMeasure *measure = &trace->measures.data[self->finder->measures[input]];
-  double factor = input == INPUT_WORK ? report->sources.work_factor : 1;
-  StalSighting sighting = stal_measure_get_sighting (measure);
   const StalLeaves *leaves = self->finder->leaves[input];
+
+  if (!leaves)
+    return;
+  const StalMeasure *measure = &ledger->trace->measures.data[self->finder->measures[input]];
+  double factor = input == INPUT_WORK ? self->finder->sources.work_factor : 1;
   g_autofree StalTally *tallies = stal_leaves_tally (leaves, self->selection, self->cancellable);
 
   for (StalLeafIter leaf = { 0 }; stal_leaves_next (leaves, &leaf);)
@@ -94,50 +82,144 @@ list_charges (Search *self, Input input)
       const StalTally *tally = &tallies[leaf.number];
       if (tally->weight <= 0)
         continue;
-      StalBlame blame = self->finder->blames[leaf.stack];
-      Charge charge = { leaf.stack, .is_wait = input == INPUT_WAITS,
-                        .count =
-                            stal_measure_count_samples (measure, tally->weight, tally->count) };
-      charge.cost = measure->meaning == STAL_MEANS_ALLOCATED
-                        ? STAL_COST_ALLOCATION
-                        : stal_blame_get_cost (blame, sighting);
+      StalCharge charge = stal_ledger_draft (ledger, (StalBacktrace){ leaf.stack },
+                                             get_cost (measure, ledger->blames[leaf.stack]));
+      charge.is_wait = input == INPUT_WAITS;
+      charge.count = stal_measure_count_samples (measure, tally->weight, tally->count);
       charge.weight = factor == 1 ? tally->weight : llround ((double) tally->weight * factor);
-      /* Each measure's total fits, but two together need not. */
-      if (charge.cost >= STAL_N_COSTS)
-        {
-          gint64 *unranked = charge.cost == STAL_COST_IDLE ? &report->idle : &report->unexplained;
-          *unranked += MIN (charge.weight, G_MAXINT64 - *unranked);
-          continue;
-        }
-      charge.weight = MIN (charge.weight, G_MAXINT64 - report->total);
-      charge.row = find_row (trace, blame, charge.cost);
-      report->total += charge.weight;
-      report->n_samples += charge.is_wait ? 0 : charge.count;
-      self->row_totals[charge.row] += charge.weight;
-      stal_array_push (&self->charges, charge);
+      stal_ledger_add (ledger, charge);
     }
 }
+
+static gint64
+sum_cost (const StalLedger *ledger, StalCost cost)
+{
+  gint64 sum = 0;
+
+  STAL_ARRAY_FOREACH (charge, &ledger->charges)
+    sum += charge->cost == cost ? charge->weight : 0;
+  return sum;
+}
+
+static void
+charge_time_lost (Search *self)
+{
+  const StalHotspotFinder *finder = self->finder;
+  gboolean has_holders = finder->queues && finder->sources.waits != STAL_NONE;
+
+  self->ledger = open_ledger (self);
+  self->report->basis = has_holders ? STAL_BASIS_HOLDERS : STAL_BASIS_TIME_LOST;
+  charge_tallies (self, &self->ledger, INPUT_WORK);
+  if (has_holders)
+    stal_queues_charge_waits (finder->queues, &self->ledger, finder->sources.waits);
+  else
+    charge_tallies (self, &self->ledger, INPUT_WAITS);
+}
+
+/* The path of a server or an app is mostly an idle wait, and says nothing about its work. So does
+ * that of a client whose server is in the trace too. */
+static void
+charge_selection (Search *self)
+{
+  if (!self->finder->queues || self->selection->tracks.len > 0)
+    {
+      charge_time_lost (self);
+      return;
+    }
+  StalLedger path = open_ledger (self);
+  StalPathDoubts doubts = stal_queues_charge_path (self->finder->queues, &path);
+  gint64 length = path.total + path.idle + path.unexplained;
+  gint64 known = path.total - doubts.unsampled;
+
+  if (known - doubts.outside <= length / 2)
+    {
+      charge_time_lost (self);
+      if (known <= length / 2 ||
+          self->ledger.total - sum_cost (&self->ledger, STAL_COST_IO_WAIT) > doubts.outside / 2)
+        {
+          stal_array_clear (&path.charges);
+          return;
+        }
+      stal_array_clear (&self->ledger.charges);
+    }
+  self->ledger = path;
+  self->ledger.total = length;
+  self->report->basis = STAL_BASIS_CRITICAL_PATH;
+}
+
+static gboolean
+makes_garbage (const StalLedger *ledger, const StalCharge *charge)
+{
+  StalBlame blame = ledger->blames[charge->backtrace.stack];
+
+  return blame.role == STAL_ROLE_ALLOCATOR && !charge->is_wait &&
+         ledger->trace->functions.data[blame.entry].category == STAL_CATEGORY_RUNTIME;
+}
+
+/* The collector's own threads work for those who allocate, whose time in the runtime's allocator
+ * says how much. A runtime that allocates inline leaves too few such samples. */
+static void
+share_out_collector (StalLedger *ledger)
+{
+  guint32 collector = ledger->trace->functions.len + STAL_POOL_COLLECTOR;
+  gint64 collecting = 0, allocating = 0, n_samples = 0;
+  gsize n_charges = ledger->charges.len;
+
+  STAL_ARRAY_FOREACH (charge, &ledger->charges)
+    if (charge->row == collector)
+      collecting += charge->weight;
+    else if (makes_garbage (ledger, charge))
+      {
+        allocating += charge->weight;
+        n_samples += charge->row < ledger->trace->functions.len ? charge->count : 0;
+      }
+  if (collecting == 0 || n_samples < MIN_GARBAGE_SAMPLES)
+    return;
+  for (gsize i = 0; i < n_charges; i++)
+    {
+      StalCharge share = ledger->charges.data[i];
+      if (share.row == collector)
+        ledger->charges.data[i].weight = 0;
+      if (share.row == collector || !makes_garbage (ledger, &share))
+        continue;
+      share.weight = (gint64) ((double) share.weight / (double) allocating * (double) collecting);
+      share.count = 0;
+      share.is_collected = TRUE;
+      stal_array_push (&ledger->charges, share);
+    }
+}
+
+/* Ranking */
 
 static void
 choose_rows (Search *self)
 {
   StalHotspots *report = self->report;
   guint32 pools = report->trace->functions.len;
+  g_autofree gint64 *totals = g_new0 (gint64, pools + STAL_N_POOLS);
 
-  report->unnamed = self->row_totals[pools + POOL_UNNAMED];
-  for (guint32 row = 0; row < pools + N_POOLS; row++)
+  STAL_ARRAY_FOREACH (charge, &self->ledger.charges)
+    {
+      totals[charge->row] += charge->weight;
+      report->n_samples += charge->is_wait ? 0 : charge->count;
+    }
+  report->total = self->ledger.total;
+  report->idle = self->ledger.idle;
+  report->unexplained = self->ledger.unexplained;
+  report->unnamed = totals[pools + STAL_POOL_UNNAMED];
+  for (guint32 row = 0; row < pools + STAL_N_POOLS; row++)
     {
       self->ranks[row] = STAL_NONE;
-      if (row == pools + POOL_UNNAMED || self->row_totals[row] == 0 ||
-          self->row_totals[row] < report->total / LEAST_SHARE)
+      if (row == pools + STAL_POOL_UNNAMED || totals[row] == 0 ||
+          totals[row] < report->total / LEAST_SHARE)
         continue;
       StalHotspot hotspot = {
-        .function = row, .total = self->row_totals[row], .ipc = -1, .miss_rate = -1, .pile = -1
+        .function = row, .total = totals[row], .ipc = -1, .miss_rate = -1, .pile = -1
       };
       if (row >= pools)
         hotspot.kind =
-            row == pools + POOL_COLLECTOR ? STAL_CULPRIT_COLLECTOR : STAL_CULPRIT_UNKNOWN;
-      else if (self->finder->categories[row] != STAL_CATEGORY_USER)
+            row == pools + STAL_POOL_COLLECTOR ? STAL_CULPRIT_COLLECTOR : STAL_CULPRIT_UNKNOWN;
+      else if (!(report->duties[row] & STAL_DUTY_OWN))
         hotspot.kind = STAL_CULPRIT_FOREIGN;
       memset (hotspot.entries, 0xff, sizeof hotspot.entries);
       hotspot.waiter = STAL_NONE;
@@ -148,68 +230,12 @@ choose_rows (Search *self)
     }
 }
 
-/* The weight that each way into each cost of each hotspot has had so far. */
-typedef struct
-{
-  StalIntMap places;
-  StalNumbers weights;
-  StalNumbers heaviest;
-} Entries;
-
-static void
-add_entry (Entries *self, StalHotspot *hotspot, guint32 rank, const Charge *charge,
-           StalFunctionId entry)
-{
-  guint32 slot = rank * STAL_N_COSTS + charge->cost;
-  guint32 place = stal_int_map_get (&self->places, stal_pair (slot, entry));
-
-  if (place == STAL_NONE)
-    {
-      stal_int_map_set (&self->places, stal_pair (slot, entry), place = self->weights.len);
-      stal_array_push (&self->weights, 0);
-    }
-  g_assert (self->weights.data && self->heaviest.data);
-  self->weights.data[place] += charge->weight;
-  if (self->weights.data[place] > self->heaviest.data[slot])
-    {
-      self->heaviest.data[slot] = self->weights.data[place];
-      hotspot->entries[charge->cost] = entry;
-    }
-}
-
-static void
-gather_costs (Search *self)
-{
-  Entries entries = { 0 };
-
-  stal_array_resize (&entries.heaviest, self->report->ranked.len * STAL_N_COSTS);
-  STAL_ARRAY_FOREACH (charge, &self->charges)
-    {
-      guint32 rank = self->ranks[charge->row];
-      if (rank == STAL_NONE)
-        continue;
-      StalHotspot *hotspot = &self->report->ranked.data[rank];
-      StalBlame blame = self->finder->blames[charge->stack];
-      hotspot->costs[charge->cost] += charge->weight;
-      *(charge->is_wait ? &hotspot->n_waits : &hotspot->n_samples) += charge->count;
-      hotspot->waited += charge->is_wait ? charge->weight : 0;
-      if (charge->cost == STAL_COST_LOCK_WAIT && stal_blame_is_vague (blame))
-        hotspot->vague_wait += charge->weight;
-      add_entry (&entries, hotspot, rank, charge, blame.entry);
-    }
-  stal_int_map_clear (&entries.places);
-  stal_array_clear (&entries.weights);
-  stal_array_clear (&entries.heaviest);
-}
-
 /* The rank of the hotspot whose own work @stack is, or STAL_NONE. */
 static guint32
 find_owner (const Search *self, StalStackId stack)
 {
-  StalBlame blame = self->finder->blames[stack];
-
-  return blame.role == STAL_ROLE_NONE
-             ? self->ranks[find_row (self->report->trace, blame, STAL_COST_OWN)]
+  return self->finder->blames[stack].role == STAL_ROLE_NONE
+             ? self->ranks[stal_ledger_draft (&self->ledger, (StalBacktrace){ stack }, 0).row]
              : STAL_NONE;
 }
 
@@ -255,66 +281,132 @@ gather_counters (Search *self)
 
 /* An even spread of this many samples gives a share to well within a percent. */
 #define MAX_EXAMINED_SAMPLES 200000
-#define MIN_PILED_SAMPLES 50
 
-typedef struct
-{
-  StalIntMap counts; /* by address */
-  guint32 n_samples;
-  guint32 most;
-} Pile;
-
+/* Tallies have no locations, so a spread of the samples of @input stands for them. */
 static void
-add_sample (Pile *pile, StalHotspot *hotspot, guint64 address, guint32 n_samples)
+locate_samples (const Search *self, Input input, StalCharges *located)
 {
-  guint32 before = stal_int_map_get (&pile->counts, address);
-  guint32 count = (before == STAL_NONE ? 0 : before) + n_samples;
+  const StalTrace *trace = self->report->trace;
+  StalMeasureId id = self->finder->measures[input];
 
-  stal_int_map_set (&pile->counts, address, count);
-  pile->n_samples += n_samples;
-  if (count > pile->most)
-    {
-      pile->most = count;
-      hotspot->pile_address = address;
-    }
-}
-
-/* Sets how much of each hotspot's own work falls on one instruction: without counters, the only
- * hint of cache misses. */
-static void
-find_piles (Search *self)
-{
-  StalHotspots *report = self->report;
-  g_autofree Pile *piles = g_new0 (Pile, report->ranked.len);
-  g_auto (StalSampleRuns) runs =
-      stal_selection_find_samples (self->selection, report->trace, report->sources.work);
-  const gint64 most_in_a_row = G_MAXUINT32 / 4 / MAX_EXAMINED_SAMPLES;
+  if (id == STAL_NONE)
+    return;
+  const StalMeasure *measure = &trace->measures.data[id];
+  double factor = input == INPUT_WORK ? self->finder->sources.work_factor : 1;
+  g_auto (StalSampleRuns) runs = stal_selection_find_samples (self->selection, trace, id);
+  g_auto (StalIntMap) positions = { 0 };
   gsize n_located = 0;
+  gint64 weight;
 
   STAL_ARRAY_FOREACH (run, &runs)
     n_located += run->samples->backtrace.len > 0 ? run->end - run->first : 0;
   gsize stride = n_located / MAX_EXAMINED_SAMPLES + 1;
   STAL_ARRAY_FOREACH (run, &runs)
+    for (gsize i = run->first; i < run->end && run->samples->backtrace.len > 0; i += stride)
+      {
+        if (!stal_selection_weigh (self->selection, run->samples, i, run->range, &weight))
+          continue;
+        StalBacktrace backtrace = stal_trace_get_sample_backtrace (trace, run->samples, i);
+        StalCharge charge = stal_ledger_draft (
+            &self->ledger, backtrace, get_cost (measure, self->finder->blames[backtrace.stack]));
+        self->report->has_addresses |=
+            input == INPUT_WORK && trace->locations.data[backtrace.location].address != 0;
+        if (charge.cost >= STAL_N_COSTS || self->ranks[charge.row] == STAL_NONE || weight <= 0)
+          continue;
+        guint32 position = stal_int_map_get (&positions, run->samples->backtrace.data[i]);
+        if (position >= located->len)
+          {
+            charge.is_wait = input == INPUT_WAITS;
+            stal_int_map_set (&positions, run->samples->backtrace.data[i], position = located->len);
+            stal_array_push (located, charge);
+          }
+        StalCharge *sum = &located->data[position];
+        sum->count += stal_measure_count_samples (measure, weight, 1);
+        sum->weight = (gint64) MIN (
+            (double) sum->weight + (double) weight * factor * (double) stride, G_MAXINT64 / 2.0);
+      }
+}
+
+static void
+examine_stalls (const Search *self, const StalCharges *located)
+{
+  StalHotspots *report = self->report;
+  g_autofree StalIntMap *piles = g_new0 (StalIntMap, report->ranked.len + 1);
+
+  STAL_ARRAY_FOREACH (charge, located)
     {
-      const StalSamples *samples = run->samples;
-      const StalMeasure *measure = &report->trace->measures.data[samples->measure];
-      for (gsize i = run->first; i < run->end && samples->backtrace.len > 0; i += stride)
-        {
-          guint32 rank = find_owner (self, samples->stack.data[i]);
-          gint64 n_samples = stal_measure_count_samples (measure, samples->weight.data[i], 1);
-          guint64 address = stal_trace_get_sample_location (report->trace, samples, i)->address;
-          report->has_addresses |= address != 0;
-          if (rank != STAL_NONE && address != 0 && n_samples > 0)
-            add_sample (&piles[rank], &report->ranked.data[rank], address,
-                        MIN (n_samples, most_in_a_row));
-        }
+      guint32 rank = self->ranks[charge->row];
+      StalLocationId leaf = charge->backtrace.location;
+      if (charge->is_wait || charge->count == 0 || report->trace->locations.data[leaf].address == 0)
+        continue;
+      report->has_addresses = TRUE;
+      if (rank == STAL_NONE || self->finder->blames[charge->backtrace.stack].role != STAL_ROLE_NONE)
+        continue;
+      guint32 before = stal_int_map_get (&piles[rank], leaf);
+      stal_int_map_set (&piles[rank], leaf,
+                        MIN ((before == STAL_NONE ? 0 : before) + charge->count, G_MAXINT32));
     }
   for (gsize rank = 0; rank < report->ranked.len; rank++)
     {
-      if (piles[rank].n_samples >= MIN_PILED_SAMPLES)
-        report->ranked.data[rank].pile = (double) piles[rank].most / piles[rank].n_samples;
-      stal_int_map_clear (&piles[rank].counts);
+      stal_stalls_examine (self->finder->stalls, &report->ranked.data[rank], &piles[rank], NULL,
+                           NULL, self->cancellable);
+      stal_int_map_clear (&piles[rank]);
     }
+}
+
+static void
+gather_places (Search *self)
+{
+  StalHotspots *report = self->report;
+  StalCharges located = { 0 };
+
+  STAL_ARRAY_FOREACH (charge, &self->ledger.charges)
+    if (charge->backtrace.location != STAL_LOCATION_UNKNOWN)
+      stal_array_push (&located, *charge);
+  if (report->basis != STAL_BASIS_CRITICAL_PATH)
+    locate_samples (self, INPUT_WORK, &located);
+  if (report->basis == STAL_BASIS_TIME_LOST)
+    locate_samples (self, INPUT_WAITS, &located);
+  stal_gather_lines (&self->ledger, &located, self->ranks, report->ranked.data);
+  examine_stalls (self, &located);
+  stal_array_clear (&located);
+}
+
+static int
+compare_leaks (const void *a, const void *b, gpointer unused)
+{
+  return STAL_COMPARE (((const StalLeak *) b)->n_tasks, ((const StalLeak *) a)->n_tasks);
+}
+
+static void
+list_leaks (Search *self)
+{
+  StalHotspots *report = self->report;
+  const StalTrace *trace = report->trace;
+  g_auto (StalIntMap) positions = { 0 };
+
+  STAL_ARRAY_FOREACH (task, &trace->tasks)
+    {
+      const StalTaskSpan *wait =
+          task->is_leaked ? &trace->task_spans.data[task->end_span - 1] : NULL;
+      if (!wait || !stal_selection_touches (self->selection, wait->start, wait->end) ||
+          (self->selection->has_task && self->selection->task != wait->task))
+        continue;
+      StalOwnFrames frames = stal_own_frames_find (
+          trace, report->duties,
+          trace->backtraces.entries.data[wait->backtrace ? wait->backtrace : task->creation_site]);
+      StalLeak leak = frames.len ? (StalLeak){ frames.functions[0], frames.lines[0] }
+                                 : (StalLeak){ task->function, STAL_NONE };
+      guint32 position = stal_int_map_get (&positions, stal_pair (leak.function, leak.line));
+      if (position >= report->leaks.len)
+        {
+          stal_int_map_set (&positions, stal_pair (leak.function, leak.line),
+                            position = report->leaks.len);
+          stal_array_push (&report->leaks, leak);
+        }
+      report->leaks.data[position].n_tasks++;
+    }
+  stal_sort (report->leaks.data, report->leaks.len, sizeof (StalLeak), compare_leaks, NULL);
 }
 
 static int
@@ -324,17 +416,6 @@ compare_hotspots (const void *a, const void *b, gpointer unused)
 
   return left->total != right->total ? STAL_COMPARE (right->total, left->total)
                                      : STAL_COMPARE (left->function, right->function);
-}
-
-static StalFunctionId
-find_heaviest_entry (const StalHotspot *hotspot)
-{
-  StalCost heaviest = 0;
-
-  for (StalCost cost = 1; cost < STAL_N_COSTS; cost++)
-    if (hotspot->costs[cost] > hotspot->costs[heaviest])
-      heaviest = cost;
-  return hotspot->entries[heaviest];
 }
 
 static void
@@ -349,13 +430,14 @@ judge_and_sort (StalHotspots *report)
   STAL_ARRAY_FOREACH (hotspot, &report->ranked)
     {
       if (is_timed && !stal_hotspots_are_exact (report) &&
-          hotspot->n_samples < STAL_MIN_HOTSPOT_SAMPLES && hotspot->waited <= hotspot->total / 2)
+          hotspot->n_samples < STAL_MIN_HOTSPOT_SAMPLES &&
+          MAX (hotspot->waited, hotspot->queued[STAL_QUEUE_LOCK]) <= hotspot->total / 2)
         {
           report->too_few += hotspot->total;
           continue;
         }
       if (hotspot->kind >= STAL_CULPRIT_UNKNOWN)
-        hotspot->function = find_heaviest_entry (hotspot);
+        hotspot->function = hotspot->callees[0].function;
       stal_hotspot_judge (hotspot, is_timed);
       /* Reads that none of the user's code asked for may be idle connections. */
       if (may_count_sleep && hotspot->kind == STAL_CULPRIT_UNKNOWN &&
@@ -373,22 +455,22 @@ rank_hotspots (const StalHotspotFinder *finder, const StalSelection *selection,
 {
   const StalTrace *trace = finder->trace;
   StalHotspots *report = g_atomic_rc_box_new0 (StalHotspots);
-  g_autofree gint64 *row_totals = g_new0 (gint64, trace->functions.len + N_POOLS);
-  g_autofree guint32 *ranks = g_new0 (guint32, trace->functions.len + N_POOLS);
-  Search search = { finder, selection, cancellable, report, row_totals, ranks };
+  g_autofree guint32 *ranks = g_new0 (guint32, trace->functions.len + STAL_N_POOLS);
+  Search search = { finder, selection, cancellable, report, .ranks = ranks };
 
+  report->duties = g_atomic_rc_box_acquire (finder->duties);
   report->trace = stal_trace_ref (trace);
   report->sources = finder->sources;
   report->is_narrowed = (trace->has_time && stal_selection_cuts_time (selection)) ||
                         selection->tracks.len > 0 || selection->has_task;
-  for (Input input = INPUT_WORK; input <= INPUT_WAITS; input++)
-    if (finder->leaves[input])
-      list_charges (&search, input);
+  charge_selection (&search);
+  share_out_collector (&search.ledger);
   choose_rows (&search);
-  gather_costs (&search);
-  stal_array_clear (&search.charges);
+  stal_gather_costs (&search.ledger, ranks, report->ranked.data);
   gather_counters (&search);
-  find_piles (&search);
+  gather_places (&search);
+  stal_array_clear (&search.ledger.charges);
+  list_leaks (&search);
   judge_and_sort (report);
   return report;
 }
@@ -422,6 +504,9 @@ stal_hotspot_finder_free (StalHotspotFinder *self)
 {
   for (Input input = 0; input < N_INPUTS; input++)
     g_clear_pointer (&self->leaves[input], stal_leaves_free);
+  g_clear_pointer (&self->queues, stal_queues_free);
+  g_clear_pointer (&self->stalls, stal_stalls_free);
+  g_clear_pointer (&self->duties, g_atomic_rc_box_release);
   g_free (self->blames);
   g_free (self->categories);
   g_free (self->habits);
@@ -439,15 +524,23 @@ update_blames (StalHotspotFinder *self, const StalOperations *operations)
   self->categories = stal_operations_dup_categories (operations, trace);
   if (old && memcmp (old, self->categories, trace->functions.len) == 0)
     return;
-  if (!self->habits)
-    self->habits = stal_dup_wait_habits (trace, self->sources.waits);
+  if (!old)
+    {
+      self->habits = stal_dup_wait_habits (trace, self->sources.waits);
+      self->stalls = stal_stalls_new (trace);
+      if (stal_trace_has_wakers (trace) && self->sources.unit == STAL_UNIT_NANOSECONDS)
+        self->queues = stal_queues_new (trace);
+    }
+  g_clear_pointer (&self->duties, g_atomic_rc_box_release);
+  self->duties = stal_duties_new (trace, self->categories);
   self->blames = g_renew (StalBlame, self->blames, trace->stacks.nodes.len);
   self->blames[STAL_STACK_ROOT] = STAL_BLAME_ROOT;
   for (StalStackId id = 1; id < trace->stacks.nodes.len; id++)
     {
       const StalStack *stack = &trace->stacks.nodes.data[id];
-      self->blames[id] = stal_blame_step (self->blames[stack->parent], trace, stack->function,
-                                          self->categories[stack->function]);
+      self->blames[id] =
+          stal_blame_step (self->blames[stack->parent], trace, stack->function,
+                           self->categories[stack->function], self->duties[stack->function]);
       self->blames[id].habit = self->habits[id];
     }
   stal_blames_excuse_idle_pools (self->blames, trace);
@@ -478,6 +571,8 @@ clear_report (gpointer data)
   StalHotspots *self = data;
 
   stal_array_clear (&self->ranked);
+  stal_array_clear (&self->leaks);
+  g_atomic_rc_box_release ((gpointer) self->duties);
   stal_trace_unref (self->trace);
 }
 
@@ -491,7 +586,7 @@ stal_hotspots_can_judge (const StalHotspots *self, StalHotspotClass class)
   switch (class)
     {
     case STAL_CLASS_LOCK:
-      return sources->waits != STAL_NONE;
+      return sources->waits != STAL_NONE || self->basis == STAL_BASIS_CRITICAL_PATH;
     case STAL_CLASS_CACHE:
       return sources->work != STAL_NONE &&
              (self->has_addresses ||
@@ -513,12 +608,18 @@ stal_hotspots_are_exact (const StalHotspots *self)
 /* Where a hotspot is best seen in a call tree */
 
 StalMeasureId
-stal_hotspot_get_measure (const StalHotspot *hotspot, const StalHotspotSources *sources)
+stal_hotspot_get_measure (const StalHotspot *hotspot, const StalHotspots *report)
 {
+  const StalHotspotSources *sources = &report->sources;
+
   if (sources->unit == STAL_UNIT_BYTES)
     return sources->bytes;
-  return hotspot->waited > hotspot->total / 2 || sources->work == STAL_NONE ? sources->waits
-                                                                            : sources->work;
+  if (report->basis == STAL_BASIS_CRITICAL_PATH)
+    return stal_trace_find_measure (report->trace, STAL_CRITICAL_PATH_MEASURE);
+  return (hotspot->waited > hotspot->total / 2 && sources->waits != STAL_NONE) ||
+                 sources->work == STAL_NONE
+             ? sources->waits
+             : sources->work;
 }
 
 /* A frame on the path of a walk. A place is a frame of the hotspot's function. */
@@ -537,7 +638,9 @@ typedef struct
 typedef struct
 {
   const StalProfile *profile;
+  const guint8 *duties;
   StalFunctionId function;
+  gboolean owns_callees; /* as a holder or a stage does, whoever is blamed for them */
   STAL_ARRAY (Visit) path;
   Visit best;
 } PlaceSearch;
@@ -551,10 +654,12 @@ enter_frame (const StalWalkFrame *frame, gpointer data)
   Visit visit = { caller->blame, .stack = frame->stack };
 
   if (self->path.len > profile->n_group_levels)
-    visit.blame = stal_blame_step (caller->blame, profile->trace, frame->function,
-                                   profile->categories[frame->function]);
-  if ((visit.blame.culprit == STAL_NONE ? visit.blame.entry : visit.blame.culprit) ==
-      self->function)
+    visit.blame =
+        stal_blame_step (caller->blame, profile->trace, frame->function,
+                         profile->categories[frame->function], self->duties[frame->function]);
+  if (self->owns_callees ||
+      (visit.blame.culprit == STAL_NONE ? visit.blame.entry : visit.blame.culprit) ==
+          self->function)
     visit.place = frame->function == self->function ? self->path.len : caller->place;
   stal_array_push (&self->path, visit);
 }
@@ -586,11 +691,15 @@ leave_frame (const StalWalkFrame *frame, gpointer data)
 StalIds
 stal_hotspot_dup_place (const StalHotspot *hotspot, const StalProfile *profile)
 {
-  PlaceSearch search = { profile, hotspot->function };
+  guint8 *duties = stal_duties_new (profile->trace, profile->categories);
+  PlaceSearch search = { profile, duties, hotspot->function,
+                         hotspot->queued[STAL_QUEUE_LOCK] > 0 ||
+                             hotspot->costs[STAL_COST_SLEEP] > 0 };
 
   stal_array_push (&search.path, (Visit){ STAL_BLAME_ROOT });
   stal_profile_walk (profile, enter_frame, leave_frame, &search);
   stal_array_clear (&search.path);
+  g_atomic_rc_box_release (duties);
   return stal_profile_dup_path (profile, search.best.stack, search.best.leaf);
 }
 

@@ -29,6 +29,7 @@ typedef struct
 typedef struct
 {
   const StalTrace *trace;
+  const guint8 *duties; /* the StalDuty flags of each function */
   StalBasis basis;
   STAL_ARRAY (StalLeak) leaks; /* most tasks first */
   StalHotspotSources sources;
@@ -52,7 +53,7 @@ typedef struct StalHotspotFinder StalHotspotFinder;
 
 StalHotspotFinder *stal_hotspot_finder_new (const StalTrace *trace);
 void stal_hotspot_finder_free (StalHotspotFinder *self);
-/* NULL if cancelled. The measure of @selection is not read. */
+/* NULL if cancelled. The measure of @selection only says whether its `path` is meant. */
 const StalHotspots *stal_hotspot_finder_run (StalHotspotFinder *self,
                                              const StalSelection *selection,
                                              const StalOperations *operations,
@@ -67,8 +68,7 @@ gboolean stal_hotspots_can_judge (const StalHotspots *self, StalHotspotClass cla
 gboolean stal_hotspots_are_exact (const StalHotspots *self);
 
 /* The measure that holds most of the time of @hotspot. */
-StalMeasureId stal_hotspot_get_measure (const StalHotspot *hotspot,
-                                        const StalHotspotSources *sources);
+StalMeasureId stal_hotspot_get_measure (const StalHotspot *hotspot, const StalHotspots *report);
 /* The path, in the call tree of @profile, of the frame of @hotspot that is blamed for most. Empty
  * if the operations left none. */
 StalIds stal_hotspot_dup_place (const StalHotspot *hotspot, const StalProfile *profile);

@@ -12,6 +12,7 @@ typedef struct
   guint32 next;  /* span */
   guint32 wait;  /* the span that the visit stands in for, or STAL_NONE */
   guint32 outer; /* the one that the wait itself stands in for */
+  guint32 lock;  /* the nearest wait for a lock among these and those further out */
   StalStepFlags flags;
 } Visit;
 
@@ -67,8 +68,13 @@ pass_gap (Walk *self, const Visit *visit, gint64 end)
 {
   const StalTask *task = &self->trace->tasks.data[visit->task];
   gboolean is_lost = self->now < task->end || visit->wait == STAL_NONE;
-  StalPathStep step = { self->now,   end,          visit->task,
-                        visit->wait, visit->outer, is_lost ? STAL_STEP_LOST : 0 };
+  StalPathStep step = { self->now,
+                        end,
+                        visit->task,
+                        visit->wait,
+                        visit->outer,
+                        visit->lock == visit->wait ? STAL_NONE : visit->lock,
+                        is_lost ? STAL_STEP_LOST : 0 };
 
   if (visit->wait != STAL_NONE)
     step.task = self->trace->task_spans.data[visit->wait].task;
@@ -96,12 +102,14 @@ advance (Walk *self, Visit *visit)
   if (cause != STAL_NONE && span->end <= visit->limit && !self->is_visited[cause])
     {
       begin_visit (self, (Visit){ end, span->end, cause, .wait = visit->next, .outer = visit->wait,
+                                  span->waits_for == STAL_WAIT_LOCK ? visit->next : visit->lock,
                                   visit->flags | (span->infers_waker ? STAL_STEP_INFERRED : 0) });
       return;
     }
   self->path->has_cycles |= cause != STAL_NONE && self->is_visited[cause];
-  add_step (self, (StalPathStep){ self->now, end, visit->task, visit->next, visit->wait,
-                                  visit->flags | (cause == STAL_NONE ? 0 : STAL_STEP_LOST) });
+  add_step (self,
+            (StalPathStep){ self->now, end, visit->task, visit->next, visit->wait, visit->lock,
+                            visit->flags | (cause == STAL_NONE ? 0 : STAL_STEP_LOST) });
 }
 
 static const StalCriticalPath *
@@ -114,7 +122,7 @@ walk (const StalTrace *trace, StalPathSubject subject, StalRange range, guint8 *
   self.path->trace = stal_trace_ref (trace);
   self.path->subject = subject;
   begin_visit (&self, (Visit){ MIN (subject.range.end, range.end), G_MAXINT64, subject.task,
-                               .wait = STAL_NONE, .outer = STAL_NONE });
+                               .wait = STAL_NONE, .outer = STAL_NONE, .lock = STAL_NONE });
   while (self.visits.len > 0)
     {
       Visit *visit = &stal_array_last (&self.visits);

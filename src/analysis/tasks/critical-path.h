@@ -18,6 +18,7 @@ typedef struct
   StalTaskId task;
   guint32 span;   /* STAL_NONE where nothing is known of the task */
   guint32 behind; /* the span of the nearest wait that it stands in for, or STAL_NONE */
+  guint32 lock;   /* the same among waits for a lock */
   StalStepFlags flags;
 } StalPathStep;
 

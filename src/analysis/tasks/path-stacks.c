@@ -94,8 +94,10 @@ static void
 add_piece (StalPathStacks *self, gint64 start, gint64 end, const Sample *sample)
 {
   if (end > start)
-    stal_array_push (&self->pieces,
-                     (StalPathPiece){ { start, end }, sample->stack, sample->backtrace });
+    stal_array_push (&self->pieces, (StalPathPiece){ { start, end },
+                                                     sample->stack,
+                                                     sample->backtrace,
+                                                     sample->time >= start && sample->time < end });
 }
 
 static void

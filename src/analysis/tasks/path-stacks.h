@@ -13,6 +13,7 @@ typedef struct
   StalRange range;
   StalStackId stack;
   StalBacktraceId backtrace; /* may be empty */
+  gboolean has_sample;       /* one was taken within it */
 } StalPathPiece;
 
 typedef STAL_ARRAY (StalPathPiece) StalPathPieces;

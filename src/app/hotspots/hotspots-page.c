@@ -315,7 +315,7 @@ start_jump (GtkWidget *page, StalDocument *document, const StalHotspots *report,
 
   *self = (Jump){ document, *hotspot, stal_document_edit (document),
                   stal_profile_cache_ref (stal_document_get_profiles (document)) };
-  self->state->selection.measure = stal_hotspot_get_measure (hotspot, &report->sources);
+  self->state->selection.measure = stal_hotspot_get_measure (hotspot, report);
   g_task_set_task_data (task, self, free_jump);
   g_task_run_in_thread (task, find_place);
 }
