@@ -28,3 +28,8 @@ subdir('window')
 subdir('install')
 subdir('benchmark')
 subdir('stress')
+
+# build-aux/advice builds these itself. They are named here so that clang-tidy has their flags.
+foreach name : ['audit-log', 'gene-mask', 'line-reader']
+  executable(name, 'advice' / name / 'main.c', dependencies: dependency('threads'), build_by_default: false)
+endforeach
