@@ -142,7 +142,7 @@ STAL_TEST (each_class_has_its_signature)
                    "confirmed lock, log: confirmed syscall");
 }
 
-STAL_TEST (a_mixed_function_gains_only_its_part)
+STAL_TEST (a_mixed_function_keeps_its_own_work)
 {
   g_autoptr (StalHotspotsRef) report = search ("45" CLOCK "main;parse;c:malloc\n35" CLOCK
                                                "main;parse\n20" CLOCK "main;parse;c:read;" SYSCALL);
@@ -151,8 +151,8 @@ STAL_TEST (a_mixed_function_gains_only_its_part)
 
   assert_verdicts (stal_hotspots_ref (report), "parse: likely allocation");
   ck_assert_int_eq (parse->costs[STAL_COST_SYSCALL], 20000000);
-  ck_assert_double_eq_tol (stal_hotspot_get_gain (parse, report), 100 / 55.0, 1e-9);
-  ck_assert_str_eq (stal_hotspot_format_gain (parse, report).text, "1.9×");
+  ck_assert_double_eq_tol (stal_hotspot_get_gain (parse, report), 100 / 35.0, 1e-9);
+  ck_assert_str_eq (stal_hotspot_format_gain (parse, report).text, "2.9×");
   ck_assert_str_eq (evidence[0], "45.0% (45.00 ms) goes to allocating, freeing or collecting "
                                  "memory. The largest part is under malloc.");
   assert_verdicts (search ("10" CLOCK "main;parse;c:malloc\n90" CLOCK "main;parse"),

@@ -73,8 +73,9 @@ stal_blame_step (StalBlame caller, const StalTrace *trace, StalFunctionId id, St
                  StalDuty duty)
 {
   const StalFunction *function = stal_trace_get_function (trace, id);
-  StalBlame self = caller;
 
+  caller.is_in_runtime |= category == STAL_CATEGORY_RUNTIME;
+  StalBlame self = caller;
   if (duty & STAL_DUTY_LOOP)
     return (StalBlame){ STAL_NONE, STAL_NONE, id };
   if (function->role != STAL_ROLE_NONE)

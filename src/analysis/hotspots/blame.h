@@ -57,7 +57,8 @@ typedef struct
   guint8 habit;           /* a StalWaitHabit, which is the stack's own and not inherited */
   guint8 work : 4;        /* the StalCost of running here, unless there is a role */
   guint8 is_cloning : 1;  /* the user's code is copying a value */
-  guint8 is_stream : 1;   /* its I/O is on a socket or a pipe */
+  guint8 is_in_runtime : 1; /* some frame is a runtime's */
+  guint8 is_stream : 1;     /* its I/O is on a socket or a pipe */
 } StalBlame;
 
 #define STAL_BLAME_ROOT ((StalBlame){ STAL_NONE, STAL_NONE, STAL_NONE })

@@ -124,6 +124,8 @@ typedef struct
   StalHotspotClass class;
   StalConfidence confidence;
   gint64 fixable; /* the part of the total that the class's fixes can remove */
+  double
+      gain; /* how many times faster the selection is without that: infinite if nothing is left */
 } StalHotspot;
 
 StalHotspotClass stal_cost_get_class (StalCost cost);

@@ -418,8 +418,38 @@ compare_hotspots (const void *a, const void *b, gpointer unused)
                                      : STAL_COMPARE (left->function, right->function);
 }
 
+/* A runtime's own threads, such as its collector's, work beside the program. Their time is lost,
+ * but does not show on the clock. */
+static gint64
+sum_background (const Search *self)
+{
+  const StalTrace *trace = self->report->trace;
+  gint64 sum = 0, of_user = 0;
+
+  STAL_ARRAY_FOREACH (charge, &self->ledger.charges)
+    {
+      StalBlame blame = self->finder->blames[charge->backtrace.stack];
+      if (charge->is_collected || (blame.culprit == STAL_NONE && blame.is_in_runtime))
+        sum += charge->weight;
+      else if (blame.culprit != STAL_NONE)
+        of_user += charge->weight;
+    }
+  return self->report->basis != STAL_BASIS_CRITICAL_PATH && trace->threads.len != 1 && of_user > sum
+             ? sum
+             : 0;
+}
+
+static double
+find_gain (const StalHotspot *hotspot, const StalHotspots *report, gint64 background)
+{
+  gint64 others = hotspot->kind == STAL_CULPRIT_USER ? background - hotspot->collected : 0;
+  gint64 whole = report->total - others;
+
+  return hotspot->fixable < whole ? (double) whole / (double) (whole - hotspot->fixable) : INFINITY;
+}
+
 static void
-judge_and_sort (StalHotspots *report)
+judge_and_sort (StalHotspots *report, gint64 background)
 {
   gboolean is_timed = report->sources.unit != STAL_UNIT_BYTES;
   gboolean may_count_sleep =
@@ -439,6 +469,7 @@ judge_and_sort (StalHotspots *report)
       if (hotspot->kind >= STAL_CULPRIT_UNKNOWN)
         hotspot->function = hotspot->callees[0].function;
       stal_hotspot_judge (hotspot, is_timed);
+      hotspot->gain = find_gain (hotspot, report, background);
       /* Reads that none of the user's code asked for may be idle connections. */
       if (may_count_sleep && hotspot->kind == STAL_CULPRIT_UNKNOWN &&
           hotspot->class == STAL_CLASS_SYSCALL)
@@ -469,9 +500,9 @@ rank_hotspots (const StalHotspotFinder *finder, const StalSelection *selection,
   stal_gather_costs (&search.ledger, ranks, report->ranked.data);
   gather_counters (&search);
   gather_places (&search);
-  stal_array_clear (&search.ledger.charges);
   list_leaks (&search);
-  judge_and_sort (report);
+  judge_and_sort (report, sum_background (&search));
+  stal_array_clear (&search.ledger.charges);
   return report;
 }
 

@@ -245,11 +245,7 @@ stal_hotspot_dup_fixes (const StalHotspot *self)
 double
 stal_hotspot_get_gain (const StalHotspot *self, const StalHotspots *report)
 {
-  if (report->sources.unit == STAL_UNIT_BYTES)
-    return 0;
-  return self->fixable < report->total
-             ? (double) report->total / (double) (report->total - self->fixable)
-             : INFINITY;
+  return report->sources.unit == STAL_UNIT_BYTES ? 0 : self->gain;
 }
 
 StalFigure
