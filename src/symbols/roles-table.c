@@ -274,6 +274,8 @@ const StalRoleGroup stal_role_groups[] = {
   /* Go. */
   NAMES (ALLOCATOR, ANYWHERE,
     "runtime.mallocgc*", "runtime.newobject", "runtime.newarray", "runtime.makeslice*",
+    "runtime.concatstring*", "runtime.concatbyte*", "runtime.slicebytetostring",
+    "runtime.stringtoslice*",
     "runtime.growslice", "runtime.makemap*", "runtime.makechan", "runtime.rawstring*",
     "runtime.rawbyteslice", "runtime.convT*", "runtime.hashGrow", "runtime.growWork*",
     "runtime.(*mcache).*", "runtime.(*mcentral).*", "runtime.(*mheap).alloc*"),

@@ -25,3 +25,4 @@ suites += {'hotspot-waits': {
 }}
 suites += {'analysis': {'sources': analysis_tests, 'dependencies': [profiles_dep]}}
 suites += {'hotspots': {'sources': files('test-hotspots.c'), 'dependencies': [view_dep]}}
+suites += {'hotspot-blame': {'sources': files('test-hotspot-blame.c'), 'dependencies': [profiles_dep]}}

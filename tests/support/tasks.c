@@ -48,6 +48,10 @@ intern_function (StalBuilder *builder, const char *name)
     { "rt.join", STAL_ROLE_WAIT, STAL_WAIT_TASK },
     { "rt.read", STAL_ROLE_WAIT, STAL_WAIT_IO },
     { "rt.socket", STAL_ROLE_WAIT, STAL_WAIT_NETWORK },
+    { "rt.fetch", STAL_ROLE_IO, STAL_WAIT_NETWORK },
+    { "rt.allocate", STAL_ROLE_ALLOCATOR },
+    { "rt.sleep", STAL_ROLE_WAIT, STAL_WAIT_SLEEP },
+    { "rt.condition", STAL_ROLE_WAIT, STAL_WAIT_CONDITION },
   };
   StalFunctionId function =
       stal_builder_intern_function (builder, intern_text (builder, name), STAL_NONE, 0);
@@ -67,6 +71,7 @@ intern_backtrace (StalBuilder *builder, const char *text)
   for (char **name = names; *name; name++)
     {
       char *at = strchr (*name, '@');
+      gboolean is_inlined = **name == '+';
       StalLineId line = STAL_NONE;
       if (at)
         {
@@ -76,8 +81,9 @@ intern_backtrace (StalBuilder *builder, const char *text)
         }
       backtrace = stal_builder_add_call (
           builder, backtrace,
-          stal_builder_intern_location (builder, (StalLocation){ intern_function (builder, *name),
-                                                                 STAL_NONE, .line = line }));
+          stal_builder_intern_location (
+              builder, (StalLocation){ intern_function (builder, *name + is_inlined), STAL_NONE,
+                                       .line = line, is_inlined }));
     }
   return stal_backtraces_intern (stal_builder_get_backtraces (builder), backtrace);
 }
@@ -144,6 +150,10 @@ add_span (StalBuilder *builder, StalTaskId task, const char *text)
   span.function = resumes ? intern_function (builder, resumes) : STAL_NONE;
   span.reason = reason ? intern_text (builder, reason) : STAL_STRING_EMPTY;
   stal_builder_add_task_span (builder, &span);
+  if (g_strv_contains ((const char *const *) words, "measured"))
+    stal_builder_add_wait (builder, &(StalWait){ stal_builder_intern_thread (builder, process, 1),
+                                                 span.start, span.end, span.backtrace,
+                                                 .has_task = TRUE, task });
 }
 
 static StalTaskId
@@ -192,11 +202,28 @@ add_sample (StalBuilder *builder, GStrv words)
   StalSample sample = { find_thread (builder, stal_builder_intern_process (builder, 1), words),
                         parse_number (words[2]),
                         .backtrace = intern_backtrace (builder, words[1]) };
+  const char *count = find_value (words, "count");
+  StalMeasureId measure =
+      stal_builder_intern_measure (builder, "time", STAL_UNIT_NANOSECONDS, STAL_MEASURE_CPU_TIME);
 
-  stal_builder_add_sample (
-      builder, &sample,
-      stal_builder_intern_measure (builder, "time", STAL_UNIT_NANOSECONDS, STAL_MEASURE_CPU_TIME),
-      1);
+  for (gint64 i = count ? parse_number (count) : 1; i > 0; i--, sample.time++)
+    stal_builder_add_sample (builder, &sample, measure, 1);
+}
+
+static void
+describe_function (StalBuilder *builder, GStrv words)
+{
+  static const char *const categories[] = { "user", "library", "system", "runtime" };
+  StalFunctionId function = intern_function (builder, words[1]);
+  const char *start = find_value (words, "start");
+
+  for (StalCategory category = 0; category < G_N_ELEMENTS (categories); category++)
+    if (g_strv_contains ((const char *const *) words + 2, categories[category]))
+      stal_builder_set_function_category (builder, function, category);
+  if (start)
+    stal_builder_intern_namesake (
+        builder, function,
+        (StalFunctionStart){ intern_text (builder, "a.c"), parse_number (start) });
 }
 
 static void
@@ -246,6 +273,8 @@ stal_test_build_tasks (const char *text)
             if (pass > 0)
               describe_task (builder, task, words);
           }
+        else if (pass > 0 && g_str_equal (words[0], "function"))
+          describe_function (builder, words);
         else if (pass > 0)
           (g_str_equal (words[0], "sample") ? add_sample : add_interval) (builder, words);
       }

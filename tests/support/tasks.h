@@ -11,13 +11,15 @@
  * Of a task: parent=N, awaiter=N or same-thread=N (inferred parents), site=STACK, thread=TID (of
  * its creation), name=TEXT, pid=N (1 by default), predates, ended, is-main.
  * Of a span: thread=TID, actor=NAME, pool=NAME, awaits=N, waker=N, stack=STACK, resumes=FUNCTION,
- * reason=TEXT, waker-stack=STACK, inferred (its waker). In a text, "_" stands for a space.
- * A frame such as parse@12 is at that line of a.c.
- * The functions rt.lock, rt.send, rt.receive, rt.collect, rt.join, rt.read and rt.socket are a
- * runtime's, and wait for what they say. Other lines are samples of CPU time, and intervals, which
- * are unfinished if they have no end:
+ * reason=TEXT, waker-stack=STACK, inferred (its waker), measured (it is a sample of waiting too).
+ * In a text, "_" stands for a space. A frame such as parse@12 is at that line of a.c, and +parse@12
+ * is inlined. The functions rt.lock, rt.send, rt.receive, rt.collect, rt.join, rt.read, rt.sleep,
+ * rt.condition, rt.socket (a poller) and rt.fetch (a request) are a runtime's, and wait for what
+ * they say; rt.allocate is its allocator. Other lines are samples of CPU time, a nanosecond apart,
+ * facts about functions, and intervals, which are unfinished if they have no end:
  *
- *   sample main;parse 30 thread=7
+ *   sample main;parse 30 thread=7 count=5
+ *   function parse start=10 library
  *   interval GET 10-50 task=2 source=Requests
  *
  * The states Creating, Running, Syscall, Runnable, Enqueued, Waiting, Continuation and Suspended

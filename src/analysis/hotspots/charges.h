@@ -9,7 +9,8 @@
 enum
 {
   STAL_POOL_COLLECTOR = STAL_N_CLASSES + 1,
-  STAL_POOL_UNNAMED,
+  STAL_POOL_UNNAMED, /* this one and the next are never ranked */
+  STAL_POOL_READY,   /* other people's code that waits for a core */
   STAL_N_POOLS
 };
 
@@ -53,9 +54,11 @@ stal_ledger_draft (const StalLedger *self, StalBacktrace backtrace, StalCost cos
 
   if (blame->culprit != STAL_NONE)
     return charge;
-  if (blame->entry == STAL_NONE ||
-      (blame->role == STAL_ROLE_KERNEL &&
-       trace->functions.data[blame->entry].flags & STAL_FUNCTION_UNNAMED))
+  if (cost == STAL_COST_READY)
+    charge.row = pools + STAL_POOL_READY;
+  else if (blame->entry == STAL_NONE ||
+           (blame->role == STAL_ROLE_KERNEL &&
+            trace->functions.data[blame->entry].flags & STAL_FUNCTION_UNNAMED))
     charge.row = pools + STAL_POOL_UNNAMED;
   else if (blame->role == STAL_ROLE_COLLECTOR)
     charge.row = pools + STAL_POOL_COLLECTOR;

@@ -110,7 +110,7 @@ stal_hotspot_judge (StalHotspot *self, gboolean is_timed)
                       ? self->total
                       : self->total - self->costs[STAL_COST_OWN] - self->costs[STAL_COST_UNNAMED];
 
-  gboolean is_wide = (double) part >= CLEAR_SHARE * judged;
+  gboolean is_wide = (double) part >= CLEAR_SHARE * judged && part > self->total / 4;
   gboolean is_clear = is_wide && self->n_samples + self->n_waits >= MANY_SAMPLES;
   if (faults)
     self->confidence = STAL_CONFIDENCE_SUSPECTED;

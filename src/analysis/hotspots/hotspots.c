@@ -10,7 +10,7 @@
 #include <math.h>
 
 #define LEAST_SHARE 100
-#define MIN_GARBAGE_SAMPLES 10
+#define MIN_GARBAGE_SAMPLES 20
 
 /* The measures that a ranking reads. The first two are ranked; the rest are counters. */
 typedef enum
@@ -47,6 +47,8 @@ typedef struct
   StalHotspots *report;
   StalLedger ledger;
   guint32 *ranks; /* for each row, or STAL_NONE */
+  gint64 background;
+  gint64 ready;
 } Search;
 
 /* Charging */
@@ -156,36 +158,47 @@ makes_garbage (const StalLedger *ledger, const StalCharge *charge)
          ledger->trace->functions.data[blame.entry].category == STAL_CATEGORY_RUNTIME;
 }
 
+/* Go's allocator also works on a stack of its own, which has no callers. */
+static gboolean
+serves_garbage (const StalLedger *ledger, const StalCharge *charge)
+{
+  guint32 pools = ledger->trace->functions.len;
+
+  return charge->row == pools + STAL_POOL_COLLECTOR ||
+         (charge->row >= pools && makes_garbage (ledger, charge));
+}
+
 /* The collector's own threads work for those who allocate, whose time in the runtime's allocator
  * says how much. A runtime that allocates inline leaves too few such samples. */
 static void
 share_out_collector (StalLedger *ledger)
 {
-  guint32 collector = ledger->trace->functions.len + STAL_POOL_COLLECTOR;
   gint64 collecting = 0, allocating = 0, n_samples = 0;
   gsize n_charges = ledger->charges.len;
 
   STAL_ARRAY_FOREACH (charge, &ledger->charges)
-    if (charge->row == collector)
+    if (serves_garbage (ledger, charge))
       collecting += charge->weight;
     else if (makes_garbage (ledger, charge))
       {
         allocating += charge->weight;
-        n_samples += charge->row < ledger->trace->functions.len ? charge->count : 0;
+        n_samples += charge->count;
       }
   if (collecting == 0 || n_samples < MIN_GARBAGE_SAMPLES)
     return;
   for (gsize i = 0; i < n_charges; i++)
     {
       StalCharge share = ledger->charges.data[i];
-      if (share.row == collector)
+      if (serves_garbage (ledger, &share))
         ledger->charges.data[i].weight = 0;
-      if (share.row == collector || !makes_garbage (ledger, &share))
-        continue;
-      share.weight = (gint64) ((double) share.weight / (double) allocating * (double) collecting);
-      share.count = 0;
-      share.is_collected = TRUE;
-      stal_array_push (&ledger->charges, share);
+      else if (makes_garbage (ledger, &share))
+        {
+          share.weight =
+              (gint64) ((double) share.weight / (double) allocating * (double) collecting);
+          share.count = 0;
+          share.is_collected = TRUE;
+          stal_array_push (&ledger->charges, share);
+        }
     }
 }
 
@@ -210,7 +223,7 @@ choose_rows (Search *self)
   for (guint32 row = 0; row < pools + STAL_N_POOLS; row++)
     {
       self->ranks[row] = STAL_NONE;
-      if (row == pools + STAL_POOL_UNNAMED || totals[row] == 0 ||
+      if (row >= pools + STAL_POOL_UNNAMED || totals[row] == 0 ||
           totals[row] < report->total / LEAST_SHARE)
         continue;
       StalHotspot hotspot = {
@@ -440,17 +453,27 @@ sum_background (const Search *self)
 }
 
 static double
-find_gain (const StalHotspot *hotspot, const StalHotspots *report, gint64 background)
+divide_time (gint64 whole, gint64 saved)
 {
-  gint64 others = hotspot->kind == STAL_CULPRIT_USER ? background - hotspot->collected : 0;
-  gint64 whole = report->total - others;
+  return saved < whole ? (double) whole / (double) (whole - saved) : INFINITY;
+}
 
-  return hotspot->fixable < whole ? (double) whole / (double) (whole - hotspot->fixable) : INFINITY;
+/* The waits for a core may be those of a busy machine, so the bound holds without them too. */
+static double
+find_gain (const Search *self, const StalHotspot *hotspot)
+{
+  gint64 whole = self->report->total -
+                 (hotspot->kind == STAL_CULPRIT_USER ? self->background - hotspot->collected : 0);
+
+  return MAX (divide_time (whole, hotspot->fixable),
+              divide_time (MAX (whole - self->ready, 1),
+                           hotspot->fixable - hotspot->costs[STAL_COST_READY]));
 }
 
 static void
-judge_and_sort (StalHotspots *report, gint64 background)
+judge_and_sort (const Search *self)
 {
+  StalHotspots *report = self->report;
   gboolean is_timed = report->sources.unit != STAL_UNIT_BYTES;
   gboolean may_count_sleep =
       report->sources.work != STAL_NONE &&
@@ -469,7 +492,7 @@ judge_and_sort (StalHotspots *report, gint64 background)
       if (hotspot->kind >= STAL_CULPRIT_UNKNOWN)
         hotspot->function = hotspot->callees[0].function;
       stal_hotspot_judge (hotspot, is_timed);
-      hotspot->gain = find_gain (hotspot, report, background);
+      hotspot->gain = find_gain (self, hotspot);
       /* Reads that none of the user's code asked for may be idle connections. */
       if (may_count_sleep && hotspot->kind == STAL_CULPRIT_UNKNOWN &&
           hotspot->class == STAL_CLASS_SYSCALL)
@@ -501,7 +524,9 @@ rank_hotspots (const StalHotspotFinder *finder, const StalSelection *selection,
   gather_counters (&search);
   gather_places (&search);
   list_leaks (&search);
-  judge_and_sort (report, sum_background (&search));
+  search.background = sum_background (&search);
+  search.ready = sum_cost (&search.ledger, STAL_COST_READY);
+  judge_and_sort (&search);
   stal_array_clear (&search.ledger.charges);
   return report;
 }

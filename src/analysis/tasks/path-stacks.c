@@ -97,7 +97,7 @@ add_piece (StalPathStacks *self, gint64 start, gint64 end, const Sample *sample)
     stal_array_push (&self->pieces, (StalPathPiece){ { start, end },
                                                      sample->stack,
                                                      sample->backtrace,
-                                                     sample->time >= start && sample->time < end });
+                                                     sample->time >= start && sample->time <= end });
 }
 
 static void
