@@ -96,6 +96,13 @@ read_function (Search *self, StalFunctionId id)
 {
   StalImport *import = self->import;
   const StalFunction *function = &self->trace->functions.data[id];
+  const char *path_in_name = stal_find_path_in_name (function->name);
+
+  if (path_in_name)
+    {
+      self->findings[id].dependency_vote = stal_module_is_dependency_path (path_in_name) ? 1 : -1;
+      return;
+    }
   g_autofree char *script = stal_module_dup_script_path (function->name, function->source_path);
   const char *source = script ? script : function->source_path;
   StalLanguage language = STAL_LANGUAGE_NATIVE;
@@ -125,6 +132,25 @@ read_function (Search *self, StalFunctionId id)
   /* A script that is a binary already need not be a module too. */
   if (!script || !g_str_equal (module, stal_trace_get_binary_name (self->trace, id)))
     stal_builder_set_function_module (import->builder, id, stal_import_intern (import, module));
+}
+
+/* Where inlined calls have no frames, a function of the user's may first be seen at a line of a
+ * system header. Any line elsewhere shows whose it is. */
+static void
+correct_votes (Search *self)
+{
+  const StalTrace *trace = self->trace;
+
+  STAL_ARRAY_FOREACH (location, &trace->locations)
+    if (location->line != STAL_NONE && self->findings[location->function].dependency_vote > 0)
+      {
+        const StalFunction *function = &trace->functions.data[location->function];
+        const char *path = trace->lines.data[location->line].path;
+
+        if (function->start_line == 0 && !g_str_equal (path, function->source_path) &&
+            !stal_module_is_dependency_path (path))
+          self->findings[location->function].dependency_vote = -1;
+      }
 }
 
 /* A module's functions go together, by majority: some have no source path, and the path of some is
@@ -171,6 +197,7 @@ stal_import_find_modules (StalImport *import)
     if (findings[id].scope != STAL_STRING_EMPTY &&
         stal_int_map_get (&self.scope_kinds, findings[id].scope) == STAL_SCOPE_NAMESPACE)
       stal_builder_set_function_module (import->builder, id, findings[id].scope);
+  correct_votes (&self);
   classify (&self);
   stal_int_map_clear (&self.go_binaries);
   stal_int_map_clear (&self.scope_kinds);

@@ -22,8 +22,21 @@ static const Rule name_rules[] = {
   { "libobjc.*", STAL_CATEGORY_RUNTIME },
   { "libobjc-*", STAL_CATEGORY_RUNTIME },
   { "libv8*", STAL_CATEGORY_RUNTIME },
-
   { "libjvm.*", STAL_CATEGORY_RUNTIME },
+  { "libcoreclr.*", STAL_CATEGORY_RUNTIME },
+  { "libclrjit.*", STAL_CATEGORY_RUNTIME },
+
+  /* Interpreters, which are the executable of a program that is a script. */
+  { "node", STAL_CATEGORY_RUNTIME },
+  { "libnode.*", STAL_CATEGORY_RUNTIME },
+  { "python", STAL_CATEGORY_RUNTIME },
+  { "python?", STAL_CATEGORY_RUNTIME },
+  { "python?.?", STAL_CATEGORY_RUNTIME },
+  { "python3.1?", STAL_CATEGORY_RUNTIME },
+  { "libpython?.*", STAL_CATEGORY_RUNTIME },
+  { "ruby", STAL_CATEGORY_RUNTIME },
+  { "ruby?.?", STAL_CATEGORY_RUNTIME },
+  { "libruby*", STAL_CATEGORY_RUNTIME },
 
   /* The vdso and anonymous regions. */
   { "[*]*", STAL_CATEGORY_SYSTEM },
@@ -186,6 +199,16 @@ static const Rule embedded_rules[] = {
   { "call_stub", STAL_CATEGORY_RUNTIME },
   { "itable stub", STAL_CATEGORY_RUNTIME },
   { "vtable stub", STAL_CATEGORY_RUNTIME },
+  /* The regular expressions that V8 compiles. */
+  { "RegExp:", STAL_CATEGORY_RUNTIME },
+  { "RegExp.", STAL_CATEGORY_RUNTIME },
+  /* .NET's class libraries and stubs, and the leaves that dotnet-trace adds to every stack. */
+  { "System.", STAL_CATEGORY_LIBRARY },
+  { "Microsoft.AspNetCore.", STAL_CATEGORY_LIBRARY },
+  { "Microsoft.Extensions.", STAL_CATEGORY_LIBRARY },
+  { "stub<", STAL_CATEGORY_RUNTIME },
+  { "CPU_TIME", STAL_CATEGORY_RUNTIME },
+  { "UNMANAGED_CODE_TIME", STAL_CATEGORY_RUNTIME },
 };
 
 static const Rule *
@@ -277,6 +300,17 @@ stal_classify_binary (const char *name, const char *path, StalBinaryRole role)
   return rule ? rule->category : STAL_CATEGORY_LIBRARY;
 }
 
+/* For perf, .NET writes "void [Assembly] Type::Method()". A return type may name an assembly too,
+ * but has no space after it. */
+static const char *
+skip_to_assembly (const char *name)
+{
+  for (const char *at = strstr (name, " ["); at; at = strstr (at + 1, " ["))
+    if (g_str_has_prefix (at + 2 + strcspn (at + 2, "] "), "] "))
+      return at + 2;
+  return name;
+}
+
 StalCategory
 stal_classify_function (const char *name, StalCategory binary)
 {
@@ -284,8 +318,13 @@ stal_classify_function (const char *name, StalCategory binary)
 
   if (!rule && binary == STAL_CATEGORY_USER)
     rule = find_prefix (embedded_rules, G_N_ELEMENTS (embedded_rules), name + (*name == '<'));
+  if (!rule && binary == STAL_CATEGORY_USER)
+    rule = find_prefix (embedded_rules, G_N_ELEMENTS (embedded_rules), skip_to_assembly (name));
   if (rule)
     return rule->category;
+  /* rbspy's mark on a method of Ruby's core or of an extension. */
+  if (strstr (name, " [c function]"))
+    return STAL_CATEGORY_RUNTIME;
   /* This name of HotSpot's must match whole, since as a prefix it would match the user's classes.
    */
   return g_str_equal (name, "Interpreter") ? STAL_CATEGORY_RUNTIME : binary;

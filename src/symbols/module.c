@@ -94,9 +94,13 @@ stal_module_dup_java_package (const char *name, const char **class_name)
     return NULL;
   for (; g_ascii_islower (*at) && at[span_identifier (at)] == separator; n_parts++)
     at += span_identifier (at) + 1;
+  /* A class that is made at run time ends in a number, as in `LambdaForm$MH/0x7f81.invoke`. */
+  const char *after = at + strcspn (at, "/(");
+  gboolean is_path = *after == '/' && !g_ascii_isdigit (after[1]);
+  guint min_parts = is_among (start, span_identifier (start), " kotlin scala ") ? 1 : 2;
   if (is_descriptor
           ? !strpbrk (at, ";:")
-          : n_parts < 2 || !g_ascii_isupper (*at) || !strpbrk (at, ".:") || strchr (at, '/'))
+          : n_parts < min_parts || !g_ascii_isupper (*at) || !strpbrk (at, ".:") || is_path)
     return NULL;
   *class_name = at;
   return g_strdelimit (g_strndup (start, at - 1 - start), "/", '.');
@@ -182,6 +186,18 @@ stal_module_dup_script_path (const char *name, const char *source_path)
   return is_script (path) ? g_steal_pointer (&path) : NULL;
 }
 
+const char *
+stal_find_path_in_name (const char *name)
+{
+  const char *dash = g_strrstr (name, " - ");
+  const char *colon = g_str_has_prefix (name, "py::") ? strchr (name + strlen ("py::"), ':') : NULL;
+
+  if (colon)
+    return colon + 1;
+  return dash && (strstr (dash, ".rb") || strstr (dash, "<internal:")) ? dash + strlen (" - ")
+                                                                       : NULL;
+}
+
 char *
 stal_module_dup_script (const char *path)
 {
@@ -254,7 +270,7 @@ stal_module_is_standard (const char *module, StalLanguage language)
     case STAL_LANGUAGE_JAVA:
       return g_str_has_prefix (module, "com.sun.") ||
              is_among (module, strcspn (module, "."),
-                       " java javax jdk sun kotlin scala android dalvik libcore ");
+                       " java javax jdk sun kotlin kotlinx scala android androidx dalvik libcore ");
     case STAL_LANGUAGE_JAVASCRIPT:
       return g_str_has_prefix (module, "node:");
     case STAL_LANGUAGE_NATIVE:
@@ -267,18 +283,49 @@ stal_module_is_standard (const char *module, StalLanguage language)
     }
 }
 
+/* py-spy leaves out the folders above a package. Modules whose names programs often take for their
+ * own files, such as `test` or `profile`, are not listed. */
+static gboolean
+is_short_standard_python (const char *path)
+{
+  return g_str_has_suffix (path, ".py") &&
+         is_among (path, strcspn (path, "./"),
+                   " _collections_abc _pydecimal _strptime _weakrefset abc argparse ast asyncio "
+                   "base64 bisect bz2 codecs collections concurrent configparser contextlib copy "
+                   "copyreg csv ctypes dataclasses datetime decimal difflib email encodings enum "
+                   "fnmatch fractions functools genericpath glob gzip hashlib heapq hmac html http "
+                   "importlib inspect ipaddress json linecache logging lzma multiprocessing os "
+                   "pathlib pickle posixpath pprint queue random re runpy selectors shutil socket "
+                   "socketserver sqlite3 sre_compile sre_parse ssl statistics string subprocess "
+                   "tarfile tempfile textwrap threading tokenize traceback typing unittest urllib "
+                   "uuid warnings weakref xml zipfile ");
+}
+
 gboolean
 stal_module_is_dependency_path (const char *source_path)
 {
-  static const char *const folders[] = { ".build/checkouts/", "SourcePackages/checkouts/",
-                                         ".cargo/registry/",  ".cargo/git/",
-                                         "pkg/mod/",          "node_modules/",
-                                         "vendor/",           "usr/include/",
-                                         "usr/lib/gcc/",      "rustc/" };
+  /* Each starts at a component of the path. */
+  static const char *const starts[] = {
+    /* Swift, C and C++. */
+    ".build/checkouts/", "SourcePackages/checkouts/", "usr/include/", "usr/local/include/",
+    "include/c++/", "lib/gcc/", "lib/clang/", "Developer/SDKs/", "CommandLineTools/SDKs/",
+    "XcodeDefault.xctoolchain/",
+    /* Rust. */
+    ".cargo/registry/", ".cargo/git/", "cargo/registry/", "rustc/", "rust/deps/", "lib/rustlib/",
+    /* Python. */
+    "site-packages/", "dist-packages/", "lib/python2.", "lib/python3.", "lib64/python3.",
+    "<frozen ",
+    /* Ruby. */
+    "lib/ruby/", "lib/gems/", ".gem/", ".rvm/gems/", "bundle/gems/", "<internal:",
+    /* Go, JavaScript and others. */
+    "pkg/mod/", "node_modules/", "vendor/"
+  };
+  g_autofree char *path = g_strdelimit (g_strdup (source_path), "\\", '/');
 
-  for (gsize i = 0; i < G_N_ELEMENTS (folders); i++)
-    for (const char *at = strstr (source_path, folders[i]); at; at = strstr (at + 1, folders[i]))
-      if (at == source_path || at[-1] == '/')
+  for (gsize i = 0; i < G_N_ELEMENTS (starts); i++)
+    for (const char *at = strstr (path, starts[i]); at; at = strstr (at + 1, starts[i]))
+      if (at == path || at[-1] == '/')
         return TRUE;
-  return FALSE;
+  /* With -trimpath, Go keeps only a module's name and version. */
+  return is_short_standard_python (path) || g_pattern_match_simple ("*@v*.*/*.go", path);
 }

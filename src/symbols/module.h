@@ -20,6 +20,9 @@ char *stal_module_dup_java_package (const char *name, const char **class_name);
 char *stal_module_dup_swift (const char *name, const char *source_path);
 /* The script that is @source_path, or that V8 wrote into @name for perf. */
 char *stal_module_dup_script_path (const char *name, const char *source_path);
+/* The end of @name that is a path, as Python writes it for perf and rbspy for folded stacks; or
+ * NULL. */
+const char *stal_find_path_in_name (const char *name);
 /* The npm package, the part of Node.js or the file that @path is. Never NULL. */
 char *stal_module_dup_script (const char *path);
 

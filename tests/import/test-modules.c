@@ -60,6 +60,60 @@ STAL_TEST (jit_frames_have_packages)
          "java.io=l org.shop=u @a/b=l app.js=u node:fs=l");
 }
 
+#define JIT " (/tmp/perf-1.map)\n"
+
+STAL_TEST (the_classes_of_a_virtual_machine_are_not_the_users)
+{
+  check ("long java.lang.invoke.LambdaForm$MH/0x00007f81.invoke(java.lang.Object, long)" JIT
+         "java/util/Map.get(Ljava/lang/Object;)V" JIT "scala.Option.map" JIT
+         "void org.shop.Cart$$Lambda$1/0x0800.run()" JIT "java.lang.String Main.name() (/a)",
+         "java.lang.invoke=l java.util=l scala=l org.shop=u =u");
+  check ("System.Linq.il!System.Linq.Enumerable.Sum()" JIT
+         "instance int32[] [System.Linq] System.Linq.Set::ToArray()" JIT
+         "class [System.Runtime]System.String [Shop] Shop.Cart::Name()" JIT "CPU_TIME (/a)",
+         "=l =l =u =r");
+}
+
+STAL_TEST (scripts_are_told_apart_by_their_paths)
+{
+  check ("py::loads:/usr/lib/python3.12/json/__init__.py" JIT
+         "py::get:/s/.venv/site-packages/web/api.py" JIT "py::f:<frozen posixpath>" JIT
+         "py::main:/s/json/__init__.py" JIT "PyNumber_Add (/usr/bin/python3.12)",
+         "=l =l =l =u =r");
+
+  const StalTrace *trace = stal_test_load_text (
+      "run (shop/json.py:1);decode (json/decoder.py:2);wait (threading.py:3);"
+      "get (C:\\env\\Lib\\site-packages\\web.py:4);add - /s/lib/cart.rb:5;"
+      "add - /usr/lib/ruby/3.1.0/set.rb:6;each [c function] - (unknown) 1\n");
+  g_autoptr (GString) found = g_string_new (NULL);
+
+  for (StalStackId id = 1; id < trace->stacks.nodes.len; id++)
+    g_string_append_c (
+        found, *stal_category_get_name (
+                   trace->functions.data[trace->stacks.nodes.data[id].function].category));
+  ck_assert_str_eq (found->str, "ulllulr");
+  stal_trace_unref (trace);
+}
+
+STAL_TEST (a_toolchains_sources_are_not_the_users)
+{
+  check ("find (/a)\n /usr/bin/../lib/gcc/x/12/../../../../include/c++/12/algo.h:1\n"
+         "size (/a)\n /X.app/Developer/SDKs/MacOSX.sdk/vector:1\n"
+         "a.b/c.F (/a)\n a.b/c@v1.2.0/c.go:1\nmain (/a)\n /s/include/main.c:1",
+         "=l =l a.b/c=l =u");
+}
+
+STAL_TEST (a_line_of_a_header_does_not_take_a_function_from_the_user)
+{
+  const StalTrace *trace =
+      stal_test_load_text ("app 1 1.0: 1 cycles:\n\t10 f (/a)\n  /usr/include/ctype.h:1\n\n"
+                           "app 1 2.0: 1 cycles:\n\t20 f (/a)\n  /s/main.c:1\n\n");
+
+  ck_assert_int_eq (trace->functions.data[trace->stacks.nodes.data[1].function].category,
+                    STAL_CATEGORY_USER);
+  stal_trace_unref (trace);
+}
+
 STAL_TEST (copies_of_a_rust_function_are_one)
 {
   const StalTrace *trace =
