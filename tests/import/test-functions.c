@@ -57,6 +57,21 @@ STAL_TEST (an_export_gives_mappings_and_inlined_frames)
   ck_assert_uint_eq (trace->mappings.data->bias, 0x1000);
 }
 
+STAL_TEST (the_leaf_of_an_export_is_the_start_of_an_instruction)
+{
+  g_autoptr (StalTraceRef) trace = stal_test_load_text (
+      "<trace-query-result><node><schema name='time-profile'><col><mnemonic>time</mnemonic></col>"
+      "<col><mnemonic>weight</mnemonic></col><col><mnemonic>stack</mnemonic></col></schema>"
+      "<row><sample-time>1</sample-time><weight>1</weight><backtrace>"
+      "<frame name='a' addr='0x1021'><binary id='1' name='arm' arch='arm64e'/></frame>"
+      "<frame name='b' addr='0x1040'><binary ref='1'/></frame></backtrace></row>"
+      "<row><sample-time>2</sample-time><weight>1</weight><backtrace>"
+      "<frame name='c' addr='0x2020'><binary name='intel' arch='x86_64h'/></frame>"
+      "</backtrace></row></node></trace-query-result>");
+
+  stal_assert_taken_str (dup_locations (trace), "b@1040 a@1020\nc@201f\n");
+}
+
 STAL_TEST (static_functions_of_one_name_differ_in_their_start)
 {
   g_autoptr (StalTraceRef) trace = stal_test_load_text (

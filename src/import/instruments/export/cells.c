@@ -95,17 +95,35 @@ make_binary (StalCellMaker *self, const StalElementMessage *element)
   StalStringId name = stal_import_intern (import, element->bytes);
   const char *text = get_text (element);
   StalStringId path = stal_import_intern (import, text);
-  StalStringId uuid = stal_string_pool_add (import->strings, text + strlen (text) + 1,
-                                            (gssize) (element->text_length - strlen (text) - 1));
+  const char *arch = text + strlen (text) + 1;
+  const char *rest = arch + strlen (arch) + 1;
+  StalStringId uuid =
+      stal_string_pool_add (import->strings, rest, text + element->text_length - rest);
   StalLibraryId library = STAL_NONE;
 
   if (name != STAL_STRING_EMPTY)
     library = stal_builder_intern_binary (import->builder, name, path);
   else if (path != STAL_STRING_EMPTY)
     library = stal_import_binary (import, path);
-  return stal_values_add_code (self->values, STAL_TYPE_BINARY,
-                               (StalCode){ stal_builder_intern_mapping (
-                                   import->builder, library, uuid, element->tag.number) });
+  StalMappingId mapping = stal_builder_intern_mapping (
+      import->builder, library, uuid, element->tag.number);
+  return stal_values_add_code (self->values, STAL_TYPE_BINARY, (StalCode){ mapping, g_str_has_prefix (arch, "x86") });
+}
+
+/* A sampled leaf's address is one past the start of its instruction. On x86 a caller's can take the
+ * same step back, which ends inside the call. On Arm only such a leaf is 1 past a multiple of 4. */
+static StalValueId
+make_frame (StalCellMaker *self, const StalElementMessage *element)
+{
+  StalValueId binary = find_child (self, element, STAL_TYPE_BINARY);
+  guint64 address = element->tag.number;
+  StalCode code = { 0 };
+
+  stal_values_get_code (self->values, binary, &code);
+  address -= address > 0 && (code.detail || address % 4 == 1);
+  return stal_values_add_frame (self->values, element->bytes, address,
+                                g_str_has_prefix (get_text (element), "true"), binary,
+                                find_child (self, element, STAL_TYPE_SOURCE));
 }
 
 static StalValueId
@@ -135,10 +153,7 @@ make_value (StalCellMaker *self, const StalElementMessage *element)
     case STAL_TYPE_SOURCE:
       return make_source (self, element);
     case STAL_TYPE_FRAME:
-      return stal_values_add_frame (self->values, label, element->tag.number,
-                                    g_str_has_prefix (get_text (element), "true"),
-                                    find_child (self, element, STAL_TYPE_BINARY),
-                                    find_child (self, element, STAL_TYPE_SOURCE));
+      return make_frame (self, element);
     default:
       break;
     }

@@ -136,6 +136,8 @@ open_element (StalRowScanner *self)
     {
       append (self, stal_xml_scanner_get (xml, "path"));
       self->bytes.len++;
+      append (self, stal_xml_scanner_get (xml, "arch"));
+      self->bytes.len++;
       append (self, stal_xml_scanner_get (xml, "UUID"));
       element->tag.number = get_number_attribute (xml, "load-addr", 16);
     }
