@@ -9,6 +9,7 @@ analysis_dep = declare_dependency(
     'hotspots/hotspot.c',
     'hotspots/hotspots.c',
     'hotspots/queues.c',
+    'hotspots/machine-code.c',
     'hotspots/stalls.c',
     'intervals/inside.c',
     'intervals/intervals.c',

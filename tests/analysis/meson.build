@@ -12,6 +12,7 @@ analysis_tests = files(
   'test-profile.c',
   'test-random-profiles.c',
   'test-search.c',
+  'test-stalls.c',
   'test-task-focus.c',
   'test-transform.c',
   'test-tree-search.c',

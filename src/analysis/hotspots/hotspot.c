@@ -34,21 +34,34 @@ stal_cost_get_class (StalCost cost)
     }
 }
 
+/* Whether the places of the samples suggest cache misses. */
+static gboolean
+piles_up_on_memory (const StalHotspot *self)
+{
+  /* Time in the kernel piles up on the entry of a system thread where it is not sampled itself. */
+  if (self->kind != STAL_CULPRIT_USER || self->costs[STAL_COST_OWN] < self->fixable / 2)
+    return FALSE;
+  return self->stall == STAL_STALL_UNKNOWN ? self->pile >= PILED_SHARE
+                                           : self->stall == STAL_STALL_LOAD;
+}
+
+/* Counters decide where there are any. Piles of samples only fill in for them. */
 static void
 judge_own_work (StalHotspot *self, gboolean is_clear)
 {
   gboolean stalls = self->ipc >= 0 && self->ipc < STALLED_IPC;
   gboolean misses = self->miss_rate >= HIGH_MISS_RATE;
-  /* Time in the kernel piles up on the entry of a system thread where it is not sampled itself. */
-  gboolean piles = self->kind == STAL_CULPRIT_USER && self->pile >= PILED_SHARE;
+  gboolean piles = self->miss_rate < 0 && piles_up_on_memory (self);
 
   self->class = STAL_CLASS_CACHE;
   self->confidence = STAL_CONFIDENCE_SUSPECTED;
   if (stalls && misses)
     self->confidence = is_clear ? STAL_CONFIDENCE_CONFIRMED : STAL_CONFIDENCE_LIKELY;
-  else if (stalls && self->miss_rate >= 0)
+  else if (stalls && (self->miss_rate >= 0 || self->stall == STAL_STALL_DIVISION))
     self->class = STAL_CLASS_CPU; /* it stalls, but not for the cache */
-  else if (!stalls && (self->ipc >= 0 || !(misses || (self->miss_rate < 0 && piles))))
+  else if (stalls && self->stall == STAL_STALL_LOAD)
+    self->confidence = STAL_CONFIDENCE_LIKELY;
+  else if (!stalls && (self->ipc >= 0 || !(misses || piles)))
     {
       self->class = STAL_CLASS_CPU;
       self->confidence =

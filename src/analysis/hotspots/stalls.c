@@ -1,50 +1,171 @@
 #include "analysis/hotspots/stalls.h"
 
+#include "analysis/hotspots/machine-code.h"
+#include "base/sort.h"
+
 #define MIN_SAMPLES 50
+/* An unrolled loop spreads its samples over a few instructions. */
+#define MAX_PILES 12
+/* With fewer samples than this behind them, loads or divisions are not what makes a loop slow. */
+#define STALLED_SHARE 0.6
 
 struct StalStalls
 {
   const StalTrace *trace;
+  GHashTable *code;     /* a StalDisassembly or NULL, by function */
+  StalIntMap outermost; /* the location that is not inlined, by place; made when first needed */
+  StalIntMap stalls;    /* by location */
 };
+
+/* The samples on one address. */
+typedef struct
+{
+  guint64 address;
+  StalLocationId location;
+  guint64 n_samples;
+} Pile;
+
+typedef STAL_ARRAY (Pile) Piles;
+
+static void
+free_code (gpointer code)
+{
+  if (code)
+    stal_disassembly_unref (code);
+}
 
 StalStalls *
 stal_stalls_new (const StalTrace *trace)
 {
-  StalStalls *self = g_new0 (StalStalls, 1);
+  StalStalls *self = g_new (StalStalls, 1);
 
-  self->trace = trace;
+  *self = (StalStalls){ trace, g_hash_table_new_full (NULL, NULL, NULL, free_code) };
   return self;
 }
 
 void
 stal_stalls_free (StalStalls *self)
 {
+  g_hash_table_unref (self->code);
+  stal_int_map_clear (&self->outermost);
+  stal_int_map_clear (&self->stalls);
   g_free (self);
+}
+
+static int
+compare_piles (gconstpointer a, gconstpointer b, gpointer unused)
+{
+  const Pile *left = a, *right = b;
+
+  return left->n_samples != right->n_samples ? STAL_COMPARE (right->n_samples, left->n_samples)
+                                             : STAL_COMPARE (left->address, right->address);
+}
+
+/* Fills @piles, the highest first, and returns how many samples they hold. */
+static guint64
+find_piles (const StalTrace *trace, const StalIntMap *samples_by_location, Piles *piles)
+{
+  g_auto (StalIntMap) by_address = { 0 };
+  guint64 n_samples = 0;
+
+  for (gsize i = 0; i < samples_by_location->capacity; i++)
+    {
+      StalIntMapSlot slot = samples_by_location->slots[i];
+      guint64 address = slot.value == STAL_NONE ? 0 : trace->locations.data[slot.key].address;
+      if (address == 0)
+        continue;
+      if (stal_int_map_get (&by_address, address) == STAL_NONE)
+        {
+          stal_int_map_set (&by_address, address, piles->len);
+          stal_array_push (piles, (Pile){ address, slot.key });
+        }
+      piles->data[stal_int_map_get (&by_address, address)].n_samples += slot.value;
+      n_samples += slot.value;
+    }
+  stal_sort (piles->data, piles->len, sizeof (Pile), compare_piles, NULL);
+  return n_samples;
+}
+
+/* Addresses in user space leave their top bits free for the mapping. */
+static guint64
+get_place (const StalLocation *location)
+{
+  return location->address ^ (guint64) location->mapping << 48;
+}
+
+/* An inlined function has only scraps of a loop. The function around it has all of it. */
+static StalLocationId
+find_outermost (StalStalls *self, StalLocationId id)
+{
+  const StalLocation *locations = self->trace->locations.data;
+
+  if (!locations[id].is_inlined)
+    return id;
+  if (self->outermost.len == 0)
+    for (StalLocationId other = 0; other < self->trace->locations.len; other++)
+      if (!locations[other].is_inlined)
+        stal_int_map_set (&self->outermost, get_place (&locations[other]), other);
+  return stal_int_map_get (&self->outermost, get_place (&locations[id]));
+}
+
+static StalStall
+find_stall (StalStalls *self, StalLocationId leaf, StalDisassembleFunc disassemble, gpointer data,
+            GCancellable *cancellable)
+{
+  StalLocationId id = find_outermost (self, leaf);
+  gpointer found;
+
+  if (id == STAL_NONE || self->trace->locations.data[id].mapping == STAL_NONE)
+    return STAL_STALL_UNKNOWN;
+  StalFunctionId function = self->trace->locations.data[id].function;
+  if (!g_hash_table_lookup_extended (self->code, GUINT_TO_POINTER (function), NULL, &found))
+    {
+      found = disassemble (self->trace, function, data, cancellable);
+      if (found || !g_cancellable_is_cancelled (cancellable))
+        g_hash_table_insert (self->code, GUINT_TO_POINTER (function), found);
+    }
+  const StalDisassembly *code = found;
+  guint32 index = code ? stal_int_map_get (&code->by_location, id) : STAL_NONE;
+  if (index == STAL_NONE)
+    return STAL_STALL_UNKNOWN;
+  if (stal_int_map_get (&self->stalls, id) == STAL_NONE)
+    stal_int_map_set (&self->stalls, id, stal_machine_code_find_stall (code, index));
+  return stal_int_map_get (&self->stalls, id);
+}
+
+static gboolean
+could_change_verdict (StalHotspot hotspot)
+{
+  hotspot.stall = STAL_STALL_LOAD;
+  stal_hotspot_judge (&hotspot, TRUE);
+  return hotspot.class == STAL_CLASS_CACHE && hotspot.miss_rate < 0;
 }
 
 void
 stal_stalls_examine (StalStalls *self, StalHotspot *hotspot, const StalIntMap *samples_by_location,
                      StalDisassembleFunc disassemble, gpointer data, GCancellable *cancellable)
 {
-  g_auto (StalIntMap) by_address = { 0 };
-  guint32 n_samples = 0, most = 0;
+  Piles piles = { 0 };
+  guint64 n_samples = find_piles (self->trace, samples_by_location, &piles);
+  gsize n_piles = n_samples >= MIN_SAMPLES ? MIN (piles.len, MAX_PILES) : 0;
+  double shares[STAL_STALL_OTHER + 1] = { 0 };
+  double piled = 0;
 
-  for (gsize i = 0; i < samples_by_location->capacity; i++)
-    {
-      const StalIntMapSlot *slot = &samples_by_location->slots[i];
-      guint64 address =
-          slot->value == STAL_NONE ? 0 : self->trace->locations.data[slot->key].address;
-      if (address == 0)
-        continue;
-      guint32 before = stal_int_map_get (&by_address, address);
-      guint32 count = (before == STAL_NONE ? 0 : before) + slot->value;
-      stal_int_map_set (&by_address, address, count);
-      n_samples += slot->value;
-      if (count > most)
-        {
-          most = count;
-          hotspot->pile_address = address;
-        }
-    }
-  hotspot->pile = n_samples >= MIN_SAMPLES ? (double) most / n_samples : -1;
+  hotspot->pile = n_piles > 0 ? (double) piles.data[0].n_samples / (double) n_samples : -1;
+  hotspot->pile_address = n_piles > 0 ? piles.data[0].address : 0;
+  hotspot->stall = STAL_STALL_UNKNOWN;
+  for (gsize i = 0; i < n_piles; i++)
+    piled += (double) piles.data[i].n_samples / (double) n_samples;
+  if (disassemble && piled >= STALLED_SHARE && could_change_verdict (*hotspot))
+    for (gsize i = 0; i < n_piles; i++)
+      shares[find_stall (self, piles.data[i].location, disassemble, data, cancellable)] +=
+          (double) piles.data[i].n_samples / (double) n_samples;
+  stal_array_clear (&piles);
+
+  if (shares[STAL_STALL_LOAD] + shares[STAL_STALL_DIVISION] + shares[STAL_STALL_OTHER] >
+      shares[STAL_STALL_UNKNOWN])
+    hotspot->stall = shares[STAL_STALL_LOAD] >= STALLED_SHARE       ? STAL_STALL_LOAD
+                     : shares[STAL_STALL_DIVISION] >= STALLED_SHARE ? STAL_STALL_DIVISION
+                                                                    : STAL_STALL_OTHER;
+  hotspot->stall_share = shares[hotspot->stall];
 }
