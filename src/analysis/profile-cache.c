@@ -26,6 +26,13 @@ stal_profile_cache_new (const StalTrace *trace)
   return self;
 }
 
+void
+stal_profile_cache_set_disassembler (StalProfileCache *self, StalDisassembleFunc disassemble,
+                                     const char *const *symbol_folders)
+{
+  stal_hotspot_finder_set_disassembler (self->finder, disassemble, symbol_folders);
+}
+
 static void
 forget_profile (StalProfileCache *self)
 {

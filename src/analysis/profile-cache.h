@@ -11,6 +11,9 @@ typedef struct StalProfileCache StalProfileCache;
 StalProfileCache *stal_profile_cache_new (const StalTrace *trace);
 StalProfileCache *stal_profile_cache_ref (StalProfileCache *self);
 void stal_profile_cache_unref (StalProfileCache *self);
+/* For the hotspots. Call it before the cache is shared. */
+void stal_profile_cache_set_disassembler (StalProfileCache *self, StalDisassembleFunc disassemble,
+                                          const char *const *symbol_folders);
 
 /* A new reference, or NULL if cancelled. Blocks. */
 const StalProfile *stal_profile_cache_dup (StalProfileCache *self, const StalSelection *selection,

@@ -5,6 +5,7 @@
 
 #include "analysis/frames/frame-summary.h"
 #include "analysis/profile/call-tree.h"
+#include "import/disassemble.h"
 #include "import/load.h"
 #include "view/state.h"
 
@@ -135,6 +136,8 @@ stal_document_wait_for_lines (StalDocument *self)
   /* The whole trace keeps the first alive, so what widgets still show stays valid. */
   self->trace = whole;
   self->profiles = stal_profile_cache_new (whole);
+  stal_profile_cache_set_disassembler (self->profiles, stal_import_disassemble,
+                                       stal_document_get_symbol_folders (self));
   /* A namesake gives up its id. */
   if (state->function != STAL_NONE && !*whole->functions.data[state->function].name)
     state->function = STAL_NONE;
@@ -212,6 +215,8 @@ stal_document_new (const StalTrace *trace, GListModel *files, const char *const 
   self->symbol_folders = g_strdupv ((GStrv) symbol_folders);
   if (trace->has_deferred_lines)
     start_reading_lines (self);
+  else
+    stal_profile_cache_set_disassembler (self->profiles, stal_import_disassemble, symbol_folders);
   return self;
 }
 

@@ -228,7 +228,7 @@ run_hotspots (const StalOptions *options, GError **error)
   if (options->measure)
     stal_print_message ("stalactite-cli: ",
                         _ ("Hotspots are ranked by time lost, so --measure changes nothing."));
-  g_autoptr (StalHotspotsRef) report = stal_session_dup_hotspots (session);
+  g_autoptr (StalHotspotsRef) report = stal_session_dup_hotspots (session, options);
   g_autoptr (StalTable) table = stal_hotspot_table_new (report);
   g_auto (StalNotes) notes = stal_hotspots_list_notes (report, recorder);
 

@@ -199,7 +199,8 @@ add_flame_flags (StalOptions *options, GOptionGroup *group)
 }
 
 static gboolean
-color_by_class (StalFlameGraph *graph, const StalSession *session, GError **error)
+color_by_class (StalFlameGraph *graph, const StalSession *session, const StalOptions *options,
+                GError **error)
 {
   if (!stal_trace_can_rank_hotspots (session->trace))
     {
@@ -208,7 +209,8 @@ color_by_class (StalFlameGraph *graph, const StalSession *session, GError **erro
                       "Leave out --color-by."));
       return FALSE;
     }
-  graph->classes = stal_flame_classes_new (graph->tree, stal_session_dup_hotspots (session));
+  graph->classes =
+      stal_flame_classes_new (graph->tree, stal_session_dup_hotspots (session, options));
   return TRUE;
 }
 
@@ -223,7 +225,7 @@ run_flame (const StalOptions *options, GError **error)
   g_autoptr (StalFlameGraph) graph =
       stal_flame_graph_new (stal_call_tree_new (profile), options->width);
   if ((flags.has_colors ? flags.colors_by_class : session->state->colors_by_class) &&
-      !color_by_class (graph, session, error))
+      !color_by_class (graph, session, options, error))
     return FALSE;
   return stal_flame_graph_write_picture (graph, options->dark, options->output, error);
 }

@@ -7,6 +7,7 @@
 #include "base/paths.h"
 #include "base/plain-text.h"
 #include "cli/report.h"
+#include "import/disassemble.h"
 #include "import/load.h"
 #include "symbols/native/debuginfod.h"
 #include "view/tasks/path-tables.h"
@@ -465,9 +466,11 @@ stal_session_dup_profile (const StalSession *self, GError **error)
 }
 
 const StalHotspots *
-stal_session_dup_hotspots (const StalSession *self)
+stal_session_dup_hotspots (const StalSession *self, const StalOptions *options)
 {
   g_autoptr (StalHotspotFinder) finder = stal_hotspot_finder_new (self->trace);
 
+  stal_hotspot_finder_set_disassembler (finder, stal_import_disassemble,
+                                        (const char *const *) options->symbol_folders);
   return stal_hotspot_finder_run (finder, &self->state->selection, &self->state->operations, NULL);
 }

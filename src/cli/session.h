@@ -34,7 +34,7 @@ StalRange stal_session_override_range (const StalSession *self, StalRange given)
 
 const StalProfile *stal_session_dup_profile (const StalSession *self, GError **error);
 /* stal_trace_can_rank_hotspots() must hold. */
-const StalHotspots *stal_session_dup_hotspots (const StalSession *self);
+const StalHotspots *stal_session_dup_hotspots (const StalSession *self, const StalOptions *options);
 
 /* Whether what @near wants is @name, or @number in decimal or hexadecimal. */
 gboolean stal_is_called (StalNearNames *near, const char *name, gint64 number);

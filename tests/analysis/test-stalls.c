@@ -11,11 +11,13 @@ typedef struct
   guint n_calls;
 } Program;
 
+static Program *examined;
+
 static StalDisassembly *
-disassemble (const StalTrace *trace, StalFunctionId function, gpointer data,
-             GCancellable *cancellable)
+disassemble (const StalTrace *trace, StalFunctionId function, const char *const *symbol_folders,
+             GCancellable *cancellable, GError **error)
 {
-  Program *program = data;
+  Program *program = examined;
 
   program->n_calls++;
   ck_assert_str_eq (trace->functions.data[function].name, "loop");
@@ -44,8 +46,7 @@ examine (Program *program, StalHotspot hotspot)
 
   for (guint i = 0; lines[i]; i++)
     if (*lines[i] == '>')
-      g_string_append_printf (text,
-                              "app 1 1.0: 1 cycles:\n\t%x at (inlined)\n\t%x loop (/app)\n\n",
+      g_string_append_printf (text, "app 1 1.0: 1 cycles:\n\t%x at (inlined)\n\t%x loop (/app)\n\n",
                               START + 4 * i, START + 4 * i);
   g_autoptr (StalTraceRef) trace = stal_test_load_text (text->str);
   for (StalLocationId id = 1; id < trace->locations.len; id++)
@@ -54,9 +55,11 @@ examine (Program *program, StalHotspot hotspot)
                         60 * strspn (lines[(trace->locations.data[id].address - START) / 4], ">"));
 
   g_autoptr (StalStalls) stalls = stal_stalls_new (trace);
+  examined = program;
+  stal_stalls_set_disassembler (stalls, disassemble, NULL);
   hotspot.total = hotspot.costs[STAL_COST_OWN] = hotspot.n_samples = 1000;
   for (int i = 0; i < 2; i++)
-    stal_stalls_examine (stalls, &hotspot, &samples, disassemble, program, NULL);
+    stal_stalls_examine (stalls, &hotspot, &samples, NULL);
   stal_hotspot_judge (&hotspot, TRUE);
   return hotspot;
 }

@@ -81,16 +81,16 @@ STAL_TEST (scripts_are_told_apart_by_their_paths)
          "py::main:/s/json/__init__.py" JIT "PyNumber_Add (/usr/bin/python3.12)",
          "=l =l =l =u =r");
 
-  const StalTrace *trace = stal_test_load_text (
-      "run (shop/json.py:1);decode (json/decoder.py:2);wait (threading.py:3);"
-      "get (C:\\env\\Lib\\site-packages\\web.py:4);add - /s/lib/cart.rb:5;"
-      "add - /usr/lib/ruby/3.1.0/set.rb:6;each [c function] - (unknown) 1\n");
+  const StalTrace *trace =
+      stal_test_load_text ("run (shop/json.py:1);decode (json/decoder.py:2);wait (threading.py:3);"
+                           "get (C:\\env\\Lib\\site-packages\\web.py:4);add - /s/lib/cart.rb:5;"
+                           "add - /usr/lib/ruby/3.1.0/set.rb:6;each [c function] - (unknown) 1\n");
   g_autoptr (GString) found = g_string_new (NULL);
 
   for (StalStackId id = 1; id < trace->stacks.nodes.len; id++)
-    g_string_append_c (
-        found, *stal_category_get_name (
-                   trace->functions.data[trace->stacks.nodes.data[id].function].category));
+    g_string_append_c (found,
+                       *stal_category_get_name (
+                           trace->functions.data[trace->stacks.nodes.data[id].function].category));
   ck_assert_str_eq (found->str, "ulllulr");
   stal_trace_unref (trace);
 }

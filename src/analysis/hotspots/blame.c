@@ -86,6 +86,11 @@ stal_blame_step (StalBlame caller, const StalTrace *trace, StalFunctionId id, St
     return enter_own_code (caller, id, duty);
   if (caller.role != STAL_ROLE_NONE)
     return caller;
+  /* To perf, all methods that HotSpot has not compiled are this one frame. Where no code of the
+   * user's is above it, it stands for that code. */
+  if ((caller.culprit == STAL_NONE || (caller.culprit == id && caller.callee == STAL_NONE)) &&
+      g_str_equal (function->name, "Interpreter"))
+    return (StalBlame){ id, STAL_NONE, id };
   if (function->flags & STAL_FUNCTION_UNNAMED)
     {
       /* What a stripped program does is not the doing of the C library that started it. */

@@ -39,10 +39,11 @@ static gboolean
 piles_up_on_memory (const StalHotspot *self)
 {
   /* Time in the kernel piles up on the entry of a system thread where it is not sampled itself. */
-  if (self->kind != STAL_CULPRIT_USER || self->costs[STAL_COST_OWN] < self->fixable / 2)
+  if (self->kind != STAL_CULPRIT_USER)
     return FALSE;
-  return self->stall == STAL_STALL_UNKNOWN ? self->pile >= PILED_SHARE
-                                           : self->stall == STAL_STALL_LOAD;
+  if (self->stall != STAL_STALL_UNKNOWN)
+    return self->stall == STAL_STALL_LOAD;
+  return self->pile >= PILED_SHARE && self->costs[STAL_COST_OWN] >= self->fixable / 2;
 }
 
 /* Counters decide where there are any. Piles of samples only fill in for them. */

@@ -2,7 +2,6 @@
 
 #include "analysis/hotspots/evidence.h"
 #include "analysis/hotspots/queues.h"
-#include "analysis/hotspots/stalls.h"
 #include "analysis/profile/totals.h"
 #include "base/shared.h"
 #include "base/sort.h"
@@ -361,8 +360,8 @@ examine_stalls (const Search *self, const StalCharges *located)
     }
   for (gsize rank = 0; rank < report->ranked.len; rank++)
     {
-      stal_stalls_examine (self->finder->stalls, &report->ranked.data[rank], &piles[rank], NULL,
-                           NULL, self->cancellable);
+      stal_stalls_examine (self->finder->stalls, &report->ranked.data[rank], &piles[rank],
+                           self->cancellable);
       stal_int_map_clear (&piles[rank]);
     }
 }
@@ -542,6 +541,7 @@ stal_hotspot_finder_new (const StalTrace *trace)
   *self = (StalHotspotFinder){
     .trace = stal_trace_ref (trace),
     .sources = sources,
+    .stalls = stal_stalls_new (trace),
     .measures = {
       [INPUT_WORK] = sources.unit == STAL_UNIT_BYTES ? sources.bytes : sources.work,
       [INPUT_WAITS] = sources.waits,
@@ -571,6 +571,13 @@ stal_hotspot_finder_free (StalHotspotFinder *self)
   g_free (self);
 }
 
+void
+stal_hotspot_finder_set_disassembler (StalHotspotFinder *self, StalDisassembleFunc disassemble,
+                                      const char *const *symbol_folders)
+{
+  stal_stalls_set_disassembler (self->stalls, disassemble, symbol_folders);
+}
+
 static void
 update_blames (StalHotspotFinder *self, const StalOperations *operations)
 {
@@ -583,7 +590,6 @@ update_blames (StalHotspotFinder *self, const StalOperations *operations)
   if (!old)
     {
       self->habits = stal_dup_wait_habits (trace, self->sources.waits);
-      self->stalls = stal_stalls_new (trace);
       if (stal_trace_has_wakers (trace) && self->sources.unit == STAL_UNIT_NANOSECONDS)
         self->queues = stal_queues_new (trace);
     }

@@ -4,7 +4,7 @@
  * the user's changes of category count, since they say whose code is whose. */
 #pragma once
 
-#include "analysis/hotspots/hotspot.h"
+#include "analysis/hotspots/stalls.h"
 #include "analysis/profile/profile.h"
 
 /* Fewer samples than this give no verdict. A wait is measured, so one wait is enough. */
@@ -53,6 +53,9 @@ typedef struct StalHotspotFinder StalHotspotFinder;
 
 StalHotspotFinder *stal_hotspot_finder_new (const StalTrace *trace);
 void stal_hotspot_finder_free (StalHotspotFinder *self);
+/* Lets it read the code under piles of samples. Call it before the finder is shared. */
+void stal_hotspot_finder_set_disassembler (StalHotspotFinder *self, StalDisassembleFunc disassemble,
+                                           const char *const *symbol_folders);
 /* NULL if cancelled. The measure of @selection only says whether its `path` is meant. */
 const StalHotspots *stal_hotspot_finder_run (StalHotspotFinder *self,
                                              const StalSelection *selection,

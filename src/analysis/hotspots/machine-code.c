@@ -1,6 +1,7 @@
 /* Samples pile up behind a load in almost any tight loop, even one whose data is all in the cache.
- * What tells a miss is the addresses. So the loop around the load is run on made-up values, straight
- * through its branches, to see whether the load keeps landing far from all earlier accesses. */
+ * What tells a miss is the addresses. So the loop around the load is run on made-up values,
+ * straight through its branches, to see whether the load keeps landing far from all earlier
+ * accesses. */
 #include "analysis/hotspots/machine-code.h"
 
 #define LINE_BITS 6
@@ -72,7 +73,8 @@ find_action (const char *mnemonic, gboolean is_x86)
     const char *x86, *arm;
   } actions[] = {
     { ACTION_DIVIDE, "*div* *sqrt*", "*div *sqrt" },
-    { ACTION_IGNORE, "nop* cs data16 lock xchg rep* push* prefetch*", "nop prfm ldax* ldx* ldadd*" },
+    { ACTION_IGNORE, "nop* cs data16 lock xchg rep* push* prefetch*",
+      "nop prfm ldax* ldx* ldadd*" },
     { ACTION_COMPARE, "cmp* test* bt *comis?", "cmp cmn tst ccmp fcmp*" },
     { ACTION_BRANCH, "j*", "b b.* cbz cbnz tbz tbnz" },
     { ACTION_CALL, "call*", "bl blr" },

@@ -15,6 +15,8 @@ struct StalStalls
   GHashTable *code;     /* a StalDisassembly or NULL, by function */
   StalIntMap outermost; /* the location that is not inlined, by place; made when first needed */
   StalIntMap stalls;    /* by location */
+  StalDisassembleFunc disassemble;
+  GStrv symbol_folders;
 };
 
 /* The samples on one address. */
@@ -49,7 +51,17 @@ stal_stalls_free (StalStalls *self)
   g_hash_table_unref (self->code);
   stal_int_map_clear (&self->outermost);
   stal_int_map_clear (&self->stalls);
+  g_strfreev (self->symbol_folders);
   g_free (self);
+}
+
+void
+stal_stalls_set_disassembler (StalStalls *self, StalDisassembleFunc disassemble,
+                              const char *const *symbol_folders)
+{
+  self->disassemble = disassemble;
+  g_strfreev (self->symbol_folders);
+  self->symbol_folders = g_strdupv ((GStrv) symbol_folders);
 }
 
 static int
@@ -109,8 +121,7 @@ find_outermost (StalStalls *self, StalLocationId id)
 }
 
 static StalStall
-find_stall (StalStalls *self, StalLocationId leaf, StalDisassembleFunc disassemble, gpointer data,
-            GCancellable *cancellable)
+find_stall (StalStalls *self, StalLocationId leaf, GCancellable *cancellable)
 {
   StalLocationId id = find_outermost (self, leaf);
   gpointer found;
@@ -118,9 +129,13 @@ find_stall (StalStalls *self, StalLocationId leaf, StalDisassembleFunc disassemb
   if (id == STAL_NONE || self->trace->locations.data[id].mapping == STAL_NONE)
     return STAL_STALL_UNKNOWN;
   StalFunctionId function = self->trace->locations.data[id].function;
+  /* The first load of a routine such as strcmp holds many samples, whatever it is given. */
+  if (self->trace->functions.data[function].category == STAL_CATEGORY_SYSTEM)
+    return STAL_STALL_UNKNOWN;
   if (!g_hash_table_lookup_extended (self->code, GUINT_TO_POINTER (function), NULL, &found))
     {
-      found = disassemble (self->trace, function, data, cancellable);
+      found = self->disassemble (self->trace, function, (const char *const *) self->symbol_folders,
+                                 cancellable, NULL);
       if (found || !g_cancellable_is_cancelled (cancellable))
         g_hash_table_insert (self->code, GUINT_TO_POINTER (function), found);
     }
@@ -143,7 +158,7 @@ could_change_verdict (StalHotspot hotspot)
 
 void
 stal_stalls_examine (StalStalls *self, StalHotspot *hotspot, const StalIntMap *samples_by_location,
-                     StalDisassembleFunc disassemble, gpointer data, GCancellable *cancellable)
+                     GCancellable *cancellable)
 {
   Piles piles = { 0 };
   guint64 n_samples = find_piles (self->trace, samples_by_location, &piles);
@@ -156,9 +171,9 @@ stal_stalls_examine (StalStalls *self, StalHotspot *hotspot, const StalIntMap *s
   hotspot->stall = STAL_STALL_UNKNOWN;
   for (gsize i = 0; i < n_piles; i++)
     piled += (double) piles.data[i].n_samples / (double) n_samples;
-  if (disassemble && piled >= STALLED_SHARE && could_change_verdict (*hotspot))
+  if (self->disassemble && piled >= STALLED_SHARE && could_change_verdict (*hotspot))
     for (gsize i = 0; i < n_piles; i++)
-      shares[find_stall (self, piles.data[i].location, disassemble, data, cancellable)] +=
+      shares[find_stall (self, piles.data[i].location, cancellable)] +=
           (double) piles.data[i].n_samples / (double) n_samples;
   stal_array_clear (&piles);
 

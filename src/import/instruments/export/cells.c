@@ -105,9 +105,10 @@ make_binary (StalCellMaker *self, const StalElementMessage *element)
     library = stal_builder_intern_binary (import->builder, name, path);
   else if (path != STAL_STRING_EMPTY)
     library = stal_import_binary (import, path);
-  StalMappingId mapping = stal_builder_intern_mapping (
-      import->builder, library, uuid, element->tag.number);
-  return stal_values_add_code (self->values, STAL_TYPE_BINARY, (StalCode){ mapping, g_str_has_prefix (arch, "x86") });
+  StalMappingId mapping =
+      stal_builder_intern_mapping (import->builder, library, uuid, element->tag.number);
+  return stal_values_add_code (self->values, STAL_TYPE_BINARY,
+                               (StalCode){ mapping, g_str_has_prefix (arch, "x86") });
 }
 
 /* A sampled leaf's address is one past the start of its instruction. On x86 a caller's can take the

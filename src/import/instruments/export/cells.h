@@ -39,8 +39,8 @@ typedef struct
   StalExportTag tag;
   gsize n_children;
   gsize label_length; /* for a frame or binary, of its name */
-  gsize text_length;  /* a binary has its path, `arch` and UUID, apart by NULs; a frame, `inlined` */
-  char bytes[];       /* the label, a NUL and the text */
+  gsize text_length; /* a binary has its path, `arch` and UUID, apart by NULs; a frame, `inlined` */
+  char bytes[];      /* the label, a NUL and the text */
 } StalElementMessage;
 
 typedef enum
