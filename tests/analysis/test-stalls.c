@@ -96,7 +96,9 @@ STAL_TEST (a_pile_behind_a_cached_load_does_not)
   check (STAL_STALL_OTHER, "add $0x1,%rax; cmp %edx,(%rdi,%rax,4); >jne 100");
   check (STAL_STALL_OTHER, "cmp (%r15),%rax; >cmp 0x40(%r15),%rax; >sub $0xffffffffffffff80,%r15; "
                            "jne 100");
-  check (STAL_STALL_OTHER, "movzbl %al,%edx; xor (%rsi,%rdx,4),%eax; >inc %rdi; jne 100");
+  check (STAL_STALL_OTHER,
+         "movzbl %al,%edx; movzbl (%rdi),%ecx; xor %ecx,%edx; xor (%rsi,%rdx,4),%eax; "
+         ">inc %rdi; jne 100");
   check (STAL_STALL_OTHER, "mov (%rdi),%rax; add (%rax,%rcx,8),%rdx; >inc %rcx; jne 100");
   check (STAL_STALL_OTHER, "mov -0x4(%rbp),%eax; add (%rdi,%rax,4),%edx; >addl $0x1,-0x4(%rbp); "
                            "jne 100");

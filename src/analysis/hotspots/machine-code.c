@@ -33,10 +33,11 @@ typedef struct
 
 typedef enum
 {
-  ACTION_MIX, /* any other: the result is some function of the operands */
   ACTION_IGNORE,
   ACTION_COMPARE,
   ACTION_BRANCH,
+  /* From here on, they have a result. */
+  ACTION_MIX, /* any other: the result is some function of the operands */
   ACTION_CALL,
   ACTION_DIVIDE,
   ACTION_MOVE,
@@ -47,6 +48,7 @@ typedef enum
   ACTION_SUBTRACT,
   ACTION_STEP,
   ACTION_AND,
+  ACTION_XOR,
   ACTION_SHIFT_LEFT,
   ACTION_SHIFT_RIGHT,
 } Action;
@@ -82,10 +84,11 @@ find_action (const char *mnemonic, gboolean is_x86)
     { ACTION_MOVE, "mov* vmov*", "mov ld* sxtw" },
     { ACTION_STORE, "", "st*" },
     { ACTION_ADDRESS, "lea", "" },
-    { ACTION_ADD, "add add?", "add adds" },
+    { ACTION_ADD, "add add? or", "add adds orr" },
     { ACTION_SUBTRACT, "sub sub?", "sub subs" },
     { ACTION_STEP, "inc* dec*", "" },
     { ACTION_AND, "and andl andq", "and ands" },
+    { ACTION_XOR, "xor", "eor" },
     { ACTION_SHIFT_LEFT, "shl shll shlq", "lsl sbfiz ubfiz" },
     { ACTION_SHIFT_RIGHT, "shr sar", "lsr asr" },
   };
@@ -321,7 +324,10 @@ compute (const Machine *self, const Operation *operation)
     case ACTION_SUBTRACT:
       return left - right;
     case ACTION_AND:
-      return left & right;
+      /* A mask in a register is taken to be wide. A sum keeps the pattern of the other operand. */
+      return operation->right.base == REGISTER_ZERO ? left & right : left + right;
+    case ACTION_XOR:
+      return left ^ right;
     case ACTION_SHIFT_LEFT:
       return left << right % 32;
     case ACTION_SHIFT_RIGHT:
@@ -346,7 +352,7 @@ execute (Machine *self, const Operation *operation, guint32 round)
     }
   if (operation->action == ACTION_CALL)
     self->registers[0] = mix (round, 0);
-  else if (operation->action != ACTION_MIX && operation->action < ACTION_CALL)
+  else if (operation->action < ACTION_MIX)
     return misses;
   else if (operation->result.is_memory)
     stal_int_map_set (&self->stored, get_sum (self, operation->result),

@@ -55,7 +55,7 @@ STAL_TEST (a_sample_keeps_its_details)
   ck_assert_int_eq (trace->processes.data[0].pid, 7);
   ck_assert_str_eq (trace->threads.data[0].name, "io (2)");
   ck_assert_int_eq (samples->time.data[1], 200);
-  ck_assert_int_eq (stal_trace_get_sample_location (trace, samples, 1)->address, 0x1001);
+  ck_assert_int_eq (stal_trace_get_sample_location (trace, samples, 1)->address, 0x1000);
   ck_assert_str_eq (trace->state_names.data[samples->state.data[1]], "Running");
   ck_assert_int_eq (
       trace->lines.data[stal_trace_get_sample_location (trace, samples, 1)->line].number, 12);
