@@ -86,12 +86,14 @@ find_piles (const StalTrace *trace, const StalIntMap *samples_by_location, Piles
       guint64 address = slot.value == STAL_NONE ? 0 : trace->locations.data[slot.key].address;
       if (address == 0)
         continue;
-      if (stal_int_map_get (&by_address, address) == STAL_NONE)
+      guint32 known = stal_int_map_get (&by_address, address);
+      if (known < piles->len)
+        piles->data[known].n_samples += slot.value;
+      else
         {
           stal_int_map_set (&by_address, address, piles->len);
-          stal_array_push (piles, (Pile){ address, slot.key });
+          stal_array_push (piles, (Pile){ address, slot.key, slot.value });
         }
-      piles->data[stal_int_map_get (&by_address, address)].n_samples += slot.value;
       n_samples += slot.value;
     }
   stal_sort (piles->data, piles->len, sizeof (Pile), compare_piles, NULL);
