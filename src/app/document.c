@@ -226,6 +226,14 @@ stal_document_get_symbol_folders (StalDocument *self)
   return (const char *const *) self->symbol_folders;
 }
 
+char *
+stal_document_dup_path (StalDocument *self)
+{
+  g_autoptr (GFile) file = g_list_model_get_item (stal_document_get_files (self), 0);
+
+  return file ? g_file_get_path (file) : NULL;
+}
+
 GListModel *
 stal_document_get_files (StalDocument *self)
 {

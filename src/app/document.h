@@ -24,6 +24,8 @@ void stal_document_inherit (StalDocument *self, StalDocument *old);
 StalViewState *stal_document_new_first_state (const StalTrace *trace);
 
 GListModel *stal_document_get_files (StalDocument *self);
+/* The path of the first of them, or NULL. */
+char *stal_document_dup_path (StalDocument *self);
 
 /* Where binaries and debug files are looked for, besides the usual places. Never NULL. */
 const char *const *stal_document_get_symbol_folders (StalDocument *self);

@@ -7,8 +7,6 @@
 #include "view/hotspots/table.h"
 #include "view/hotspots/wording.h"
 
-#include <math.h>
-
 /* Text output explains this many hotspots; the table lists all of them. */
 #define MAX_EXPLAINED 5
 
@@ -60,7 +58,7 @@ place_to_json (const StalTrace *trace, StalFunctionId function, StalLineId id)
 static json_object *
 share_to_json (double share)
 {
-  return json_object_new_double (round (share * 10000) / 100);
+  return stal_value_to_json (&(StalValue){ STAL_VALUE_PERCENT, .real = 100 * share });
 }
 
 static json_object *
@@ -118,7 +116,7 @@ hotspot_to_json (const StalTable *table, gsize row, StalRecorder recorder)
   const StalHotspot *hotspot = stal_hotspot_table_get_hotspot (table, row);
   g_autoptr (GString) scratch = g_string_new (NULL);
   g_auto (GStrv) evidence = stal_hotspot_dup_evidence (hotspot, report);
-  g_auto (GStrv) fixes = stal_hotspot_dup_fixes (hotspot);
+  g_auto (GStrv) fixes = stal_hotspot_dup_fixes (hotspot, report);
   g_auto (StalNotes) notes = stal_hotspot_list_notes (hotspot, report, recorder);
   json_object *object = stal_table_row_to_json (table, row, scratch);
 
@@ -177,12 +175,40 @@ print_notes (const StalNotes *notes, const char *indent)
 }
 
 static void
-explain (const StalHotspots *report, gsize rank, StalRecorder recorder)
+print_lines (const StalHotspot *hotspot, const StalTrace *trace, const char *recording)
+{
+  for (const StalHotLine *hot = hotspot->lines; hot < hotspot->lines + hotspot->n_lines; hot++)
+    {
+      g_autofree char *title = stal_hot_line_dup_title (hot, hotspot, trace);
+      g_autofree char *quote = stal_source_line_dup_quote (trace->lines.data[hot->line],
+                                                           (const char *[]){ NULL }, recording);
+      printf ("   %s\n", title);
+      if (quote)
+        printf ("       %s\n", quote);
+    }
+}
+
+static void
+print_leaks (const StalHotspots *report)
+{
+  if (report->leaks.len == 0)
+    return;
+  printf ("%s\n", _ ("Leaks, which cost no time and are not ranked (see “tasks --leaked”):"));
+  for (gsize i = 0; i < MIN (report->leaks.len, MAX_EXPLAINED); i++)
+    {
+      g_autofree char *sentence = stal_leak_dup_sentence (&report->leaks.data[i], report->trace);
+      printf ("   %s\n", sentence);
+    }
+  putchar ('\n');
+}
+
+static void
+explain (const StalHotspots *report, gsize rank, StalRecorder recorder, const char *recording)
 {
   const StalHotspot *hotspot = &report->ranked.data[rank];
   g_autoptr (GString) name = g_string_new (NULL);
   g_auto (GStrv) evidence = stal_hotspot_dup_evidence (hotspot, report);
-  g_auto (GStrv) fixes = stal_hotspot_dup_fixes (hotspot);
+  g_auto (GStrv) fixes = stal_hotspot_dup_fixes (hotspot, report);
   g_auto (StalNotes) notes = stal_hotspot_list_notes (hotspot, report, recorder);
   g_autofree char *gain = stal_hotspot_dup_gain (hotspot, report);
 
@@ -191,6 +217,7 @@ explain (const StalHotspots *report, gsize rank, StalRecorder recorder)
   printf ("\n%u. %s: %s (%s)\n", (guint) rank + 1, printable,
           stal_hotspot_class_get_title (hotspot->class),
           stal_confidence_get_title (hotspot->confidence));
+  print_lines (hotspot, report->trace, recording);
   for (char **sentence = evidence; *sentence; sentence++)
     printf ("   %s\n", *sentence);
   print_notes (&notes, "   ");
@@ -201,15 +228,34 @@ explain (const StalHotspots *report, gsize rank, StalRecorder recorder)
 }
 
 static void
-print_text (const StalTable *table, const StalNotes *notes, StalRecorder recorder)
+print_text (const StalTable *table, const StalNotes *notes, StalRecorder recorder,
+            const char *recording)
 {
+  const StalHotspots *report = stal_hotspot_table_get_report (table);
+
   if (table->n_rows > 0)
     stal_table_write_text (table, stdout);
   for (gsize rank = 0; rank < MIN (table->n_rows, MAX_EXPLAINED); rank++)
-    explain (stal_hotspot_table_get_report (table), rank, recorder);
-  if (table->n_rows > 0 && notes->len > 0)
+    explain (report, rank, recorder, recording);
+  if (table->n_rows > 0 && notes->len + report->leaks.len > 0)
     putchar ('\n');
+  print_leaks (report);
   print_notes (notes, "");
+}
+
+static gboolean
+fail_for_no_samples (const StalTrace *trace, StalRecorder recorder, GError **error)
+{
+  const char *command = stal_trace_find_profile_command (trace, recorder);
+
+  if (!command)
+    return stal_fail (
+        error, STAL_ERROR_EMPTY,
+        _ ("This trace has no samples of CPU time, waits or allocated bytes to rank."));
+  return stal_fail (error, STAL_ERROR_EMPTY,
+                    _ ("This trace has no samples of CPU time, waits or allocated bytes to rank. "
+                       "Record some with “%s”."),
+                    command);
 }
 
 static gboolean
@@ -221,10 +267,7 @@ run_hotspots (const StalOptions *options, GError **error)
     return FALSE;
   StalRecorder recorder = stal_trace_find_recorder (session->trace);
   if (!stal_trace_can_rank_hotspots (session->trace))
-    return stal_fail (error, STAL_ERROR_EMPTY,
-                      _ ("This trace has no samples of CPU time, waits or allocated bytes to rank. "
-                         "Record some with “%s”."),
-                      stal_recorder_get_profile_command (recorder));
+    return fail_for_no_samples (session->trace, recorder, error);
   if (options->measure)
     stal_print_message ("stalactite-cli: ",
                         _ ("Hotspots are ranked by time lost, so --measure changes nothing."));
@@ -235,7 +278,7 @@ run_hotspots (const StalOptions *options, GError **error)
   if (options->format == STAL_FORMAT_JSON)
     print_json (table, &notes, recorder);
   else if (options->format == STAL_FORMAT_TEXT)
-    print_text (table, &notes, recorder);
+    print_text (table, &notes, recorder, options->files[0]);
   else
     {
       stal_table_write_csv (table, stdout);

@@ -50,13 +50,35 @@ find_in_folders (const char *path, const char *const *folders)
   return NULL;
 }
 
+/* Only the whole of a relative path is tried: a mere namesake may lie beside a recording. */
+static char *
+find_beside (const char *path, const char *recording)
+{
+  if (!recording || g_path_is_absolute (path))
+    return NULL;
+  g_autofree char *whole = g_canonicalize_filename (recording, NULL);
+  g_autofree char *folder = g_path_get_dirname (whole);
+  g_autofree char *candidate = g_canonicalize_filename (path, folder);
+
+  return g_file_test (candidate, G_FILE_TEST_IS_REGULAR) ? g_steal_pointer (&candidate) : NULL;
+}
+
+static char *
+find_moved (const char *path, const char *const *folders, const char *recording)
+{
+  char *found = find_in_folders (path, folders);
+
+  return found ? found : find_beside (path, recording);
+}
+
 char *
-stal_source_find (const char *path, const char *const *folders, GError **error)
+stal_source_find (const char *path, const char *const *folders, const char *recording,
+                  GError **error)
 {
   g_autofree char *from_uri = g_filename_from_uri (path, NULL, NULL);
   const char *recorded = from_uri ? from_uri : path;
   g_autofree char *moved = *recorded && !g_file_test (recorded, G_FILE_TEST_EXISTS)
-                               ? find_in_folders (recorded, folders)
+                               ? find_moved (recorded, folders, recording)
                                : NULL;
   const char *found = moved ? moved : recorded;
   g_autofree char *current = g_get_current_dir ();

@@ -13,8 +13,10 @@ typedef struct
 } StalSourceText;
 
 /* The absolute path of the file that a trace calls @path: that path if it exists, or else the
- * longest end of it that exists in one of @folders. Fails as stal_source_text_read() would. */
-char *stal_source_find (const char *path, const char *const *folders, GError **error);
+ * longest end of it that exists in one of @folders, or else a relative path from the folder of
+ * the file @recording, which may be NULL. Fails as stal_source_text_read() would. */
+char *stal_source_find (const char *path, const char *const *folders, const char *recording,
+                        GError **error);
 /* Whether the file at @path was changed after the one at @other, which may be NULL or missing. */
 gboolean stal_source_is_newer (const char *path, const char *other);
 

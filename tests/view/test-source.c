@@ -150,10 +150,10 @@ STAL_TEST (a_moved_file_is_found_by_the_longest_end_of_its_path)
   g_autofree char *folder = g_path_get_dirname (other);
   const char *folders[] = { folder, NULL };
 
-  stal_assert_taken_str (stal_source_find ("/gone/src/a.c", folders, NULL), wanted);
-  stal_assert_taken_str (stal_source_find ("file:///gone/a.c", folders, NULL), other);
-  ck_assert_ptr_null (stal_source_find ("/gone/src/b.c", folders, NULL));
-  ck_assert_ptr_null (stal_source_find (folder, folders, NULL));
+  stal_assert_taken_str (stal_source_find ("/gone/src/a.c", folders, NULL, NULL), wanted);
+  stal_assert_taken_str (stal_source_find ("file:///gone/a.c", folders, NULL, NULL), other);
+  ck_assert_ptr_null (stal_source_find ("/gone/src/b.c", folders, NULL, NULL));
+  ck_assert_ptr_null (stal_source_find (folder, folders, NULL, NULL));
 }
 
 STAL_TEST (only_small_regular_files_are_read)

@@ -5,6 +5,7 @@
 #include "app/pages/function-menu.h"
 #include "app/query.h"
 #include "app/resources.h"
+#include "app/settings.h"
 #include "app/source/source-page.h"
 #include "app/theme.h"
 #include "app/widgets/legend-markup.h"
@@ -145,7 +146,10 @@ struct _StalHotspotCard
   GtkGrid *evidence;
   GtkBox *notes;
   GtkGrid *fixes;
+  GtkBox *lines; /* a button for each, which holds its title and its text */
   StalHotspot hotspot;
+  StalDocument *document; /* held by the page */
+  StalQuery *quoting;
 };
 
 G_DEFINE_FINAL_TYPE (StalHotspotCard, stal_hotspot_card, ADW_TYPE_BIN)
@@ -208,14 +212,153 @@ show_heading (StalHotspotCard *self, const StalHotspot *hotspot, const StalHotsp
   gtk_label_set_markup (self->verdict, verdict);
 }
 
+/* The card's lines, whose text is read on a worker */
+
+typedef struct
+{
+  StalLineId lines[STAL_MAX_HOT_LINES];
+  guint n_lines;
+  GStrv folders;
+  char *recording;
+  char *texts[STAL_MAX_HOT_LINES];
+} Quotes;
+
+static void
+free_quotes (gpointer data)
+{
+  g_autofree Quotes *quotes = data;
+
+  g_strfreev (quotes->folders);
+  g_free (quotes->recording);
+  for (guint i = 0; i < quotes->n_lines; i++)
+    g_free (quotes->texts[i]);
+}
+
+static gpointer
+ask_for_quotes (GtkWidget *owner)
+{
+  StalHotspotCard *self = STAL_HOTSPOT_CARD (owner);
+  Quotes quotes = { .n_lines = self->hotspot.n_lines,
+                    .folders = stal_settings_dup_source_folders (),
+                    .recording = stal_document_dup_path (self->document) };
+
+  for (guint i = 0; i < quotes.n_lines; i++)
+    quotes.lines[i] = self->hotspot.lines[i].line;
+  return g_memdup2 (&quotes, sizeof quotes);
+}
+
+static gpointer
+read_quotes (const StalJob *job)
+{
+  const Quotes *wanted = job->input;
+  Quotes quotes = { .n_lines = wanted->n_lines };
+
+  for (guint i = 0; i < quotes.n_lines; i++)
+    {
+      quotes.lines[i] = wanted->lines[i];
+      quotes.texts[i] =
+          stal_source_line_dup_quote (job->trace->lines.data[wanted->lines[i]],
+                                      (const char *const *) wanted->folders, wanted->recording);
+    }
+  return g_memdup2 (&quotes, sizeof quotes);
+}
+
+static void
+set_quote (GtkWidget *button, const char *text)
+{
+  GtkWidget *label = gtk_widget_get_last_child (gtk_button_get_child (GTK_BUTTON (button)));
+
+  gtk_label_set_label (GTK_LABEL (label), text ? text : "");
+  gtk_widget_set_visible (label, text != NULL);
+  gtk_widget_set_tooltip_text (label, text);
+}
+
+static void
+show_quotes (GtkWidget *owner, gpointer result)
+{
+  StalHotspotCard *self = STAL_HOTSPOT_CARD (owner);
+  const Quotes *quotes = result;
+  GtkWidget *button = gtk_widget_get_first_child (GTK_WIDGET (self->lines));
+
+  for (guint i = 0; i < quotes->n_lines; i++, button = gtk_widget_get_next_sibling (button))
+    if (quotes->lines[i] == self->hotspot.lines[i].line)
+      set_quote (button, quotes->texts[i]);
+  free_quotes (result);
+}
+
+static void
+read_lines_again (StalHotspotCard *self)
+{
+  stal_query_invalidate (self->quoting);
+}
+
+static GtkWidget *
+new_line_button (void)
+{
+  GtkWidget *box = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
+  GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "child", box, "visible", FALSE, NULL);
+
+  for (int i = 0; i < 2; i++)
+    gtk_box_append (GTK_BOX (box), g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "ellipsize",
+                                                 PANGO_ELLIPSIZE_END, NULL));
+  gtk_widget_add_css_class (gtk_widget_get_last_child (box), "monospace");
+  gtk_widget_add_css_class (button, "hot-line");
+  return button;
+}
+
+/* A line that the @last hotspot had too keeps its text, so that a drag does not make it flicker. */
+static void
+show_lines (StalHotspotCard *self, const StalHotspot *last, const StalTrace *trace)
+{
+  const StalHotspot *hotspot = &self->hotspot;
+  GtkWidget *button = gtk_widget_get_first_child (GTK_WIDGET (self->lines));
+
+  for (guint i = 0; button; i++, button = gtk_widget_get_next_sibling (button))
+    {
+      const StalHotLine *hot = &hotspot->lines[i];
+      gtk_widget_set_visible (button, i < hotspot->n_lines);
+      if (i >= hotspot->n_lines)
+        continue;
+      g_autofree char *title = stal_hot_line_dup_title (hot, hotspot, trace);
+      gtk_label_set_label (
+          GTK_LABEL (gtk_widget_get_first_child (gtk_button_get_child (GTK_BUTTON (button)))),
+          title);
+      gtk_widget_set_tooltip_text (button, title);
+      gtk_accessible_update_property (GTK_ACCESSIBLE (button), GTK_ACCESSIBLE_PROPERTY_LABEL, title,
+                                      -1);
+      gtk_actionable_set_action_target (GTK_ACTIONABLE (button), "(uu)", hot->function, hot->line);
+      gtk_actionable_set_action_name (GTK_ACTIONABLE (button), "win.follow-line");
+      if (i >= last->n_lines || last->lines[i].line != hot->line)
+        {
+          set_quote (button, NULL);
+          read_lines_again (self);
+        }
+    }
+  gtk_widget_set_visible (GTK_WIDGET (self->lines), hotspot->n_lines > 0);
+}
+
+static void
+hotspot_card_attach (StalHotspotCard *self, StalDocument *document)
+{
+  static const StalQuerySpec query = { 0,           read_quotes,    free_quotes,
+                                       show_quotes, ask_for_quotes, free_quotes };
+
+  self->document = document;
+  self->quoting = stal_query_attach (GTK_WIDGET (self), document, &query);
+  /* A source folder may have been chosen on another page. */
+  g_signal_connect (self, "map", G_CALLBACK (read_lines_again), NULL);
+}
+
 static void
 hotspot_card_show (StalHotspotCard *self, const StalHotspot *hotspot, const StalHotspots *report,
                    StalRecorder recorder)
 {
   g_autofree char *gain = stal_hotspot_dup_gain (hotspot, report);
   g_auto (StalNotes) notes = stal_hotspot_list_notes (hotspot, report, recorder);
+  StalHotspot last = self->hotspot;
 
   self->hotspot = *hotspot;
+  show_lines (self, &last, report->trace);
   show_heading (self, hotspot, report);
   gtk_label_set_label (self->gain, gain ? gain : "");
   gtk_widget_set_visible (GTK_WIDGET (self->gain), gain != NULL);
@@ -223,7 +366,7 @@ hotspot_card_show (StalHotspotCard *self, const StalHotspot *hotspot, const Stal
   fill_shares (self->legend, hotspot);
   fill_bullets (self->evidence, stal_hotspot_dup_evidence (hotspot, report));
   note_list_fill (self->notes, &notes);
-  fill_bullets (self->fixes, stal_hotspot_dup_fixes (hotspot));
+  fill_bullets (self->fixes, stal_hotspot_dup_fixes (hotspot, report));
 }
 
 static void
@@ -240,6 +383,7 @@ stal_hotspot_card_class_init (StalHotspotCardClass *class)
   gtk_widget_class_bind_template_child (widget_class, StalHotspotCard, evidence);
   gtk_widget_class_bind_template_child (widget_class, StalHotspotCard, notes);
   gtk_widget_class_bind_template_child (widget_class, StalHotspotCard, fixes);
+  gtk_widget_class_bind_template_child (widget_class, StalHotspotCard, lines);
 }
 
 static void
@@ -247,6 +391,8 @@ stal_hotspot_card_init (StalHotspotCard *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
   gtk_drawing_area_set_draw_func (self->bar, draw_bar, &self->hotspot, NULL);
+  for (guint i = 0; i < STAL_MAX_HOT_LINES; i++)
+    gtk_box_append (self->lines, new_line_button ());
 }
 
 #define ROOMY_LIST_WIDTH 800
@@ -334,13 +480,18 @@ struct _StalHotspotsPage
   GtkWidget *limits;
   GtkLabel *limits_title;
   GtkBox *limit_notes;
+  GtkStack *details;
   StalHotspotCard *card;
+  GtkLabel *unranked;
+  GtkWidget *leaks;
+  GtkLabel *leak_label;
+  GtkWidget *leak_source;
   GtkLabel *empty_title;
   GtkBox *empty_notes;
 
   StalDocument *document;
   StalRecorder recorder;
-  guint64 wanted_key; /* the first row is selected while no row has this key */
+  guint64 wanted_key; /* STAL_NONE for the first row */
 };
 
 G_DEFINE_FINAL_TYPE (StalHotspotsPage, stal_hotspots_page, ADW_TYPE_BIN)
@@ -386,18 +537,82 @@ get_selected (StalHotspotsPage *self)
                  : stal_hotspot_table_get_hotspot (stal_table_view_get_table (self->list), row);
 }
 
+/* The row of @function, which may be the pool that stands for it. */
+static gssize
+find_row (StalHotspotsPage *self, StalFunctionId function)
+{
+  const StalTable *table = stal_table_view_get_table (self->list);
+  gssize row = stal_table_find (table, self->wanted_key);
+
+  if (row >= 0 || function == STAL_NONE)
+    return MAX (row, 0);
+  for (gsize other = 0; other < table->n_rows; other++)
+    if (stal_hotspot_table_get_hotspot (table, other)->function == function)
+      return (gssize) other;
+  return -1;
+}
+
+/* The card is about the function that the inspector shows, even if that is no hotspot. */
 static void
 show_selection (StalHotspotsPage *self)
 {
   const StalTable *table = stal_table_view_get_table (self->list);
+  StalFunctionId function = stal_document_get_state (self->document)->function;
 
   if (!table || table->n_rows == 0)
     return;
-  gssize row = MAX (stal_table_find (table, self->wanted_key), 0);
+  gssize row = find_row (self, function);
   if (row != stal_table_view_get_selected (self->list))
-    stal_table_view_select (self->list, stal_table_get_info (table, row).key);
-  hotspot_card_show (self->card, stal_hotspot_table_get_hotspot (table, row), get_report (self),
-                     self->recorder);
+    stal_table_view_select (self->list, row < 0 ? STAL_NONE : stal_table_get_info (table, row).key);
+  gtk_stack_set_visible_child_name (self->details, row < 0 ? "unranked" : "card");
+  if (row >= 0)
+    {
+      hotspot_card_show (self->card, stal_hotspot_table_get_hotspot (table, row), get_report (self),
+                         self->recorder);
+      return;
+    }
+  g_autofree char *printable = stal_text_dup_printable (
+      stal_trace_get_function (stal_document_get_trace (self->document), function)->short_name);
+  g_autofree char *name = stal_text_dup_shortened (printable, MAX_NAME_CHARACTERS);
+  g_autofree char *text =
+      g_strdup_printf (_ ("%s is not a hotspot in this selection. Pick a row to see one."), name);
+  gtk_label_set_label (self->unranked, text);
+}
+
+/* The bar names the largest leak. The Tasks page lists them all. */
+static void
+show_leaks (StalHotspotsPage *self, const StalHotspots *report)
+{
+  gtk_widget_set_visible (self->leaks, report->leaks.len > 0);
+  if (report->leaks.len == 0)
+    return;
+  const StalLeak *leak = &report->leaks.data[0];
+  g_autoptr (GString) text = g_string_new (NULL);
+  g_autofree char *sentence = stal_leak_dup_sentence (leak, report->trace);
+  gsize n_others = 0;
+
+  for (gsize i = 1; i < report->leaks.len; i++)
+    n_others += report->leaks.data[i].n_tasks;
+  g_string_printf (text, n_others ? "%s " : "%s", sentence);
+  if (n_others > 0)
+    g_string_append_printf (
+        text,
+        ngettext ("%s more has leaked elsewhere.", "%s more have leaked elsewhere.", n_others),
+        stal_format_count ((gint64) n_others).text);
+  gtk_label_set_label (self->leak_label, text->str);
+  gtk_widget_set_tooltip_text (GTK_WIDGET (self->leak_label), text->str);
+  gtk_widget_set_visible (self->leak_source,
+                          leak->function != STAL_NONE && leak->line != STAL_NONE);
+  gtk_actionable_set_action_target (GTK_ACTIONABLE (self->leak_source), "(uu)", leak->function,
+                                    leak->line);
+  gtk_actionable_set_action_name (GTK_ACTIONABLE (self->leak_source), "win.follow-line");
+}
+
+static void
+show_leaked_tasks (GtkWidget *button)
+{
+  gtk_widget_activate_action (button, "win.page", "s", "tasks");
+  gtk_widget_activate_action (button, "win.show-leaked-tasks", NULL);
 }
 
 static char *
@@ -431,6 +646,7 @@ show_report (StalHotspotsPage *self)
   const StalHotspots *report = get_report (self);
   g_auto (StalNotes) notes = stal_hotspots_list_notes (report, self->recorder);
 
+  show_leaks (self, report);
   gtk_stack_set_visible_child_name (self->views, report->ranked.len > 0 ? "ranked" : "empty");
   if (report->ranked.len == 0)
     {
@@ -534,6 +750,12 @@ stal_hotspots_page_class_init (StalHotspotsPageClass *class)
   gtk_widget_class_bind_template_child (widget_class, StalHotspotsPage, limits_title);
   gtk_widget_class_bind_template_child (widget_class, StalHotspotsPage, limit_notes);
   gtk_widget_class_bind_template_child (widget_class, StalHotspotsPage, card);
+  gtk_widget_class_bind_template_child (widget_class, StalHotspotsPage, details);
+  gtk_widget_class_bind_template_child (widget_class, StalHotspotsPage, unranked);
+  gtk_widget_class_bind_template_child (widget_class, StalHotspotsPage, leaks);
+  gtk_widget_class_bind_template_child (widget_class, StalHotspotsPage, leak_label);
+  gtk_widget_class_bind_template_child (widget_class, StalHotspotsPage, leak_source);
+  gtk_widget_class_bind_template_callback (widget_class, show_leaked_tasks);
   gtk_widget_class_bind_template_child (widget_class, StalHotspotsPage, empty_title);
   gtk_widget_class_bind_template_child (widget_class, StalHotspotsPage, empty_notes);
   gtk_widget_class_bind_template_callback (widget_class, on_picked);
@@ -567,6 +789,7 @@ stal_hotspots_page_new (StalDocument *document)
 
   self->document = stal_document_hold (document, self);
   self->wanted_key = stal_document_get_state (document)->function;
+  hotspot_card_attach (self->card, document);
   stal_document_observe (document, self, G_CALLBACK (on_changed));
   stal_table_view_attach_query (self->list, GTK_WIDGET (self), document, &query);
   return GTK_WIDGET (self);

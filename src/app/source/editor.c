@@ -85,6 +85,7 @@ typedef struct
   GStrv folders;
   StalFunctionId function;
   StalSourceLine line; /* without a path, it is still to be found */
+  char *recording;
 } Request;
 
 static void
@@ -95,6 +96,7 @@ free_request (gpointer data)
   stal_trace_unref (request->trace);
   stal_view_state_free (request->state);
   g_strfreev (request->folders);
+  g_free (request->recording);
 }
 
 static StalSourceLine
@@ -119,7 +121,8 @@ find_file (GTask *task, gpointer view, gpointer data, GCancellable *cancellable)
   if (!request->line.path)
     request->line = find_line (request);
   if (*request->line.path)
-    path = stal_source_find (request->line.path, (const char *const *) request->folders, &error);
+    path = stal_source_find (request->line.path, (const char *const *) request->folders,
+                             request->recording, &error);
   else
     g_set_error (&error, STAL_ERROR, STAL_ERROR_EMPTY,
                  _ ("The trace has no source lines for this function."));
@@ -148,8 +151,11 @@ start (GtkWidget *view, StalDocument *document, StalFunctionId function, StalSou
 {
   g_autoptr (GTask) task = g_task_new (view, NULL, on_file_found, NULL);
   Request request = { stal_trace_ref (stal_document_get_trace (document)),
-                      stal_document_edit (document), stal_settings_dup_source_folders (), function,
-                      line };
+                      stal_document_edit (document),
+                      stal_settings_dup_source_folders (),
+                      function,
+                      line,
+                      stal_document_dup_path (document) };
 
   g_task_set_task_data (task, g_memdup2 (&request, sizeof request), free_request);
   g_task_run_in_thread (task, find_file);

@@ -208,13 +208,12 @@ ask_for_file (GtkWidget *owner)
 {
   StalSourcePage *self = STAL_SOURCE_PAGE (owner);
   const StalTrace *trace = get_trace (self);
-  g_autoptr (GFile) recording = g_list_model_get_item (stal_document_get_files (self->document), 0);
   StalLibraryId binary = self->place.function == STAL_NONE
                              ? STAL_NONE
                              : stal_trace_get_function (trace, self->place.function)->binary;
   File file = { g_strdup (self->place.path), stal_settings_dup_source_folders (),
                 binary == STAL_NONE ? NULL : g_strdup (trace->libraries.data[binary].path),
-                recording ? g_file_get_path (recording) : NULL };
+                stal_document_dup_path (self->document) };
 
   return g_memdup2 (&file, sizeof file);
 }
@@ -229,8 +228,8 @@ read_file (const StalJob *job)
   if (!wanted->recorded_path)
     return file;
   file->recorded_path = g_strdup (wanted->recorded_path);
-  file->path =
-      stal_source_find (file->recorded_path, (const char *const *) wanted->folders, &error);
+  file->path = stal_source_find (file->recorded_path, (const char *const *) wanted->folders,
+                                 wanted->recording, &error);
   g_autoptr (StalSourceText) text = file->path ? stal_source_text_read (file->path, &error) : NULL;
   if (!text)
     {

@@ -1,5 +1,6 @@
 #include "app/tasks/summary-view.h"
 
+#include "app/actions.h"
 #include "app/query.h"
 #include "app/resources.h"
 #include "app/tasks/menus.h"
@@ -202,6 +203,15 @@ on_leaked_toggled (StalSummaryView *self)
 }
 
 static void
+show_leaked (StalSummaryView *self)
+{
+  GtkWidget *views = gtk_widget_get_parent (GTK_WIDGET (self));
+
+  gtk_stack_set_visible_child (GTK_STACK (views), GTK_WIDGET (self));
+  gtk_toggle_button_set_active (self->leaked, TRUE);
+}
+
+static void
 offer_leaks (StalSummaryView *self, const StalTrace *trace)
 {
   gint64 count = 0;
@@ -211,6 +221,8 @@ offer_leaks (StalSummaryView *self, const StalTrace *trace)
   g_autofree char *label = g_strdup_printf (_ ("Leaked (%s)"), stal_format_count (count).text);
   gtk_button_set_label (GTK_BUTTON (self->leaked), label);
   gtk_widget_set_visible (GTK_WIDGET (self->leaked), count > 0);
+  stal_actions_install_for_page (GTK_WIDGET (self), "show-leaked-tasks", NULL,
+                                 G_CALLBACK (show_leaked));
 }
 
 static void

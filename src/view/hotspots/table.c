@@ -200,6 +200,8 @@ stal_hotspot_table_new (const StalHotspots *report)
     }
   else if (sources->unit != STAL_UNIT_NANOSECONDS)
     self->columns[TOTAL].title = N_ ("Weight");
+  else if (report->basis == STAL_BASIS_CRITICAL_PATH)
+    self->columns[TOTAL].title = N_ ("Wall Time");
   return &self->table;
 }
 

@@ -2,12 +2,16 @@
 
 #include "base/i18n.h"
 #include "base/plain-text.h"
+#include "view/hotspots/language.h"
+#include "view/source-text.h"
 
 #include <math.h>
 
 /* A cost below this share of a hotspot shows in its bar, but gets no sentence. */
 #define LEAST_TOLD_SHARE 20
 #define LARGEST_TOLD_GAIN 100
+/* A pool is named after some of its calls alone only if they have this share of it. */
+#define WHOLE_POOL_SHARE 0.95
 
 typedef struct
 {
@@ -89,6 +93,38 @@ stal_hotspots_format (const StalHotspots *report, gint64 weight)
   return stal_format_value ((double) weight, report->sources.unit);
 }
 
+static void
+append_pool_name (const StalHotspot *self, const StalTrace *trace, gboolean for_scripts,
+                  GString *out)
+{
+  g_autoptr (GString) names = g_string_new (NULL);
+  double whole = WHOLE_POOL_SHARE * (double) self->total;
+  gint64 named = 0;
+  guint count = 0;
+
+  for (; count < STAL_MAX_CALLEES && self->callees[count].weight > 0 && (double) named < whole;
+       count++)
+    {
+      const StalFunction *function = stal_trace_get_function (trace, self->callees[count].function);
+      g_string_append_printf (names, "%s%s", count ? ", " : "",
+                              for_scripts ? function->name : function->short_name);
+      named += self->callees[count].weight;
+    }
+  if (count == 0)
+    g_string_append (out, for_scripts ? "unknown callers" : _ ("unknown callers"));
+  else if ((double) named < whole)
+    g_string_append_printf (out,
+                            for_scripts ? "unknown callers of %s and others"
+                                        : _ ("unknown callers of %s and others"),
+                            names->str);
+  else if (count > 1)
+    g_string_append_printf (
+        out, for_scripts ? "unknown callers of %s" : _ ("unknown callers of %s"), names->str);
+  else
+    g_string_append_printf (out, for_scripts ? "unknown caller of %s" : _ ("unknown caller of %s"),
+                            names->str);
+}
+
 void
 stal_hotspot_append_name (const StalHotspot *self, const StalHotspots *report, gboolean for_scripts,
                           GString *out)
@@ -99,8 +135,7 @@ stal_hotspot_append_name (const StalHotspot *self, const StalHotspots *report, g
   if (self->kind == STAL_CULPRIT_COLLECTOR)
     g_string_append (out, for_scripts ? "garbage collector" : _ ("garbage collector"));
   else if (self->kind == STAL_CULPRIT_UNKNOWN)
-    g_string_append_printf (out, for_scripts ? "unknown caller of %s" : _ ("unknown caller of %s"),
-                            name);
+    append_pool_name (self, report->trace, for_scripts, out);
   else
     g_string_append (out, name);
 }
@@ -121,20 +156,105 @@ format_share (const StalHotspot *self, gint64 part)
   return stal_format_percent ((double) part, (double) self->total);
 }
 
+static gboolean
+is_told (const StalHotspot *self, gint64 part)
+{
+  return part > self->total / LEAST_TOLD_SHARE;
+}
+
+static const char *
+get_name (const StalHotspots *report, StalFunctionId function)
+{
+  return stal_trace_get_function (report->trace, function)->short_name;
+}
+
+static void
+tell_queues (GPtrArray *sentences, const StalHotspot *self, const StalHotspots *report)
+{
+  /* Translators: the first %s is a percentage and the second an amount. */
+  static const char *const texts[STAL_N_QUEUES] = {
+    [STAL_QUEUE_LOCK] =
+        N_ ("%s (%s) passed while it held a lock, or a place in a pool, that others "
+            "waited for (inferred from who woke them)."),
+    [STAL_QUEUE_RESULT] = N_ ("%s (%s) passed while others waited for its results."),
+    [STAL_QUEUE_JOIN] = N_ ("%s (%s) passed while others waited for it to finish."),
+  };
+  guint before = sentences->len;
+
+  for (StalQueue queue = 0; queue < STAL_N_QUEUES; queue++)
+    if (is_told (self, self->queued[queue]))
+      say (sentences, _ (texts[queue]), format_share (self, self->queued[queue]).text,
+           stal_hotspots_format (report, self->queued[queue]).text);
+  if (sentences->len == before || self->waiter == STAL_NONE)
+    return;
+  if (self->waiter == self->function)
+    say (sentences, _ ("Other calls of the same function waited most behind it."));
+  else
+    say (sentences, _ ("%s waited most behind it."), get_name (report, self->waiter));
+}
+
+static void
+tell_calls (GPtrArray *sentences, const StalHotspot *self, const StalHotspots *report)
+{
+  g_autoptr (GString) list = g_string_new (NULL);
+  const StalCallee *first = &self->callees[0];
+
+  if (self->kind == STAL_CULPRIT_COLLECTOR || !is_told (self, first->weight))
+    return;
+  if (self->kind != STAL_CULPRIT_UNKNOWN && first->weight > self->total / 2)
+    {
+      say (sentences, _ ("Most of it, %s (%s), is under its calls of %s."),
+           format_share (self, first->weight).text,
+           stal_hotspots_format (report, first->weight).text, get_name (report, first->function));
+      return;
+    }
+  for (guint i = 0; i < STAL_MAX_CALLEES && is_told (self, self->callees[i].weight); i++)
+    g_string_append_printf (list, "%s%s (%s)", i ? ", " : "",
+                            get_name (report, self->callees[i].function),
+                            format_share (self, self->callees[i].weight).text);
+  say (sentences,
+       self->kind == STAL_CULPRIT_UNKNOWN ? _ ("It pools the calls of %s.")
+                                          : _ ("Its costliest calls: %s."),
+       list->str);
+}
+
+/* The user's own calls are named apart. Of what lies under them, only a system call says more. */
+static gboolean
+is_worth_naming (const StalHotspot *self, StalCost cost)
+{
+  StalFunctionId entry = self->entries[cost];
+
+  if (cost == STAL_COST_OWN || entry == STAL_NONE ||
+      (entry == self->function && self->kind < STAL_CULPRIT_UNKNOWN))
+    return FALSE;
+  if (self->kind == STAL_CULPRIT_COLLECTOR || !is_told (self, self->callees[0].weight))
+    return cost != STAL_COST_UNNAMED;
+  for (guint i = 0; i < STAL_MAX_CALLEES; i++)
+    if (self->callees[i].function == entry)
+      return FALSE;
+  return cost == STAL_COST_SYSCALL || cost == STAL_COST_IO_WAIT;
+}
+
 static void
 tell_cost (GPtrArray *sentences, const StalHotspot *self, const StalHotspots *report, StalCost cost)
 {
   g_autoptr (GString) text = g_string_new (NULL);
-  StalFunctionId entry = self->entries[cost];
 
   g_string_printf (text, _ (costs[cost].sentence), format_share (self, self->costs[cost]).text,
                    stal_hotspots_format (report, self->costs[cost]).text);
-  if (cost != STAL_COST_OWN && entry != STAL_NONE &&
-      (entry != self->function || self->kind >= STAL_CULPRIT_UNKNOWN))
+  if (is_worth_naming (self, cost))
     {
       g_string_append_c (text, ' ');
       g_string_append_printf (text, _ ("The largest part is under %s."),
-                              stal_trace_get_function (report->trace, entry)->short_name);
+                              get_name (report, self->entries[cost]));
+    }
+  if (cost == STAL_COST_ALLOCATION && is_told (self, self->collected))
+    {
+      g_string_append_c (text, ' ');
+      g_string_append_printf (text,
+                              _ ("Of that, %s is the collector’s work on its garbage (inferred "
+                                 "from its share of the allocating)."),
+                              stal_hotspots_format (report, self->collected).text);
     }
   say (sentences, "%s", text->str);
 }
@@ -150,7 +270,7 @@ tell_costs (GPtrArray *sentences, const StalHotspot *self, const StalHotspots *r
       StalCost largest = 0;
       for (StalCost cost = 1; cost < STAL_N_COSTS; cost++)
         largest = untold[cost] > untold[largest] ? cost : largest;
-      if (untold[largest] <= self->total / LEAST_TOLD_SHARE)
+      if (!is_told (self, untold[largest]))
         return;
       tell_cost (sentences, self, report, largest);
       untold[largest] = 0;
@@ -181,11 +301,16 @@ stal_hotspot_dup_evidence (const StalHotspot *self, const StalHotspots *report)
   GPtrArray *sentences = g_ptr_array_new ();
 
   if (report->sources.unit == STAL_UNIT_BYTES)
-    say (sentences, _ ("It allocates %s, which is %s of all the bytes."),
-         stal_hotspots_format (report, self->total).text,
-         stal_format_percent ((double) self->total, (double) report->total).text);
+    {
+      say (sentences, _ ("It allocates %s, which is %s of all the bytes."),
+           stal_hotspots_format (report, self->total).text,
+           stal_format_percent ((double) self->total, (double) report->total).text);
+      tell_calls (sentences, self, report);
+    }
   else
     {
+      tell_queues (sentences, self, report);
+      tell_calls (sentences, self, report);
       tell_costs (sentences, self, report);
       tell_own_work (sentences, self);
       if (stal_hotspots_are_exact (report))
@@ -195,51 +320,9 @@ stal_hotspot_dup_evidence (const StalHotspot *self, const StalHotspots *report)
              ngettext ("It has %s sample on the CPU.", "It has %s samples on the CPU.",
                        self->n_samples),
              stal_format_count (self->n_samples).text);
-      if (self->waited > 0)
-        say (sentences, _ ("%s of it is time spent waiting."),
-             stal_hotspots_format (report, self->waited).text);
     }
   g_ptr_array_add (sentences, NULL);
   return (GStrv) g_ptr_array_free (sentences, FALSE);
-}
-
-GStrv
-stal_hotspot_dup_fixes (const StalHotspot *self)
-{
-  static const char *const collector_fixes[] = {
-    N_ ("Allocate less in the functions that lead the allocation profile."),
-    N_ ("Give the heap more room, so that collections are rarer."), NULL
-  };
-  static const char *const fixes[STAL_N_CLASSES][5] = {
-    [STAL_CLASS_CPU] = { N_ ("Do less work: use a better algorithm, or keep results that are "
-                             "needed again."),
-                         N_ ("Add a fast path for the common case."),
-                         N_ ("Process several items at once with SIMD."),
-                         N_ ("Inline small calls in the inner loop.") },
-    [STAL_CLASS_ALLOCATION] = { N_ ("Reuse buffers from one call to the next."),
-                                N_ ("Give containers their final size at the start."),
-                                N_ ("Update values in place instead of copying them."),
-                                N_ ("Take short-lived objects from a pool or an arena.") },
-    [STAL_CLASS_CACHE] = { N_ ("Keep the data contiguous instead of following pointers."),
-                           N_ ("Visit the data in the order in which it lies in memory."),
-                           N_ ("Split an array of structs into a struct of arrays."),
-                           N_ ("Prefetch what the next iterations will read.") },
-    [STAL_CLASS_LOCK] = { N_ ("Move work out of the critical section, or use finer locks."),
-                          N_ ("Shard the data, so that threads rarely want the same lock."),
-                          N_ ("Use a read-write lock if most users only read."),
-                          N_ ("Use atomics or a lock-free structure.") },
-    [STAL_CLASS_SYSCALL] = { N_ ("Batch many small operations into one call."),
-                             N_ ("Read and write through larger buffers."),
-                             N_ ("Overlap I/O with work, with io_uring or other asynchronous I/O."),
-                             N_ ("Map files into memory instead of reading them.") },
-  };
-  const char *const *chosen =
-      self->kind == STAL_CULPRIT_COLLECTOR ? collector_fixes : fixes[self->class];
-  GStrv texts = g_new0 (char *, G_N_ELEMENTS (fixes[0]));
-
-  for (gsize i = 0; chosen[i]; i++)
-    texts[i] = g_strdup (_ (chosen[i]));
-  return texts;
 }
 
 double
@@ -271,296 +354,82 @@ stal_hotspot_dup_gain (const StalHotspot *self, const StalHotspots *report)
 
   if (gain == 0)
     return NULL;
+  gboolean is_path = report->basis == STAL_BASIS_CRITICAL_PATH;
   if (gain > LARGEST_TOLD_GAIN)
-    return g_strdup (_ (
-        "This part is nearly all of the time lost, so whatever is saved here is saved overall."));
+    return g_strdup (is_path ? _ ("This part is nearly all of the critical path, so whatever is "
+                                  "saved here is saved by the clock.")
+                             : _ ("This part is nearly all of the time lost, so whatever is saved "
+                                  "here is saved overall."));
   return g_strdup_printf (
-      _ ("Fixing this part gains at most %s: it is %s of the selection’s time lost."),
+      is_path ? _ ("Fixing this part gains at most %s by the clock: it is %s of the critical path.")
+              : _ ("Fixing this part gains at most %s: it is %s of the selection’s time lost."),
       stal_hotspot_format_gain (self, report).text,
       stal_format_percent ((double) self->fixable, (double) report->total).text);
 }
 
-/* A part of the time below this share is not worth a note. */
-#define LEAST_NOTED_SHARE 20
-
-#define PERF(options, program) "perf record " options " -- " program
-#define PERF_CPU "-e cpu-clock -F 999 --call-graph dwarf"
-#define PERF_DENSE "-e cpu-clock -F 9999 --call-graph dwarf"
-#define PERF_DEEP "-e cpu-clock -F 999 --call-graph dwarf,32768"
-#define PERF_WAITS "-e cpu-clock/freq=999/ -e sched:sched_switch --switch-events"
-#define PERF_COUNTERS "-e cycles,instructions,cache-references,cache-misses"
-#define XCTRACE(template) "xcrun xctrace record --template '" template "' --launch -- ./app"
-#define NODE "node --perf-basic-prof app.js"
-#define GO_HEAP "go test -memprofile heap.pprof"
-#define NODE_HEAP "node --heap-prof app.js"
-
-typedef struct
+static char *
+dup_place (const StalTrace *trace, StalLineId id)
 {
-  const char *cpu, *denser, *stacks, *symbols, *waits, *counters, *heap;
-} Commands;
+  const StalSourceLine *line = &trace->lines.data[id];
+  g_autofree char *file = g_path_get_basename (line->path);
 
-static const Commands perf_commands = {
-  .cpu = PERF (PERF_CPU, "./app"),
-  .denser = PERF (PERF_DENSE, "./app"),
-  .stacks = PERF (PERF_DEEP, "./app"),
-  .symbols = PERF (PERF_CPU, "./app"),
-  .waits = "sudo " PERF (PERF_WAITS " --call-graph dwarf", "./app"),
-  .counters = PERF (PERF_COUNTERS " --call-graph dwarf", "./app"),
-};
-
-static const Commands instruments_commands = {
-  .cpu = XCTRACE ("Time Profiler"),
-  .denser = XCTRACE ("CPU Profiler"),
-  .stacks = "xcodebuild OTHER_CFLAGS=-fno-omit-frame-pointer && " XCTRACE ("Time Profiler"),
-  .symbols = "xcrun xctrace symbolicate --input run.trace --dsym App.dSYM",
-  .waits = XCTRACE ("System Trace"),
-  .counters = XCTRACE ("CPU Counters"),
-  .heap = XCTRACE ("Allocations"),
-};
-
-static const Commands go_commands = {
-  .cpu = "go test -cpuprofile cpu.pprof",
-  .denser = "go test -count 20 -cpuprofile cpu.pprof",
-  .stacks = PERF ("-e cpu-clock -F 999 -g", "./app"),
-  .symbols = "go tool pprof -proto -output named.pprof ./app cpu.pprof",
-  .waits = "go test -trace app.trace -cpuprofile cpu.pprof",
-  .counters = PERF (PERF_COUNTERS " -g", "./app"),
-  .heap = GO_HEAP,
-};
-
-static const Commands node_commands = {
-  .cpu = "node --cpu-prof app.js",
-  .denser = "node --cpu-prof --cpu-prof-interval 100 app.js",
-  .stacks = PERF ("-e cpu-clock -F 999 -g", NODE),
-  .symbols = PERF ("-e cpu-clock -F 999 -g", NODE),
-  .waits = "sudo " PERF (PERF_WAITS " -g", NODE),
-  .counters = PERF (PERF_COUNTERS " -g", NODE),
-  .heap = NODE_HEAP,
-};
-
-static Commands
-get_commands (StalRecorder recorder)
-{
-  Commands commands = perf_commands;
-
-  if (recorder == STAL_RECORDER_PPROF)
-    commands.symbols = "pprof -proto -output named.pprof ./app cpu.pprof";
-  return recorder == STAL_RECORDER_INSTRUMENTS ? instruments_commands
-         : recorder == STAL_RECORDER_GO        ? go_commands
-         : recorder == STAL_RECORDER_NODE      ? node_commands
-                                               : commands;
+  return g_strdup_printf ("%s:%u", file, line->number);
 }
 
-/* A profiler of the CPU cannot improve a heap profile. */
-static Commands
-get_report_commands (const StalHotspots *report, StalRecorder recorder)
+char *
+stal_hot_line_dup_title (const StalHotLine *self, const StalHotspot *hotspot,
+                         const StalTrace *trace)
 {
-  Commands commands = get_commands (recorder);
-  gboolean is_go = recorder == STAL_RECORDER_GO;
+  g_autofree char *place = dup_place (trace, self->line);
+  const char *name = stal_trace_get_function (trace, self->function)->short_name;
+  StalFigure share = stal_format_percent (self->share, 1);
+  /* Translators: a file and line, a percentage and a function. */
+  g_autofree char *title =
+      self->kind == STAL_LINE_CALLER
+          ? g_strdup_printf (_ ("%s (%s), in its caller %s"), place, share.text, name)
+      : self->function != hotspot->function
+          ? g_strdup_printf (_ ("%s (%s), in %s"), place, share.text, name)
+          : g_strdup_printf ("%s (%s)", place, share.text);
 
-  if (report->sources.unit == STAL_UNIT_BYTES)
+  return stal_text_dup_printable (title);
+}
+
+char *
+stal_source_line_dup_quote (StalSourceLine line, const char *const *folders, const char *recording)
+{
+  /* A trace may name any file, and a report gets passed on, so only program text is quoted. */
+  if (stal_path_find_language (line.path) == STAL_LANGUAGE_UNKNOWN &&
+      !g_str_has_suffix (line.path, ".h"))
+    return NULL;
+  g_autofree char *path = stal_source_find (line.path, folders, recording, NULL);
+  g_autoptr (StalSourceText) text = path ? stal_source_text_read (path, NULL) : NULL;
+
+  if (!text || line.number == 0 || line.number > text->ends.len)
+    return NULL;
+  g_autofree char *quote = g_strchug (stal_source_text_dup_line (text, line.number - 1));
+  if (stal_source_is_newer (path, recording))
+    return g_strdup_printf (_ ("(may have moved since the recording) %s"), quote);
+  return g_steal_pointer (&quote);
+}
+
+char *
+stal_leak_dup_sentence (const StalLeak *self, const StalTrace *trace)
+{
+  StalFigure count = stal_format_count ((gint64) self->n_tasks);
+
+  if (self->function == STAL_NONE)
+    return g_strdup_printf (
+        ngettext ("%s task has leaked.", "%s tasks have leaked.", self->n_tasks), count.text);
+  g_autoptr (GString) where = g_string_new (NULL);
+  stal_text_append_printable (where, stal_trace_get_function (trace, self->function)->short_name);
+  if (self->line != STAL_NONE)
     {
-      commands.stacks = is_go ? "GODEBUG=profstackdepth=1024 " GO_HEAP : commands.heap;
-      commands.denser = is_go ? GO_HEAP " -memprofilerate 4096" : commands.heap;
-      if (recorder == STAL_RECORDER_PERF || recorder == STAL_RECORDER_NODE)
-        commands.symbols = commands.heap;
+      g_autofree char *place = dup_place (trace, self->line);
+      g_string_append (where, " (");
+      stal_text_append_printable (where, place);
+      g_string_append_c (where, ')');
     }
-  return commands;
-}
-
-const char *
-stal_recorder_get_profile_command (StalRecorder recorder)
-{
-  return get_commands (recorder).cpu;
-}
-
-G_GNUC_PRINTF (3, 4) static void add (StalNotes *self, const char *command, const char *format, ...)
-{
-  va_list arguments;
-
-  va_start (arguments, format);
-  StalNote note = { g_strdup_vprintf (format, arguments), command };
-  va_end (arguments);
-  stal_array_push (self, note);
-}
-
-static gboolean
-is_notable (const StalHotspots *report, gint64 part)
-{
-  return part > report->total / LEAST_NOTED_SHARE;
-}
-
-static void
-note_missing_verdicts (StalNotes *notes, const StalHotspots *report, const Commands *commands)
-{
-  double total = (double) report->total;
-
-  if (report->total == 0)
-    add (notes, NULL,
-         report->is_narrowed ? _ ("The selection holds no work, and no wait for a lock or for I/O. "
-                                  "Widen the range, or "
-                                  "select more tracks.")
-                             : _ ("The trace holds no work, and no wait that is known to be for a "
-                                  "lock or for I/O."));
-  if (is_notable (report, report->unnamed))
-    add (notes, commands->symbols,
-         _ ("%s of the selection has no symbols, and gets no verdict. Use a build that is not "
-            "stripped, with its debug symbols."),
-         stal_format_percent ((double) report->unnamed, total).text);
-  if (is_notable (report, report->too_few) || (report->too_few > 0 && report->ranked.len == 0))
-    add (notes, commands->denser,
-         report->is_narrowed ? _ ("%s of the selection is in functions with too few samples for a "
-                                  "verdict, which takes "
-                                  "%d. Widen the range, or record more samples.")
-                             : _ ("%s of the trace is in functions with too few samples for a "
-                                  "verdict, which takes %d. Record more samples."),
-         stal_format_percent ((double) report->too_few, total).text, STAL_MIN_HOTSPOT_SAMPLES);
-  if (notes->len == 0 && report->ranked.len == 0)
-    add (
-        notes, NULL,
-        _ ("No function has a hundredth of the total. Look for a costly caller in the call tree."));
-}
-
-static void
-note_missing_classes (StalNotes *notes, const StalHotspots *report, StalRecorder recorder)
-{
-  const StalHotspotSources *sources = &report->sources;
-  Commands commands = get_commands (recorder);
-
-  if (sources->unit == STAL_UNIT_BYTES)
-    add (notes, commands.cpu,
-         _ ("A heap profile says where bytes are allocated, not what that costs. The other classes "
-            "are not judged: record a CPU profile."));
-  else if (sources->work == STAL_NONE)
-    add (notes, commands.cpu,
-         _ ("The trace holds only waits, so CPU, allocation, cache and system calls are not "
-            "judged. Record a CPU profile too."));
-  if (sources->work == STAL_NONE)
-    return;
-  if (sources->waits_unused)
-    add (notes, commands.waits,
-         _ ("Locks are not judged: the trace has waits, but its samples are not in time, so the "
-            "two cannot be ranked together. Record both by the clock."));
-  else if (!stal_hotspots_can_judge (report, STAL_CLASS_LOCK))
-    add (notes, commands.waits,
-         _ ("Locks are not judged, and time blocked in I/O is missing: the trace does not say when "
-            "threads waited. Record the time off the CPU too."));
-  if (!stal_hotspots_can_judge (report, STAL_CLASS_CACHE))
-    add (notes, commands.counters,
-         _ ("Cache misses are not judged: the trace has neither counters nor addresses of "
-            "instructions. Record cycles, instructions, cache references and cache misses."));
-  else if (sources->instructions == STAL_NONE || sources->cycles == STAL_NONE ||
-           sources->cache_misses == STAL_NONE || sources->cache_references == STAL_NONE)
-    add (notes, commands.counters,
-         _ ("Cache misses can only be suspected. To confirm them, record cycles, instructions, "
-            "cache references and cache misses, on a machine that has hardware counters."));
-}
-
-/* Whether the profile charges a wait to the thread that released the lock. */
-static gboolean
-charges_holder (const StalHotspots *report)
-{
-  if (report->sources.work != STAL_NONE)
-    return FALSE;
-  STAL_ARRAY_FOREACH (hotspot, &report->ranked)
-    if (hotspot->entries[STAL_COST_LOCK_WAIT] != STAL_NONE &&
-        strcasestr (
-            stal_trace_get_function (report->trace, hotspot->entries[STAL_COST_LOCK_WAIT])->name,
-            "unlock"))
-      return TRUE;
-  return FALSE;
-}
-
-StalNotes
-stal_hotspots_list_notes (const StalHotspots *report, StalRecorder recorder)
-{
-  Commands commands = get_report_commands (report, recorder);
-  StalNotes notes = { 0 };
-
-  note_missing_verdicts (&notes, report, &commands);
-  note_missing_classes (&notes, report, recorder);
-  if (charges_holder (report))
-    add (&notes, recorder == STAL_RECORDER_GO ? "go test -blockprofile block.pprof" : NULL,
-         _ ("A mutex profile charges each wait to the function that held the lock. A block profile "
-            "shows who waited."));
-  if (report->sources.time_estimated)
-    add (&notes, commands.waits,
-         _ ("Time on the CPU is an estimate: the time that the threads ran is shared out by their "
-            "samples. Sample by the clock to measure it."));
-  /* Waits from Instruments are a System Trace already, which always takes whole stacks. */
-  if (is_notable (report, report->unexplained))
-    add (&notes, recorder == STAL_RECORDER_INSTRUMENTS ? commands.symbols : commands.waits,
-         _ ("Waits of %s are not ranked, because their stacks do not say what they were for. "
-            "That takes whole stacks, with symbols."),
-         stal_hotspots_format (report, report->unexplained).text);
-  if (is_notable (report, report->idle))
-    add (&notes, NULL,
-         _ ("Idle waits (%s) are not ranked: joins, sleeps, pollers and workers with nothing to "
-            "do."),
-         stal_hotspots_format (report, report->idle).text);
-  return notes;
-}
-
-/* perf samples any runtime, and each has a heap profiler of its own. */
-static const char *
-find_heap_command (const StalHotspot *self, const StalTrace *trace, const Commands *commands)
-{
-  const char *name = stal_trace_get_function (trace, self->function)->name;
-
-  if (g_str_has_prefix (name, "runtime."))
-    return GO_HEAP;
-  if (g_str_has_prefix (name, "v8::"))
-    return NODE_HEAP;
-  if (g_str_has_prefix (stal_trace_get_binary_name (trace, self->function), "libjvm"))
-    return "asprof -e alloc -d 30 -o collapsed -f alloc.folded PID";
-  return commands->heap;
-}
-
-StalNotes
-stal_hotspot_list_notes (const StalHotspot *self, const StalHotspots *report, StalRecorder recorder)
-{
-  Commands commands = get_report_commands (report, recorder);
-  gboolean is_suspected = self->confidence == STAL_CONFIDENCE_SUSPECTED;
-  StalNotes notes = { 0 };
-
-  if (self->kind == STAL_CULPRIT_UNKNOWN)
-    add (&notes, commands.stacks,
-         _ ("These stacks reach none of your code: they break off, or the thread is a runtime’s "
-            "own. Record whole stacks to find the caller."));
-  else if (self->kind == STAL_CULPRIT_COLLECTOR)
-    add (&notes, find_heap_command (self, report->trace, &commands),
-         _ ("The collector works apart from the code that made the garbage. An allocation profile "
-            "shows who made it."));
-  else if (self->kind == STAL_CULPRIT_FOREIGN)
-    add (&notes, commands.stacks,
-         _ ("This is library code with none of yours above it. If your code calls it, record whole "
-            "stacks."));
-  if (is_suspected && self->class == STAL_CLASS_CACHE)
-    add (&notes, commands.counters,
-         self->miss_rate < 0 ? _ ("A slow division looks the same as a cache miss here. Counts of "
-                                  "instructions and of cache misses tell them apart.")
-                             : _ ("Misses need not stall the processor. Counts of cycles and "
-                                  "instructions tell whether these do."));
-  if (is_suspected && self->class == STAL_CLASS_LOCK && self->vague_wait > 0)
-    add (&notes, NULL,
-         _ ("A wait on a channel or a bare futex may be contention, or only a wait for work. Check "
-            "what the other side was doing."));
-  else if (self->class == STAL_CLASS_LOCK && self->waited == 0 &&
-           !stal_hotspots_can_judge (report, STAL_CLASS_LOCK))
-    add (&notes, commands.waits,
-         _ ("Time in a lock’s code may be the price of taking it often. The time off the CPU tells "
-            "whether threads wait for it."));
-  if (is_suspected && self->class == STAL_CLASS_ALLOCATION && self->costs[STAL_COST_KERNEL] > 0)
-    add (&notes, NULL,
-         _ ("Page faults come from touching memory for the first time, which reading a mapped file "
-            "does too."));
-  return notes;
-}
-
-void
-stal_notes_clear (StalNotes *self)
-{
-  STAL_ARRAY_FOREACH (note, self)
-    g_free (note->text);
-  stal_array_clear (self);
+  return g_strdup_printf (
+      ngettext ("%s task has leaked in %s.", "%s tasks have leaked in %s.", self->n_tasks),
+      count.text, where->str);
 }

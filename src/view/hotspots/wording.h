@@ -20,9 +20,19 @@ void stal_hotspot_append_name (const StalHotspot *self, const StalHotspots *repo
                                gboolean for_scripts, GString *out);
 /* Sentences with the figures behind the verdict. */
 GStrv stal_hotspot_dup_evidence (const StalHotspot *self, const StalHotspots *report);
-GStrv stal_hotspot_dup_fixes (const StalHotspot *self);
+/* At most three, the likeliest first. */
+GStrv stal_hotspot_dup_fixes (const StalHotspot *self, const StalHotspots *report);
+/* "main.c:12", with its share and, if it is in another function, that function's name. */
+char *stal_hot_line_dup_title (const StalHotLine *self, const StalHotspot *hotspot,
+                               const StalTrace *trace);
+/* The text of @line without its indentation, or NULL if it is not at hand. It blocks. @folders and
+ * @recording are those of stal_source_find(). */
+char *stal_source_line_dup_quote (StalSourceLine line, const char *const *folders,
+                                  const char *recording);
+/* "3 tasks have leaked in poll (main.go:12)." */
+char *stal_leak_dup_sentence (const StalLeak *self, const StalTrace *trace);
 
-/* The factor by which the selection's time lost shrinks if the fixable part goes: infinite if that
+/* The factor by which the report's total shrinks if the fixable part goes: infinite if that
  * is all of it, and 0 for bytes, which promise no speed. */
 double stal_hotspot_get_gain (const StalHotspot *self, const StalHotspots *report);
 /* "1.8×", rounded up; empty for bytes. */
@@ -44,8 +54,8 @@ typedef STAL_ARRAY (StalNote) StalNotes;
 StalNotes stal_hotspots_list_notes (const StalHotspots *report, StalRecorder recorder);
 StalNotes stal_hotspot_list_notes (const StalHotspot *self, const StalHotspots *report,
                                    StalRecorder recorder);
-/* The command that records a profile of the CPU. */
-const char *stal_recorder_get_profile_command (StalRecorder recorder);
+/* The command that records a CPU profile of such a program, or NULL if none is known. */
+const char *stal_trace_find_profile_command (const StalTrace *trace, StalRecorder recorder);
 void stal_notes_clear (StalNotes *self);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (StalNotes, stal_notes_clear)
