@@ -39,3 +39,27 @@ STAL_TEST (hotspots_follow_the_range_in_text_and_csv)
   stal_assert_contains (csv.out, "\n1,hash,cpu,likely,25000000,100.0000,,,inf,user,");
   stal_assert_contains (csv.err, "Locks are not judged");
 }
+
+STAL_TEST (hotspots_give_their_lines_and_calls)
+{
+  g_autoptr (GString) profile = g_string_new (NULL);
+
+  for (int i = 0; i < 100; i++)
+    g_string_append_printf (
+        profile,
+        "app 1/1 1.%03d000: 1000000 cpu-clock:\n\t20 qsort (/usr/lib/libc.so.6)\n"
+        "  msort.c:9\n\t30 rank (/home/app)\n  rank.c:2\n\n",
+        i);
+  stal_scratch_write ("rank.c", "{\n  qsort (all, n, size, compare);\n}\n", -1);
+  stal_scratch_write ("in.perf", profile->str, -1);
+  json_object *root = stal_test_cli_json ("hotspots in.perf");
+  g_autofree char *text = stal_test_cli_output ("hotspots in.perf");
+
+  ck_assert_str_eq (stal_test_json_at (root, "/basis"), "\"time-lost\"");
+  ck_assert_str_eq (stal_test_json_at (root, "/hotspots/0/lines/0/path"), "\"rank.c\"");
+  ck_assert_str_eq (stal_test_json_at (root, "/hotspots/0/lines/0/line"), "2");
+  ck_assert_str_eq (stal_test_json_at (root, "/hotspots/0/calls/0/function"), "\"qsort\"");
+  stal_assert_contains (text, "   rank.c:2 (100.0%)\n       qsort (all, n, size, compare);\n");
+  stal_assert_contains (text, "- Sort once");
+  json_object_put (root);
+}

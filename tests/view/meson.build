@@ -9,6 +9,7 @@ view_tests = files(
   'tasks/test-narrative.c',
   'tasks/test-task-tables.c',
   'test-history.c',
+  'test-hotspot-wording.c',
   'test-inspection.c',
   'test-source.c',
   'test-track-layout.c',

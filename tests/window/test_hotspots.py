@@ -17,6 +17,7 @@ def perf_script():
             for name in stack + ["main"]:
                 binary = "/usr/lib/libc.so.6" if name == "malloc" else "/opt/app"
                 text += f"\t{4096 + ms % 7:x} {name}+0x{ms % 7} ({binary})\n"
+                text += {"grow": "  app.c:2\n", "crunch": "  app.c:3\n"}.get(name, "")
             text += "\n"
     return text
 
@@ -24,6 +25,7 @@ def perf_script():
 class HotspotsTest(unittest.TestCase):
     def setUp(self):
         path = Path(self.enterContext(tempfile.TemporaryDirectory())) / "profile.txt"
+        path.with_name("app.c").write_text("\nrow = malloc (size);\nsum += x * x;\n")
         path.write_text(perf_script())
         self.app = self.enterContext(launch([path]))
         self.app.find("Call Tree", role="tree table")
@@ -41,6 +43,20 @@ class HotspotsTest(unittest.TestCase):
         self.expect_text("better algorithm")
         self.app.action("range", "(int64 0, int64 5000000)")
         self.expect_text("Too Few Samples")
+
+    def test_a_line_of_the_card_opens_in_source(self):
+        self.expect_text("row = malloc (size);")
+        self.app.find(re.compile(r"app\.c:2 .*"), role="push button").click()
+        self.app.poll(lambda: self.app.describe_action("page")[1] == "source", "the page")
+        self.expect_text("Line 2")
+
+    def test_the_card_shows_no_other_function_than_the_selected_one(self):
+        self.app.action("page", "'call-tree'")
+        self.app.find("Call Tree", role="tree table").row("main").click(0.5)
+        self.app.action("page", "'hotspots'")
+        self.expect_text("main is not a hotspot")
+        self.app.find("Ranked Hotspots").row("crunch").click(0.2)
+        self.expect_text("sum += x * x;")
 
     def test_a_hotspot_opens_in_the_flame_graph(self):
         self.list.row("crunch").click(0.2)

@@ -77,7 +77,7 @@ static const char *const calls[N_TOPICS] = {
                 "pcre2?_compile|g_regex_new|NSRegularExpression init|RE2::RE2",
   [MATCHING] = "\\bregexec$|^regexp\\.\\(\\*Regexp\\)|std::regex_(search|match|replace)|^RegExp:",
   [SYNCING] = "(\\b|_)f(data)?sync$|File\\)\\.Sync$|::sync_(all|data)$|FileChannel\\w*\\W+force",
-  [FLUSHING] = "std::endl|(\\b|_)f?[fF]lush$",
+  [FLUSHING] = "std::endl|ostream::operator<<|(\\b|_)f?[fF]lush$",
   [OPENING] =
       "(^|_)(f?open(at)?|l?stat|opendir)(64)?$|^os\\.(Open|OpenFile|ReadFile|ReadDir|Stat)$|"
       "fs::(read|read_to_string|metadata|File::open)$|fstream::(open|basic_)|readFileSync|"
@@ -103,7 +103,7 @@ static const char *const calls[N_TOPICS] = {
   [GROWING] =
       "(\\b|_)realloc|growslice|\\b(push_back|emplace_back|grow_one|grow_amortized|finish_grow)$|"
       "\\bVec\\b.*::push$|ArrayList\\W+grow|\\bArray\\.append",
-  [COPYING] = "::(clone|to_vec|to_owned)$|\\b(vector|basic_string|map|set)::(\\2|operator=)$|"
+  [COPYING] = "::(clone|to_vec|to_owned)$|\\b(\\w+)::(~?\\2|operator=)$|"
               "\\bdeepcopy\\b|^(slices|maps|bytes)\\.Clone|structuredClone|(^|_)strn?dup$",
   [THROWING] = "^__cxa_throw|^_Unwind_RaiseException|fillInStackTrace",
   [WRITING] = "(^|_)(p?write|send|sendto)(64)?$|^os\\.\\(\\*File\\)\\.Write|^fmt\\.F?[pP]rint|"
@@ -158,7 +158,8 @@ static const struct
   { GROWING, SWIFT, N_ ("Call reserveCapacity() with the final size before filling the array.") },
   { GROWING, ~SCRIPTED, N_ ("Give the container its final size at the start.") },
   { COPYING, CXX,
-    N_ ("Avoid the copy: take a reference (const T & or const auto &), or std::move the value.") },
+    N_ ("Do not copy the value: take a reference (const T & or const auto &), or std::move it. If "
+        "it is built anew each time, build it once.") },
   { COPYING, RUST,
     N_ ("Avoid the clone: borrow the value, move it, or share it in an Rc or Arc.") },
   { COPYING, GO, N_ ("Avoid the copy: pass a pointer or a slice of the original.") },
@@ -277,16 +278,17 @@ find_topic (const Fixes *self, StalFunctionId function)
 
   if (function == STAL_NONE)
     return NO_TOPIC;
-  g_autofree char *name =
-      g_strndup (stal_trace_get_function (self->trace, function)->short_name, most_read_bytes);
+  const char *whole = stal_trace_get_function (self->trace, function)->short_name;
+  g_autoptr (GString) name = g_string_new_len (whole, (gssize) strnlen (whole, most_read_bytes));
+  g_string_replace (name, "<…>", "", 0);
   for (Topic topic = 0; topic < N_TOPICS; topic++)
-    if (patterns[topic] && g_regex_match (patterns[topic], name, 0, NULL))
+    if (patterns[topic] && g_regex_match (patterns[topic], name->str, 0, NULL))
       {
-        /* A buffer saves system calls, and an append that has room allocates nothing. */
+        /* A buffer saves system calls, and an append or a constructor need not allocate. */
         if (topic == WRITING || topic == READING || topic == FLUSHING)
           return matters (self, costs[STAL_COST_SYSCALL] + costs[STAL_COST_IO_WAIT]) ? topic
                                                                                      : NO_TOPIC;
-        if (topic == GROWING)
+        if (topic == GROWING || topic == COPYING)
           return self->hotspot->class == STAL_CLASS_ALLOCATION ? topic : NO_TOPIC;
         return topic;
       }
@@ -310,7 +312,8 @@ offer_for_queues (Fixes *self)
     offer (self, STRAGGLING);
 }
 
-/* Whether @function is worth calling less. An allocator, a lock or a sleep has better advice. */
+/* Whether @function is worth calling less. An allocator, a lock or a sleep has better advice, and
+ * what is inlined, such as an iterator, is mostly the loop itself. */
 static gboolean
 is_plain_call (const Fixes *self, StalFunctionId function)
 {
@@ -318,7 +321,8 @@ is_plain_call (const Fixes *self, StalFunctionId function)
   const gint64 *costs = self->hotspot->costs;
 
   return self->hotspot->kind == STAL_CULPRIT_USER && called->role == STAL_ROLE_NONE &&
-         called->flags == 0 && !matters (self, costs[STAL_COST_COPYING]) &&
+         called->flags == 0 && called->inlining != STAL_INLINED_ALWAYS &&
+         !matters (self, costs[STAL_COST_COPYING]) &&
          !matters (self,
                    costs[STAL_COST_SLEEP] + costs[STAL_COST_LOCKING] + costs[STAL_COST_LOCK_WAIT]);
 }

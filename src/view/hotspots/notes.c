@@ -382,8 +382,8 @@ stal_hotspots_list_notes (const StalHotspots *report, StalRecorder recorder)
          stal_hotspots_format (report, report->unexplained).text);
   if (is_notable (report, report->idle))
     add (&notes, NULL,
-         _ ("Idle waits (%s) are not ranked: joins, sleeps, pollers and workers with nothing to "
-            "do."),
+         _ ("Idle waits (%s) are not ranked: joins, pollers, workers with nothing to do, and "
+            "sleeps that nothing is known to wait for."),
          stal_hotspots_format (report, report->idle).text);
   return notes;
 }

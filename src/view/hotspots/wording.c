@@ -315,7 +315,7 @@ stal_hotspot_dup_evidence (const StalHotspot *self, const StalHotspots *report)
       tell_own_work (sentences, self);
       if (stal_hotspots_are_exact (report))
         say (sentences, _ ("The figures come from every call, not from samples."));
-      else if (self->n_samples > 0)
+      else if (self->n_samples > 0 && is_told (self, self->total - self->waited))
         say (sentences,
              ngettext ("It has %s sample on the CPU.", "It has %s samples on the CPU.",
                        self->n_samples),
