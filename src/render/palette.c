@@ -166,15 +166,15 @@ stal_palette_get_slice (const StalPalette *self, const StalTrace *trace, const g
 StalColor
 stal_palette_get_cost (const StalPalette *self, StalCost cost)
 {
-  /* The costs of one class are shades of its colour. */
-  static const double paleness[STAL_N_COSTS] = {
-    [STAL_COST_LIBRARY] = 0.42,   [STAL_COST_UNNAMED] = 0.68, [STAL_COST_COPYING] = 0.42,
-    [STAL_COST_LOCK_WAIT] = 0.42, [STAL_COST_IO_WAIT] = 0.42, [STAL_COST_SLEEP] = 0.68,
-    [STAL_COST_READY] = 0.42,
-  };
+  /* The second and third costs of a class are shades of its colour. */
+  gboolean is_second = cost == STAL_COST_LIBRARY || cost == STAL_COST_COPYING ||
+                       cost == STAL_COST_LOCK_WAIT || cost == STAL_COST_IO_WAIT ||
+                       cost == STAL_COST_READY;
+  gboolean is_third = cost == STAL_COST_UNNAMED || cost == STAL_COST_SLEEP;
   StalHotspotClass class = cost == STAL_COST_READY ? STAL_N_CLASSES : stal_cost_get_class (cost);
 
-  return stal_color_mix (self->classes[class], self->background, paleness[cost]);
+  return stal_color_mix (self->classes[class], is_third ? self->text : self->background,
+                         is_second || is_third ? 0.42 : 0);
 }
 
 StalColor

@@ -28,7 +28,7 @@ enum
 
 static const StalColumn columns[N_COLUMNS] = {
   [RANK] = { "rank", N_ ("#"), 44, STAL_COLUMN_QUIET | STAL_COLUMN_SPARE },
-  [TITLE] = { NULL, N_ ("Function"), 180, STAL_COLUMN_MAIN },
+  [TITLE] = { NULL, N_ ("Function"), 110, STAL_COLUMN_MAIN },
   [NAME] = { "function" },
   [CLASS_TITLE] = { NULL, N_ ("Class"), 92 },
   [CLASS] = { "class" },
