@@ -218,6 +218,13 @@ STAL_TEST (what_is_not_judged_comes_with_a_command)
                "slow division", "cache-misses");
 }
 
+STAL_TEST (the_jvms_interpreter_stands_for_the_users_methods)
+{
+  assert_verdicts (search ("100" CLOCK "Interpreter;Interpreter;java.util.List.get\n"
+                           "50" CLOCK "Interpreter;org.shop.Cart.sum;Interpreter"),
+                   "Interpreter: likely cpu, org.shop.Cart.sum: likely cpu");
+}
+
 STAL_TEST (too_few_samples_or_no_symbols_give_no_verdict)
 {
   const StalHotspots *few = search ("19" CLOCK "main;hash");

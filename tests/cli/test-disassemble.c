@@ -121,3 +121,22 @@ STAL_TEST (what_is_missing_is_named)
   stal_test_cli_fails ("disassemble in --function main --symbols .", 1, "package binutils.");
   g_setenv ("PATH", path, TRUE);
 }
+
+STAL_TEST (hotspots_reads_the_code_under_a_pile)
+{
+  stal_scratch_write ("p.c", "long f (long a, long b) { return a / b + 1; }\nint main (void) {}\n",
+                      -1);
+  g_autofree char *after =
+      run ("cc -O1 -g -fPIE -pie p.c -o p && objdump -d p | grep -A1 '[ \tis]div' | tail -1");
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  for (guint i = 0; i < 100; i++)
+    g_string_append_printf (text, "p 1/1 %u.0: 1000000 cpu-clock:\n\t%x f (/gone/p)\n\n", i,
+                            (guint) g_ascii_strtoull (after, NULL, 16));
+  stal_scratch_write ("in", text->str, -1);
+  g_autofree char *guessed = stal_test_cli_output ("hotspots in");
+  g_autofree char *read = stal_test_cli_output ("hotspots in --symbols .");
+  stal_assert_contains (guessed, "f: Cache (Suspected)");
+  stal_assert_contains (read, "f: CPU");
+  stal_assert_contains (read, "behind a division");
+}

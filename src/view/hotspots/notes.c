@@ -417,11 +417,19 @@ stal_hotspot_list_notes (const StalHotspot *self, const StalHotspots *report, St
     add (&notes, find_heap_command (self, report->trace, &commands),
          _ ("The collector works apart from the code that made the garbage. An allocation profile "
             "shows who made it."));
+  else if (self->kind == STAL_CULPRIT_FOREIGN &&
+           g_str_equal (report->trace->functions.data[self->function].name, "Interpreter"))
+    add (&notes, NULL,
+         _ ("This frame stands for every Java method that was not compiled yet, yours included. "
+            "perf cannot name them; async-profiler can."));
   else if (self->kind == STAL_CULPRIT_FOREIGN)
     add (&notes, commands.stacks,
          _ ("This is library code with none of yours above it. If your code calls it, record whole "
             "stacks."));
-  if (is_suspected && self->class == STAL_CLASS_CACHE)
+  if (is_suspected && self->class == STAL_CLASS_CACHE && self->stall != STAL_STALL_UNKNOWN)
+    add (&notes, commands.counters,
+         _ ("The data may still fit in the cache. Counts of cache misses tell whether it does."));
+  else if (is_suspected && self->class == STAL_CLASS_CACHE)
     add (&notes, commands.counters,
          self->miss_rate < 0 ? _ ("A slow division looks the same as a cache miss here. Counts of "
                                   "instructions and of cache misses tell them apart.")

@@ -290,6 +290,15 @@ tell_own_work (GPtrArray *sentences, const StalHotspot *self)
          stal_format_percent (self->miss_rate, 1).text);
   if (self->pile < 0 || (self->class != STAL_CLASS_CPU && self->class != STAL_CLASS_CACHE))
     return;
+  if (self->stall == STAL_STALL_LOAD)
+    say (sentences,
+         _ ("%s of the samples of its own work fall behind loads or stores whose addresses, going "
+            "by the machine code, lie far apart."),
+         stal_format_percent (self->stall_share, 1).text);
+  else if (self->stall == STAL_STALL_DIVISION)
+    say (sentences,
+         _ ("%s of the samples of its own work fall behind a division or a square root."),
+         stal_format_percent (self->stall_share, 1).text);
   g_autofree char *address = g_strdup_printf ("0x%" G_GINT64_MODIFIER "x", self->pile_address);
   say (sentences, _ ("Its busiest instruction, at %s, has %s of the samples of its own work."),
        address, stal_format_percent (self->pile, 1).text);
