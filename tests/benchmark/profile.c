@@ -35,6 +35,20 @@ intern_function (StalBuilder *builder, guint32 number)
   return function;
 }
 
+/* @nodes has the backtrace of each stack. */
+static void
+add_node (StalBuilder *builder, StalStackId parent, StalFunctionId function, StalBacktrace *nodes)
+{
+  StalStringId path = stal_string_pool_add (stal_builder_get_strings (builder), "synthetic.c", -1);
+  StalLocation location = { function, STAL_NONE, 0x1000 + parent % 7,
+                            stal_builder_intern_line (builder, path,
+                                                      1 + function * 7 + parent % 7) };
+  StalBacktrace node = stal_builder_add_call (builder, nodes[parent],
+                                              stal_builder_intern_location (builder, location));
+
+  nodes[node.stack] = node;
+}
+
 /* Each node hangs from a random earlier one. Samples hit the nodes evenly, which is the worst case
  * for the processor's caches. */
 static const StalTrace *
@@ -44,6 +58,7 @@ build_trace (void)
   g_autoptr (StalProgress) progress = stal_progress_new ();
   g_autoptr (GRand) random = g_rand_new_with_seed (1);
   g_autofree StalFunctionId *functions = g_new (StalFunctionId, N_FUNCTIONS);
+  g_autofree StalBacktrace *nodes = g_new0 (StalBacktrace, N_NODES + 1);
   StalStacks *stacks = stal_builder_get_stacks (builder);
   StalProcessId process = stal_builder_intern_process (builder, 1);
   StalMeasureId measure =
@@ -51,19 +66,16 @@ build_trace (void)
 
   for (guint32 i = 0; i < N_FUNCTIONS; i++)
     functions[i] = intern_function (builder, i);
-  stal_stacks_intern (stacks, stal_stacks_intern (stacks, STAL_STACK_ROOT, functions[0]),
-                      functions[1]);
+  add_node (builder, 0, functions[0], nodes);
+  add_node (builder, 1, functions[1], nodes);
   while (stacks->nodes.len <= N_NODES)
     {
       StalStackId parent = g_rand_int_range (random, 1, (gint32) stacks->nodes.len);
-      stal_stacks_intern (stacks, parent, functions[g_rand_int_range (random, 0, N_FUNCTIONS)]);
+      add_node (builder, parent, functions[g_rand_int_range (random, 0, N_FUNCTIONS)], nodes);
     }
   for (gint64 i = 0; i < N_SAMPLES; i++)
     {
-      StalStackId stack = g_rand_int_range (random, 1, N_NODES + 1);
-      StalLocation leaf = { stacks->nodes.data[stack].function, STAL_NONE, 0x1000 + stack % 251,
-                            STAL_NONE };
-      StalBacktrace backtrace = { stack, stal_builder_intern_location (builder, leaf) };
+      StalBacktrace backtrace = nodes[g_rand_int_range (random, 1, N_NODES + 1)];
       stal_builder_add_sample (
           builder,
           &(StalSample){ stal_builder_intern_thread (builder, process, 1 + i % N_THREADS), i * 1000,

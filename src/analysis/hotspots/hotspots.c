@@ -291,8 +291,8 @@ gather_counters (Search *self)
     }
 }
 
-/* An even spread of this many samples gives a share to well within a percent. */
-#define MAX_EXAMINED_SAMPLES 200000
+/* An even spread of this many samples gives a share to within a percent. */
+#define MAX_EXAMINED_SAMPLES 50000
 
 /* Tallies have no locations, so a spread of the samples of @input stands for them. */
 static void

@@ -21,6 +21,7 @@ typedef struct
   StalCriticalPath *path;
   const StalTrace *trace;
   guint8 *is_visited; /* for each task */
+  guint32 *resumes;   /* for each task, the span where its last visit ended, or 0; may be NULL */
   STAL_ARRAY (Visit) visits;
   gint64 now;
 } Walk;
@@ -48,7 +49,9 @@ begin_visit (Walk *self, Visit visit)
     {
       const StalTask *task = &self->trace->tasks.data[visit.task];
 
-      visit.next = stal_trace_search_task_spans (self->trace, visit.task, self->now);
+      visit.next = self->resumes && self->resumes[visit.task]
+                       ? self->resumes[visit.task]
+                       : stal_trace_search_task_spans (self->trace, visit.task, self->now);
       self->is_visited[visit.task] = TRUE;
       stal_array_push (&self->visits, visit);
       if (task->start <= self->now || task->predates || task->parent == STAL_NONE ||
@@ -113,12 +116,14 @@ advance (Walk *self, Visit *visit)
 }
 
 static const StalCriticalPath *
-walk (const StalTrace *trace, StalPathSubject subject, StalRange range, guint8 *marks)
+walk (const StalTrace *trace, StalPathSubject subject, StalRange range, guint8 *marks,
+      guint32 *resumes)
 {
   Walk self = { g_atomic_rc_box_new0 (StalCriticalPath), trace,
                 .now = MAX (subject.range.start, range.start) };
 
   self.is_visited = marks;
+  self.resumes = resumes;
   self.path->trace = stal_trace_ref (trace);
   self.path->subject = subject;
   begin_visit (&self, (Visit){ MIN (subject.range.end, range.end), G_MAXINT64, subject.task,
@@ -127,9 +132,14 @@ walk (const StalTrace *trace, StalPathSubject subject, StalRange range, guint8 *
     {
       Visit *visit = &stal_array_last (&self.visits);
       if (self.now < visit->end)
-        advance (&self, visit);
-      else
-        self.is_visited[self.visits.data[--self.visits.len].task] = FALSE;
+        {
+          advance (&self, visit);
+          continue;
+        }
+      if (resumes)
+        resumes[visit->task] = visit->next;
+      self.is_visited[visit->task] = FALSE;
+      self.visits.len--;
     }
   stal_array_clear (&self.visits);
   return self.path;
@@ -139,13 +149,14 @@ const StalCriticalPath *
 stal_critical_path_new (const StalTrace *trace, StalPathSubject subject, StalRange range)
 {
   g_autofree guint8 *marks = g_malloc0 (trace->tasks.len);
+  g_autofree guint32 *resumes = g_new0 (guint32, trace->tasks.len);
 
   if (subject.kind == STAL_PATH_OF_RUN)
     {
       subject.task = trace->main_task;
       subject.range = stal_trace_get_whole_run (trace);
     }
-  return walk (trace, subject, range, marks);
+  return walk (trace, subject, range, marks, resumes);
 }
 
 const StalCriticalPath *
@@ -156,7 +167,7 @@ stal_critical_path_new_for_wait (const StalTrace *trace, guint32 span, StalRange
 
   return walk (trace,
                (StalPathSubject){ { wait->start, wait->end }, STAL_PATH_OF_TASK, wait->task },
-               range, marks);
+               range, marks, NULL);
 }
 
 static void
