@@ -171,9 +171,9 @@ stal_palette_get_cost (const StalPalette *self, StalCost cost)
                        cost == STAL_COST_LOCK_WAIT || cost == STAL_COST_IO_WAIT ||
                        cost == STAL_COST_READY;
   gboolean is_third = cost == STAL_COST_UNNAMED || cost == STAL_COST_SLEEP;
-  StalHotspotClass class = cost == STAL_COST_READY ? STAL_N_CLASSES : stal_cost_get_class (cost);
 
-  return stal_color_mix (self->classes[class], is_third ? self->text : self->background,
+  return stal_color_mix (self->classes[stal_cost_get_class (cost)],
+                         is_third ? self->text : self->background,
                          is_second || is_third ? 0.42 : 0);
 }
 

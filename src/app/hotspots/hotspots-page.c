@@ -97,6 +97,13 @@ note_list_fill (GtkBox *box, const StalNotes *notes)
 
 /* The legend of a hotspot's bar */
 
+/* A part below a hundredth cannot be seen in the bar. */
+static gboolean
+is_shown (const StalHotspot *hotspot, StalCost cost)
+{
+  return hotspot->costs[cost] > hotspot->total / 100;
+}
+
 static void
 append_entry (GString *markup, StalCost cost, const char *figure)
 {
@@ -112,7 +119,7 @@ cost_legend_fill (GtkLabel *label, const StalHotspots *report)
 
   for (StalCost cost = 0; cost < STAL_N_COSTS; cost++)
     STAL_ARRAY_FOREACH (hotspot, &report->ranked)
-      if (hotspot->costs[cost] > 0)
+      if (is_shown (hotspot, cost))
         {
           append_entry (markup, cost, NULL);
           break;
@@ -126,7 +133,7 @@ fill_shares (GtkLabel *label, const StalHotspot *hotspot)
   g_autoptr (GString) markup = g_string_new (NULL);
 
   for (StalCost cost = 0; cost < STAL_N_COSTS; cost++)
-    if (hotspot->costs[cost] > 0)
+    if (is_shown (hotspot, cost))
       append_entry (
           markup, cost,
           stal_format_percent ((double) hotspot->costs[cost], (double) hotspot->total).text);

@@ -320,6 +320,10 @@ is_plain_call (const Fixes *self, StalFunctionId function)
   const StalFunction *called = stal_trace_get_function (self->trace, function);
   const gint64 *costs = self->hotspot->costs;
 
+  /* The compiler makes these calls, so the user's text has none to remove. */
+  if (g_regex_match_simple ("^(_|swift[_:]|objc_|runtime\\.|Builtins_)", called->short_name,
+                            G_REGEX_RAW, 0))
+    return FALSE;
   return self->hotspot->kind == STAL_CULPRIT_USER && called->role == STAL_ROLE_NONE &&
          called->flags == 0 && called->inlining != STAL_INLINED_ALWAYS &&
          !matters (self, costs[STAL_COST_COPYING]) &&
@@ -408,6 +412,11 @@ stal_hotspot_dup_fixes (const StalHotspot *self, const StalHotspots *report)
     {
       offer (&fixes, COLLECTING);
       offer (&fixes, COLLECTING_OFTEN);
+    }
+  else if (self->class == STAL_CLASS_LOCK && stal_hotspot_is_charged_as_holder (self, report))
+    {
+      offer (&fixes, HOLDING_AT_WORK);
+      offer (&fixes, CROWDING);
     }
   else if (holds)
     {

@@ -194,6 +194,8 @@ get_report_commands (const StalHotspots *report, StalRecorder recorder)
   Commands commands = get_commands (report->trace, recorder);
   gboolean is_go = recorder == STAL_RECORDER_GO;
 
+  if (is_go && stal_trace_has_wakers (report->trace))
+    commands.denser = "go test -count 20 -trace app.trace -cpuprofile cpu.pprof";
   if (report->sources.unit == STAL_UNIT_BYTES)
     {
       commands.stacks = is_go ? "GODEBUG=profstackdepth=1024 " GO_HEAP : commands.heap;
@@ -299,17 +301,11 @@ note_missing_classes (StalNotes *notes, const StalHotspots *report, const Comman
             "cache references and cache misses, on a machine that has hardware counters."));
 }
 
-/* Whether the profile charges a wait to the thread that released the lock. */
 static gboolean
 charges_holder (const StalHotspots *report)
 {
-  if (report->sources.work != STAL_NONE)
-    return FALSE;
   STAL_ARRAY_FOREACH (hotspot, &report->ranked)
-    if (hotspot->entries[STAL_COST_LOCK_WAIT] != STAL_NONE &&
-        strcasestr (
-            stal_trace_get_function (report->trace, hotspot->entries[STAL_COST_LOCK_WAIT])->name,
-            "unlock"))
+    if (stal_hotspot_is_charged_as_holder (hotspot, report))
       return TRUE;
   return FALSE;
 }

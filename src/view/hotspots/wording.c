@@ -224,10 +224,10 @@ is_worth_naming (const StalHotspot *self, StalCost cost)
 {
   StalFunctionId entry = self->entries[cost];
 
-  if (cost == STAL_COST_OWN || entry == STAL_NONE ||
+  if (cost == STAL_COST_OWN || entry == STAL_NONE || self->kind == STAL_CULPRIT_COLLECTOR ||
       (entry == self->function && self->kind < STAL_CULPRIT_UNKNOWN))
     return FALSE;
-  if (self->kind == STAL_CULPRIT_COLLECTOR || !is_told (self, self->callees[0].weight))
+  if (!is_told (self, self->callees[0].weight))
     return cost != STAL_COST_UNNAMED;
   for (guint i = 0; i < STAL_MAX_CALLEES; i++)
     if (self->callees[i].function == entry)
@@ -332,6 +332,15 @@ stal_hotspot_dup_evidence (const StalHotspot *self, const StalHotspots *report)
     }
   g_ptr_array_add (sentences, NULL);
   return (GStrv) g_ptr_array_free (sentences, FALSE);
+}
+
+gboolean
+stal_hotspot_is_charged_as_holder (const StalHotspot *self, const StalHotspots *report)
+{
+  StalFunctionId entry = self->entries[STAL_COST_LOCK_WAIT];
+
+  return report->sources.work == STAL_NONE && entry != STAL_NONE &&
+         strcasestr (stal_trace_get_function (report->trace, entry)->name, "unlock");
 }
 
 double

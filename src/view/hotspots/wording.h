@@ -20,6 +20,8 @@ void stal_hotspot_append_name (const StalHotspot *self, const StalHotspots *repo
                                gboolean for_scripts, GString *out);
 /* Sentences with the figures behind the verdict. */
 GStrv stal_hotspot_dup_evidence (const StalHotspot *self, const StalHotspots *report);
+/* Whether it has the waits of others because it released their lock, as in a mutex profile. */
+gboolean stal_hotspot_is_charged_as_holder (const StalHotspot *self, const StalHotspots *report);
 /* At most three, the likeliest first. */
 GStrv stal_hotspot_dup_fixes (const StalHotspot *self, const StalHotspots *report);
 /* "main.c:12", with its share and, if it is in another function, that function's name. */
