@@ -153,8 +153,9 @@ STAL_TEST (a_mixed_function_keeps_its_own_work)
   ck_assert_int_eq (parse->costs[STAL_COST_SYSCALL], 20000000);
   ck_assert_double_eq_tol (stal_hotspot_get_gain (parse, report), 100 / 35.0, 1e-9);
   ck_assert_str_eq (stal_hotspot_format_gain (parse, report).text, "2.9×");
-  ck_assert_str_eq (evidence[0], "45.0% (45.00 ms) goes to allocating, freeing or collecting "
-                                 "memory. The largest part is under malloc.");
+  ck_assert_str_eq (evidence[0], "Its costliest calls: malloc (45.0%), read (20.0%).");
+  ck_assert_str_eq (evidence[1],
+                    "45.0% (45.00 ms) goes to allocating, freeing or collecting memory.");
   assert_verdicts (search ("10" CLOCK "main;parse;c:malloc\n90" CLOCK "main;parse"),
                    "parse: likely cpu");
 }
@@ -186,9 +187,9 @@ STAL_TEST (broken_stacks_are_pooled_by_class)
   g_autoptr (StalHotspotsRef) report =
       search ("70" CLOCK "c:malloc\n40" CLOCK "c:_int_free\n50" CLOCK "c:write;" SYSCALL);
 
-  assert_verdicts (
-      stal_hotspots_ref (report),
-      "unknown caller of malloc: confirmed allocation, unknown caller of write: likely syscall");
+  assert_verdicts (stal_hotspots_ref (report),
+                   "unknown callers of malloc, _int_free: confirmed allocation, unknown caller of "
+                   "write: likely syscall");
   assert_note (stal_hotspot_list_notes (&report->ranked.data[0], report, STAL_RECORDER_PERF),
                "whole stacks", "--call-graph dwarf");
 }

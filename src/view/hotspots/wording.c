@@ -9,6 +9,7 @@
 
 /* A cost below this share of a hotspot shows in its bar, but gets no sentence. */
 #define LEAST_TOLD_SHARE 20
+#define LEAST_TOLD_PILE 0.25
 #define LARGEST_TOLD_GAIN 100
 /* A pool is named after some of its calls alone only if they have this share of it. */
 #define WHOLE_POOL_SHARE 0.95
@@ -300,8 +301,9 @@ tell_own_work (GPtrArray *sentences, const StalHotspot *self)
          _ ("%s of the samples of its own work fall behind a division or a square root."),
          stal_format_percent (self->stall_share, 1).text);
   g_autofree char *address = g_strdup_printf ("0x%" G_GINT64_MODIFIER "x", self->pile_address);
-  say (sentences, _ ("Its busiest instruction, at %s, has %s of the samples of its own work."),
-       address, stal_format_percent (self->pile, 1).text);
+  if (self->pile >= LEAST_TOLD_PILE || self->class == STAL_CLASS_CACHE)
+    say (sentences, _ ("Its busiest instruction, at %s, has %s of the samples of its own work."),
+         address, stal_format_percent (self->pile, 1).text);
 }
 
 GStrv
