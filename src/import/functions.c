@@ -105,6 +105,23 @@ has_scripts (const StalTrace *trace)
   return FALSE;
 }
 
+/* Whoever runs the tests of a Go package works on it, even if it is a part of Go's own library. */
+static void
+claim_tested_packages (StalImport *import)
+{
+  const StalTrace *trace = stal_builder_peek (import->builder);
+  g_autofree guint8 *is_tested = g_new0 (guint8, trace->libraries.len + 1);
+
+  STAL_ARRAY_FOREACH (function, &trace->functions)
+    if (function->module != STAL_NONE && function->category == STAL_CATEGORY_LIBRARY &&
+        g_str_has_suffix (function->source_path, "_test.go"))
+      is_tested[function->module] = TRUE;
+  STAL_ARRAY_FOREACH (function, &trace->functions)
+    if (function->module != STAL_NONE && is_tested[function->module])
+      stal_builder_set_function_category (import->builder, function - trace->functions.data,
+                                          STAL_CATEGORY_USER);
+}
+
 void
 stal_import_classify_functions (StalImport *import)
 {
@@ -128,6 +145,7 @@ stal_import_classify_functions (StalImport *import)
                                           stal_classify_function (function->name, category));
     }
   stal_import_find_modules (import);
+  claim_tested_packages (import);
   stal_import_find_roles (import);
 }
 

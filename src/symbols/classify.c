@@ -145,6 +145,7 @@ static const Rule function_rules[] = {
   { "_complete_monitor_", STAL_CATEGORY_RUNTIME },
   /* Swift and Objective-C, when linked statically or reached through a stub. */
   { "swift::", STAL_CATEGORY_RUNTIME },
+  { "__swift_", STAL_CATEGORY_RUNTIME },
   { "swift_retain", STAL_CATEGORY_RUNTIME },
   { "swift_release", STAL_CATEGORY_RUNTIME },
   { "swift_allocObject", STAL_CATEGORY_RUNTIME },

@@ -29,6 +29,13 @@ check (const char *frames, const char *expected)
   stal_trace_unref (trace);
 }
 
+STAL_TEST (a_go_package_under_test_is_the_users)
+{
+  check ("go/parser.Parse (/a)\ngo/parser.TestParse (/a)\n /go/src/go/parser/parser_test.go:1\n"
+         "fmt.Sprint (/a)\nruntime.main (/a)",
+         "go/parser=u go/parser=u fmt=l runtime=r");
+}
+
 STAL_TEST (go_packages_are_found_only_in_go)
 {
   check ("go/parser.Parse (/a)\nexample.com/a/b%2ev2.(*T).m (/a)\nf.part.0 (/a)\nmain.main "

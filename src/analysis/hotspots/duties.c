@@ -36,7 +36,11 @@ is_starter (const char *name)
                                        "Thread::call_run",
                                        NULL };
 
-  return g_strv_contains (names, name);
+  /* Austin and py-spy put the process and the thread above each stack. */
+  return g_strv_contains (names, name) || g_str_has_prefix (name, "thread (") ||
+         g_str_has_prefix (name, "process ") ||
+         ((*name == 'P' || *name == 'T') && strlen (name) > 3 &&
+          name[1 + strspn (name + 1, "0123456789:")] == '\0');
 }
 
 static gboolean
@@ -105,7 +109,7 @@ find_member (const char *name)
       g_str_has_prefix (name, "slices.Clone") || g_str_has_prefix (name, "maps.Clone") ||
       g_str_equal (name, "deepcopy") || g_str_equal (name, "structuredClone"))
     return MEMBER_COPY;
-  if (!separator || length == 0)
+  if (!separator || length == 0 || g_str_has_prefix (name, "py::"))
     return MEMBER_OTHER;
   if (g_strv_contains ((const char *const[]){ "operator=", "clone", "clone_from", "to_vec",
                                               "to_owned", "substr", NULL },
@@ -177,11 +181,23 @@ find_calls (Body *bodies, const StalTrace *trace, const guint8 *duties)
     }
 }
 
+/* A profile of the heap or of waits sees only the lines that allocate or wait. */
+static gboolean
+sees_every_line (const StalTrace *trace)
+{
+  STAL_ARRAY_FOREACH (measure, &trace->measures)
+    if (measure->meaning >= STAL_MEANS_CPU_TIME && measure->meaning <= STAL_MEANS_PRESENCE)
+      return TRUE;
+  return FALSE;
+}
+
 static Body *
 measure_bodies (const StalTrace *trace, const guint8 *duties)
 {
   Body *bodies = g_new0 (Body, trace->functions.len + 1);
 
+  if (!sees_every_line (trace))
+    return bodies;
   STAL_ARRAY_FOREACH (location, &trace->locations)
     if (location->line != STAL_NONE)
       {
@@ -202,16 +218,16 @@ find_size_duties (const StalFunction *function, const Body *body)
   guint32 extent = body->last_line - body->first_line;
 
   if (is_closure (function->name))
-    return STAL_DUTY_WRAPPER | (extent >= SMALL_CLOSURE_LINES ? 0
-                                : is_inlined                  ? STAL_DUTY_HELPER
-                                : body->first_line            ? STAL_DUTY_CALLBACK
-                                                              : 0);
+    return STAL_DUTY_WRAPPER | (extent >= SMALL_CLOSURE_LINES            ? 0
+                                : is_inlined                             ? STAL_DUTY_HELPER
+                                : body->first_line && !body->makes_calls ? STAL_DUTY_CALLBACK
+                                                                         : 0);
   if (g_str_equal (function->name, "main"))
     return STAL_DUTY_WRAPPER;
-  if (extent > 0 || function->start_line == 0 ||
+  if (extent > 0 || body->makes_calls || function->start_line == 0 ||
       body->first_line - function->start_line > FIRST_STATEMENT_LINES)
     return 0;
-  return is_inlined && !body->makes_calls ? STAL_DUTY_HELPER : STAL_DUTY_CALLBACK;
+  return is_inlined ? STAL_DUTY_HELPER : STAL_DUTY_CALLBACK;
 }
 
 static StalDuty

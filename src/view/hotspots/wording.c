@@ -11,6 +11,8 @@
 #define LEAST_TOLD_SHARE 20
 #define LEAST_TOLD_PILE 0.25
 #define LARGEST_TOLD_GAIN 100
+/* A gain this far above what its share implies needs a word on why. */
+#define PLAIN_GAIN_FACTOR 1.1
 /* A pool is named after some of its calls alone only if they have this share of it. */
 #define WHOLE_POOL_SHARE 0.95
 
@@ -380,6 +382,12 @@ stal_hotspot_dup_gain (const StalHotspot *self, const StalHotspots *report)
                                   "saved here is saved by the clock.")
                              : _ ("This part is nearly all of the time lost, so whatever is saved "
                                   "here is saved overall."));
+  double share = (double) self->fixable / (double) report->total;
+  if (gain * (1 - share) > PLAIN_GAIN_FACTOR)
+    return g_strdup_printf (_ ("Fixing this part gains at most %s: it is %s of the total, and some "
+                               "of the rest is a wait for a core or runs beside the program."),
+                            stal_hotspot_format_gain (self, report).text,
+                            stal_format_percent (share, 1).text);
   return g_strdup_printf (
       is_path ? _ ("Fixing this part gains at most %s by the clock: it is %s of the critical path.")
               : _ ("Fixing this part gains at most %s: it is %s of the selection’s time lost."),
