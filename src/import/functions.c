@@ -118,8 +118,11 @@ claim_tested_packages (StalImport *import)
       is_tested[function->module] = TRUE;
   STAL_ARRAY_FOREACH (function, &trace->functions)
     if (function->module != STAL_NONE && is_tested[function->module])
-      stal_builder_set_function_category (import->builder, function - trace->functions.data,
-                                          STAL_CATEGORY_USER);
+      {
+        stal_builder_set_library_category (import->builder, function->module, STAL_CATEGORY_USER);
+        stal_builder_set_function_category (import->builder, function - trace->functions.data,
+                                            STAL_CATEGORY_USER);
+      }
 }
 
 void
