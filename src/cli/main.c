@@ -25,6 +25,7 @@ enum
 
 /* Every command, in the order of --help. */
 #define COMMANDS(X)                                                                                \
+  X (record)                                                                                       \
   X (info)                                                                                         \
   X (tree)                                                                                         \
   X (top)                                                                                          \
@@ -33,8 +34,9 @@ enum
   X (disassemble)                                                                                  \
   X (compare)                                                                                      \
   X (calls)                                                                                        \
-  X (tasks) X (critical_path) X (intervals) X (frames) X (hotspots) X (flame) X (timeline)         \
-      X (table) X (demangle)
+  X (tasks)                                                                                        \
+  X (critical_path) X (intervals) X (frames) X (hotspots) X (flame) X (timeline) X (table)         \
+      X (demangle)
 #define DECLARE(name) extern const StalCommand stal_command_##name;
 #define LIST(name) &stal_command_##name,
 

@@ -7,13 +7,14 @@ from pathlib import Path
 
 SOURCES = Path(__file__).resolve().parents[2] / "src"
 
-CORE = {"base", "model", "io", "symbols", "import", "analysis", "view", "render"}
+CORE = {"base", "model", "io", "symbols", "import", "record", "analysis", "view", "render"}
 LAYERS = {
     "base": set(),
     "model": {"base"},
     "io": {"base"},
     "symbols": {"base"},
     "import": {"base", "io", "model", "symbols"},
+    "record": {"base", "model", "symbols", "import"},
     "analysis": {"base", "model"},
     "view": {"base", "model", "analysis"},
     "render": {"base", "model", "analysis", "view"},

@@ -21,7 +21,7 @@
 
 typedef struct
 {
-  StalRecording *recording;
+  StalInstruments *recording;
   const StalStore *store;
   const guint8 *rows;
   StalCells *cells;
@@ -35,7 +35,7 @@ typedef struct
 } Source;
 
 static const char *
-intern (StalRecording *recording, const char *text)
+intern (StalInstruments *recording, const char *text)
 {
   StalStringPool *strings = recording->import->strings;
 
@@ -44,9 +44,9 @@ intern (StalRecording *recording, const char *text)
 
 /* Adds a table with the columns and row count of @store. Its rows are deferred. */
 static StalStoredTable *
-bundle_add_table (StalRecording *recording, const StalBundleRun *run, const StalStore *store)
+bundle_add_table (StalInstruments *recording, const StalBundleRun *run, const StalStore *store)
 {
-  StalStoredTable *table = stal_recording_add_table (recording, run->number, 0);
+  StalStoredTable *table = stal_instruments_add_table (recording, run->number, 0);
 
   table->schema = intern (recording, store->schema);
   table->n_rows = store->n_rows;
@@ -100,7 +100,7 @@ static gboolean
 read_rows (const Reader *self, StalStoredTable *table, GError **error)
 {
   g_autofree guint32 *order =
-      dup_time_order (self, stal_recording_find_time_column (self->recording, table));
+      dup_time_order (self, stal_instruments_find_time_column (self->recording, table));
 
   StalProgress *progress = self->recording->import->progress;
 
@@ -136,7 +136,7 @@ report_too_large (GError **error)
 
 /* Decodes the rows of a deferred table, in time order. @cells makes the values of @recording. */
 static gboolean
-bundle_fill_table (StalRecording *recording, const StalBundleRun *run, StalCells *cells,
+bundle_fill_table (StalInstruments *recording, const StalBundleRun *run, StalCells *cells,
                    StalStoredTable *table, GError **error)
 {
   const StalStore *store = table->deferred;
@@ -158,7 +158,7 @@ bundle_fill_table (StalRecording *recording, const StalBundleRun *run, StalCells
 }
 
 static const StalStoredTable *
-read_deferred (const StalTableSource *source, gconstpointer store, StalRecording *into,
+read_deferred (const StalTableSource *source, gconstpointer store, StalInstruments *into,
                GError **error)
 {
   const StalBundleRun *run = ((const Source *) source)->run;
@@ -265,7 +265,7 @@ bundle_dup_issues (const StalBundle *bundle, guint32 run, StalProgress *progress
 typedef struct
 {
   StalImport *import;
-  StalRecording *recording;
+  StalInstruments *recording;
   StalBundle *bundle;
   StalKeyedArchive *form; /* or NULL */
   StalBundleRun *run;     /* the recording's; NULL if the run has no rows */
@@ -337,10 +337,10 @@ choose_run (Loader *self, Listing *best, GError **error)
   g_auto (StalIds) described = self->form ? stal_form_list_runs (self->form) : (StalIds){ 0 };
   Worth worth = HAS_NOTHING;
 
-  if (runs.len + described.len > 2 * (gsize) STAL_RECORDING_MAX_RUNS)
+  if (runs.len + described.len > 2 * (gsize) STAL_INSTRUMENTS_MAX_RUNS)
     return stal_fail (error, STAL_ERROR_LIMIT,
                       _ ("The recording has more than %u runs. Delete some in Instruments."),
-                      STAL_RECORDING_MAX_RUNS);
+                      STAL_INSTRUMENTS_MAX_RUNS);
   STAL_ARRAY_FOREACH (run, &runs)
     stal_builder_add_run (import->builder, *run);
   STAL_ARRAY_FOREACH (run, &described)
@@ -412,7 +412,7 @@ is_needed (const Loader *self, const StalStoredTable *table)
   return stal_table_gets_generic_track (self->recording, table) &&
          !g_str_has_suffix (table->schema, "-narrative") &&
          (table->n_rows <= MAX_INSTANTS ||
-          stal_recording_find_duration_column (self->recording, table) != STAL_NONE);
+          stal_instruments_find_duration_column (self->recording, table) != STAL_NONE);
 }
 
 static guint64
@@ -466,7 +466,7 @@ fill_tables (Loader *self, const GPtrArray *tables, GError **error)
 }
 
 static gboolean
-has_profile (const StalRecording *recording)
+has_profile (const StalInstruments *recording)
 {
   for (guint i = 0; i < recording->tables->len; i++)
     {
@@ -489,7 +489,7 @@ read_run (Loader *self, const Listing *listing, GError **error)
     return FALSE;
   self->recording->source = bundle_table_source_new (self->run);
   self->cells = stal_cells_new (self->run, &self->recording->values);
-  for (guint i = 0; i < MIN (listing->stores->len, STAL_RECORDING_MAX_TABLES); i++)
+  for (guint i = 0; i < MIN (listing->stores->len, STAL_INSTRUMENTS_MAX_TABLES); i++)
     {
       StalStoredTable *table =
           bundle_add_table (self->recording, self->run, listing->stores->pdata[i]);
@@ -498,10 +498,10 @@ read_run (Loader *self, const Listing *listing, GError **error)
       else if (g_str_equal (table->schema, RAW_SAMPLES))
         g_ptr_array_add (raw_samples, table);
     }
-  if (listing->stores->len > STAL_RECORDING_MAX_TABLES)
+  if (listing->stores->len > STAL_INSTRUMENTS_MAX_TABLES)
     stal_diagnostics_warn (self->import->diagnostics,
                            _ ("Only the first %u tables of the run were read."),
-                           STAL_RECORDING_MAX_TABLES);
+                           STAL_INSTRUMENTS_MAX_TABLES);
   return fill_tables (self, needed, error) &&
          (has_profile (self->recording) || fill_tables (self, raw_samples, error));
 }
@@ -590,7 +590,7 @@ load (Loader *self, GError **error)
   if (listing.stores && listing.stores->len > 0 && !read_run (self, &listing, error))
     return FALSE;
   g_clear_pointer (&self->cells, stal_cells_free);
-  gboolean finished = stal_recording_finish (self->recording, &fault);
+  gboolean finished = stal_instruments_finish (self->recording, &fault);
   g_autofree char *issues =
       bundle_dup_issues (self->bundle, self->recording->run, self->import->progress);
   if (finished)
@@ -615,11 +615,11 @@ load_container (StalImport *import, StalContainer *container, GError **error)
 
   if (!bundle)
     return FALSE;
-  Loader self = { import, stal_recording_new (import), bundle };
+  Loader self = { import, stal_instruments_new (import), bundle };
   gboolean loaded = load (&self, error);
   g_clear_pointer (&self.cells, stal_cells_free);
   g_clear_pointer (&self.form, stal_keyed_archive_free);
-  stal_recording_end_load (self.recording);
+  stal_instruments_end_load (self.recording);
   return loaded;
 }
 

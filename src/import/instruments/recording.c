@@ -4,10 +4,10 @@
 #include "base/shared.h"
 #include "import/load.h"
 
-StalRecording *
-stal_recording_new (StalImport *import)
+StalInstruments *
+stal_instruments_new (StalImport *import)
 {
-  StalRecording *self = g_atomic_rc_box_new0 (StalRecording);
+  StalInstruments *self = g_atomic_rc_box_new0 (StalInstruments);
 
   self->import = import;
   self->tables = g_ptr_array_new_with_free_func ((GDestroyNotify) stal_stored_table_free);
@@ -18,7 +18,7 @@ stal_recording_new (StalImport *import)
 static void
 clear (gpointer data)
 {
-  StalRecording *self = data;
+  StalInstruments *self = data;
 
   stal_values_clear (&self->values);
   stal_toc_clear (&self->toc);
@@ -27,20 +27,20 @@ clear (gpointer data)
     self->source->free (self->source);
 }
 
-STAL_DEFINE_SHARED (StalRecording, stal_recording, clear)
+STAL_DEFINE_SHARED (StalInstruments, stal_instruments, clear)
 
 void
-stal_recording_end_load (StalRecording *self)
+stal_instruments_end_load (StalInstruments *self)
 {
   for (guint i = self->tables->len; i-- > 0;)
     if (((StalStoredTable *) self->tables->pdata[i])->run != self->run)
       g_ptr_array_remove_index (self->tables, i);
   self->import = self->values.import = NULL;
-  stal_recording_unref (self);
+  stal_instruments_unref (self);
 }
 
 StalStoredTable *
-stal_recording_add_table (StalRecording *self, guint32 run, guint32 position)
+stal_instruments_add_table (StalInstruments *self, guint32 run, guint32 position)
 {
   StalStoredTable *table = g_new (StalStoredTable, 1);
 
@@ -52,7 +52,7 @@ stal_recording_add_table (StalRecording *self, guint32 run, guint32 position)
 }
 
 void
-stal_recording_begin_rows (StalRecording *self, StalStoredTable *table)
+stal_instruments_begin_rows (StalInstruments *self, StalStoredTable *table)
 {
   guint32 wanted = self->import->options.run;
 
@@ -76,14 +76,14 @@ is_start_of (const StalValues *values, const StalStoredTable *part, const StalSt
 }
 
 static gboolean
-is_candidate (const StalRecording *self, const StalStoredTable *table, const char *schema)
+is_candidate (const StalInstruments *self, const StalStoredTable *table, const char *schema)
 {
   return table->run == self->run && table->n_rows > 0 && !table->deferred &&
          g_str_equal (table->schema, schema);
 }
 
 const StalStoredTable *
-stal_recording_choose_table (StalRecording *self, const char *schema)
+stal_instruments_choose_table (StalInstruments *self, const char *schema)
 {
   const StalStoredTable *best = NULL;
 

@@ -11,10 +11,10 @@
 #include "import/instruments/tables/toc.h"
 
 /* The most runs and tables in a recording. Real ones have a few and a few hundred. */
-#define STAL_RECORDING_MAX_RUNS 1000
-#define STAL_RECORDING_MAX_TABLES 20000
+#define STAL_INSTRUMENTS_MAX_RUNS 1000
+#define STAL_INSTRUMENTS_MAX_TABLES 20000
 
-typedef struct StalRecording StalRecording;
+typedef struct StalInstruments StalInstruments;
 
 /* Reads the tables that a producer has deferred. */
 typedef struct StalTableSource StalTableSource;
@@ -22,11 +22,11 @@ struct StalTableSource
 {
   /* Adds the table to @into, a recording of its own. Called on workers, several at a time. */
   const StalStoredTable *(*read) (const StalTableSource *self, gconstpointer deferred,
-                                  StalRecording *into, GError **error);
+                                  StalInstruments *into, GError **error);
   void (*free) (StalTableSource *self);
 };
 
-struct StalRecording
+struct StalInstruments
 {
   StalImport *import; /* NULL after the load */
   StalValues values;
@@ -36,21 +36,21 @@ struct StalRecording
   guint32 run;             /* the one being shown, once consumers are called */
 };
 
-StalRecording *stal_recording_new (StalImport *import);
-StalRecording *stal_recording_ref (StalRecording *self);
-void stal_recording_unref (StalRecording *self);
+StalInstruments *stal_instruments_new (StalImport *import);
+StalInstruments *stal_instruments_ref (StalInstruments *self);
+void stal_instruments_unref (StalInstruments *self);
 /* Drops what only the load needed, and the load's reference. */
-void stal_recording_end_load (StalRecording *self);
+void stal_instruments_end_load (StalInstruments *self);
 
 /* For producers */
 
-StalStoredTable *stal_recording_add_table (StalRecording *self, guint32 run, guint32 position);
+StalStoredTable *stal_instruments_add_table (StalInstruments *self, guint32 run, guint32 position);
 /* Decides whether @table keeps its rows. Its schema and columns must be set, and it has no row yet.
  */
-void stal_recording_begin_rows (StalRecording *self, StalStoredTable *table);
+void stal_instruments_begin_rows (StalInstruments *self, StalStoredTable *table);
 
 /* For consumers */
 
 /* The run's table of @schema with the most rows, or NULL if none has any. Instances of a schema
  * overlap, so the others are left out, with a warning unless they look like copies. */
-const StalStoredTable *stal_recording_choose_table (StalRecording *self, const char *schema);
+const StalStoredTable *stal_instruments_choose_table (StalInstruments *self, const char *schema);

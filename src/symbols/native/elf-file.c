@@ -148,6 +148,32 @@ dup_folder (const char *variable, const char *parent, const char *name)
   return chosen && *chosen ? g_strdup (chosen) : g_build_filename (parent, name, NULL);
 }
 
+static char *
+dup_perf_cache (void)
+{
+  return dup_folder ("PERF_BUILDID_DIR", g_get_home_dir (), ".debug");
+}
+
+void
+stal_keep_binary (const char *path, const char *build_id)
+{
+  if (!stal_is_build_id (build_id) || *path != '/' || g_str_has_prefix (path, "/usr/lib") ||
+      g_str_has_prefix (path, "/usr/bin/") || g_str_has_prefix (path, "/lib"))
+    return;
+  g_autofree char *cache = dup_perf_cache ();
+  g_autofree char *folder = g_strdup_printf ("%s/.build-id/%.2s/%s", cache, build_id, build_id + 2);
+  g_autofree char *copy = g_build_filename (folder, "elf", NULL);
+  g_autoptr (Elf) kept = stal_elf_open (copy, build_id);
+  g_autoptr (Elf) elf = kept ? NULL : stal_elf_open (path, build_id);
+  size_t size = 0;
+  const char *bytes = elf ? elf_rawfile (elf, &size) : NULL;
+
+  if (bytes && g_mkdir_with_parents (folder, 0700) == 0)
+    g_file_set_contents_full (copy, bytes, (gssize) size,
+                              G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING,
+                              0600, NULL);
+}
+
 StalFileFinder *
 stal_file_finder_new (const char *const *folders)
 {
@@ -155,7 +181,7 @@ stal_file_finder_new (const char *const *folders)
 
   elf_version (EV_CURRENT);
   self->folders = folders ? g_strdupv ((GStrv) folders) : g_new0 (char *, 1);
-  self->perf_cache = dup_folder ("PERF_BUILDID_DIR", g_get_home_dir (), ".debug");
+  self->perf_cache = dup_perf_cache ();
   /* libdebuginfod stays with the folder of its first versions, where there is one. */
   g_autofree char *old_cache =
       g_build_filename (g_get_home_dir (), ".debuginfod_client_cache", NULL);

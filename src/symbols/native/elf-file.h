@@ -29,6 +29,10 @@ Elf_Scn *stal_elf_find_section (Elf *elf, const char *name, GElf_Shdr *header);
  * as long as the file stays as it is. */
 char *stal_dup_file_stamp (const char *path);
 
+/* Copies the binary at @path into perf's cache of builds, where a finder looks for it once it has
+ * been rebuilt. Nothing happens unless it has @build_id, nor to the system's own files. */
+void stal_keep_binary (const char *path, const char *build_id);
+
 typedef struct StalFileFinder StalFileFinder;
 
 /* The files that were found for one binary. Any path may be NULL. */

@@ -461,7 +461,7 @@ STAL_TEST (reading_stops_inside_a_row)
   g_autoptr (StalBundleRun) run = stal_bundle_run_open (bundle, NULL, 1, stores, progress, NULL);
   g_autoptr (StalBuilder) builder = stal_builder_new ();
   StalImport import = { builder, stal_builder_get_strings (builder), .progress = progress };
-  StalRecording *recording = stal_recording_new (&import);
+  StalInstruments *recording = stal_instruments_new (&import);
   g_autoptr (StalCells) cells = stal_cells_new (run, &recording->values);
   StalCellCodec *codec = stal_cells_get_codec (cells, "Backtrace");
   StalValueId value;
@@ -470,5 +470,5 @@ STAL_TEST (reading_stops_inside_a_row)
   ck_assert (!stal_cells_read (cells, codec, stack, &value));
   g_cancellable_reset (stal_progress_get_cancellable (progress));
   ck_assert (stal_cells_read (cells, codec, stack, &value));
-  stal_recording_end_load (recording);
+  stal_instruments_end_load (recording);
 }

@@ -124,7 +124,7 @@ add_row (Reader *self, const StalRow *row)
 }
 
 static gboolean
-add_table (Reader *self, StalRecording *recording, const StalStoredTable *table, GError **error)
+add_table (Reader *self, StalInstruments *recording, const StalStoredTable *table, GError **error)
 {
   const StalTrace *trace = stal_builder_peek (self->builder);
   StalRow row = { recording, table };
@@ -150,14 +150,14 @@ add_table (Reader *self, StalRecording *recording, const StalStoredTable *table,
 }
 
 static gboolean
-consume (StalRecording *recording, GError **error)
+consume (StalInstruments *recording, GError **error)
 {
   Reader self = { &recording->values, recording->import->builder };
   gboolean is_running = TRUE;
 
   for (self.kind = kinds; is_running && self.kind < kinds + G_N_ELEMENTS (kinds); self.kind++)
     {
-      const StalStoredTable *table = stal_recording_choose_table (recording, self.kind->schema);
+      const StalStoredTable *table = stal_instruments_choose_table (recording, self.kind->schema);
       is_running = !table || add_table (&self, recording, table, error);
     }
   stal_int_map_clear (&self.threads);

@@ -223,9 +223,9 @@ order_by_start (const Reader *self)
 }
 
 static gboolean
-consume (StalRecording *recording, GError **error)
+consume (StalInstruments *recording, GError **error)
 {
-  const StalStoredTable *table = stal_recording_choose_table (recording, schemas[0]);
+  const StalStoredTable *table = stal_instruments_choose_table (recording, schemas[0]);
   gboolean going = TRUE;
 
   if (!table)

@@ -24,7 +24,7 @@ stal_schema_is_claimed (const char *schema)
 }
 
 static gboolean
-choose_run (StalRecording *self, GError **error)
+choose_run (StalInstruments *self, GError **error)
 {
   StalBuilder *builder = self->import->builder;
   const StalIds *runs = &stal_builder_peek (builder)->runs;
@@ -66,7 +66,7 @@ choose_run (StalRecording *self, GError **error)
 }
 
 static void
-apply_toc (StalRecording *self)
+apply_toc (StalInstruments *self)
 {
   StalImport *import = self->import;
   const StalTocRun *run = stal_toc_find_run (&self->toc, self->run);
@@ -89,7 +89,7 @@ apply_toc (StalRecording *self)
 }
 
 static char *
-dup_table_list (const StalRecording *self)
+dup_table_list (const StalInstruments *self)
 {
   GString *list = g_string_new (NULL);
   guint n_listed = 0;
@@ -124,7 +124,7 @@ lists_schema (const StalTocRun *run, const char *schema)
 
 /* The best schema that the table of contents lists, or the commonest. */
 static const char *
-suggest_schema (const StalRecording *self)
+suggest_schema (const StalInstruments *self)
 {
   const StalTocRun *run = stal_toc_find_run (&self->toc, self->run);
 
@@ -148,7 +148,7 @@ append_command (GString *commands, guint32 run, const char *name, const char *st
 
 /* An export command for each table that a consumer reads; NULL if the run has none. */
 static char *
-dup_export_commands (const StalRecording *self)
+dup_export_commands (const StalInstruments *self)
 {
   const StalTocRun *run = stal_toc_find_run (&self->toc, self->run);
   g_autoptr (GHashTable) listed = g_hash_table_new (g_str_hash, g_str_equal);
@@ -172,7 +172,7 @@ dup_export_commands (const StalRecording *self)
 }
 
 static void
-explain_lone_toc (const StalRecording *self, GError **error)
+explain_lone_toc (const StalInstruments *self, GError **error)
 {
   char *commands = dup_export_commands (self);
 
@@ -187,7 +187,7 @@ explain_lone_toc (const StalRecording *self, GError **error)
 }
 
 static void
-explain_emptiness (const StalRecording *self, GError **error)
+explain_emptiness (const StalInstruments *self, GError **error)
 {
   g_autofree char *tables = dup_table_list (self);
   const char *schema = suggest_schema (self);
@@ -208,7 +208,7 @@ explain_emptiness (const StalRecording *self, GError **error)
 }
 
 gboolean
-stal_recording_finish (StalRecording *self, GError **error)
+stal_instruments_finish (StalInstruments *self, GError **error)
 {
   StalBuilder *builder = self->import->builder;
 
@@ -226,7 +226,7 @@ stal_recording_finish (StalRecording *self, GError **error)
   if (!stal_builder_is_empty (builder))
     stal_builder_set_argument_source (builder, stal_row_arguments_new (self));
   apply_toc (self);
-  stal_builder_set_raw_tables (builder, stal_recording_dup_raw_tables (self));
+  stal_builder_set_raw_tables (builder, stal_instruments_dup_raw_tables (self));
   if (!stal_builder_is_empty (builder))
     return TRUE;
   if (self->tables->len == 0 && self->toc.len > 0)

@@ -7,7 +7,7 @@
 typedef struct
 {
   const char *const *schemas; /* ends in NULL */
-  gboolean (*consume) (StalRecording *recording, GError **error);
+  gboolean (*consume) (StalInstruments *recording, GError **error);
 } StalConsumer;
 
 /* Reads samples. Its schemas are in the order of their usefulness. */
@@ -25,11 +25,11 @@ extern const StalConsumer stal_swift_consumer;
 extern const StalConsumer stal_metal_consumer;
 
 /* Chooses the run and calls the consumers. */
-gboolean stal_recording_finish (StalRecording *self, GError **error);
+gboolean stal_instruments_finish (StalInstruments *self, GError **error);
 /* Whether a consumer lists @schema, which then gets no generic track. */
 gboolean stal_schema_is_claimed (const char *schema);
 
 /* Where a time profile's sample in @state goes, or STAL_NONE if it is time on the CPU. */
-StalMeasureId stal_recording_intern_waiting_measure (StalRecording *self, const char *state);
-gboolean stal_table_gets_generic_track (const StalRecording *recording,
+StalMeasureId stal_instruments_intern_waiting_measure (StalInstruments *self, const char *state);
+gboolean stal_table_gets_generic_track (const StalInstruments *recording,
                                         const StalStoredTable *table);

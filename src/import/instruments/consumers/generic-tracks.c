@@ -52,11 +52,11 @@ is_bookkeeping (const char *schema)
 }
 
 gboolean
-stal_table_gets_generic_track (const StalRecording *recording, const StalStoredTable *table)
+stal_table_gets_generic_track (const StalInstruments *recording, const StalStoredTable *table)
 {
   return *table->schema && !stal_schema_is_claimed (table->schema) &&
          !is_bookkeeping (table->schema) &&
-         stal_recording_find_time_column (recording, table) != STAL_NONE;
+         stal_instruments_find_time_column (recording, table) != STAL_NONE;
 }
 
 static void
@@ -85,14 +85,14 @@ holds_words (const StalValues *values, const StalStoredTable *table, guint32 col
 }
 
 static void
-begin_table (Reader *self, StalRecording *recording, const StalStoredTable *table)
+begin_table (Reader *self, StalInstruments *recording, const StalStoredTable *table)
 {
-  StalTrackId group = stal_recording_intern_track (
+  StalTrackId group = stal_instruments_intern_track (
       recording, STAL_NONE, STAL_TRACK_GROUP,
       stal_builder_mark_own (recording->import->builder, N_ ("Other Tables")));
 
   self->table = table;
-  self->has_intervals = stal_recording_find_duration_column (recording, table) != STAL_NONE;
+  self->has_intervals = stal_instruments_find_duration_column (recording, table) != STAL_NONE;
   self->name_columns.len = self->owner_columns.len = 0;
   for (gsize i = 0; i < G_N_ELEMENTS (telling); i++)
     add_column (&self->name_columns, table, telling[i]);
@@ -107,7 +107,7 @@ begin_table (Reader *self, StalRecording *recording, const StalStoredTable *tabl
   /* Metal has dozens of tables, which would crowd the frames. */
   if (!stal_pipeline_is_empty (&stal_builder_peek (recording->import->builder)->pipeline))
     stal_builder_collapse_track (recording->import->builder, group);
-  self->track = stal_recording_intern_track (
+  self->track = stal_instruments_intern_track (
       recording, group, self->owner_columns.len > 0 ? STAL_TRACK_GROUP : STAL_TRACK_EVENTS,
       table->schema);
 }
@@ -134,7 +134,7 @@ static void
 add_row (const StalRow *row, gpointer data)
 {
   Reader *self = data;
-  StalRecording *recording = row->recording;
+  StalInstruments *recording = row->recording;
   StalSlice slice;
 
   if (row->table != self->table)
@@ -144,11 +144,11 @@ add_row (const StalRow *row, gpointer data)
 
   StalTrackId track = self->track;
   if (self->owner_columns.len > 0)
-    track = stal_recording_intern_track (
+    track = stal_instruments_intern_track (
         recording, track, STAL_TRACK_EVENTS,
         peek_first_text (self, row, &self->owner_columns,
                          stal_builder_mark_own (recording->import->builder, N_ ("Unattributed"))));
-  slice.function = stal_recording_intern_event_name (
+  slice.function = stal_instruments_intern_event_name (
       recording,
       stal_import_intern (recording->import,
                           peek_first_text (self, row, &self->name_columns, row->table->schema)));
@@ -161,7 +161,7 @@ add_row (const StalRow *row, gpointer data)
 }
 
 static gboolean
-consume (StalRecording *recording, GError **error)
+consume (StalInstruments *recording, GError **error)
 {
   g_autoptr (GHashTable) done = g_hash_table_new (g_str_hash, g_str_equal);
   g_autoptr (GString) text = g_string_new (NULL);
@@ -173,7 +173,7 @@ consume (StalRecording *recording, GError **error)
       const StalStoredTable *table = recording->tables->pdata[i];
       if (table->run == recording->run && stal_table_gets_generic_track (recording, table) &&
           g_hash_table_add (done, (gpointer) table->schema))
-        going = stal_recording_visit_rows (recording, table->schema, add_row, &self, error);
+        going = stal_instruments_visit_rows (recording, table->schema, add_row, &self, error);
     }
   stal_array_clear (&self.name_columns);
   stal_array_clear (&self.owner_columns);

@@ -15,7 +15,7 @@ static const char *const schemas[] = { "time-profile", "cpu-profile", "counters-
 
 typedef struct
 {
-  StalRecording *recording;
+  StalInstruments *recording;
   StalBuilder *builder;
   StalValues *values;
   const StalStoredTable *table;
@@ -205,7 +205,7 @@ choose_measure (Reader *self, guint8 state)
 
   if (measure == STAL_NONE)
     {
-      measure = stal_recording_intern_waiting_measure (
+      measure = stal_instruments_intern_waiting_measure (
           self->recording, stal_builder_peek (self->builder)->state_names.data[state]);
       measure = measure == STAL_NONE ? self->measure : measure;
       stal_int_map_set (&self->measures_by_state, state, measure);
@@ -252,7 +252,7 @@ read_row (Reader *self, gsize row)
 }
 
 static gboolean
-read_table (StalRecording *recording, const StalStoredTable *table, GError **error)
+read_table (StalInstruments *recording, const StalStoredTable *table, GError **error)
 {
   gboolean is_raw = g_str_equal (table->schema, RAW_SCHEMA);
   gboolean going = TRUE;
@@ -289,7 +289,7 @@ read_table (StalRecording *recording, const StalStoredTable *table, GError **err
 }
 
 static gboolean
-consume (StalRecording *recording, GError **error)
+consume (StalInstruments *recording, GError **error)
 {
   gboolean has_profile = FALSE;
 
@@ -299,7 +299,7 @@ consume (StalRecording *recording, GError **error)
        */
       if (has_profile && g_str_equal (*schema, RAW_SCHEMA))
         break;
-      const StalStoredTable *table = stal_recording_choose_table (recording, *schema);
+      const StalStoredTable *table = stal_instruments_choose_table (recording, *schema);
       if (table && !read_table (recording, table, error))
         return FALSE;
       has_profile |= table != NULL;

@@ -42,16 +42,16 @@ get_track (const StalRow *row)
   if (g_str_equal (category, "PointsOfInterest") ||
       stal_stored_table_find_column (row->table, "category") == STAL_NONE)
     {
-      StalTrackId track = stal_recording_intern_track (
+      StalTrackId track = stal_instruments_intern_track (
           row->recording, process, STAL_TRACK_EVENTS,
           stal_builder_mark_own (row->recording->import->builder, N_ ("Points of Interest")));
       stal_builder_set_track_rank (row->recording->import->builder, track, POINTS_OF_INTEREST_RANK);
       return track;
     }
-  StalTrackId parent = *subsystem ? stal_recording_intern_track (row->recording, process,
-                                                                 STAL_TRACK_GROUP, subsystem)
+  StalTrackId parent = *subsystem ? stal_instruments_intern_track (row->recording, process,
+                                                                   STAL_TRACK_GROUP, subsystem)
                                   : process;
-  return stal_recording_intern_track (
+  return stal_instruments_intern_track (
       row->recording, parent, STAL_TRACK_EVENTS,
       *category ? category
                 : stal_builder_mark_own (row->recording->import->builder, N_ ("Signposts")));
@@ -61,7 +61,7 @@ static void
 add_signpost (Reader *self, const StalRow *row, StalSlice slice, gboolean is_interval)
 {
   slice.function =
-      stal_recording_intern_event_name (row->recording, stal_row_get_text (row, "name"));
+      stal_instruments_intern_event_name (row->recording, stal_row_get_text (row, "name"));
   guint64 key = stal_hash_mix (stal_hash_mix (slice.start, is_interval),
                                stal_pair (stal_row_get_thread (row), slice.function));
 
@@ -88,7 +88,7 @@ read_row (const StalRow *row, gpointer data)
     stal_array_push (&self->edges, (Edge){ *row, slice, is_begin, STAL_NONE });
   else
     add_signpost (self, row, slice,
-                  stal_recording_find_duration_column (row->recording, row->table) != STAL_NONE);
+                  stal_instruments_find_duration_column (row->recording, row->table) != STAL_NONE);
 }
 
 /* What a Begin and its End have in common. */
@@ -161,14 +161,14 @@ pair_edges (Reader *self)
 }
 
 static gboolean
-consume (StalRecording *recording, GError **error)
+consume (StalInstruments *recording, GError **error)
 {
   Reader self = { .import = recording->import };
   gboolean going = TRUE;
 
   for (; going && schemas[self.schema]; self.schema++)
     {
-      going = stal_recording_visit_rows (recording, schemas[self.schema], read_row, &self, error);
+      going = stal_instruments_visit_rows (recording, schemas[self.schema], read_row, &self, error);
       if (going && self.edges.len > 0)
         pair_edges (&self);
     }

@@ -14,7 +14,7 @@
 #define KERNEL_RANK 1
 
 static gboolean
-has_states (const StalRecording *self)
+has_states (const StalInstruments *self)
 {
   for (guint i = 0; i < self->tables->len; i++)
     {
@@ -32,7 +32,7 @@ read_named_slice (const StalRow *row, const char *mnemonic, StalSlice *slice)
   if (!stal_row_read_slice (row, slice))
     return FALSE;
   slice->function =
-      stal_recording_intern_event_name (row->recording, stal_row_get_text (row, mnemonic));
+      stal_instruments_intern_event_name (row->recording, stal_row_get_text (row, mnemonic));
   return TRUE;
 }
 
@@ -93,9 +93,9 @@ add_hang (const StalRow *row, gpointer builder)
 
   if (!read_named_slice (row, "hang-type", &hang))
     return;
-  StalTrackId track = stal_recording_intern_track (row->recording, stal_row_get_process_track (row),
-                                                   STAL_TRACK_EVENTS,
-                                                   stal_builder_mark_own (builder, N_ ("Hangs")));
+  StalTrackId track = stal_instruments_intern_track (
+      row->recording, stal_row_get_process_track (row), STAL_TRACK_EVENTS,
+      stal_builder_mark_own (builder, N_ ("Hangs")));
   if (stal_row_get_cell (row, "thread") != STAL_NONE && has_states (row->recording))
     hang.owner = stal_owner_thread (stal_row_get_thread (row));
   stal_builder_set_track_rank (builder, track, HANGS_RANK);
@@ -118,11 +118,11 @@ static const char *const event_schemas[] = { "thread-state", "potential-hangs",
 static const StalRowFunc adders[] = { add_state, add_hang, add_gap };
 
 static gboolean
-consume_events (StalRecording *recording, GError **error)
+consume_events (StalInstruments *recording, GError **error)
 {
   for (gsize i = 0; i < G_N_ELEMENTS (adders); i++)
-    if (!stal_recording_visit_rows (recording, event_schemas[i], adders[i],
-                                    recording->import->builder, error))
+    if (!stal_instruments_visit_rows (recording, event_schemas[i], adders[i],
+                                      recording->import->builder, error))
       return FALSE;
   return TRUE;
 }
@@ -136,7 +136,7 @@ const StalConsumer stal_thread_events_consumer = { event_schemas, consume_events
 
 typedef struct
 {
-  StalRecording *recording;
+  StalInstruments *recording;
   STAL_ARRAY (StalWait) waits; /* sorted by thread and start once all are there */
   gint64 last_time;
 } Reader;
@@ -154,7 +154,7 @@ is_ready (const char *state)
 }
 
 StalMeasureId
-stal_recording_intern_waiting_measure (StalRecording *self, const char *state)
+stal_instruments_intern_waiting_measure (StalInstruments *self, const char *state)
 {
   StalBuilder *builder = self->import->builder;
 
@@ -265,15 +265,15 @@ read_samples (Reader *self)
 }
 
 static gboolean
-consume_waits (StalRecording *recording, GError **error)
+consume_waits (StalInstruments *recording, GError **error)
 {
   Reader self = { recording };
-  gboolean going = stal_recording_visit_rows (recording, STATE_SCHEMA, read_state, &self, error);
+  gboolean going = stal_instruments_visit_rows (recording, STATE_SCHEMA, read_state, &self, error);
 
   if (going && self.waits.len > 0)
     {
       stal_sort (self.waits.data, self.waits.len, sizeof (StalWait), compare_waits, NULL);
-      going = stal_recording_visit_rows (recording, "syscall", read_syscall, &self, error);
+      going = stal_instruments_visit_rows (recording, "syscall", read_syscall, &self, error);
       read_samples (&self);
     }
   STAL_ARRAY_FOREACH (wait, &self.waits)
@@ -327,7 +327,7 @@ name_thread (const StalRow *row, gpointer unnamed)
 }
 
 static gboolean
-consume_names (StalRecording *recording, GError **error)
+consume_names (StalInstruments *recording, GError **error)
 {
   const StalTrace *trace = stal_builder_peek (recording->import->builder);
   g_auto (StalIntMap) processes = { 0 };
@@ -340,8 +340,9 @@ consume_names (StalRecording *recording, GError **error)
   STAL_ARRAY_FOREACH (thread, &trace->threads)
     if (!*thread->name || g_str_equal (thread->name, trace->processes.data[thread->process].name))
       stal_int_map_set (&threads, thread->tid, thread - trace->threads.data);
-  return stal_recording_visit_rows (recording, name_schemas[0], name_process, &processes, error) &&
-         stal_recording_visit_rows (recording, name_schemas[1], name_thread, &threads, error);
+  return stal_instruments_visit_rows (recording, name_schemas[0], name_process, &processes,
+                                      error) &&
+         stal_instruments_visit_rows (recording, name_schemas[1], name_thread, &threads, error);
 }
 
 const StalConsumer stal_names_consumer = { name_schemas, consume_names };

@@ -223,7 +223,7 @@ static const struct
 };
 
 static const char *
-keep (StalRecording *self, const char *text, gssize length)
+keep (StalInstruments *self, const char *text, gssize length)
 {
   return stal_string_pool_get (self->import->strings,
                                stal_string_pool_add (self->import->strings, text, length));
@@ -236,7 +236,7 @@ may_have_schema (const StalStoredTable *table, const char *schema)
 }
 
 static gboolean
-copy_earlier_header (StalRecording *self, StalStoredTable *table, const StalValueId *cells,
+copy_earlier_header (StalInstruments *self, StalStoredTable *table, const StalValueId *cells,
                      gsize n_cells)
 {
   for (guint i = self->tables->len; i-- > 0;)
@@ -254,7 +254,7 @@ copy_earlier_header (StalRecording *self, StalStoredTable *table, const StalValu
 }
 
 static gboolean
-use_known_header (StalRecording *self, StalStoredTable *table, const StalValueId *cells,
+use_known_header (StalInstruments *self, StalStoredTable *table, const StalValueId *cells,
                   gsize n_cells)
 {
   for (gsize i = 0; i < G_N_ELEMENTS (known_headers); i++)
@@ -277,8 +277,8 @@ use_known_header (StalRecording *self, StalStoredTable *table, const StalValueId
 }
 
 void
-stal_recording_infer_header (StalRecording *self, StalStoredTable *table, const StalValueId *cells,
-                             gsize n_cells)
+stal_instruments_infer_header (StalInstruments *self, StalStoredTable *table,
+                               const StalValueId *cells, gsize n_cells)
 {
   const char *listed = *table->schema ? NULL : stal_toc_get_setting (&self->toc, table, "schema");
 

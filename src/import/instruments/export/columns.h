@@ -14,5 +14,5 @@ void stal_attribute_row_end (StalStoredTable *table, const StalValues *values,
                              const StalIds *children, StalIds *cells);
 
 /* Gives @table a schema and columns that fit its row @cells, as far as that is possible. */
-void stal_recording_infer_header (StalRecording *self, StalStoredTable *table,
-                                  const StalValueId *cells, gsize n_cells);
+void stal_instruments_infer_header (StalInstruments *self, StalStoredTable *table,
+                                    const StalValueId *cells, gsize n_cells);

@@ -36,7 +36,7 @@ read_table (StalToc *toc, const StalXmlScanner *scanner)
 }
 
 static void
-read_process (StalRecording *recording, const StalXmlScanner *scanner)
+read_process (StalInstruments *recording, const StalXmlScanner *scanner)
 {
   StalXmlText path = stal_xml_scanner_get (scanner, "path");
   gint64 pid = get_number (scanner, "pid", -1);
@@ -122,7 +122,7 @@ read_text (StalTocRun *run, const char *element, StalXmlText content)
 }
 
 static void
-read_element (StalRecording *recording, const StalXmlScanner *scanner, gboolean in_target)
+read_element (StalInstruments *recording, const StalXmlScanner *scanner, gboolean in_target)
 {
   StalTocRun *run = &stal_array_last (&recording->toc);
 
@@ -146,18 +146,18 @@ read_element (StalRecording *recording, const StalXmlScanner *scanner, gboolean 
 
 /* FALSE if the run is to be passed over. */
 static gboolean
-begin_run (StalRecording *recording, const StalXmlScanner *scanner)
+begin_run (StalInstruments *recording, const StalXmlScanner *scanner)
 {
   gint64 number = get_number (scanner, "number", 0);
 
   if (number == 0)
     number = (gint64) recording->toc.len + 1;
-  if (recording->toc.len == STAL_RECORDING_MAX_RUNS)
+  if (recording->toc.len == STAL_INSTRUMENTS_MAX_RUNS)
     {
       stal_diagnostics_warn_harmless (
           recording->import->diagnostics,
           _ ("Only the first %d runs of the table of contents were read."),
-          STAL_RECORDING_MAX_RUNS);
+          STAL_INSTRUMENTS_MAX_RUNS);
       return FALSE;
     }
   if (stal_toc_find_run (&recording->toc, number))
@@ -174,7 +174,7 @@ begin_run (StalRecording *recording, const StalXmlScanner *scanner)
 
 /* Reads on from the start tag <trace-toc>, and returns the first token that is not inside it. */
 static StalXmlToken
-export_read_toc (StalRecording *recording, StalXmlScanner *scanner)
+export_read_toc (StalInstruments *recording, StalXmlScanner *scanner)
 {
   gboolean in_run = FALSE;
 
@@ -221,7 +221,7 @@ typedef struct
 
   /* These members belong to the relay while it is busy. */
   StalCellMaker cells;
-  StalRecording *recording;
+  StalInstruments *recording;
   StalDiagnostics *diagnostics;
   StalStoredTable *table; /* of the open <node>, or NULL */
   guint n_inferences;
@@ -266,7 +266,7 @@ begin_table (Reader *self, const char *xpath)
 
   if (run == 0)
     run = MAX (find_step (xpath, "/run[@number=\""), 1);
-  self->table = stal_recording_add_table (self->recording, run, find_step (xpath, "/table["));
+  self->table = stal_instruments_add_table (self->recording, run, find_step (xpath, "/table["));
   self->n_inferences = 0;
   self->has_attribute_rows = FALSE;
 }
@@ -326,7 +326,7 @@ add_row (Reader *self, const StalIds *cells)
 
   if (table->columns.len == 0 && self->n_inferences++ < MAX_INFERENCES)
     {
-      stal_recording_infer_header (self->recording, table, cells->data, cells->len);
+      stal_instruments_infer_header (self->recording, table, cells->data, cells->len);
       if (table->columns.len > 0 && table->n_rows > 0)
         {
           stal_diagnostics_warn (
@@ -337,7 +337,7 @@ add_row (Reader *self, const StalIds *cells)
         }
     }
   if (table->n_rows == 0)
-    stal_recording_begin_rows (self->recording, table);
+    stal_instruments_begin_rows (self->recording, table);
   return stal_stored_table_add_row (table, cells->data, cells->len);
 }
 
@@ -451,11 +451,11 @@ read_document (Reader *self, GError **error)
                              "export” never writes. Remove it, or export again."),
                           stal_format_count ((gint64) scanner->offset).text);
       if (self->recording->values.is_full ||
-          self->recording->tables->len > STAL_RECORDING_MAX_TABLES)
+          self->recording->tables->len > STAL_INSTRUMENTS_MAX_TABLES)
         return stal_fail (error, STAL_ERROR_LIMIT,
                           _ ("The export holds more than %d tables or 4 GiB of text. Export fewer "
                              "tables, or a shorter recording."),
-                          STAL_RECORDING_MAX_TABLES);
+                          STAL_INSTRUMENTS_MAX_TABLES);
       if (token == STAL_XML_END)
         read_end (self);
       else if (token == STAL_XML_CUT_OFF)
@@ -474,8 +474,8 @@ load (StalImport *import, StalSource *source, GError **error)
 {
   if (!import->state)
     {
-      import->state = stal_recording_new (import);
-      import->free_state = (GDestroyNotify) stal_recording_end_load;
+      import->state = stal_instruments_new (import);
+      import->free_state = (GDestroyNotify) stal_instruments_end_load;
     }
 
   Reader self = { .scanner = { source },
@@ -498,7 +498,7 @@ load (StalImport *import, StalSource *source, GError **error)
 static gboolean
 finish (StalImport *import, GError **error)
 {
-  return stal_recording_finish (import->state, error);
+  return stal_instruments_finish (import->state, error);
 }
 
 static gboolean

@@ -27,7 +27,7 @@ read_time (const StalRow *row, gpointer data)
   PanelReader *self = data;
   StalStringId id = stal_row_get_text (row, "display-name");
   guint32 name = stal_int_map_get (&self->names_by_id, id);
-  guint32 column = stal_recording_find_time_column (row->recording, row->table);
+  guint32 column = stal_instruments_find_time_column (row->recording, row->table);
   gint64 time;
 
   if (name == STAL_NONE)
@@ -98,12 +98,12 @@ static gboolean
 metal_find_panels (StalMetal *self, StalIntMap *tracks, GError **error)
 {
   PanelReader reader = { 0 };
-  gboolean going = stal_recording_visit_rows (self->recording, "displayed-surfaces-interval",
-                                              read_time, &reader, error) &&
-                   stal_recording_visit_rows (self->recording, "display-vsyncs-interval", read_time,
-                                              &reader, error) &&
-                   stal_recording_visit_rows (self->recording, "display-surface-swap", read_time,
-                                              &reader, error);
+  gboolean going = stal_instruments_visit_rows (self->recording, "displayed-surfaces-interval",
+                                                read_time, &reader, error) &&
+                   stal_instruments_visit_rows (self->recording, "display-vsyncs-interval",
+                                                read_time, &reader, error) &&
+                   stal_instruments_visit_rows (self->recording, "display-surface-swap", read_time,
+                                                &reader, error);
 
   if (going)
     merge_names (&reader);
@@ -296,17 +296,17 @@ read_swap (const StalRow *row, gpointer data)
 gboolean
 stal_metal_read_displays (StalMetal *self, GError **error)
 {
-  StalRecording *recording = self->recording;
+  StalInstruments *recording = self->recording;
   DisplayReader reader = { .metal = self };
-  gboolean going =
-      metal_find_panels (self, &reader.tracks, error) &&
-      stal_recording_visit_rows (recording, "displayed-surfaces-interval", read_surface, &reader,
-                                 error) &&
-      stal_recording_visit_rows (recording, "display-vsyncs-interval", read_vsync, &reader, error);
+  gboolean going = metal_find_panels (self, &reader.tracks, error) &&
+                   stal_instruments_visit_rows (recording, "displayed-surfaces-interval",
+                                                read_surface, &reader, error) &&
+                   stal_instruments_visit_rows (recording, "display-vsyncs-interval", read_vsync,
+                                                &reader, error);
 
   stal_metal_log_sort (&reader.shown);
-  going = going &&
-          stal_recording_visit_rows (recording, "display-surface-swap", read_swap, &reader, error);
+  going = going && stal_instruments_visit_rows (recording, "display-surface-swap", read_swap,
+                                                &reader, error);
   stal_metal_log_sort (&self->swaps);
   stal_int_map_clear (&reader.tracks);
   stal_int_map_clear (&reader.names_by_surface);
@@ -392,7 +392,7 @@ read_phase (const StalRow *row, gpointer data)
   StalTrackId group = stal_metal_intern_top_track (
       metal, STAL_TRACK_GROUP, stal_builder_mark_own (metal->builder, N_ ("Render Loop")),
       RANK_PHASES);
-  StalTrackId track = stal_recording_intern_track (
+  StalTrackId track = stal_instruments_intern_track (
       metal->recording, group, STAL_TRACK_EVENTS,
       stal_builder_mark_own (metal->builder, phases[self->phase].track));
 
@@ -403,11 +403,12 @@ read_phase (const StalRow *row, gpointer data)
 gboolean
 stal_metal_read_hitches (StalMetal *self, GError **error)
 {
-  gboolean going = stal_recording_visit_rows (self->recording, "hitches", read_hitch, self, error);
+  gboolean going =
+      stal_instruments_visit_rows (self->recording, "hitches", read_hitch, self, error);
 
   for (HitchReader reader = { self, 0 }; going && reader.phase < G_N_ELEMENTS (phases);
        reader.phase++)
-    going = stal_recording_visit_rows (self->recording, phases[reader.phase].schema, read_phase,
-                                       &reader, error);
+    going = stal_instruments_visit_rows (self->recording, phases[reader.phase].schema, read_phase,
+                                         &reader, error);
   return going;
 }

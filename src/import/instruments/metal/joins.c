@@ -302,7 +302,8 @@ stal_metal_read_buffers (StalMetal *self, GError **error)
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS (tables); i++)
-    if (!stal_recording_visit_rows (self->recording, tables[i].schema, tables[i].read, self, error))
+    if (!stal_instruments_visit_rows (self->recording, tables[i].schema, tables[i].read, self,
+                                      error))
       return FALSE;
   for (guint32 i = 0; i < self->buffers.len; i++)
     {
@@ -318,14 +319,14 @@ stal_metal_read_buffers (StalMetal *self, GError **error)
 StalFunctionId
 stal_metal_intern_name (StalMetal *self, const char *name)
 {
-  return stal_recording_intern_event_name (self->recording,
-                                           stal_builder_add_name (self->builder, name));
+  return stal_instruments_intern_event_name (self->recording,
+                                             stal_builder_add_name (self->builder, name));
 }
 
 StalTrackId
 stal_metal_intern_top_track (StalMetal *self, StalTrackKind kind, const char *name, gint64 rank)
 {
-  StalTrackId track = stal_recording_intern_track (self->recording, STAL_NONE, kind, name);
+  StalTrackId track = stal_instruments_intern_track (self->recording, STAL_NONE, kind, name);
 
   stal_builder_set_track_rank (self->builder, track, rank);
   return track;

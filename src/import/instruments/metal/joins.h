@@ -46,7 +46,7 @@ typedef struct
 
 typedef struct
 {
-  StalRecording *recording;
+  StalInstruments *recording;
   StalBuilder *builder;
   StalValues *values;
   GString *text; /* scratch */

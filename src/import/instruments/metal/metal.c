@@ -156,19 +156,19 @@ read_present (const StalRow *row, gpointer data)
 static gboolean
 metal_read_app (StalMetal *self, GError **error)
 {
-  StalRecording *recording = self->recording;
+  StalInstruments *recording = self->recording;
   AppReader reader = { .metal = self };
   gboolean going =
-      stal_recording_visit_rows (recording, "metal-application-encoders-list", read_listed_encoder,
-                                 &reader, error) &&
-      stal_recording_visit_rows (recording, "metal-application-intervals", read_encoder_interval,
-                                 &reader, error) &&
-      stal_recording_visit_rows (recording, "metal-application-command-buffer-submissions",
-                                 read_submission, &reader, error) &&
-      stal_recording_visit_rows (recording, "metal-application-intervals", read_other_interval,
-                                 &reader, error) &&
-      stal_recording_visit_rows (recording, "ca-client-present-request", read_present, &reader,
-                                 error);
+      stal_instruments_visit_rows (recording, "metal-application-encoders-list",
+                                   read_listed_encoder, &reader, error) &&
+      stal_instruments_visit_rows (recording, "metal-application-intervals", read_encoder_interval,
+                                   &reader, error) &&
+      stal_instruments_visit_rows (recording, "metal-application-command-buffer-submissions",
+                                   read_submission, &reader, error) &&
+      stal_instruments_visit_rows (recording, "metal-application-intervals", read_other_interval,
+                                   &reader, error) &&
+      stal_instruments_visit_rows (recording, "ca-client-present-request", read_present, &reader,
+                                   error);
 
   stal_metal_log_sort (&self->presents);
   stal_int_map_clear (&reader.tracks);
@@ -309,16 +309,16 @@ read_encoder (const StalRow *row, gpointer data)
 static gboolean
 metal_read_driver (StalMetal *self, GError **error)
 {
-  StalRecording *recording = self->recording;
+  StalInstruments *recording = self->recording;
   DriverReader reader = { .metal = self };
   gboolean going =
-      stal_recording_visit_rows (recording, "metal-visual-highlight-chain-driver", read_link,
-                                 &reader, error) &&
-      stal_recording_visit_rows (recording, "metal-driver-intervals", read_outer, &reader, error);
+      stal_instruments_visit_rows (recording, "metal-visual-highlight-chain-driver", read_link,
+                                   &reader, error) &&
+      stal_instruments_visit_rows (recording, "metal-driver-intervals", read_outer, &reader, error);
 
   stal_metal_log_sort (&reader.outer_by_thread);
-  going = going && stal_recording_visit_rows (recording, "metal-driver-intervals", read_encoder,
-                                              &reader, error);
+  going = going && stal_instruments_visit_rows (recording, "metal-driver-intervals", read_encoder,
+                                                &reader, error);
   stal_int_map_clear (&reader.buffers_by_block);
   stal_array_clear (&reader.outer);
   stal_metal_log_clear (&reader.outer_by_thread);
@@ -350,7 +350,7 @@ get_gpu_track (GpuReader *self, const StalRow *row, const char *channel)
   if (*chip)
     stal_builder_set_track_detail (metal->builder, group,
                                    stal_builder_mark_own (metal->builder, N_ ("GPU")));
-  track = stal_recording_intern_track (metal->recording, group, STAL_TRACK_EVENTS, channel);
+  track = stal_instruments_intern_track (metal->recording, group, STAL_TRACK_EVENTS, channel);
   if (g_str_equal (channel, "Vertex"))
     stal_builder_set_track_rank (metal->builder, track, -2);
   else if (g_str_equal (channel, "Fragment"))
@@ -389,8 +389,8 @@ static gboolean
 metal_read_gpu (StalMetal *self, GError **error)
 {
   GpuReader reader = { .metal = self };
-  gboolean going = stal_recording_visit_rows (self->recording, "metal-gpu-intervals", read_interval,
-                                              &reader, error);
+  gboolean going = stal_instruments_visit_rows (self->recording, "metal-gpu-intervals",
+                                                read_interval, &reader, error);
 
   stal_int_map_clear (&reader.tracks);
   return going;
@@ -427,7 +427,7 @@ add_strays (StalMetal *self)
 }
 
 static gboolean
-consume (StalRecording *recording, GError **error)
+consume (StalInstruments *recording, GError **error)
 {
   g_autoptr (GString) text = g_string_new (NULL);
   StalMetal self = { .recording = recording,

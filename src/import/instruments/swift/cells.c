@@ -13,7 +13,7 @@ static const StalTaskState known_states[] = {
 };
 
 void
-stal_swift_init (StalSwift *self, StalRecording *recording)
+stal_swift_init (StalSwift *self, StalInstruments *recording)
 {
   const StalTrace *trace = stal_builder_peek (recording->import->builder);
 

@@ -12,14 +12,14 @@ typedef STAL_ARRAY (StalTaskSpan) StalSwiftSpans;
 typedef struct
 {
   StalImport *import;
-  StalRecording *recording;
+  StalInstruments *recording;
   StalValues *values;
   StalIntMap binaries_by_name;
   StalIntMap states_by_name;
   StalSwiftSpans spans; /* not yet in the builder */
 } StalSwift;
 
-void stal_swift_init (StalSwift *self, StalRecording *recording);
+void stal_swift_init (StalSwift *self, StalInstruments *recording);
 void stal_swift_clear (StalSwift *self);
 
 /* These return STAL_NONE if @value is something else. */

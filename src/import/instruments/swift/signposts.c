@@ -450,7 +450,7 @@ stal_swift_read_signposts (StalSwift *swift, gboolean wants_states, GError **err
   gboolean going = TRUE;
 
   for (gsize i = 0; going && !self.has_rows && i < G_N_ELEMENTS (schemas); i++)
-    going = stal_recording_visit_rows (swift->recording, schemas[i], read_row, &self, error);
+    going = stal_instruments_visit_rows (swift->recording, schemas[i], read_row, &self, error);
   if (going && self.events.len > 0)
     swift_replay (swift, self.events.data, self.events.len, self.last_time);
   stal_array_clear (&self.events);

@@ -336,7 +336,7 @@ add_spans (Reader *self)
 }
 
 static gboolean
-consume (StalRecording *recording, GError **error)
+consume (StalInstruments *recording, GError **error)
 {
   static const struct
   {
@@ -358,7 +358,7 @@ consume (StalRecording *recording, GError **error)
 
   stal_swift_init (&self.swift, recording);
   for (gsize i = 0; going && i < G_N_ELEMENTS (tables); i++)
-    going = stal_recording_visit_rows (recording, tables[i].schema, tables[i].read, &self, error);
+    going = stal_instruments_visit_rows (recording, tables[i].schema, tables[i].read, &self, error);
   self.has_state_table = self.swift.spans.len > 0;
   going = going && stal_swift_read_signposts (&self.swift, !self.has_state_table, error);
   if (going)

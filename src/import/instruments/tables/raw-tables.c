@@ -9,14 +9,14 @@
 typedef struct
 {
   StalRawTables parent;
-  StalRecording *recording;
+  StalInstruments *recording;
   GPtrArray *stored; /* the StalStoredTable of each in the list */
 } Tables;
 
 typedef struct
 {
   StalRawRows parent;
-  StalRecording *recording;
+  StalInstruments *recording;
   const StalStoredTable *table;
   StalBytes kinds;      /* for each StalType, the StalRawKind of its whole numbers */
   StalBuilder *builder; /* holds the stacks of a deferred table, since the trace cannot; or NULL */
@@ -100,7 +100,7 @@ free_rows (StalRawRows *rows)
   Rows *self = (Rows *) rows;
 
   stal_array_clear (&self->kinds);
-  stal_recording_unref (self->recording);
+  stal_instruments_unref (self->recording);
   g_clear_pointer (&self->builder, stal_builder_free);
   g_free (self);
 }
@@ -115,7 +115,7 @@ read_deferred (Rows *self, const StalTableSource *source, GCancellable *cancella
   self->builder = stal_builder_new ();
   StalImport import = { self->builder, stal_builder_get_strings (self->builder),
                         stal_builder_get_diagnostics (self->builder), progress };
-  self->recording = stal_recording_new (&import);
+  self->recording = stal_instruments_new (&import);
   self->table = source->read (source, self->table->deferred, self->recording, error);
   self->recording->import = self->recording->values.import = NULL;
 }
@@ -130,7 +130,7 @@ open_rows (const StalRawTables *tables, gsize index, GCancellable *cancellable, 
   if (rows->table->deferred)
     read_deferred (rows, self->recording->source, cancellable, error);
   else
-    rows->recording = stal_recording_ref (self->recording);
+    rows->recording = stal_instruments_ref (self->recording);
   if (!rows->table)
     {
       free_rows (&rows->parent);
@@ -152,7 +152,7 @@ free_tables (StalRawTables *tables)
     stal_array_clear (&table->columns);
   stal_array_clear (&tables->list);
   g_ptr_array_unref (self->stored);
-  stal_recording_unref (self->recording);
+  stal_instruments_unref (self->recording);
   g_free (self);
 }
 
@@ -179,9 +179,9 @@ describe (Tables *self, const StalStoredTable *stored, const char *name)
 {
   g_autoptr (GHashTable) uses = g_hash_table_new (g_str_hash, g_str_equal);
   StalRawTable table = { name, stored->n_rows,
-                         .time_column = stal_recording_find_time_column (self->recording, stored),
+                         .time_column = stal_instruments_find_time_column (self->recording, stored),
                          .duration_column =
-                             stal_recording_find_duration_column (self->recording, stored) };
+                             stal_instruments_find_duration_column (self->recording, stored) };
 
   for (guint32 i = 0; i < stored->columns.len; i++)
     {
@@ -205,7 +205,7 @@ compare_tables (gconstpointer a, gconstpointer b, gpointer unused)
 }
 
 StalRawTables *
-stal_recording_dup_raw_tables (StalRecording *recording)
+stal_instruments_dup_raw_tables (StalInstruments *recording)
 {
   g_autoptr (GPtrArray) stored = g_ptr_array_new ();
   gboolean has_rows = FALSE;
@@ -226,7 +226,7 @@ stal_recording_dup_raw_tables (StalRecording *recording)
   g_autoptr (GHashTable) uses = g_hash_table_new (g_str_hash, g_str_equal);
   Tables *self = g_new (Tables, 1);
   *self = (Tables){ { .open = open_rows, .free = free_tables },
-                    stal_recording_ref (recording),
+                    stal_instruments_ref (recording),
                     g_ptr_array_ref (stored) };
   for (guint i = 0; i < stored->len; i++)
     {

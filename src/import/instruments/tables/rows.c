@@ -8,7 +8,7 @@
 typedef struct
 {
   StalArgumentSource parent;
-  StalRecording *recording;
+  StalInstruments *recording;
   gpointer
       *tables; /* as they were numbered during the load, at whose end other runs' are dropped */
 } RowArguments;
@@ -18,10 +18,10 @@ read_arguments (StalArgumentSource *source, StalArgumentsRef ref, StalArgumentFu
                 gpointer data, GError **error G_GNUC_UNUSED)
 {
   const RowArguments *self = (RowArguments *) source;
-  const StalRecording *recording = self->recording;
+  const StalInstruments *recording = self->recording;
   const StalStoredTable *table = self->tables[(ref >> 32) - 1];
-  guint32 time = stal_recording_find_time_column (recording, table);
-  guint32 duration = stal_recording_find_duration_column (recording, table);
+  guint32 time = stal_instruments_find_time_column (recording, table);
+  guint32 duration = stal_instruments_find_duration_column (recording, table);
   g_autoptr (GString) text = g_string_new (NULL);
 
   for (guint32 column = 0; column < table->columns.len; column++)
@@ -40,18 +40,18 @@ free_arguments (StalArgumentSource *source)
 {
   RowArguments *self = (RowArguments *) source;
 
-  stal_recording_unref (self->recording);
+  stal_instruments_unref (self->recording);
   g_free (self->tables);
   g_free (self);
 }
 
 StalArgumentSource *
-stal_row_arguments_new (StalRecording *recording)
+stal_row_arguments_new (StalInstruments *recording)
 {
   RowArguments *self = g_new (RowArguments, 1);
 
   *self = (RowArguments){ { read_arguments, free_arguments },
-                          stal_recording_ref (recording),
+                          stal_instruments_ref (recording),
                           g_memdup2 (recording->tables->pdata,
                                      recording->tables->len * sizeof (gpointer)) };
   return &self->parent;
@@ -90,8 +90,8 @@ hash_row (const StalRow *row, GString *scratch)
 }
 
 gboolean
-stal_recording_visit_rows (StalRecording *self, const char *schema, StalRowFunc func, gpointer data,
-                           GError **error)
+stal_instruments_visit_rows (StalInstruments *self, const char *schema, StalRowFunc func,
+                             gpointer data, GError **error)
 {
   g_auto (StalIds) instances = { 0 };
   g_auto (StalIntMap) sources = { 0 };
@@ -168,7 +168,7 @@ stal_row_get_process_track (const StalRow *self)
 }
 
 guint32
-stal_recording_find_time_column (const StalRecording *self, const StalStoredTable *table)
+stal_instruments_find_time_column (const StalInstruments *self, const StalStoredTable *table)
 {
   static const char *const types[] = { "start-time", "event-time", "sample-time", NULL };
 
@@ -180,7 +180,7 @@ stal_recording_find_time_column (const StalRecording *self, const StalStoredTabl
 }
 
 guint32
-stal_recording_find_duration_column (const StalRecording *self, const StalStoredTable *table)
+stal_instruments_find_duration_column (const StalInstruments *self, const StalStoredTable *table)
 {
   /* Latencies and delays have the same type, but are not the row's own length. */
   for (guint32 i = 0; i < table->columns.len; i++)
@@ -194,11 +194,11 @@ stal_recording_find_duration_column (const StalRecording *self, const StalStored
 gboolean
 stal_row_peek_slice (const StalRow *self, StalSlice *slice)
 {
-  const StalRecording *recording = self->recording;
-  guint32 duration_column = stal_recording_find_duration_column (recording, self->table);
+  const StalInstruments *recording = self->recording;
+  guint32 duration_column = stal_instruments_find_duration_column (recording, self->table);
   StalValueId duration = stal_stored_table_get_cell (self->table, self->index, duration_column);
   StalValueId time = stal_stored_table_get_cell (
-      self->table, self->index, stal_recording_find_time_column (recording, self->table));
+      self->table, self->index, stal_instruments_find_time_column (recording, self->table));
   gint64 length = 0;
 
   *slice = (StalSlice){ .unfinished = duration_column != STAL_NONE && duration == STAL_NONE,
@@ -222,7 +222,7 @@ stal_row_read_slice (const StalRow *self, StalSlice *slice)
 }
 
 StalFunctionId
-stal_recording_intern_event_name (StalRecording *self, StalStringId name)
+stal_instruments_intern_event_name (StalInstruments *self, StalStringId name)
 {
   if (name == STAL_STRING_EMPTY)
     name = stal_builder_add_own_name (self->import->builder, N_ ("[unnamed]"));
@@ -230,8 +230,8 @@ stal_recording_intern_event_name (StalRecording *self, StalStringId name)
 }
 
 StalTrackId
-stal_recording_intern_track (StalRecording *self, StalTrackId parent, StalTrackKind kind,
-                             const char *name)
+stal_instruments_intern_track (StalInstruments *self, StalTrackId parent, StalTrackKind kind,
+                               const char *name)
 {
   return stal_builder_intern_track (self->import->builder, parent, kind,
                                     stal_builder_add_name (self->import->builder, name));

@@ -5,7 +5,7 @@
 
 typedef struct
 {
-  StalRecording *recording;
+  StalInstruments *recording;
   const StalStoredTable *table;
   guint32 table_index; /* in the recording's tables */
   guint32 index;
@@ -15,8 +15,8 @@ typedef void (*StalRowFunc) (const StalRow *row, gpointer data);
 
 /* Calls @func for the rows of all the run's tables of @schema, except those that an earlier of
  * these tables holds too. FALSE if stopped. */
-gboolean stal_recording_visit_rows (StalRecording *self, const char *schema, StalRowFunc func,
-                                    gpointer data, GError **error);
+gboolean stal_instruments_visit_rows (StalInstruments *self, const char *schema, StalRowFunc func,
+                                      gpointer data, GError **error);
 
 /* Empty if there is no such column. */
 StalValueId stal_row_get_cell (const StalRow *self, const char *mnemonic);
@@ -37,20 +37,21 @@ gboolean stal_row_read_slice (const StalRow *self, StalSlice *slice);
 gboolean stal_row_peek_slice (const StalRow *self, StalSlice *slice);
 
 /* These return STAL_NONE if there is no such column. */
-guint32 stal_recording_find_time_column (const StalRecording *self, const StalStoredTable *table);
-guint32 stal_recording_find_duration_column (const StalRecording *self,
-                                             const StalStoredTable *table);
+guint32 stal_instruments_find_time_column (const StalInstruments *self,
+                                           const StalStoredTable *table);
+guint32 stal_instruments_find_duration_column (const StalInstruments *self,
+                                               const StalStoredTable *table);
 
 /* The name of an event that is no code. */
-StalFunctionId stal_recording_intern_event_name (StalRecording *self, StalStringId name);
-StalTrackId stal_recording_intern_track (StalRecording *self, StalTrackId parent,
-                                         StalTrackKind kind, const char *name);
+StalFunctionId stal_instruments_intern_event_name (StalInstruments *self, StalStringId name);
+StalTrackId stal_instruments_intern_track (StalInstruments *self, StalTrackId parent,
+                                           StalTrackKind kind, const char *name);
 
 /* TRUE unless a @source other than this one was the first to give @key. */
 gboolean stal_claim_event (StalIntMap *sources, guint64 key, guint32 source);
 
 /* The tables of the run being shown, holding a reference to @recording. NULL if none has rows. */
-StalRawTables *stal_recording_dup_raw_tables (StalRecording *recording);
+StalRawTables *stal_instruments_dup_raw_tables (StalInstruments *recording);
 
 /* The arguments of an event are the cells of the row that it was made from. */
 static inline StalArgumentsRef
@@ -60,4 +61,4 @@ stal_row_get_arguments (const StalRow *self)
 }
 
 /* Keeps @recording alive. */
-StalArgumentSource *stal_row_arguments_new (StalRecording *recording);
+StalArgumentSource *stal_row_arguments_new (StalInstruments *recording);
