@@ -48,6 +48,7 @@ typedef struct StalEventFrames StalEventFrames;
 typedef struct StalEventOwners StalEventOwners;
 typedef struct StalEventProfiles StalEventProfiles;
 typedef struct StalEventSamples StalEventSamples;
+typedef struct StalEventTasks StalEventTasks;
 typedef struct StalEventVsyncs StalEventVsyncs;
 typedef struct StalNodeTasks StalNodeTasks;
 
@@ -66,6 +67,7 @@ typedef struct
   StalEventProfiles *profiles;
   StalEventSamples *samples;
   StalEventVsyncs *vsyncs;
+  StalEventTasks *described_tasks;
   StalNodeTasks *tasks;
 } StalEventReader;
 

@@ -406,6 +406,8 @@ event_dispatch (StalEvent *event, StalEventReader *reader)
                                               STAL_NO_NUMBER);
   event->tid =
       stal_event_owners_read_number (reader->owners, &event->members[STAL_MEMBER_TID], event->pid);
+  if (stal_event_tasks_add (reader->described_tasks, event))
+    return TRUE;
   handlers[(guint8) event->phase](event, reader);
   if (event->phase != 'M')
     stal_event_vsyncs_add (reader->vsyncs, event);
@@ -637,6 +639,7 @@ create (StalImport *import, StalSource *source)
   reader->profiles = stal_event_profiles_new (reader);
   reader->samples = stal_event_samples_new (reader);
   reader->vsyncs = stal_event_vsyncs_new ();
+  reader->described_tasks = stal_event_tasks_new (reader);
   reader->tasks = stal_node_tasks_new (reader);
   return self;
 }
@@ -651,6 +654,7 @@ finish (gpointer self)
   event_flows_finish (reader->flows);
   stal_event_profiles_finish (reader->profiles);
   stal_event_samples_finish (reader->samples);
+  stal_event_tasks_finish (reader->described_tasks);
   stal_node_tasks_finish (reader->tasks);
   stal_event_owners_finish (reader->owners);
   stal_event_arguments_finish (reader->arguments, reader->import->diagnostics);
@@ -667,6 +671,7 @@ free_document (gpointer self)
   stal_event_profiles_free (reader->profiles);
   stal_event_samples_free (reader->samples);
   stal_event_vsyncs_free (reader->vsyncs);
+  stal_event_tasks_free (reader->described_tasks);
   stal_node_tasks_free (reader->tasks);
   stal_event_owners_free (reader->owners);
   stal_array_clear (&reader->functions);

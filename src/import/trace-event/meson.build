@@ -7,4 +7,5 @@ import_sources += files(
   'node-tasks.c',
   'owners.c',
   'samples.c',
+  'tasks.c',
 )

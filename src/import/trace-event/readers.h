@@ -34,6 +34,13 @@ gboolean stal_node_tasks_add (StalNodeTasks *self, const StalEvent *event);
 void stal_node_tasks_note_call (StalNodeTasks *self, const StalEvent *event);
 void stal_node_tasks_finish (StalNodeTasks *self);
 
+/* The tasks that any runtime describes in the category "stalactite.task". */
+StalEventTasks *stal_event_tasks_new (StalEventReader *reader);
+void stal_event_tasks_free (StalEventTasks *self);
+/* FALSE if @event is of another category. */
+gboolean stal_event_tasks_add (StalEventTasks *self, const StalEvent *event);
+void stal_event_tasks_finish (StalEventTasks *self);
+
 /* The profiles that events carry. */
 StalEventProfiles *stal_event_profiles_new (StalEventReader *reader);
 void stal_event_profiles_free (StalEventProfiles *self);
