@@ -26,6 +26,12 @@ static const struct
   { "app 7 1.500000: 5 cycles:\n\t1000 café+0x1 (/bin/app)\n\t2000 main+0x1 (/bin/app)\n\n",
     "main;café 5" },
   { events, "größe=süß" },
+  { "[{\"ph\":\"M\",\"cat\":\"stalactite.task\",\"name\":\"frame\",\"id\":1,\"args\":{\"function\":"
+    "\"café\"}},\n"
+    "{\"ph\":\"i\",\"cat\":\"stalactite.task\",\"name\":\"run\",\"ts\":0,\"id\":1},\n"
+    "{\"ph\":\"P\",\"cat\":\"stalactite.task\",\"name\":\"sample\",\"ts\":1,\"dur\":2,\"args\":{"
+    "\"stack\":1}},\n",
+    "café 2000" },
   { "main;café 5\nmain;b 2\n", "main;café 5" },
   { "Weight\tSelf Weight\t\tSymbol Name\n7.50 ms  100.0%\t2.50 ms\t \tmain\n5.00 ms   66.7%\t5.00 "
     "ms\t \t café\n",

@@ -5,3 +5,4 @@ test('schema', system_python, args: ['-B', files('test_schema.py')], suite: 'pro
 test('translations', system_python, args: ['-B', files('test_translations.py'), cli_program, particles_samples['slow']], suite: 'project', timeout: 600)
 test('limits', system_python, args: ['-B', files('test_limits.py'), cli_program], suite: 'project', timeout: 600)
 test('full-disk', system_python, args: ['-B', files('test_full_disk.py'), cli_program], suite: 'project', timeout: 600)
+test('asyncio-shim', system_python, args: ['-B', files('test_asyncio_shim.py'), cli_program], suite: 'project', timeout: 600)

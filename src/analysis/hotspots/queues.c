@@ -361,6 +361,10 @@ find_waiting_holder (Sums *self, const StalPathStep *step)
   const StalTaskSpan *lock = &trace->task_spans.data[step->lock];
   const StalTaskSpan *span = get_span (
       trace, stal_trace_find_task_span (trace, stal_task_span_get_cause (lock), step->start));
+  /* But whoever blocks the event loop is at fault, not the holder that it keeps from running. */
+  if (span->infers_waker &&
+      g_str_equal (stal_string_pool_get (trace->strings, span->reason), "event loop"))
+    return NULL;
   StalCharge *charge = find_charge (
       self, &(Moment){ trace->backtraces.entries.data[span->backtrace], span, lock, TRUE });
   return span->start <= step->start && charge->queue == STAL_QUEUE_LOCK ? charge : NULL;

@@ -141,7 +141,8 @@ read_stack (StalEventTasks *self, const StalEvent *event, const StalJsonValue *v
   guint32 index = stal_int_map_get (&self->frames_by_id, stal_hash_mix (event->pid, id));
   if (index < self->frames.len)
     return self->frames.data[index];
-  stal_event_warn (event, self->reader, _ ("Stack frames that the profile never defines were left out"));
+  stal_event_warn (event, self->reader,
+                   _ ("Stack frames that the profile never defines were left out"));
   return (StalBacktrace){ 0 };
 }
 
@@ -310,7 +311,7 @@ add_span (StalEventTasks *self, const StalTaskSpan *span)
   StalStringId state =
       span->reason ? span->reason
                    : stal_import_intern (self->reader->import,
-                                         is_ready ? "Runnable"
+                                         is_ready          ? "Runnable"
                                          : span->waits_for ? stal_wait_states[span->waits_for].name
                                                            : "Waiting");
   stal_builder_add_wait (
@@ -377,8 +378,8 @@ replay_record (StalEventTasks *self, const Record *record, gint64 time)
     {
       stal_diagnostics_count_harmless (
           self->reader->import->diagnostics,
-          _ ("Task events after a task’s end, and second creations, were skipped"),
-          STAL_PLACE_NONE, 0);
+          _ ("Task events after a task’s end, and second creations, were skipped"), STAL_PLACE_NONE,
+          0);
       return;
     }
   model->is_leaked |= record->verb == VERB_LEAK;

@@ -161,7 +161,7 @@ class Recorder:
                 f'"file":{self.quote(code.co_filename)},"line":{line},"caller":{caller}}}}},\n')
             folder, file = os.path.split(code.co_filename)
             if folder == self.library:
-                self.kinds[number] = KINDS.get(code.co_qualname) or KINDS.get(file, "")
+                self.kinds[number] = KINDS.get(code.co_qualname, KINDS.get(file, ""))
             self.codes[id(code)] = code
             self.frames[key] = number
         return number
@@ -515,9 +515,13 @@ def patch_executor(recorder: Recorder, asyncio: Any) -> None:
                 or recorder.is_stopped):
             return submit(executor, function, *args, **options)
         state = recorder.create(recorder.get_thread(), function, caller)
+
+        def end_unstarted(done: Any) -> None:
+            if done.cancelled():
+                recorder.add(recorder.get_thread(), "end", now(), state.id)
+
         future = submit(executor, run_job, state, function, *args)
-        future.add_done_callback(lambda done: done.cancelled() and recorder.add(
-            recorder.get_thread(), "end", now(), state.id))
+        future.add_done_callback(end_unstarted)
         return future
 
     recorder.outermost.add(id(run_job.__code__))
