@@ -160,6 +160,8 @@ insert_words (StalPlan *self, guint position, const char *const *words)
 static void
 plan_perf (StalPlan *self)
 {
+  g_autofree char *log = g_strconcat ("--logfile=", self->scratch, "/v8.log", NULL);
+
   self->yield = STAL_YIELD_PERF;
   if (!self->command)
     return;
@@ -169,11 +171,11 @@ plan_perf (StalPlan *self)
                          "-XX:+IgnoreUnrecognizedVMOptions -XX:+PreserveFramePointer "
                          "-XX:+UnlockDiagnosticVMOptions -XX:+DumpPerfMapAtExit",
                          " ");
-  /* V8 also writes a log, which only a flag of the command itself can prevent. */
+  /* V8 also writes a log, which only a flag of the command itself can put out of the way. */
   else if (find_runtime_by_name (self->command[0]) == STAL_RUNTIME_NODE)
     insert_words (self, 1,
                   WORDS ("--perf-basic-prof", "--interpreted-frames-native-stack",
-                         "--no-logfile-per-isolate", "--logfile=/dev/null"));
+                         "--no-logfile-per-isolate", log));
   else if (self->runtime == STAL_RUNTIME_NODE)
     prepend_to_variable (self, "NODE_OPTIONS",
                          "--perf-basic-prof --interpreted-frames-native-stack", " ");
@@ -255,7 +257,7 @@ plan_server (StalPlan *self, const StalRecipe *recipe, GError **error)
   return TRUE;
 }
 
-/* uftrace patches the functions of a program that was not built for it. */
+/* uftrace could patch a program that was not built for it, but that crashes some. */
 static gboolean
 plan_calls (StalPlan *self, GError **error)
 {
@@ -265,9 +267,9 @@ plan_calls (StalPlan *self, GError **error)
   if (!uftrace)
     return FALSE;
   self->yield = STAL_YIELD_CONVERTER;
-  self->nothing = _ ("uftrace needs a native program with symbols, at best built with -pg.");
+  self->nothing = _ ("uftrace needs a program that was built with -pg or -finstrument-functions.");
   self->converter = g_strdupv ((GStrv) WORDS (uftrace, "dump", "--chrome", "--no-pager", data));
-  insert_words (self, 0, WORDS (uftrace, "record", "--patch=.", "--no-event", data, "--"));
+  insert_words (self, 0, WORDS (uftrace, "record", "--no-event", data, "--"));
   return TRUE;
 }
 

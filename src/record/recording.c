@@ -25,6 +25,7 @@
 #define INTERRUPT_US (3 * G_TIME_SPAN_SECOND)
 #define TERMINATE_US (5 * G_TIME_SPAN_SECOND)
 #define RECORDER_US (10 * G_TIME_SPAN_SECOND)
+#define BRIEF_RUN_NS 30000000
 #define ACKNOWLEDGED "ack\n"
 
 struct StalRecording
@@ -438,6 +439,7 @@ drain (Run *self)
 static void
 note_ending (Run *self)
 {
+  gint64 elapsed_ns = stal_recording_get_status (self->recording).elapsed_ns;
   int status = self->program.status;
 
   if (!self->plan->command || self->was_stopped || self->recording->recipe->address)
@@ -446,6 +448,9 @@ note_ending (Run *self)
     add_note (self, _ ("The program was ended by a signal: %s."), g_strsignal (WTERMSIG (status)));
   else if (WEXITSTATUS (status) != 0)
     add_note (self, _ ("The program failed with exit status %d."), WEXITSTATUS (status));
+  else if (self->plan->yield == STAL_YIELD_PERF && elapsed_ns < BRIEF_RUN_NS)
+    add_note (self, _ ("The program ended after %s, which is too soon for a profile."),
+              stal_format_value ((double) elapsed_ns, STAL_UNIT_NANOSECONDS).text);
 }
 
 /* The result */
@@ -500,10 +505,11 @@ fail_empty (Run *self, GError **error)
   for (guint i = 0; i < notes->len; i++)
     g_string_append_printf (text, " %s", (char *) notes->pdata[i]);
   g_ptr_array_set_size (notes, 0);
-  return stal_fail (error, STAL_ERROR_EMPTY, "%s %s", text->str,
-                    self->plan->nothing ? self->plan->nothing
-                    : self->was_stopped ? _ ("The program did not use the CPU meanwhile.")
-                                        : _ ("The program ended before a sample was taken."));
+  if (self->plan->nothing)
+    g_string_append_printf (text, " %s", self->plan->nothing);
+  else if (self->was_stopped)
+    g_string_append_printf (text, " %s", _ ("The program did not use the CPU meanwhile."));
+  return stal_fail (error, STAL_ERROR_EMPTY, "%s", text->str);
 }
 
 static gboolean

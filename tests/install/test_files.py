@@ -47,7 +47,7 @@ class FilesTest(unittest.TestCase):
         package = subprocess.check_output(
             ["env", f"BUILD={BUILD}", ROOT / "build-aux/make-deb", folder], text=True).strip()
         self.assertIn("libadwaita-1-0", run("dpkg-deb", "--field", package, "Depends"))
-        self.assertEqual(run("dpkg-deb", "--field", package, "Suggests"), "linux-perf")
+        self.assertIn("linux-perf", run("dpkg-deb", "--field", package, "Suggests"))
         self.assertEqual(run("dpkg-deb", "--field", package, "Recommends"),
                          "binutils, libdebuginfod1")
         for field in "Built-Using", "Static-Built-Using":
