@@ -19,6 +19,7 @@
 #include <sys/wait.h>
 
 #define TICK_MS 20
+#define EXIT_TICKS 25
 #define BLOCK_BYTES (1 << 20)
 #define MAX_OUTPUT_BYTES (64 << 10)
 /* How long a stopped program gets after SIGINT, then after SIGTERM; and a stopped recorder. */
@@ -550,7 +551,8 @@ clean_up (Run *self)
     continue;
   close_fd (&self->output);
   close_fd (&self->messages);
-  stal_child_is_alive (&self->recorder);
+  for (int i = 0; i < EXIT_TICKS && stal_child_is_alive (&self->recorder); i++)
+    pump (self);
   stal_child_finish (&self->recorder);
   close_fd (&self->file);
   if (self->draft)

@@ -208,7 +208,8 @@ class OtherRecorderTest(Case):
     def test_every_call(self):
         self.assertIn("-pg", self.record("-t", "calls", "--", "./a program", "n", status=1)[1])
         self.build("spin", "-pg")
-        self.record("-t", "calls", "--", "./a program", "n")
+        (self.folder / "a program").rename(self.folder / "program")
+        self.record("-t", "calls", "--", "./program", "n")
         self.assertIn("spin", self.list_functions())
 
     def test_go_test_is_asked_for_a_trace(self):
