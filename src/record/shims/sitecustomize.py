@@ -238,6 +238,9 @@ class Recorder:
 
     def sample(self, ident: int, thread: ThreadState) -> None:
         since, time = thread.sampled_until, now()
+        # A short step is seen only where it lets go of the interpreter, which would blame I/O.
+        if time - since < NOTABLE_NS:
+            return
         stack = self.intern_calls(sys._current_frames().get(ident))
         if stack and since and since == thread.sampled_until:
             thread.sampled_until, thread.sampled_stack = time, stack
