@@ -25,6 +25,15 @@ gives_way (StalRole outer, StalRole inner)
     }
 }
 
+/* An interpreter's loop is the script's own work, and nothing that the script calls. */
+static gboolean
+is_interpreter (const char *name)
+{
+  return g_str_has_prefix (name, "_PyEval_") || g_str_has_suffix (name, "Vectorcall") ||
+         g_str_has_prefix (name, "BytecodeHandler:") || g_str_has_prefix (name, "vm_exec") ||
+         strstr (name, "Interpreter");
+}
+
 static StalBlame
 enter_role (StalBlame self, const StalFunction *function, StalFunctionId id)
 {
@@ -100,7 +109,8 @@ stal_blame_step (StalBlame caller, const StalTrace *trace, StalFunctionId id, St
       return self;
     }
   self.entry = id;
-  if (caller.culprit == STAL_NONE)
+  if (caller.culprit == STAL_NONE ||
+      (category != STAL_CATEGORY_USER && is_interpreter (function->name)))
     return self;
   if (caller.work == STAL_COST_OWN && caller.callee == STAL_NONE)
     self.callee = id;
