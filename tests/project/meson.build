@@ -7,3 +7,4 @@ test('limits', system_python, args: ['-B', files('test_limits.py'), cli_program]
 test('full-disk', system_python, args: ['-B', files('test_full_disk.py'), cli_program], suite: 'project', timeout: 600)
 test('asyncio-shim', system_python, args: ['-B', files('test_asyncio_shim.py'), cli_program], suite: 'project', timeout: 600)
 test('record', system_python, args: ['-B', files('test_record.py'), cli_program], suite: 'project', timeout: 600)
+test('node-tasks', system_python, args: ['-B', files('test_node_tasks.py'), cli_program], suite: 'project', timeout: 600)

@@ -25,7 +25,7 @@ struct StalPathStacks
 static StalMeasureId
 find_work (const StalTrace *trace)
 {
-  for (StalMeaning meaning = STAL_MEANS_CPU_TIME; meaning <= STAL_MEANS_CYCLES; meaning++)
+  for (StalMeaning meaning = STAL_MEANS_CPU_TIME; meaning <= STAL_MEANS_PRESENCE; meaning++)
     STAL_ARRAY_FOREACH (measure, &trace->measures)
       if (measure->meaning == meaning && measure->source == STAL_SOURCE_SAMPLES)
         return measure - trace->measures.data;
@@ -94,10 +94,11 @@ static void
 add_piece (StalPathStacks *self, gint64 start, gint64 end, const Sample *sample)
 {
   if (end > start)
-    stal_array_push (&self->pieces, (StalPathPiece){ { start, end },
-                                                     sample->stack,
-                                                     sample->backtrace,
-                                                     sample->time >= start && sample->time <= end });
+    stal_array_push (&self->pieces,
+                     (StalPathPiece){ { start, end },
+                                      sample->stack,
+                                      sample->backtrace,
+                                      sample->time >= start && sample->time <= end });
 }
 
 static void

@@ -39,14 +39,17 @@ enum
   ARG_FILE,
   ARG_LINE,
   ARG_CALLER,
+  ARG_START_LINE,
+  ARG_START_COLUMN,
   N_ARGS
 };
 
 static const StalJsonKey keys[N_ARGS] = {
-  STAL_JSON_KEY ("stack"), STAL_JSON_KEY ("kind"),   STAL_JSON_KEY ("by"),
-  STAL_JSON_KEY ("name"),  STAL_JSON_KEY ("parent"), STAL_JSON_KEY ("function"),
-  STAL_JSON_KEY ("main"),  STAL_JSON_KEY ("reason"), STAL_JSON_KEY ("file"),
-  STAL_JSON_KEY ("line"),  STAL_JSON_KEY ("caller"),
+  STAL_JSON_KEY ("stack"),        STAL_JSON_KEY ("kind"),   STAL_JSON_KEY ("by"),
+  STAL_JSON_KEY ("name"),         STAL_JSON_KEY ("parent"), STAL_JSON_KEY ("function"),
+  STAL_JSON_KEY ("main"),         STAL_JSON_KEY ("reason"), STAL_JSON_KEY ("file"),
+  STAL_JSON_KEY ("line"),         STAL_JSON_KEY ("caller"), STAL_JSON_KEY ("start_line"),
+  STAL_JSON_KEY ("start_column"),
 };
 
 typedef struct
@@ -165,6 +168,10 @@ add_frame (StalEventTasks *self, const StalEvent *event, const StalJsonValue *ar
   StalFunctionId function = stal_import_function (
       import, name == STAL_STRING_EMPTY ? stal_import_intern (import, "(anonymous)") : name,
       path == STAL_STRING_EMPTY ? STAL_NONE : stal_import_binary (import, path), 0);
+  StalFunctionStart start = { path, read_number (&args[ARG_START_LINE]),
+                              read_number (&args[ARG_START_COLUMN]) };
+  if (start.line > 0)
+    function = stal_builder_intern_namesake (self->builder, function, start);
   StalBacktrace backtrace =
       stal_builder_add_call (self->builder, read_stack (self, event, &args[ARG_CALLER]),
                              stal_import_location (import, (StalLocation){ function, STAL_NONE },

@@ -78,6 +78,10 @@ function toPath(url) {
   return url.startsWith('file:///') && !/%2f/i.test(url) ? fileURLToPath(url) : url;
 }
 
+// V8's stacks start a function at its keyword, and its profiles at the parameters. So functions go by
+// their line alone, unless the code is minified.
+const keepColumn = (column) => (column > 200 ? column : undefined);
+
 function internPlace(site, url) {
   let script = places.get(url);
   if (!script) places.set(url, script = new Map());
@@ -86,14 +90,15 @@ function internPlace(site, url) {
   if (!place) {
     const path = toPath(url);
     const name = site.getFunctionName();
-    const start = `${site.getEnclosingLineNumber()}:${site.getEnclosingColumnNumber()}`;
+    const startLine = site.getEnclosingLineNumber();
+    const startColumn = site.getEnclosingColumnNumber();
     const isNode = path.startsWith('node:');
     script.set(position, place = {
       name, path, isNode,
+      start: { start_line: startLine, start_column: keepColumn(startColumn) },
       line: site.getLineNumber(),
-      key: `${path}:${start}`, // of its function
-      title: name || `${basename(path)}:${site.getEnclosingLineNumber()}`,
-      shownName: name || `(anonymous):${start}`,
+      key: `${path}:${startLine}:${startColumn}`, // of its function
+      title: name || `${basename(path)}:${site.getLineNumber()}`,
       isUser: !isNode && !path.includes('/node_modules/'),
       frames: new Map(), // by caller
     });
@@ -134,7 +139,8 @@ function internFrames(list) {
       place.frames.set(caller, id = ++frameCount);
       cachedFrames++;
       write('M', 'frame', `"cat":"stalactite.task","id":${id},"args":` + quote({
-        function: place.shownName, file: place.path, line: place.line, caller: caller || undefined,
+        function: place.name ?? '', file: place.path, line: place.line, ...place.start,
+        caller: caller || undefined,
       }));
     }
     return id;
@@ -334,7 +340,7 @@ let savedAt = 0;
 
 function isOverhead({ url, functionName }) {
   return toPath(url) === __filename ||
-         (url === 'node:internal/async_hooks' && /^emit|Hook$/.test(functionName));
+         (url === 'node:internal/async_hooks' && /^emit|Hook$|^destroyTracking$/.test(functionName));
 }
 
 // Appends one of V8's profiles to the one profile of the file.
@@ -349,9 +355,9 @@ function writeChunk({ nodes, samples, timeDeltas, startTime }) {
     for (const child of children) parents.set(child, id);
     ids.set(id, parent === 1 || isOverhead(callFrame) ? 1 : ++nodeCount);
     if (ids.get(id) === 1) continue;
-    chunk.nodes.push({
-      id: nodeCount, parent, callFrame: { ...callFrame, url: toPath(callFrame.url) }, hitCount, positionTicks,
-    });
+    callFrame.url = toPath(callFrame.url);
+    callFrame.columnNumber = keepColumn(callFrame.columnNumber);
+    chunk.nodes.push({ id: nodeCount, parent, callFrame, hitCount, positionTicks });
   }
   let time = startTime - profileOrigin;
   samples.forEach((id, i) => {
