@@ -2,6 +2,7 @@ analysis_dep = declare_dependency(
   link_with: static_library('stal-analysis',
     'compare/comparison.c',
     'compare/function-matches.c',
+    'compare/noise.c',
     'frames/frame-summary.c',
     'hotspots/blame.c',
     'hotspots/duties.c',

@@ -16,6 +16,7 @@ static struct
   int base_run;
   StalRange base_range;
   gint64 growth_limit; /* negative without --fail-above */
+  gboolean by_size;
 } flags;
 
 static gboolean
@@ -52,6 +53,8 @@ add_flags (StalOptions *options, GOptionGroup *group)
       N_ ("TIME") },
     { "fail-above", 0, 0, G_OPTION_ARG_CALLBACK, parse_growth_limit,
       N_ ("Exit with 3 if the total grew by more than this"), "N%" },
+    { "by-size", 0, 0, G_OPTION_ARG_NONE, &flags.by_size,
+      N_ ("List the biggest change first, gain or loss, and noise last") },
     { NULL },
   };
 
@@ -295,18 +298,11 @@ load_comparison (const StalOptions *options, Side *sides, GError **error)
   return before ? stal_comparison_new (before, after, error) : NULL;
 }
 
-static gboolean
-write_picture (const StalOptions *options, const StalComparison *comparison, GError **error)
-{
-  g_autoptr (StalFlameGraph) graph =
-      stal_flame_graph_new_differential (stal_comparison_ref (comparison), options->width);
-  return stal_flame_graph_write_picture (graph, options->dark, options->output, error);
-}
-
 static void
 print_table (const StalOptions *options, const Side *sides, const StalComparison *comparison)
 {
   static const char *const keys[] = { "baseline_total", "candidate_total" };
+  static const char *const duration_keys[] = { "baseline_duration_ns", "candidate_duration_ns" };
   const StalMeasure *measure = comparison->measure;
   StalSideSource sources[STAL_N_SIDES];
   g_autoptr (json_object) facts = json_object_new_object ();
@@ -326,7 +322,15 @@ print_table (const StalOptions *options, const Side *sides, const StalComparison
       for (guint i = 0; i < session->warnings->len; i++)
         json_object_array_add (warnings, json_object_new_string (session->warnings->pdata[i]));
     }
+  json_object_object_add (facts, "significant",
+                          json_object_new_boolean (comparison->is_significant));
+  for (StalSide side = 0; side < STAL_N_SIDES; side++)
+    json_object_object_add (
+        facts, duration_keys[side],
+        comparison->durations[side] ? json_object_new_int64 (comparison->durations[side]) : NULL);
   json_object_object_add (facts, "warnings", warnings);
+  if (flags.by_size)
+    stal_table_sort (table, STAL_COMPARISON_TABLE_SORT);
   g_autofree char *heading = stal_summary_describe_comparison (comparison, sources);
   stal_report_print (options->format, heading, facts, "functions", table);
 }
@@ -336,7 +340,9 @@ compare (const StalOptions *options, Side *sides, GError **error)
 {
   g_autoptr (StalComparisonRef) comparison = load_comparison (options, sides, error);
 
-  if (!comparison || (options->output && !write_picture (options, comparison, error)))
+  if (!comparison ||
+      (options->output && !stal_flame_graph_write_comparison (
+                              comparison, options->width, options->dark, options->output, error)))
     return FALSE;
   print_table (options, sides, comparison);
   /* Output that cannot be written is the graver fault, and the caller reports it. */

@@ -11,15 +11,18 @@
 /* The smallest change must still look different from no change. */
 #define LEAST_STRENGTH 0.15
 
+static StalColor
+get_noise_color (const StalPalette *palette)
+{
+  return stal_color_mix (palette->background, palette->text, 0.13);
+}
+
 /* The colour is stronger where more of the path's total came or went. */
 static StalColor
 get_change_color (const StalPalette *palette, const StalPathWeights *weights)
 {
   gint64 change = stal_comparison_get_change (weights->total);
-  StalColor same = stal_color_mix (palette->background, palette->text, 0.13);
-
-  if (change == 0)
-    return same;
+  StalColor same = get_noise_color (palette);
   gint64 larger = MAX (ABS (weights->total[0]), ABS (weights->total[1]));
   double share = MIN ((double) ABS (change) / (double) larger, 1);
   return stal_color_mix (same, change > 0 ? palette->worse : palette->better,
@@ -28,14 +31,27 @@ get_change_color (const StalPalette *palette, const StalPathWeights *weights)
 
 /* Draws the legend of changes at the left of @area, and moves @area past it. */
 static void
-paint_changes_legend (StalCanvas *canvas, StalRect *area)
+paint_changes_legend (StalCanvas *canvas, StalSide side, StalRect *area)
 {
   const StalPalette *palette = canvas->palette;
+  const char *title = side == STAL_SIDE_BASELINE ? _ ("Baseline") : _ ("Candidate");
+  double used = stal_canvas_draw_text (canvas, title, *area, 0, STAL_FONT_REGULAR, palette->text);
 
-  stal_legend_paint_entry (canvas, area, palette->worse, _ ("Worse (+)"));
-  stal_legend_paint_entry (canvas, area, get_change_color (palette, &(StalPathWeights){ 0 }),
-                           _ ("Same"));
+  area->x += used + 16;
+  area->width -= used + 16;
   stal_legend_paint_entry (canvas, area, palette->better, _ ("Better (−)"));
+  stal_legend_paint_entry (canvas, area, palette->worse, _ ("Worse (+)"));
+  stal_legend_paint_entry (canvas, area, get_noise_color (palette), _ ("Same or noise"));
+}
+
+static gboolean
+is_significant (const StalFlameGraph *self, const StalNode *node, const StalPathWeights *weights)
+{
+  return node->function == STAL_NONE
+             ? self->comparison->is_significant
+             : stal_noise_is_exceeded (&self->comparison->noise, weights->total,
+                                       weights->total_count,
+                                       self->tree->profile->categories[node->function]);
 }
 
 static void
@@ -186,13 +202,14 @@ weigh_frames (StalFlameGraph *self)
 }
 
 StalFlameGraph *
-stal_flame_graph_new_differential (const StalComparison *comparison, double width)
+stal_flame_graph_new_differential (const StalComparison *comparison, StalSide side, double width)
 {
   StalFlameGraph *self =
-      stal_flame_graph_new (stal_call_tree_new (comparison->profiles[STAL_SIDE_CANDIDATE]), width);
+      stal_flame_graph_new (stal_call_tree_new (comparison->profiles[side]), width);
 
   self->comparison = comparison;
-  self->paths = stal_compared_paths_new (comparison, self->tree);
+  self->side = side;
+  self->paths = stal_compared_paths_new (comparison, side, self->tree);
   weigh_frames (self);
   return self;
 }
@@ -206,7 +223,7 @@ stal_flame_graph_get_function (const StalFlameGraph *self, StalNodeId node, cons
   if (id == STAL_NONE || trace == self->tree->profile->trace)
     return id;
   return stal_comparison_get_id (
-      comparison, &comparison->functions.data[comparison->matches[STAL_SIDE_CANDIDATE][id]], trace);
+      comparison, &comparison->functions.data[comparison->matches[self->side][id]], trace);
 }
 
 void
@@ -245,7 +262,7 @@ get_frame_rect (const StalFlameGraph *self, const StalFlameFrame *frame, gsize r
 
   /* A gap tells neighbours apart, where there is room for one. */
   return (StalRect){ MARGIN + frame->left * full_width,
-                     STAL_LEGEND_HEIGHT + (double) row * ROW_HEIGHT - self->scroll_y,
+                     self->top + STAL_LEGEND_HEIGHT + (double) row * ROW_HEIGHT - self->scroll_y,
                      width > 3 ? width - 1 : width, ROW_HEIGHT - 1 };
 }
 
@@ -273,7 +290,8 @@ get_plain_color (const StalFlameGraph *self, const StalPalette *palette, const S
   if (self->paths)
     {
       StalPathWeights weights = weigh (self, node);
-      return get_change_color (palette, &weights);
+      return is_significant (self, node, &weights) ? get_change_color (palette, &weights)
+                                                   : get_noise_color (palette);
     }
   if (node->function == STAL_NONE)
     return palette->line;
@@ -306,9 +324,10 @@ paint_change (const StalFlameGraph *self, StalCanvas *canvas, const StalNode *no
   StalPathWeights weights = weigh (self, node);
   gint64 change = stal_comparison_get_change (weights.total);
   StalFigure figure = stal_comparison_format_change (self->comparison, weights.total);
-  const char *text = figure.text;
+  /* Translators: in a flame graph, marks a frame that only the baseline has. */
+  const char *text = weights.total_count[STAL_SIDE_CANDIDATE] == 0 ? _ ("gone") : figure.text;
 
-  if (change == 0 || box->width < LEAST_WIDTH_FOR_SIGN)
+  if (box->width < LEAST_WIDTH_FOR_SIGN || !is_significant (self, node, &weights))
     return;
   if (stal_canvas_measure_text (canvas, text, STAL_FONT_SMALL) > box->width / 2)
     text = change > 0 ? "+" : "−";
@@ -357,12 +376,12 @@ stal_flame_graph_paint (const StalFlameGraph *self, StalCanvas *canvas)
   const StalFlameLayout *layout = &self->layout;
   gsize end_row = MIN (stal_flame_layout_get_n_rows (layout),
                        (gsize) ((self->scroll_y + canvas->height) / ROW_HEIGHT) + 1);
-  StalRect legend = { MARGIN, 0, self->width - 2 * MARGIN - self->legend_margin,
+  StalRect legend = { MARGIN, self->top, self->width - 2 * MARGIN - self->legend_margin,
                       STAL_LEGEND_HEIGHT };
   StalRect selection;
 
   if (self->paths)
-    paint_changes_legend (canvas, &legend);
+    paint_changes_legend (canvas, self->side, &legend);
   else if (self->classes)
     paint_classes_legend (canvas, &legend);
   else
@@ -377,7 +396,7 @@ stal_flame_graph_paint (const StalFlameGraph *self, StalCanvas *canvas)
                            legend, 1, STAL_FONT_SMALL, canvas->palette->quiet_text);
 
   StalRect old_clip = stal_canvas_set_clip (
-      canvas, (StalRect){ 0, STAL_LEGEND_HEIGHT - 1, canvas->width, canvas->height });
+      canvas, (StalRect){ 0, self->top + STAL_LEGEND_HEIGHT - 1, canvas->width, canvas->height });
   for (gsize row = (gsize) (self->scroll_y / ROW_HEIGHT); row < end_row; row++)
     for (gsize i = layout->row_starts.data[row]; i < layout->row_starts.data[row + 1]; i++)
       paint_frame (self, canvas, &layout->frames.data[i], row);
@@ -399,6 +418,29 @@ stal_flame_graph_write_picture (const StalFlameGraph *self, gboolean dark, const
   StalPicture picture = { self->width, stal_flame_graph_get_height (self), dark, paint_picture,
                           self };
 
+  return stal_picture_write (&picture, path, error);
+}
+
+static void
+paint_sides (gconstpointer graphs, StalCanvas *canvas)
+{
+  for (StalSide side = 0; side < STAL_N_SIDES; side++)
+    stal_flame_graph_paint (((const StalFlameGraph *const *) graphs)[side], canvas);
+}
+
+gboolean
+stal_flame_graph_write_comparison (const StalComparison *comparison, double width, gboolean dark,
+                                   const char *path, GError **error)
+{
+  g_autoptr (StalFlameGraph) before = stal_flame_graph_new_differential (
+      stal_comparison_ref (comparison), STAL_SIDE_BASELINE, width);
+  g_autoptr (StalFlameGraph) after = stal_flame_graph_new_differential (
+      stal_comparison_ref (comparison), STAL_SIDE_CANDIDATE, width);
+  const StalFlameGraph *graphs[] = { before, after };
+
+  after->top = stal_flame_graph_get_height (before);
+  StalPicture picture = { after->width, after->top + stal_flame_graph_get_height (after), dark,
+                          paint_sides, graphs };
   return stal_picture_write (&picture, path, error);
 }
 
@@ -481,6 +523,9 @@ stal_flame_graph_describe (const StalFlameGraph *self, StalNodeId id)
                             stal_format_percent ((double) node->weight.total, whole).text,
                             stal_measure_format (profile->measure, node->weight.self).text,
                             stal_format_percent ((double) node->weight.self, whole).text);
+  if (self->paths && stal_comparison_get_change (weights.total) != 0 &&
+      !is_significant (self, node, &weights))
+    g_string_append_printf (text, "\n%s", _ ("This change may be noise."));
   if (self->classes)
     describe_class (self->classes, id, text);
   return g_string_free (text, FALSE);

@@ -27,17 +27,20 @@ typedef struct
   guint8 *matches;
   double width;
   double scroll_y;
+  double top;                /* where the legend starts */
   double legend_margin;      /* left free at the legend's right */
   StalFlameClasses *classes; /* owned; with it, frames are coloured by class and not by category */
   /* Only in a differential graph. */
   const StalComparison *comparison;
   StalComparedPaths *paths;
+  StalSide side;
 } StalFlameGraph;
 
 /* Takes @tree. */
 StalFlameGraph *stal_flame_graph_new (StalCallTree *tree, double width);
-/* Takes @comparison. The graph has the candidate's shape, coloured and labelled by change. */
-StalFlameGraph *stal_flame_graph_new_differential (const StalComparison *comparison, double width);
+/* Takes @comparison. The graph has the shape of @side, coloured and labelled by change. */
+StalFlameGraph *stal_flame_graph_new_differential (const StalComparison *comparison, StalSide side,
+                                                   double width);
 void stal_flame_graph_free (StalFlameGraph *self);
 
 /* The function of @node as @trace knows it, or STAL_NONE: a differential graph may show another. */
@@ -52,6 +55,9 @@ void stal_flame_graph_paint (const StalFlameGraph *self, StalCanvas *canvas);
 /* Saves the whole graph with stal_picture_write(). */
 gboolean stal_flame_graph_write_picture (const StalFlameGraph *self, gboolean dark,
                                          const char *path, GError **error);
+/* Saves the differential graphs of both sides, the baseline's on top. */
+gboolean stal_flame_graph_write_comparison (const StalComparison *comparison, double width,
+                                            gboolean dark, const char *path, GError **error);
 
 /* The node at a point of the canvas, or STAL_NONE. */
 StalNodeId stal_flame_graph_pick (const StalFlameGraph *self, double x, double y);

@@ -10,7 +10,7 @@ STAL_TEST (paths_match_whatever_their_ids)
   g_autoptr (StalProfileRef) after = stal_test_build_profile ("main;a;x 30\nmain;c;x 1");
   g_autoptr (StalComparisonRef) comparison = stal_comparison_new (before, after, NULL);
   g_autoptr (StalCallTree) tree = stal_call_tree_new (after);
-  StalComparedPaths *paths = stal_compared_paths_new (comparison, tree);
+  StalComparedPaths *paths = stal_compared_paths_new (comparison, STAL_SIDE_CANDIDATE, tree);
   StalPathWeights grown = stal_compared_paths_weigh (paths, stal_test_find_node (tree, "main;a;x"));
   StalPathWeights added = stal_compared_paths_weigh (paths, stal_test_find_node (tree, "main;c;x"));
   StalPathWeights outer = stal_compared_paths_weigh (paths, stal_test_find_node (tree, "main"));
@@ -140,4 +140,81 @@ STAL_TEST (a_function_without_a_binary_matches_the_only_one_of_its_name)
     if (function->is_shown)
       ck_assert ((stal_comparison_get_change (function->self) == 0) ==
                  g_str_equal (function->name, "copy"));
+}
+
+/* Synthetic samples of 1 ms from "STACK COUNT,STACK COUNT". */
+static const StalProfile *
+sample (const char *counts)
+{
+  g_auto (GStrv) rows = g_strsplit (counts, ",", -1);
+  g_autoptr (GString) lines = g_string_new (NULL);
+
+  for (char **row = rows; *row; row++)
+    {
+      const char *space = strchr (*row, ' ');
+      for (gint64 i = g_ascii_strtoll (space, NULL, 10); i > 0; i--)
+        g_string_append_printf (lines, "%s%.*s 1000000", lines->len ? "\n" : "",
+                                (int) (space - *row), *row);
+    }
+  return stal_test_build_profile (lines->str);
+}
+
+/* The functions that changed beyond noise, and "all" if the total did. Takes the profiles. */
+static char *
+dup_significant (const StalProfile *baseline, const StalProfile *candidate)
+{
+  g_autoptr (StalProfileRef) before = baseline;
+  g_autoptr (StalProfileRef) after = candidate;
+  g_autoptr (StalComparisonRef) comparison = stal_comparison_new (before, after, NULL);
+  GString *text = g_string_new (comparison->is_significant ? "all;" : "");
+
+  STAL_ARRAY_FOREACH (function, &comparison->functions)
+    if (function->changed != STAL_CHANGED_NOTHING)
+      g_string_append_printf (text, "%s;", function->name);
+  return g_string_free (text, FALSE);
+}
+
+STAL_TEST (a_few_samples_are_noise_and_many_are_not)
+{
+  stal_assert_taken_str (dup_significant (sample ("a 50,b 1"), sample ("a 45,b 4,c 3")), "");
+  stal_assert_taken_str (dup_significant (sample ("a 500,b 50"), sample ("a 50,b 53")), "all;a;");
+}
+
+STAL_TEST (a_slower_machine_is_noise_and_a_slower_function_is_not)
+{
+  stal_assert_taken_str (dup_significant (sample ("a 8000,b 8000"), sample ("a 10400,b 10400")),
+                         "");
+  stal_assert_taken_str (dup_significant (sample ("a 2000,b 14000"), sample ("a 2800,b 14000")),
+                         "all;a;");
+}
+
+STAL_TEST (one_heavy_sample_is_still_one_sample)
+{
+  stal_assert_taken_str (
+      dup_significant (sample ("a 200"), stal_test_build_profile ("a 200000000\nb 90000000")), "");
+}
+
+STAL_TEST (exact_measures_have_no_sampling_noise)
+{
+  stal_assert_taken_str (dup_significant (stal_test_build_profile ("f time=0 end=900"),
+                                          stal_test_build_profile ("f time=0 end=300")),
+                         "all;f;");
+  stal_assert_taken_str (dup_significant (stal_test_build_profile ("f time=0 end=900"),
+                                          stal_test_build_profile ("f time=0 end=880")),
+                         "");
+}
+
+STAL_TEST (the_baseline_has_the_paths_that_vanished)
+{
+  g_autoptr (StalProfileRef) before = stal_test_build_profile ("main;gone;gone 7\nmain;a 2");
+  g_autoptr (StalProfileRef) after = stal_test_build_profile ("main;a 3");
+  g_autoptr (StalComparisonRef) comparison = stal_comparison_new (before, after, NULL);
+  g_autoptr (StalCallTree) tree = stal_call_tree_new (before);
+  StalComparedPaths *paths = stal_compared_paths_new (comparison, STAL_SIDE_BASELINE, tree);
+  StalPathWeights gone = stal_compared_paths_weigh (paths, stal_test_find_node (tree, "main;gone"));
+  StalPathWeights left = stal_compared_paths_weigh (paths, stal_test_find_node (tree, "main;a"));
+
+  ck_assert_int_eq (stal_comparison_get_change (gone.total), -7);
+  ck_assert_int_eq (stal_comparison_get_change (left.total), 1);
+  stal_compared_paths_free (paths);
 }

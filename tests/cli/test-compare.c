@@ -43,6 +43,56 @@ STAL_TEST (functions_match_by_name_and_library)
   json_object_put (root);
 }
 
+STAL_TEST (by_size_the_fixed_function_comes_before_its_callers_and_callees)
+{
+  stal_scratch_write ("old", "main;fixed;fixed;copy_page_[k] 900\nmain;rest 100\n", -1);
+  stal_scratch_write ("new", "main;fixed 8\nmain;rest 104\n", -1);
+  json_object *root = stal_test_cli_json ("compare old new --by-size");
+  static const char *const expected[][2] = {
+    { "/significant", "true" },
+    { "/functions/0/name", "\"fixed\"" },
+    { "/functions/0/baseline_inclusive", "900" },
+    { "/functions/0/candidate_inclusive", "8" },
+    { "/functions/0/significant", "true" },
+    { "/functions/1/name", "\"copy_page\"" },
+    { "/functions/2/name", "\"main\"" },
+    { "/functions/3/significant", "false" },
+  };
+  for (gsize i = 0; i < G_N_ELEMENTS (expected); i++)
+    ck_assert_str_eq (stal_test_json_at (root, expected[i][0]), expected[i][1]);
+  json_object_put (root);
+  g_autofree char *gain = stal_test_cli_output ("compare old new");
+  stal_assert_contains (gain, "8.9× less: 1,000 samples → 112 samples");
+  g_autofree char *noise = stal_test_cli_output ("compare old old");
+  stal_assert_contains (noise, "No change");
+}
+
+/* Synthetic: one thread that runs for a moment, sleeps until @end seconds and is woken. */
+static void
+write_sleep (const char *name, int end)
+{
+  g_autofree char *text = g_strdup_printf (
+      "app 1/1 [000] 1.000000: 1000 cpu-clock:\n\t1000 main (/opt/app)\n\n"
+      "app 1/1 [000] 1.000001: sched:sched_switch: prev_comm=app prev_pid=1 prev_prio=120 "
+      "prev_state=S ==> next_comm=io next_pid=2 next_prio=120\n\t1000 main (/opt/app)\n\n"
+      "io 1/2 [000] %d.000000: sched:sched_waking: comm=app pid=1 prio=120 target_cpu=000\n"
+      "\t2000 serve (/opt/app)\n\n"
+      "io 1/2 [000] %d.000001: sched:sched_switch: prev_comm=io prev_pid=2 prev_prio=120 "
+      "prev_state=S ==> next_comm=app next_pid=1 next_prio=120\n\t2000 serve (/opt/app)\n\n"
+      "app 1/1 [000] %d.000002: 1000 cpu-clock:\n\t1000 main (/opt/app)\n\n",
+      end, end, end);
+
+  stal_scratch_write (name, text, -1);
+}
+
+STAL_TEST (a_shorter_wait_is_a_gain_by_the_clock)
+{
+  write_sleep ("old", 5);
+  write_sleep ("new", 2);
+  g_autofree char *text = stal_test_cli_output ("compare old new");
+  stal_assert_contains (text, "4.0× faster: 4.00 s → 1.00 s (by the clock)");
+}
+
 STAL_TEST (the_limit_is_exact)
 {
   write_files ();

@@ -51,7 +51,7 @@ class PasteTest(unittest.TestCase):
         self.launch_with(path.as_uri() + "\r\n", "text/uri-list")
         self.app.key("ctrl+v")
         table = self.app.find("Changes by Function")
-        self.app.poll(lambda: [(r[0], r[4]) for r in table.rows(1)] == [("+7", "knead")], "knead")
+        self.app.poll(lambda: [(r[2], r[3]) for r in table.rows(1)] == [("+7", "knead")], "knead")
 
     def test_blank_text_is_refused(self):
         self.launch_with(" \n")

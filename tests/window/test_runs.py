@@ -111,7 +111,7 @@ class RunsTest(unittest.TestCase):
         self.expect_run(1, "earlier")
         self.app.action("compare-run", "uint32 2")
         table = self.app.find("Changes by Function")
-        self.app.poll(lambda: {r[4]: r[0].replace("−", "-") for r in table.rows()}
+        self.app.poll(lambda: {r[3]: r[2].replace("−", "-") for r in table.rows()}
                       == {"earlier": "+1.00 ms", "later": "-2.00 ms"}, "both runs")
 
 

@@ -255,7 +255,7 @@ class FolderTest(SymbolsCase):
         expect_rows(app, ["main", "wrapper", "work"])
         app.action("compare-file", f"'{self.few}'")
         row = app.find("Changes by Function").row("wrapper").cells()
-        self.assertEqual(row[:4], ["–"] * 4)
+        self.assertEqual(row[:3], ["Same", "–", "–"])
 
     def test_a_notice_can_be_dismissed(self):
         app = self.launch(self.bare)

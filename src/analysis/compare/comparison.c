@@ -1,6 +1,5 @@
 #include "analysis/compare/comparison.h"
 
-#include "analysis/profile/totals.h"
 #include "base/error.h"
 #include "base/i18n.h"
 #include "base/shared.h"
@@ -23,25 +22,139 @@ list_functions (StalComparison *self)
         match->name = is_pooled ? "[no symbol]" : function->name;
         match->library = stal_trace_get_binary_name (traces[side], id);
         match->library_label = stal_trace_get_binary_label (traces[side], id);
+        match->category = self->profiles[side]->categories[id];
         match->ids[side] = is_pooled ? STAL_NONE : id;
       }
+}
+
+/* Sums go by compared function, since several functions on one stack may match each other. */
+typedef struct
+{
+  StalComparison *comparison;
+  StalSide side;
+  guint32 *n_open;
+  StalIds own_frames; /* the open frames of the user's code */
+} Walk;
+
+/* The profile's category counts, since an operation may have changed it. */
+static gboolean
+is_own (const StalProfile *profile, StalFunctionId id)
+{
+  StalFunction function = profile->trace->functions.data[id];
+
+  function.category = profile->categories[id];
+  return stal_function_is_own (&function);
+}
+
+static void
+enter_frame (const StalWalkFrame *frame, gpointer data)
+{
+  Walk *walk = data;
+  guint32 match = walk->comparison->matches[walk->side][frame->function];
+
+  walk->n_open[match]++;
+  if (is_own (walk->comparison->profiles[walk->side], frame->function))
+    stal_array_push (&walk->own_frames, match);
+}
+
+static void
+leave_frame (const StalWalkFrame *frame, gpointer data)
+{
+  Walk *walk = data;
+  StalComparison *self = walk->comparison;
+  StalSide side = walk->side;
+  guint32 match = self->matches[side][frame->function];
+  StalComparedFunction *function = &self->functions.data[match];
+
+  function->is_shown |=
+      !(self->profiles[side]->trace->functions.data[frame->function].flags & STAL_FUNCTION_GROUP);
+  function->self[side] += frame->weight.self * self->factors[side];
+  function->self_count[side] += frame->weight.self_count;
+  if (--walk->n_open[match] == 0)
+    {
+      function->total[side] += frame->weight.total * self->factors[side];
+      function->total_count[side] += frame->weight.total_count;
+    }
+  if (walk->own_frames.len == 0)
+    return;
+  StalComparedFunction *owner =
+      &self->functions.data[walk->own_frames.data[walk->own_frames.len - 1]];
+  owner->charge[side] += frame->weight.self * self->factors[side];
+  owner->charge_count[side] += frame->weight.self_count;
+  walk->own_frames.len -= is_own (self->profiles[side], frame->function);
 }
 
 static void
 add_weights (StalComparison *self, StalSide side)
 {
-  const StalProfile *profile = self->profiles[side];
-  g_autofree StalWeight *weights = stal_function_totals_new (profile);
+  g_autofree guint32 *n_open = g_new0 (guint32, self->functions.len);
+  Walk walk = { self, side, n_open };
 
-  for (StalFunctionId id = 0; id < profile->trace->functions.len; id++)
+  stal_profile_walk (self->profiles[side], enter_frame, leave_frame, &walk);
+  stal_array_clear (&walk.own_frames);
+}
+
+static void
+judge_changes (StalComparison *self)
+{
+  const StalNoise *noise = &self->noise;
+  gsize n_shown = 0;
+  double explained = 0;
+
+  STAL_ARRAY_FOREACH (function, &self->functions)
+    n_shown += function->is_shown;
+  self->noise = stal_noise_estimate (self->profiles, self->factors, n_shown);
+  STAL_ARRAY_FOREACH (function, &self->functions)
     {
-      if (weights[id].total_count == 0)
-        continue;
-      StalComparedFunction *function = &self->functions.data[self->matches[side][id]];
-      function->self[side] += weights[id].self * self->factors[side];
-      function->self_count[side] += weights[id].self_count;
-      function->is_shown |= !(profile->trace->functions.data[id].flags & STAL_FUNCTION_GROUP);
+      if (stal_noise_is_exceeded (noise, function->charge, function->charge_count,
+                                  function->category))
+        function->changed = STAL_CHANGED_CHARGE;
+      else if (stal_noise_is_exceeded (noise, function->self, function->self_count,
+                                       function->category))
+        function->changed = STAL_CHANGED_SELF;
+      else if (stal_noise_is_exceeded (noise, function->total, function->total_count,
+                                       function->category))
+        function->changed = STAL_CHANGED_TOTAL;
+      if (function->changed >= STAL_CHANGED_SELF)
+        explained += (double) stal_comparison_get_change (
+            function->changed == STAL_CHANGED_CHARGE ? function->charge : function->self);
     }
+  /* The machine's speed is not the cause if particular functions make up most of the change. */
+  double change = (double) stal_comparison_get_change (self->totals);
+  gboolean is_explained = change != 0 && explained / change > 0.5;
+  self->is_significant =
+      is_explained ? stal_noise_is_exceeded_by_sampling (noise, self->totals)
+                   : stal_noise_is_exceeded (noise, self->totals, NULL, STAL_CATEGORY_USER);
+}
+
+static void
+time_runs (StalComparison *self)
+{
+  gint64 durations[STAL_N_SIDES];
+  gint64 preempted[STAL_N_SIDES];
+
+  for (StalSide side = 0; side < STAL_N_SIDES; side++)
+    {
+      const StalProfile *profile = self->profiles[side];
+      const StalTrace *trace = profile->trace;
+      StalMeasureId measure = stal_trace_find_measure (trace, "preempted");
+      gboolean has_wakers = stal_trace_has_wakers (trace);
+      /* Samples alone do not tell when a run began or ended. A fix may leave switches but no
+       * wake-up. */
+      if (profile->has_range || profile->has_dropped || (!has_wakers && measure == STAL_NONE))
+        return;
+      StalRange run =
+          has_wakers ? stal_trace_get_whole_run (trace) : (StalRange){ 0, trace->duration_ns };
+      durations[side] = run.end - run.start;
+      preempted[side] = measure == STAL_NONE ? 0 : trace->measures.data[measure].total;
+    }
+  memcpy (self->durations, durations, sizeof durations);
+  /* On a busier machine a run takes longer by the time that it waits for a core. */
+  StalSide longer = durations[STAL_SIDE_CANDIDATE] > durations[STAL_SIDE_BASELINE];
+  gint64 load =
+      CLAMP (preempted[longer] - preempted[!longer], 0, durations[longer] - durations[!longer]);
+  self->is_duration_significant =
+      stal_noise_is_exceeded_by_clock (durations[!longer], durations[longer] - load);
 }
 
 const StalComparison *
@@ -85,6 +198,8 @@ stal_comparison_new (const StalProfile *baseline, const StalProfile *candidate, 
       self->totals[side] = stal_profile_get_total (self->profiles[side]) * self->factors[side];
       add_weights (self, side);
     }
+  judge_changes (self);
+  time_runs (self);
   return self;
 }
 
@@ -189,11 +304,12 @@ typedef struct
 struct StalComparedPaths
 {
   const StalComparison *comparison;
+  StalSide side; /* whose tree is borrowed */
   StalCallTree *trees[STAL_N_SIDES];
   STAL_ARRAY (Path) paths;
   STAL_ARRAY (Member) members;
   StalIntMap by_step; /* a path and a compared function, to the longer path */
-  StalIntMap by_node; /* of the candidate */
+  StalIntMap by_node; /* of that tree */
 };
 
 static void
@@ -212,9 +328,10 @@ add_member (StalComparedPaths *self, guint64 step, StalSide side, StalNodeId nod
   Path *path = &self->paths.data[id];
   path->weights.total[side] += weight->total * self->comparison->factors[side];
   path->weights.self[side] += weight->self * self->comparison->factors[side];
+  path->weights.total_count[side] += weight->total_count;
   stal_array_push (&self->members, (Member){ side, node, path->first_member });
   path->first_member = (guint32) self->members.len - 1;
-  if (side == STAL_SIDE_CANDIDATE)
+  if (side == self->side)
     stal_int_map_set (&self->by_node, node, id);
 }
 
@@ -235,22 +352,23 @@ add_children (StalComparedPaths *self, guint32 path)
 }
 
 StalComparedPaths *
-stal_compared_paths_new (const StalComparison *comparison, StalCallTree *tree)
+stal_compared_paths_new (const StalComparison *comparison, StalSide side, StalCallTree *tree)
 {
   StalComparedPaths *self = g_new0 (StalComparedPaths, 1);
 
   self->comparison = comparison;
-  self->trees[STAL_SIDE_BASELINE] = stal_call_tree_new (comparison->profiles[STAL_SIDE_BASELINE]);
-  self->trees[STAL_SIDE_CANDIDATE] = tree;
-  for (StalSide side = 0; side < STAL_N_SIDES; side++)
-    add_member (self, stal_pair (STAL_NONE, STAL_NONE), side, STAL_NODE_ROOT);
+  self->side = side;
+  self->trees[side] = tree;
+  self->trees[!side] = stal_call_tree_new (comparison->profiles[!side]);
+  for (StalSide each = 0; each < STAL_N_SIDES; each++)
+    add_member (self, stal_pair (STAL_NONE, STAL_NONE), each, STAL_NODE_ROOT);
   return self;
 }
 
 void
 stal_compared_paths_free (StalComparedPaths *self)
 {
-  stal_call_tree_free (self->trees[STAL_SIDE_BASELINE]);
+  stal_call_tree_free (self->trees[!self->side]);
   stal_array_clear (&self->paths);
   stal_array_clear (&self->members);
   stal_int_map_clear (&self->by_step);
@@ -261,7 +379,7 @@ stal_compared_paths_free (StalComparedPaths *self)
 StalPathWeights
 stal_compared_paths_weigh (StalComparedPaths *self, StalNodeId node)
 {
-  const StalCallTree *tree = self->trees[STAL_SIDE_CANDIDATE];
+  const StalCallTree *tree = self->trees[self->side];
   g_auto (StalIds) callers = { 0 };
 
   for (StalNodeId at = node; stal_int_map_get (&self->by_node, at) == STAL_NONE;)

@@ -1,8 +1,17 @@
 /* Two profiles, function by function. */
 #pragma once
 
-#include "analysis/compare/function-matches.h"
+#include "analysis/compare/noise.h"
 #include "analysis/profile/call-tree.h"
+
+/* Which weight of a function changed by more than noise, the most telling last. */
+typedef enum
+{
+  STAL_CHANGED_NOTHING,
+  STAL_CHANGED_TOTAL,
+  STAL_CHANGED_SELF,
+  STAL_CHANGED_CHARGE,
+} StalChangedWeight;
 
 typedef struct
 {
@@ -12,6 +21,13 @@ typedef struct
   StalFunctionId ids[STAL_N_SIDES]; /* in each side's trace, or STAL_NONE */
   gint64 self[STAL_N_SIDES];
   guint32 self_count[STAL_N_SIDES];
+  gint64 total[STAL_N_SIDES];
+  guint32 total_count[STAL_N_SIDES];
+  /* The samples in which it is the innermost of the user's functions, which is where a fix goes. */
+  gint64 charge[STAL_N_SIDES];
+  guint32 charge_count[STAL_N_SIDES];
+  StalCategory category;
+  StalChangedWeight changed;
   gboolean is_shown; /* a frame on some stack of either profile */
 } StalComparedFunction;
 
@@ -24,6 +40,11 @@ typedef struct
   STAL_ARRAY (StalComparedFunction) functions;
   /* For each function of a side's trace, its place in `functions`. */
   guint32 *matches[STAL_N_SIDES];
+  StalNoise noise;
+  gboolean is_significant; /* the change of the totals */
+  /* How long each run took by the clock; both 0 unless whole runs with waits are compared. */
+  gint64 durations[STAL_N_SIDES];
+  gboolean is_duration_significant;
 } StalComparison;
 
 /* Fails if the profiles are in different measures. */
@@ -56,14 +77,16 @@ typedef struct
 {
   gint64 total[STAL_N_SIDES];
   gint64 self[STAL_N_SIDES];
+  guint32 total_count[STAL_N_SIDES];
 } StalPathWeights;
 
-/* What each path of the candidate's call tree weighs on both sides. Like a call tree, this is
+/* What each path of one side's call tree weighs on both sides. Like a call tree, this is
  * worked out as it is looked into, and belongs to one thread at a time. */
 typedef struct StalComparedPaths StalComparedPaths;
 
-/* Borrows @comparison, and @tree, which shows its candidate. */
-StalComparedPaths *stal_compared_paths_new (const StalComparison *comparison, StalCallTree *tree);
+/* Borrows @comparison, and @tree, which shows its @side. */
+StalComparedPaths *stal_compared_paths_new (const StalComparison *comparison, StalSide side,
+                                            StalCallTree *tree);
 void stal_compared_paths_free (StalComparedPaths *self);
 
 /* The first time for a @node, this may move the nodes of the tree. */

@@ -32,7 +32,8 @@ struct _StalComparePage
   GtkLabel *sides;
   GtkWidget *results;
   StalTableView *functions;
-  AdwBin *graph;
+  AdwBin *baseline_graph;
+  AdwBin *candidate_graph;
   StalDocument *document;
 };
 
@@ -71,12 +72,25 @@ build_table (const StalJob *job, guint64 subject)
 }
 
 static StalFlameGraph *
-build_graph (const StalJob *job)
+build_graph (const StalJob *job, StalSide side)
 {
   const StalComparison *comparison = compare (job, NULL);
 
-  return comparison ? stal_flame_graph_new_differential (comparison, STAL_FLAME_PREPARED_WIDTH)
-                    : NULL;
+  return comparison
+             ? stal_flame_graph_new_differential (comparison, side, STAL_FLAME_PREPARED_WIDTH)
+             : NULL;
+}
+
+static StalFlameGraph *
+build_baseline_graph (const StalJob *job)
+{
+  return build_graph (job, STAL_SIDE_BASELINE);
+}
+
+static StalFlameGraph *
+build_candidate_graph (const StalJob *job)
+{
+  return build_graph (job, STAL_SIDE_CANDIDATE);
 }
 
 typedef struct
@@ -116,14 +130,14 @@ describe (Header *header, const StalJob *job, const StalComparison *comparison)
   g_autofree char *text = stal_summary_describe_comparison (comparison, sources);
   g_auto (GStrv) lines = g_strsplit (text, "\n", -1);
   header->title = g_strdup (lines[0]);
-  header->sides = g_strjoin ("\n", lines[1], lines[2], NULL);
+  header->sides = g_strjoin ("\n", lines[2], lines[3], NULL);
+  for (char **note = lines + 4; *note; note++)
+    add_note (header->notes, *note);
   if (baseline->trace != job->trace)
     add_note (header->notes,
               _ ("The other recording counts whole; range and tracks narrow only this one."));
   else if (job->trace->has_time && stal_range_equal (baseline->range, job->state->selection.range))
     add_note (header->notes, _ ("Drag another range to compare."));
-  if (lines[3])
-    add_note (header->notes, lines[3]);
   if (baseline->trace != job->trace && baseline->trace->warnings.len > 0)
     {
       add_note (header->notes, _ ("It was read with warnings:"));
@@ -193,16 +207,21 @@ update_stack (StalComparePage *self)
 static void
 on_changed (StalComparePage *self, StalChange change)
 {
-  static const StalFlameSpec spec = { N_ ("Differential Flame Graph"), DEPENDS_ON, build_graph,
-                                      .empty_text =
-                                          N_ ("The candidate is empty. Swap the sides.") };
+  static const StalFlameSpec before = { N_ ("Differential Flame Graph of the Baseline"), DEPENDS_ON,
+                                        build_baseline_graph,
+                                        .empty_text = N_ ("The baseline is empty.") };
+  static const StalFlameSpec after = { N_ ("Differential Flame Graph"), DEPENDS_ON,
+                                       build_candidate_graph,
+                                       .empty_text = N_ ("The candidate is empty.") };
 
   if (!(change & STAL_CHANGE_BASELINE))
     return;
   /* A graph remembers its zoom and selection as functions of one trace, so a new baseline gets a
    * new graph. */
-  adw_bin_set_child (self->graph,
-                     stal_canvas_area_wrap (stal_flame_area_new (self->document, &spec)));
+  adw_bin_set_child (self->baseline_graph,
+                     stal_canvas_area_wrap (stal_flame_area_new (self->document, &before)));
+  adw_bin_set_child (self->candidate_graph,
+                     stal_canvas_area_wrap (stal_flame_area_new (self->document, &after)));
   update_stack (self);
 }
 
@@ -245,7 +264,8 @@ stal_compare_page_class_init (StalComparePageClass *class)
   gtk_widget_class_bind_template_child (widget_class, StalComparePage, sides);
   gtk_widget_class_bind_template_child (widget_class, StalComparePage, results);
   gtk_widget_class_bind_template_child (widget_class, StalComparePage, functions);
-  gtk_widget_class_bind_template_child (widget_class, StalComparePage, graph);
+  gtk_widget_class_bind_template_child (widget_class, StalComparePage, baseline_graph);
+  gtk_widget_class_bind_template_child (widget_class, StalComparePage, candidate_graph);
   gtk_widget_class_bind_template_callback (widget_class, on_function_menu);
 }
 

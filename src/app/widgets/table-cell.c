@@ -110,9 +110,13 @@ stal_table_cell_update (StalTableCell *self)
   StalValue value = stal_table_get_value (table, row, self->column, scratch);
 
   self->flags = table->columns[self->column].flags;
+  StalRowInfo info = stal_table_get_info (table, row);
+  if (info.is_muted != self->info.is_muted)
+    gtk_widget_queue_draw (GTK_WIDGET (self));
+  self->info.is_muted = info.is_muted;
   if (self->flags & STAL_COLUMN_MAIN)
     {
-      self->info = stal_table_get_info (table, row);
+      self->info = info;
       update_function (self, &value);
       gtk_widget_queue_draw (GTK_WIDGET (self));
     }
@@ -312,7 +316,8 @@ snapshot (GtkWidget *widget, GtkSnapshot *out)
       return;
     }
   float x = self->flags & STAL_COLUMN_MAIN ? snapshot_decorations (self, out, palette) : 0;
-  GdkRGBA color = to_rgba (self->flags & STAL_COLUMN_QUIET ? palette->quiet_text : palette->text);
+  gboolean is_quiet = self->flags & STAL_COLUMN_QUIET || self->info.is_muted;
+  GdkRGBA color = to_rgba (is_quiet ? palette->quiet_text : palette->text);
   int width;
   int height;
 

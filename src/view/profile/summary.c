@@ -75,6 +75,78 @@ describe_side (GString *text, const StalProfile *profile, const StalSideSource *
     g_string_append_printf (text, " · %s", stal_format_value (count, STAL_UNIT_SAMPLES).text);
 }
 
+/* Appends a sentence such as "4.1× faster: 2.06 s → 502.00 ms". */
+static void
+describe_gain (GString *text, const StalMeasure *measure, const gint64 *weights,
+               gboolean is_significant)
+{
+  gint64 least = MIN (weights[0], weights[1]);
+  double ratio = least > 0 ? (double) MAX (weights[0], weights[1]) / (double) least : 0;
+  gboolean has_shrunk = stal_comparison_get_change (weights) < 0;
+  gboolean is_speed = measure->kind != STAL_MEASURE_WAIT &&
+                      (measure->unit == STAL_UNIT_NANOSECONDS || measure->unit == STAL_UNIT_CYCLES);
+  g_autofree char *factor = g_strdup_printf ("%.*f", ratio < 10, ratio);
+
+  if (weights[0] == weights[1])
+    g_string_append (text, _ ("No change"));
+  else if (!is_significant)
+    g_string_append (text, _ ("No change beyond noise"));
+  else if (ratio < 1.1)
+    g_string_append (text, stal_comparison_format_share (weights).text);
+  else if (is_speed)
+    g_string_append_printf (text, has_shrunk ? _ ("%s× faster") : _ ("%s× slower"), factor);
+  else
+    g_string_append_printf (text, has_shrunk ? _ ("%s× less") : _ ("%s× more"), factor);
+  g_string_append_printf (text, ": %s → %s", stal_measure_format (measure, weights[0]).text,
+                          stal_measure_format (measure, weights[1]).text);
+}
+
+static void
+describe_totals (GString *text, const StalComparison *comparison, const char *name)
+{
+  describe_gain (text, comparison->measure, comparison->totals, comparison->is_significant);
+  g_string_append (text, " (");
+  stal_text_append_printable (text, name);
+  g_string_append_c (text, ')');
+}
+
+/* A shorter wait leaves the CPU time as it was, so the clock leads if it changed. */
+static void
+describe_verdict (GString *verdict, GString *notes, const StalComparison *comparison,
+                  const char *name)
+{
+  static const StalMeasure clock = { .unit = STAL_UNIT_NANOSECONDS, .scale = 1 };
+  const StalMeasure *measure = comparison->measure;
+  gboolean has_clock = comparison->durations[0] != comparison->durations[1] &&
+                       measure->kind != STAL_MEASURE_CRITICAL_PATH;
+
+  if (has_clock && comparison->is_duration_significant)
+    {
+      describe_gain (verdict, &clock, comparison->durations, TRUE);
+      g_string_append_printf (verdict, " (%s)", _ ("by the clock"));
+      describe_totals (g_string_append_c (notes, '\n'), comparison, name);
+      g_string_append_c (notes, '.');
+      if (stal_trace_has_wakers (comparison->profiles[0]->trace) &&
+          stal_trace_has_wakers (comparison->profiles[1]->trace))
+        g_string_append_printf (notes, " %s",
+                                _ ("The measure critical-path shows where the time went."));
+      return;
+    }
+  describe_totals (verdict, comparison, name);
+  if (has_clock)
+    g_string_append_printf (
+        g_string_append_c (notes, '\n'),
+        _ ("By the clock: %s → %s, which noise or waiting for a core may explain."),
+        stal_format_duration (comparison->durations[0]).text,
+        stal_format_duration (comparison->durations[1]).text);
+  STAL_ARRAY_FOREACH (function, &comparison->functions)
+    if (!comparison->is_significant && function->is_shown && function->changed)
+      {
+        g_string_append_printf (verdict, " · %s", _ ("some functions changed"));
+        break;
+      }
+}
+
 char *
 stal_summary_describe_comparison (const StalComparison *comparison, const StalSideSource *sources)
 {
@@ -83,7 +155,10 @@ stal_summary_describe_comparison (const StalComparison *comparison, const StalSi
   gint64 lengths[STAL_N_SIDES];
 
   gboolean are_columns = !g_str_equal (profiles[0]->measure->name, profiles[1]->measure->name);
-  stal_text_append_printable (text, are_columns ? _ ("Total") : comparison->measure->name);
+  const char *name = are_columns ? _ ("Total") : comparison->measure->name;
+  g_autoptr (GString) notes = g_string_new (NULL);
+  describe_verdict (text, notes, comparison, name);
+  stal_text_append_printable (g_string_append_c (text, '\n'), name);
   g_string_append_printf (text, ": %s (%s)",
                           stal_comparison_format_change (comparison, comparison->totals).text,
                           stal_comparison_format_share (comparison->totals).text);
@@ -95,6 +170,7 @@ stal_summary_describe_comparison (const StalComparison *comparison, const StalSi
       lengths[side] =
           stal_range_overlap (sources[side].range, 0, profiles[side]->trace->duration_ns);
     }
+  g_string_append (text, notes->str);
   if ((profiles[0]->has_range || profiles[1]->has_range) && profiles[0]->trace->has_time &&
       profiles[1]->trace->has_time && lengths[0] != lengths[1])
     {

@@ -13,6 +13,7 @@ typedef struct
   StalRange range;
 } StalSideSource;
 
-/* A line on the change of the total, one on each side, and one if the ranges differ in length. */
+/* A line with the verdict, one on the change of the total, one on each side, and one for each note.
+ */
 char *stal_summary_describe_comparison (const StalComparison *comparison,
                                         const StalSideSource *sources);

@@ -79,8 +79,9 @@ StalTable *stal_call_list_new (const StalTrace *trace, const StalSelection *sele
                                StalFunctionId function, GCancellable *cancellable);
 StalSliceRef stal_call_list_get_call (const StalTable *table, gsize row);
 
-/* A row for each function of a comparison with its self weights, the biggest regression first. */
+/* A row for each function of a comparison, the biggest regression of self weight first. */
 
+/* Puts the biggest change first, be it a gain or a loss, and noise last. */
 #define STAL_COMPARISON_TABLE_SORT ((StalSort){ 0, TRUE })
 
 /* Takes @comparison. A row's function is one of @trace, which is that of either side, or none. */

@@ -78,6 +78,7 @@ typedef struct
   guint32 depth;
   StalExpander expander;
   StalInlining inlining;
+  gboolean is_muted; /* dimmed as a whole */
 } StalRowInfo;
 
 typedef struct
