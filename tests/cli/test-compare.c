@@ -54,7 +54,7 @@ STAL_TEST (by_size_the_fixed_function_comes_before_its_callers_and_callees)
     { "/functions/0/baseline_inclusive", "900" },
     { "/functions/0/candidate_inclusive", "8" },
     { "/functions/0/significant", "true" },
-    { "/functions/1/name", "\"copy_page\"" },
+    { "/functions/1/name", "\"copy_page_[k]\"" },
     { "/functions/2/name", "\"main\"" },
     { "/functions/3/significant", "false" },
   };

@@ -73,7 +73,8 @@ class GainTest(unittest.TestCase):
             app.action("compare-file", repr(str(folder / "slow")))
             app.find(re.compile("^9.7× less"))
             table = app.find("Changes by Function")
-            expected = [("Gone", "fixed"), ("Gone", "copy_page"), ("In callees", "main"), ("Noise", "rest")]
+            expected = [("Gone", "fixed"), ("Gone", "copy_page_[k]"),
+                        ("In callees", "main"), ("Noise", "rest")]
             app.poll(lambda: [(r[0], r[3]) for r in table.rows()] == expected, "the fix on top")
             app.find("Differential Flame Graph of the Baseline")
 
