@@ -85,8 +85,8 @@ STAL_TEST (a_callback_goes_to_the_call_of_the_library)
 
 STAL_TEST (an_interpreter_is_no_callee)
 {
-  g_autoptr (StalHotspotsRef) report = search ("function _PyEval_EvalFrame runtime\n"
-                                               "sample fib@3;_PyEval_EvalFrame@90 0" ON_ONE "60");
+  g_autoptr (StalHotspotsRef) report = search ("function Interpreter runtime\n"
+                                               "sample fib@3;Interpreter@90 0" ON_ONE "60");
 
   ck_assert_int_eq (report->ranked.data[0].costs[STAL_COST_OWN], 60);
   ck_assert_uint_eq (report->ranked.data[0].callees[0].function, STAL_NONE);

@@ -43,7 +43,8 @@ def main():
     compiler = subprocess.check_output(["cc", "-print-prog-name=cc1"], text=True).strip()
     Path("input").write_bytes(Path(compiler).read_bytes()[:6 * 10**6])
     xz = ["xz", "-kc", "-T2", "--block-size=1M", "input"]
-    print("| Template | Program | Alone | Recorded | Before and after | File |\n" + "|---" * 6 + "|")
+    print("| Template | Program | Alone | Recorded | Before and after | File |")
+    print("|---" * 6 + "|")
     for template in "time", "waits":
         measure(template, "xz, two threads", xz)
         measure(template, "GCC", ["cc", "-O2", "-g", "-c", str(SAMPLES / "lisp.c")])

@@ -46,6 +46,7 @@ find_stragglers (const StalTrace *trace)
   gint64 *alone_from = g_new (gint64, n_tasks);
   g_autofree StalTaskId *order = g_new (StalTaskId, n_tasks);
 
+  g_assert (tasks);
   for (StalTaskId id = 0; id < n_tasks; id++)
     order[id] = id;
   stal_sort (order, n_tasks, sizeof *order, compare_ends, (gpointer) tasks);
@@ -405,7 +406,8 @@ add_step (Sums *self, const StalPathStep *step)
         continue;
       if (!moment.has_stack)
         self->doubts.unsampled += time;
-      else if (moment.span && moment.span->waits_for == STAL_WAIT_NETWORK)
+      else if ((moment.span && moment.span->waits_for == STAL_WAIT_NETWORK) ||
+               (charge->cost == STAL_COST_SLEEP && charge->queue == STAL_N_QUEUES))
         self->doubts.outside += time;
     }
 }
@@ -521,10 +523,10 @@ sort_wait (Waits *self, const StalSamples *samples, gsize index, StalRange range
       gint64 start = samples->time.data[index];
       guint32 position = stal_trace_find_task_span (trace, task, start);
       const StalTaskSpan *span = &trace->task_spans.data[position];
+      gboolean has_leaked =
+          trace->tasks.data[task].is_leaked && position + 1 == trace->tasks.data[task].end_span;
 
-      if (trace->tasks.data[task].is_leaked && position + 1 == trace->tasks.data[task].end_span)
-        cost = STAL_COST_IDLE;
-      else if (is_queue (self, span, blame))
+      if (!has_leaked && is_queue (self, span, blame))
         {
           range = (StalRange){ MAX (start, range.start),
                                MIN (start + samples->weight.data[index], range.end) };
@@ -532,7 +534,7 @@ sort_wait (Waits *self, const StalSamples *samples, gsize index, StalRange range
           self->queued_weight += (double) weight;
           return;
         }
-      else if (cost == STAL_COST_LOCK_WAIT && blame.role != STAL_ROLE_LOCK)
+      if (has_leaked || (cost == STAL_COST_LOCK_WAIT && blame.role != STAL_ROLE_LOCK))
         cost = STAL_COST_IDLE;
     }
   guint64 key = stal_hash_mix (stal_pair (backtrace.stack, backtrace.location),

@@ -13,12 +13,13 @@ void stal_queues_free (StalQueues *self);
 /* The parts of a critical path's time that say little about the program. */
 typedef struct
 {
-  gint64 outside;   /* charged, but spent waiting for the network */
+  gint64
+      outside; /* charged, but spent waiting for the network, or in a sleep that is only awaited */
   gint64 unsampled; /* charged, but with no stack */
 } StalPathDoubts;
 
 /* Charges the critical path of the selected task, or else of the selection's subject. */
 StalPathDoubts stal_queues_charge_path (StalQueues *self, StalLedger *ledger);
-/* Charges the selected samples of the measure @waits. A wait for a lock, a full channel or a pool
+/* Charges the selected samples of the measure @measure. A wait for a lock, a full channel or a pool
  * goes to what the tasks ahead were doing. */
-void stal_queues_charge_waits (StalQueues *self, StalLedger *ledger, StalMeasureId waits);
+void stal_queues_charge_waits (StalQueues *self, StalLedger *ledger, StalMeasureId measure);

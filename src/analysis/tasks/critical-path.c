@@ -26,16 +26,21 @@ typedef struct
   gint64 now;
 } Walk;
 
+static gboolean
+continues (const StalPathStep *step, const StalPathStep *last)
+{
+  return last->span == step->span && last->task == step->task && last->flags == step->flags;
+}
+
 static void
 add_step (Walk *self, StalPathStep step)
 {
   StalCriticalPath *path = self->path;
-  StalPathStep *last = path->steps.len > 0 ? &stal_array_last (&path->steps) : NULL;
 
   path->lost_ns += step.flags & STAL_STEP_LOST ? step.end - step.start : 0;
   path->inferred_ns += step.flags & STAL_STEP_INFERRED ? step.end - step.start : 0;
-  if (last && last->span == step.span && last->task == step.task && last->flags == step.flags)
-    last->end = step.end;
+  if (path->steps.len > 0 && continues (&step, &stal_array_last (&path->steps)))
+    stal_array_last (&path->steps).end = step.end;
   else
     stal_array_push (&path->steps, step);
   self->now = step.end;

@@ -57,7 +57,8 @@ static const struct
                           N_ ("%s (%s) goes to constructing, copying and destroying values.") },
   [STAL_COST_UNNAMED] = { N_ ("Nameless callees"), N_ ("%s (%s) is in callees without symbols.") },
   [STAL_COST_SLEEP] = { N_ ("Sleep"), N_ ("%s (%s) is spent asleep.") },
-  [STAL_COST_READY] = { N_ ("Waiting for a core"), N_ ("%s (%s) is spent waiting for a core.") },
+  [STAL_COST_READY] = { N_ ("Waiting to run"),
+                        N_ ("%s (%s) is spent waiting for its turn to run.") },
 };
 
 const char *
