@@ -62,7 +62,7 @@ STAL_TEST (by_size_the_fixed_function_comes_before_its_callers_and_callees)
     ck_assert_str_eq (stal_test_json_at (root, expected[i][0]), expected[i][1]);
   json_object_put (root);
   g_autofree char *gain = stal_test_cli_output ("compare old new");
-  stal_assert_contains (gain, "8.9× less: 1,000 samples → 112 samples");
+  stal_assert_contains (gain, "8.9× less: 1000 → 112");
   g_autofree char *noise = stal_test_cli_output ("compare old old");
   stal_assert_contains (noise, "No change");
 }
