@@ -155,6 +155,16 @@ time_runs (StalComparison *self)
       CLAMP (preempted[longer] - preempted[!longer], 0, durations[longer] - durations[!longer]);
   self->is_duration_significant =
       stal_noise_is_exceeded_by_clock (durations[!longer], durations[longer] - load);
+  /* Load inflates a gain by the clock, so the totals speak instead if they tell the same story. */
+  if (self->is_significant && load > durations[longer] / 10 && self->totals[!longer] > 0 &&
+      self->totals[longer] > self->totals[!longer])
+    {
+      double ratio = (double) self->totals[longer] / (double) self->totals[!longer];
+      double expected =
+          MIN ((double) durations[!longer] * ratio, (double) (durations[longer] - load));
+      self->is_duration_significant &=
+          stal_noise_is_exceeded_by_clock ((gint64) expected, durations[longer] - load);
+    }
 }
 
 const StalComparison *

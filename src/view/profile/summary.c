@@ -134,11 +134,10 @@ describe_verdict (GString *verdict, GString *notes, const StalComparison *compar
     }
   describe_totals (verdict, comparison, name);
   if (has_clock)
-    g_string_append_printf (
-        g_string_append_c (notes, '\n'),
-        _ ("By the clock: %s → %s, which noise or waiting for a core may explain."),
-        stal_format_duration (comparison->durations[0]).text,
-        stal_format_duration (comparison->durations[1]).text);
+    g_string_append_printf (g_string_append_c (notes, '\n'),
+                            _ ("By the clock: %s → %s, including noise and waiting for a core."),
+                            stal_format_duration (comparison->durations[0]).text,
+                            stal_format_duration (comparison->durations[1]).text);
   STAL_ARRAY_FOREACH (function, &comparison->functions)
     if (!comparison->is_significant && function->is_shown && function->changed)
       {
