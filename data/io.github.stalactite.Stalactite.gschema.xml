@@ -50,5 +50,10 @@
       <summary>Source folders</summary>
       <description>Where to look for a source file that is not at its recorded path.</description>
     </key>
+    <key name="recent-commands" type="a(sss)">
+      <default>[]</default>
+      <summary>Recent commands</summary>
+      <description>The template, command and folder of the last recordings, the newest first.</description>
+    </key>
   </schema>
 </schemalist>

@@ -18,6 +18,8 @@
     <file>narrative-pane.ui</file>
     <file>narrative-row.ui</file>
     <file>path-view.ui</file>
+    <file>record-dialog.ui</file>
+    <file>record-page.ui</file>
     <file>search-bar.ui</file>
     <file>shortcuts-window.ui</file>
     <file>start-page.ui</file>

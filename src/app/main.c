@@ -1,6 +1,7 @@
 /* The application: opens windows, and owns the actions that belong to none of them. */
 #include "app/command-line.h"
 #include "app/compat.h"
+#include "app/opening.h"
 #include "app/recent-files.h"
 #include "app/settings.h"
 #include "app/shortcuts.h"
@@ -66,7 +67,7 @@ open_in_new_window (GtkApplication *application, GListModel *files, GStrv symbol
 
   for (char **folder = symbol_folders; folder && *folder; folder++)
     stal_window_add_symbol_folder (window, *folder);
-  stal_window_open (window, files);
+  stal_open_files (window, files);
   gtk_window_present (GTK_WINDOW (window));
 }
 

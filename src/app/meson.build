@@ -3,7 +3,7 @@ toolkit_deps = [
   dependency('gtksourceview-5', version: '>= 5.6', include_type: 'system'),
   dependency('libadwaita-1', version: '>= 1.2', include_type: 'system'),
 ]
-app_deps = [import_dep, render_dep, toolkit_deps]
+app_deps = [import_dep, record_dep, render_dep, toolkit_deps]
 
 app_sources = files(
   'actions.c',
@@ -14,6 +14,7 @@ app_sources = files(
   'filter-bar.c',
   'load-job.c',
   'main.c',
+  'opening.c',
   'query.c',
   'recent-files.c',
   'search-bar.c',
@@ -49,6 +50,9 @@ app_sources = files(
   'pages/libraries-page.c',
   'pages/tables-page.c',
   'pages/top-functions-page.c',
+  'record/command-text.c',
+  'record/record-dialog.c',
+  'record/record-page.c',
   'source/editor.c',
   'source/source-page.c',
   'source/weight-gutter.c',

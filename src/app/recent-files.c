@@ -34,8 +34,8 @@ list_uris (void)
   return g_strv_builder_end (uris);
 }
 
-static gboolean
-is_enabled (void)
+gboolean
+stal_recent_files_are_kept (void)
 {
   gboolean enabled;
 
@@ -49,7 +49,7 @@ update_shown (void)
 {
   g_auto (GStrv) uris = list_uris ();
   GListModel *model = G_LIST_MODEL (shown);
-  guint limit = is_enabled () ? MAX_SHOWN : 0;
+  guint limit = stal_recent_files_are_kept () ? MAX_SHOWN : 0;
   guint count = 0;
 
   for (char **uri = uris; *uri && count < limit; uri++)
@@ -118,6 +118,7 @@ on_described (GObject *file, GAsyncResult *result, gpointer data)
 
   if (type)
     gtk_recent_manager_add_full (gtk_recent_manager_get_default (), uri, &entry);
+  g_application_release (g_application_get_default ());
 }
 
 static gboolean
@@ -135,11 +136,14 @@ stal_recent_files_add (GListModel *files)
 {
   g_autoptr (GFile) file = g_list_model_get_item (files, 0);
 
-  if (is_enabled () && g_list_model_get_n_items (files) == 1 &&
-      !stal_trace_files_get_given_name (file) && !is_sample (file))
-    g_file_query_info_async (
-        file, G_FILE_ATTRIBUTE_STANDARD_TYPE "," G_FILE_ATTRIBUTE_STANDARD_CONTENT_TYPE,
-        G_FILE_QUERY_INFO_NONE, G_PRIORITY_DEFAULT, NULL, on_described, NULL);
+  if (!stal_recent_files_are_kept () || g_list_model_get_n_items (files) != 1 ||
+      stal_trace_files_get_given_name (file) || is_sample (file))
+    return;
+  /* A recording is added after its window has closed. */
+  g_application_hold (g_application_get_default ());
+  g_file_query_info_async (
+      file, G_FILE_ATTRIBUTE_STANDARD_TYPE "," G_FILE_ATTRIBUTE_STANDARD_CONTENT_TYPE,
+      G_FILE_QUERY_INFO_NONE, G_PRIORITY_DEFAULT, NULL, on_described, NULL);
 }
 
 /* Removes the entry for the URI @only or, if that is NULL, all of the program's entries. */

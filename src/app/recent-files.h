@@ -7,6 +7,9 @@
 /* Adds the actions "remove-recent", which takes a URI, and "clear-recent". */
 void stal_recent_files_install (GtkApplication *application);
 
+/* Whether the desktop keeps a file history. */
+gboolean stal_recent_files_are_kept (void);
+
 /* Notes that the trace in @files has opened, if it is one file or folder of the user's. */
 void stal_recent_files_add (GListModel *files);
 

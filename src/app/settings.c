@@ -17,6 +17,7 @@
 #define INSPECTOR_WIDTH "inspector-width"
 #define SYMBOL_FOLDERS "symbol-folders"
 #define SOURCE_FOLDERS "source-folders"
+#define RECENT_COMMANDS "recent-commands"
 
 #define ROOM_BYTES 65536
 #define MAX_PIXELS 16384
@@ -31,7 +32,7 @@ create_from (GSettingsSchemaSource *source)
 {
   static const char *const keys[] = { COLOR_SCHEME,     WINDOW_WIDTH,   WINDOW_HEIGHT,
                                       WINDOW_MAXIMIZED, TIMELINE_SHARE, INSPECTOR_WIDTH,
-                                      SYMBOL_FOLDERS,   SOURCE_FOLDERS };
+                                      SYMBOL_FOLDERS,   SOURCE_FOLDERS, RECENT_COMMANDS };
   g_autoptr (GSettingsSchema) schema =
       source ? g_settings_schema_source_lookup (source, STAL_APP_ID, TRUE) : NULL;
 
@@ -365,4 +366,20 @@ stal_settings_add_source_folder (const char *folder)
   g_auto (GStrv) folders = stal_settings_dup_source_folders ();
   if (get_settings ())
     save (SOURCE_FOLDERS, g_variant_new_strv ((const char *const *) folders, -1));
+}
+
+GVariant *
+stal_settings_dup_recent_commands (void)
+{
+  return get_settings () ? g_settings_get_value (get_settings (), RECENT_COMMANDS)
+                         : g_variant_ref_sink (g_variant_new ("a(sss)", NULL));
+}
+
+void
+stal_settings_set_recent_commands (GVariant *commands)
+{
+  g_autoptr (GVariant) value = g_variant_ref_sink (commands);
+
+  if (get_settings ())
+    save (RECENT_COMMANDS, value);
 }

@@ -22,3 +22,7 @@ void stal_settings_set_symbol_folders (const char *const *folders);
 GStrv stal_settings_dup_source_folders (void);
 /* @folder must be UTF-8. */
 void stal_settings_add_source_folder (const char *folder);
+
+/* An array of template, command and folder, the newest first. Setting takes a floating value. */
+GVariant *stal_settings_dup_recent_commands (void);
+void stal_settings_set_recent_commands (GVariant *commands);

@@ -42,6 +42,11 @@ static const StalShortcut shortcuts[] = {
   { STAL_KEYS_GLOBAL, N_ ("Close the window"), "<Control>w", "window.close" },
   { STAL_KEYS_GLOBAL, N_ ("Quit"), "<Control>q", "app.quit" },
 
+  { STAL_KEYS_HEADING, N_ ("Recording") },
+  { STAL_KEYS_GLOBAL, N_ ("Record a Program"), "<Control>p", "win.record" },
+  { STAL_KEYS_GLOBAL, N_ ("Stop the recording"), "<Shift>F6", "win.stop-recording" },
+  { STAL_KEYS_GLOBAL, N_ ("Run Again"), "F6", "win.run-again" },
+
   { STAL_KEYS_HEADING, N_ ("Saved Views") },
   { STAL_KEYS_GLOBAL, N_ ("Save View"), "<Control>s", "win.save-view" },
   { STAL_KEYS_GLOBAL, N_ ("Open View"), "<Control>l", "win.open-view" },

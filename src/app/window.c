@@ -5,28 +5,29 @@
 #include "app/compat.h"
 #include "app/export/exporter.h"
 #include "app/load-job.h"
+#include "app/opening.h"
 #include "app/pages/pages.h"
 #include "app/recent-files.h"
+#include "app/record/command-text.h"
+#include "app/record/record-dialog.h"
+#include "app/record/record-page.h"
 #include "app/resources.h"
 #include "app/settings.h"
 #include "app/shortcuts.h"
 #include "app/start-page.h"
 #include "app/symbols/fetch-dialog.h"
+#include "app/symbols/notice-bar.h"
 #include "app/tasks/task-actions.h"
 #include "app/trace-files.h"
 #include "app/trace-info.h"
 #include "app/trace-view.h"
 #include "app/views/saved-views.h"
 #include "app/widgets/menu.h"
+#include "app/widgets/toast.h"
 #include "base/error.h"
 #include "base/i18n.h"
 #include "base/plain-text.h"
 #include "import/load.h"
-
-#include <errno.h>
-#include <stdio.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 #define PROGRESS_INTERVAL_MS 80
 #define MAX_LISTED_WARNINGS 200
@@ -56,6 +57,9 @@ struct _StalWindow
   AdwBin *trace_bin;
   GtkWidget *lines_sign;
   GMenu *folder_menu;
+  GtkWidget *again_button;
+  StalRecordPage *record_page;
+  AdwBin *notes_bin;
 
   StalProgress *progress; /* of the running load */
   guint progress_timer;
@@ -66,6 +70,8 @@ struct _StalWindow
   gboolean has_new_symbols;  /* the running load reads the open trace again, for its symbols */
   GPtrArray *symbol_folders; /* besides those of the settings */
   GStrv own_actions;         /* the actions that need no document */
+  StalRecipe *recipe;        /* by which the user recorded the document here; or NULL */
+  GStrv new_notes; /* of the recording that the running load reads; NULL for any other load */
 };
 
 G_DEFINE_FINAL_TYPE (StalWindow, stal_window, ADW_TYPE_APPLICATION_WINDOW)
@@ -85,6 +91,7 @@ stop_loading (StalWindow *self)
     g_cancellable_cancel (stal_progress_get_cancellable (self->progress));
   g_clear_pointer (&self->progress, stal_progress_unref);
   self->has_new_symbols = FALSE;
+  g_clear_pointer (&self->new_notes, g_strfreev);
   /* A bar that has pulsed asks for every frame, even when hidden, until it gets a fraction. */
   if (self->progress_timer && gtk_widget_get_mapped (GTK_WIDGET (self)))
     gtk_progress_bar_set_fraction (self->progress_bar, 0);
@@ -129,6 +136,13 @@ close_document (StalWindow *self)
     if (!g_strv_contains ((const char *const *) self->own_actions, *name))
       g_action_map_remove_action (G_ACTION_MAP (self), *name);
   g_clear_object (&self->document);
+}
+
+static void
+enable (StalWindow *self, const char *action, gboolean is_enabled)
+{
+  g_simple_action_set_enabled (
+      G_SIMPLE_ACTION (g_action_map_lookup_action (G_ACTION_MAP (self), action)), is_enabled);
 }
 
 static void
@@ -308,10 +322,8 @@ offer_symbols (StalWindow *self, const StalTrace *trace)
   GActionMap *map = G_ACTION_MAP (self);
 
   g_action_map_add_action_entries (map, actions, G_N_ELEMENTS (actions), self);
-  g_simple_action_set_enabled (G_SIMPLE_ACTION (g_action_map_lookup_action (map, "add-symbols")),
-                               self->stamp && trace->mappings.len > 0);
-  g_simple_action_set_enabled (G_SIMPLE_ACTION (g_action_map_lookup_action (map, "fetch-symbols")),
-                               self->stamp && stal_import_can_fetch_symbols (trace));
+  enable (self, "add-symbols", self->stamp && trace->mappings.len > 0);
+  enable (self, "fetch-symbols", self->stamp && stal_import_can_fetch_symbols (trace));
   list_symbol_folders (self);
   stal_document_observe (self->document, self->lines_sign, G_CALLBACK (update_lines_sign));
   update_lines_sign (self->lines_sign, 0, self->document);
@@ -331,6 +343,7 @@ show_trace (StalWindow *self, const StalTrace *trace, GAsyncResult *result)
           ? g_strdup_printf ("%s · %s", format, stal_format_duration (trace->duration_ns).text)
           : g_strdup (format);
 
+  adw_bin_set_child (self->notes_bin, NULL);
   if (self->document)
     close_document (self);
   else
@@ -348,7 +361,8 @@ show_trace (StalWindow *self, const StalTrace *trace, GAsyncResult *result)
   stal_task_actions_install (G_ACTION_MAP (self), self->document);
   stal_frame_actions_install (G_ACTION_MAP (self), self->document);
   stal_flame_page_install_actions (G_ACTION_MAP (self), self->document);
-  adw_window_title_set_subtitle (self->window_title, subtitle);
+  g_autofree char *title = stal_trace_files_dup_name (files);
+  set_title (self, title, subtitle);
   show_warnings (self, trace);
   adw_bin_set_child (self->trace_bin, stal_trace_view_new (self->document, G_ACTION_MAP (self)));
   stal_exporter_attach (adw_bin_get_child (self->trace_bin), self->document);
@@ -408,15 +422,40 @@ show_error (StalWindow *self, GListModel *files, const GError *error)
 }
 
 static void
-show_run_error (StalWindow *self, const GError *error)
+show_run_error (StalWindow *self, gboolean is_recording, const GError *error)
 {
-  g_autofree char *heading = self->wanted_run == STAL_RUN_DEFAULT
+  g_autofree char *heading = is_recording ? g_strdup (_ ("Cannot Open the New Recording"))
+                             : self->wanted_run == STAL_RUN_DEFAULT
                                  ? g_strdup (_ ("Cannot Reload the Trace"))
                                  : g_strdup_printf (_ ("Cannot Show Run %u"), self->wanted_run);
   g_autofree char *message = stal_text_to_utf8 (error->message, strlen (error->message));
 
   return_to_trace (self);
   stal_compat_show_message (GTK_WINDOW (self), heading, message);
+}
+
+static void
+adopt_recording (StalWindow *self, GStrv notes)
+{
+  g_clear_pointer (&self->recipe, stal_recipe_free);
+  self->recipe = stal_recipe_copy (stal_record_page_get_recipe (self->record_page));
+  adw_bin_set_child (self->notes_bin, stal_notice_bar_new_for_recording (notes));
+  gtk_widget_set_visible (self->again_button, TRUE);
+  enable (self, "run-again", TRUE);
+  enable (self, "show-output", TRUE);
+}
+
+static void
+compare_with_reloaded (StalWindow *self, StalDocument *old, const StalLoadedView *loaded)
+{
+  g_autofree char *name =
+      g_strdup_printf (_ ("%s before reloading"), gtk_window_get_title (GTK_WINDOW (self)));
+
+  if (stal_compare_with_document (self->document, old, name,
+                                  stal_document_get_state (self->document)->selection.range) &&
+      loaded->notices->len == 0)
+    stal_toast_show (GTK_WIDGET (self->trace_bin),
+                     _ ("The trace as it was before is now the baseline."), STAL_TOAST_SECONDS);
 }
 
 static void
@@ -429,19 +468,36 @@ on_loaded (GObject *source, GAsyncResult *result, gpointer data)
   if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
     return;
   StalWindow *self = data;
+  const StalLoadedView *loaded = stal_load_get_view (result);
+  gboolean is_unchanged = g_strcmp0 (self->stamp, loaded->stamp) == 0;
   /* Ids of tracks and samples hold only while the files stay as they are. */
-  gboolean inherits = trace && self->has_new_symbols &&
-                      g_strcmp0 (self->stamp, stal_load_get_view (result)->stamp) == 0;
-  g_autoptr (StalDocument) old = inherits ? g_object_ref (self->document) : NULL;
+  gboolean inherits = self->has_new_symbols && is_unchanged;
+  g_auto (GStrv) notes = g_steal_pointer (&self->new_notes);
+  g_autoptr (StalDocument) old = self->document ? g_object_ref (self->document) : NULL;
   stop_loading (self);
-  if (trace)
-    show_trace (self, trace, result);
-  else if (self->document)
-    show_run_error (self, error);
-  else
-    show_error (self, stal_load_get_files (result), error);
-  if (old)
+  if (!trace)
+    {
+      if (old)
+        show_run_error (self, notes != NULL, error);
+      else
+        show_error (self, stal_load_get_files (result), error);
+      return;
+    }
+  show_trace (self, trace, result);
+  if (notes)
+    adopt_recording (self, notes);
+  if (!old)
+    return;
+  if (notes)
+    {
+      g_autofree char *name = stal_trace_files_dup_name (stal_document_get_files (old));
+      if (stal_compare_with_document (self->document, old, name, STAL_RANGE_ALL))
+        stal_compare_show_page (GTK_WINDOW (self));
+    }
+  else if (inherits)
     stal_document_inherit (self->document, old);
+  else if (!is_unchanged && self->wanted_run == STAL_RUN_DEFAULT)
+    compare_with_reloaded (self, old, loaded);
 }
 
 static gboolean
@@ -480,6 +536,11 @@ reload (GtkWindow *window, StalViewFile *view)
 {
   StalWindow *self = STAL_WINDOW (window);
 
+  if (stal_record_page_is_running (self->record_page))
+    {
+      stal_view_file_free (view);
+      return;
+    }
   stop_loading (self);
   start_loading (self, stal_document_get_files (self->document), STAL_RUN_DEFAULT, view);
 }
@@ -491,7 +552,7 @@ on_run_chosen (StalWindow *self, GVariant *parameter)
   guint32 run = g_variant_get_uint32 (parameter);
   const StalTrace *trace = stal_document_get_trace (self->document);
 
-  if (stal_ids_find (&trace->runs, run) < 0)
+  if (stal_ids_find (&trace->runs, run) < 0 || stal_record_page_is_running (self->record_page))
     return;
   stop_loading (self);
   if (run == trace->run)
@@ -500,122 +561,32 @@ on_run_chosen (StalWindow *self, GVariant *parameter)
     start_loading (self, stal_document_get_files (self->document), run, NULL);
 }
 
-static void
-open_trace (StalWindow *self, GListModel *files)
+/* @self, or a new window if that is taken. */
+static StalWindow *
+find_free_window (StalWindow *self)
 {
-  if (self->document || self->progress)
-    {
-      const GPtrArray *folders = self->symbol_folders;
-      self = stal_window_new (gtk_window_get_application (GTK_WINDOW (self)));
-      for (guint i = 0; i < folders->len; i++)
-        stal_window_add_symbol_folder (self, folders->pdata[i]);
-      gtk_window_present (GTK_WINDOW (self));
-    }
-  g_autofree char *title = stal_trace_files_dup_name (files);
-  set_title (self, title, "");
-  start_loading (self, files, STAL_RUN_DEFAULT, NULL);
-}
-
-/* Files that are chosen together are sorted into traces on a worker. */
-
-/* The window is not the task's source, or the worker might be the last to let go of it. */
-typedef struct
-{
-  StalWindow *window;
-  GPtrArray *files;
-} Grouping;
-
-static void
-find_groups (GTask *task, gpointer source, gpointer paths, GCancellable *cancellable)
-{
-  g_task_return_pointer (task, stal_import_group (paths), g_free);
-}
-
-static void
-open_groups (GObject *source, GAsyncResult *result, gpointer data)
-{
-  g_autofree Grouping *job = data;
-  g_autoptr (StalWindow) window = job->window;
-  g_autoptr (GPtrArray) files = job->files;
-  g_autofree guint *groups = g_task_propagate_pointer (G_TASK (result), NULL);
-
-  if (!gtk_window_get_application (GTK_WINDOW (window)))
-    return;
-  for (guint first = 0; first < files->len; first++)
-    {
-      if (groups[first] != first)
-        continue;
-      g_autoptr (GListStore) group = g_list_store_new (G_TYPE_FILE);
-      for (guint i = first; i < files->len; i++)
-        if (groups[i] == first)
-          g_list_store_append (group, files->pdata[i]);
-      open_trace (window, G_LIST_MODEL (group));
-    }
-}
-
-/* Opens each trace in @files, unless @window has closed by the time they are told apart. */
-static void
-open_grouped (StalWindow *window, GListModel *files)
-{
-  Grouping *job = g_new (Grouping, 1);
-  g_autoptr (GTask) task = g_task_new (NULL, NULL, open_groups, job);
-  g_autoptr (GStrvBuilder) paths = g_strv_builder_new ();
-
-  *job = (Grouping){ g_object_ref (window), g_ptr_array_new_with_free_func (g_object_unref) };
-  for (guint i = 0; i < g_list_model_get_n_items (files); i++)
-    {
-      GFile *file = g_list_model_get_item (files, i);
-      const char *path = g_file_peek_path (file);
-      g_ptr_array_add (job->files, file);
-      g_strv_builder_add (paths, path ? path : "");
-    }
-  g_task_set_task_data (task, g_strv_builder_end (paths), (GDestroyNotify) g_strfreev);
-  g_task_run_in_thread (task, find_groups);
+  if (!self->document && !self->progress && !stal_record_page_is_running (self->record_page))
+    return self;
+  StalWindow *other = stal_window_new (gtk_window_get_application (GTK_WINDOW (self)));
+  for (guint i = 0; i < self->symbol_folders->len; i++)
+    stal_window_add_symbol_folder (other, self->symbol_folders->pdata[i]);
+  gtk_window_present (GTK_WINDOW (other));
+  return other;
 }
 
 void
-stal_window_open (StalWindow *self, GListModel *files)
+stal_window_open_trace (StalWindow *self, GListModel *files)
 {
-  if (g_list_model_get_n_items (files) == 1)
-    open_trace (self, files);
-  else if (g_list_model_get_n_items (files) > 1)
-    open_grouped (self, files);
+  StalWindow *window = find_free_window (self);
+  g_autofree char *title = stal_trace_files_dup_name (files);
+
+  set_title (window, title, "");
+  start_loading (window, files, STAL_RUN_DEFAULT, NULL);
 }
 
 static void
-on_chosen (GtkWindow *window, GListModel *files)
+go_back (StalWindow *self)
 {
-  stal_window_open (STAL_WINDOW (window), files);
-}
-
-static void
-choose_files (GSimpleAction *action, GVariant *parameter, gpointer self)
-{
-  stal_compat_choose_files (self, _ ("Open a Trace"), GTK_FILE_CHOOSER_ACTION_OPEN, on_chosen);
-}
-
-static void
-choose_folder (GSimpleAction *action, GVariant *parameter, gpointer self)
-{
-  stal_compat_choose_files (self, _ ("Open a Bundle or Folder"),
-                            GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER, on_chosen);
-}
-
-static void
-open_uri (GSimpleAction *action, GVariant *parameter, gpointer self)
-{
-  g_autoptr (GListModel) files = stal_trace_files_new (g_variant_get_string (parameter, NULL));
-
-  stal_window_open (self, files);
-}
-
-static void
-cancel (GSimpleAction *action, GVariant *parameter, gpointer data)
-{
-  StalWindow *self = data;
-
-  if (!self->progress)
-    return;
   stop_loading (self);
   if (self->document)
     {
@@ -627,136 +598,161 @@ cancel (GSimpleAction *action, GVariant *parameter, gpointer data)
 }
 
 static void
+cancel (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  if (STAL_WINDOW (self)->progress)
+    go_back (self);
+}
+
+/* Recording. No action takes a command: only the dialog makes a recipe. */
+
+static void
+record_here (GtkWindow *window, const StalRecipe *recipe)
+{
+  StalWindow *self = STAL_WINDOW (window);
+
+  if (stal_record_page_is_running (self->record_page))
+    return;
+  go_back (self);
+  gtk_stack_set_visible_child_name (self->stack, "record");
+  stal_record_page_start (self->record_page, recipe);
+}
+
+static void
+record_in_free_window (GtkWindow *window, const StalRecipe *recipe)
+{
+  record_here (GTK_WINDOW (find_free_window (STAL_WINDOW (window))), recipe);
+}
+
+/* Times, threads and tasks are those of one run, and would compare a part with a whole. */
+static StalViewFile *
+capture_for_next_run (StalWindow *self)
+{
+  const StalTrace *trace = stal_document_get_trace (self->document);
+  const StalViewState *shown = stal_document_get_state (self->document);
+  g_autoptr (StalViewState) state = stal_document_new_first_state (trace);
+  g_autoptr (GVariant) page = g_action_group_get_action_state (G_ACTION_GROUP (self), "page");
+  const char *name = g_variant_get_string (page, NULL);
+
+  stal_view_state_adopt (state, shown,
+                         STAL_CHANGE_OPERATIONS | STAL_CHANGE_SEARCH | STAL_CHANGE_COLORS);
+  state->selection.measure = shown->selection.measure;
+  return stal_view_file_new (trace, state, *name ? name : NULL);
+}
+
+static void
+on_recorded (StalWindow *self, const char *path, GStrv notes)
+{
+  g_autoptr (GListModel) files = stal_trace_files_new (path);
+
+  if (self->document)
+    start_loading (self, files, STAL_RUN_DEFAULT, capture_for_next_run (self));
+  else
+    stal_window_open_trace (self, files);
+  self->new_notes = notes ? g_strdupv (notes) : g_new0 (char *, 1);
+}
+
+static void
+record (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  stal_record_dialog_show (self, STAL_WINDOW (self)->recipe, FALSE, record_in_free_window);
+}
+
+/* Offers to record the document's program with the template @name. */
+static void
+record_with (GSimpleAction *action, GVariant *name, gpointer data)
+{
+  StalWindow *self = data;
+  StalTemplate template = stal_template_find (g_variant_get_string (name, NULL));
+  g_autoptr (StalRecipe) draft =
+      stal_recipe_copy (self->recipe ? self->recipe : &(StalRecipe){ 0 });
+
+  if (template == STAL_N_TEMPLATES)
+    return;
+  draft->template = template;
+  if (self->document && !self->recipe)
+    {
+      g_autofree char *path = self->stamp ? stal_document_dup_path (self->document) : NULL;
+      draft->command = stal_command_text_find_program (
+          stal_document_get_trace (self->document)->facts[STAL_FACT_COMMAND]);
+      draft->folder = path && draft->command ? g_path_get_dirname (path) : NULL;
+    }
+  stal_record_dialog_show (data, draft, draft->command && !self->recipe, record_in_free_window);
+}
+
+static void
+run_again (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  StalWindow *self = data;
+
+  if (!self->new_notes)
+    record_here (data, self->recipe);
+}
+
+static void
+stop_recording (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  stal_record_page_stop (STAL_WINDOW (self)->record_page);
+}
+
+static void
+edit_recording (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  const StalRecipe *recipe = stal_record_page_get_recipe (STAL_WINDOW (self)->record_page);
+
+  if (recipe)
+    stal_record_dialog_show (self, recipe, FALSE, record_here);
+}
+
+static void
+leave_recording (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  if (!stal_record_page_is_running (STAL_WINDOW (self)->record_page))
+    go_back (self);
+}
+
+static void
+show_output (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  StalWindow *self = data;
+
+  if (!self->progress)
+    gtk_stack_set_visible_child_name (self->stack, "record");
+}
+
+static void
+show_recordings (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  stal_recordings_show (self);
+}
+
+static void
+offer_recording (StalWindow *self)
+{
+  static const GActionEntry actions[] = {
+    { "record", record },
+    { "record-with", record_with, "s" },
+    { "run-again", run_again },
+    { "stop-recording", stop_recording },
+    { "edit-recording", edit_recording },
+    { "leave-recording", leave_recording },
+    { "show-output", show_output },
+    { "show-recordings", show_recordings },
+  };
+
+  g_action_map_add_action_entries (G_ACTION_MAP (self), actions, G_N_ELEMENTS (actions), self);
+  enable (self, "run-again", FALSE);
+  enable (self, "show-output", FALSE);
+  g_signal_connect_swapped (self->record_page, "recorded", G_CALLBACK (on_recorded), self);
+}
+
+/* The widget */
+
+static void
 copy_text (GSimpleAction *action, GVariant *text, gpointer self)
 {
   gdk_clipboard_set_text (gtk_widget_get_clipboard (self), g_variant_get_string (text, NULL));
 }
-
-/* @value holds a GdkFileList. */
-static void
-open_list (StalWindow *self, const GValue *value)
-{
-  g_autoptr (GListStore) files = g_list_store_new (G_TYPE_FILE);
-
-  for (GSList *link = g_value_get_boxed (value); link; link = link->next)
-    g_list_store_append (files, link->data);
-  stal_window_open (self, G_LIST_MODEL (files));
-}
-
-static gboolean
-on_drop (StalWindow *self, const GValue *value)
-{
-  open_list (self, value);
-  return TRUE;
-}
-
-/* Pasting files, or text in any format */
-
-static void
-refuse_paste (StalWindow *window, const char *reason)
-{
-  stal_compat_show_message (GTK_WINDOW (window), _ ("Cannot Paste"), reason);
-}
-
-static void
-refuse_contents (StalWindow *window)
-{
-  refuse_paste (window,
-                _ ("The clipboard holds no text or files. Copy a trace file or its text, or use "
-                   "Edit → Deep Copy on a call tree in Instruments."));
-}
-
-static void
-close_stream (gpointer stream)
-{
-  (void) fclose (stream);
-}
-
-/* A file that exists only in memory, for as long as the object does. NULL with errno set. */
-static GFile *
-new_memory_file (const char *text)
-{
-  int descriptor = memfd_create ("pasted-text", MFD_CLOEXEC);
-  FILE *stream = descriptor < 0 ? NULL : fdopen (descriptor, "w");
-
-  if (!stream)
-    {
-      if (descriptor >= 0)
-        close (descriptor);
-      return NULL;
-    }
-  g_autofree char *path = g_strdup_printf ("/proc/self/fd/%d", descriptor);
-  g_autoptr (GFile) file = g_file_new_for_path (path);
-  g_object_set_data_full (G_OBJECT (file), "stal-memory", stream, close_stream);
-  return fputs (text, stream) >= 0 && fflush (stream) == 0 ? g_steal_pointer (&file) : NULL;
-}
-
-static void
-open_text (StalWindow *window, const char *text)
-{
-  if (!text || !text[strspn (text, " \t\r\n")])
-    {
-      refuse_contents (window);
-      return;
-    }
-  g_autoptr (GFile) file = new_memory_file (text);
-  if (!file)
-    {
-      g_autofree char *reason = g_strdup_printf (
-          _ ("The text cannot be kept in memory: %s. Save it to a file and open that."),
-          g_strerror (errno));
-      refuse_paste (window, reason);
-      return;
-    }
-  g_autoptr (GListStore) files = g_list_store_new (G_TYPE_FILE);
-  stal_trace_files_give_name (file, _ ("Pasted Text"));
-  g_list_store_append (files, file);
-  stal_window_open (window, G_LIST_MODEL (files));
-}
-
-static void
-on_clipboard_read (GObject *clipboard, GAsyncResult *result, gpointer data)
-{
-  g_autoptr (GObject) window = data;
-  const GValue *value = gdk_clipboard_read_value_finish (GDK_CLIPBOARD (clipboard), result, NULL);
-
-  /* The window was closed meanwhile. */
-  if (!gtk_window_get_application (data))
-    return;
-  if (value && G_VALUE_HOLDS_STRING (value))
-    open_text (data, g_value_get_string (value));
-  else if (value && g_value_get_boxed (value))
-    open_list (data, value);
-  else
-    refuse_contents (data);
-}
-
-static void
-paste (GSimpleAction *action, GVariant *parameter, gpointer window)
-{
-  GdkClipboard *clipboard = gtk_widget_get_clipboard (window);
-  /* A file manager offers the paths as text too. */
-  gboolean has_files =
-      gdk_content_formats_contain_gtype (gdk_clipboard_get_formats (clipboard), GDK_TYPE_FILE_LIST);
-
-  gdk_clipboard_read_value_async (clipboard, has_files ? GDK_TYPE_FILE_LIST : G_TYPE_STRING,
-                                  G_PRIORITY_DEFAULT, NULL, on_clipboard_read,
-                                  g_object_ref (window));
-}
-
-/* Adds the action win.paste and its key. */
-static void
-add_paste_action (StalWindow *window)
-{
-  static const GActionEntry actions[] = { { "paste", paste } };
-
-  g_action_map_add_action_entries (G_ACTION_MAP (window), actions, G_N_ELEMENTS (actions), window);
-  /* Unlike an accelerator of the application, this gets the key only if no entry has taken it. */
-  stal_shortcuts_attach (GTK_WIDGET (window), GTK_SHORTCUT_SCOPE_LOCAL, "win.paste",
-                         gtk_named_action_new ("win.paste"));
-}
-
-/* The widget */
 
 static void
 dispose (GObject *object)
@@ -771,6 +767,7 @@ dispose (GObject *object)
   g_clear_object (&self->refused);
   g_clear_pointer (&self->own_actions, g_strfreev);
   g_clear_pointer (&self->stamp, g_free);
+  g_clear_pointer (&self->recipe, stal_recipe_free);
   g_clear_pointer (&self->symbol_folders, g_ptr_array_unref);
 }
 
@@ -780,6 +777,7 @@ stal_window_class_init (StalWindowClass *class)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
 
   G_OBJECT_CLASS (class)->dispose = dispose;
+  g_type_ensure (STAL_TYPE_RECORD_PAGE);
   g_type_ensure (STAL_TYPE_START_PAGE);
   gtk_widget_class_set_template_from_resource (widget_class, STAL_RESOURCE ("window.ui"));
   gtk_widget_class_bind_template_child (widget_class, StalWindow, window_title);
@@ -804,32 +802,31 @@ stal_window_class_init (StalWindowClass *class)
   gtk_widget_class_bind_template_child (widget_class, StalWindow, trace_bin);
   gtk_widget_class_bind_template_child (widget_class, StalWindow, lines_sign);
   gtk_widget_class_bind_template_child (widget_class, StalWindow, folder_menu);
+  gtk_widget_class_bind_template_child (widget_class, StalWindow, again_button);
+  gtk_widget_class_bind_template_child (widget_class, StalWindow, record_page);
+  gtk_widget_class_bind_template_child (widget_class, StalWindow, notes_bin);
 }
 
 static void
 stal_window_init (StalWindow *self)
 {
   static const GActionEntry actions[] = {
-    { "open", choose_files },
-    { "open-folder", choose_folder },
-    { "open-uri", open_uri, "s" },
     { "cancel", cancel },
     { "copy-text", copy_text, "s" },
     { "open-with", open_with },
     { "forget-symbols", forget_symbols, "s" },
   };
-  GtkDropTarget *drop = gtk_drop_target_new (GDK_TYPE_FILE_LIST, GDK_ACTION_COPY);
 
   g_action_map_add_action_entries (G_ACTION_MAP (self), actions, G_N_ELEMENTS (actions), self);
-  add_paste_action (self);
+  stal_opening_install (self);
   gtk_widget_init_template (GTK_WIDGET (self));
+  offer_recording (self);
   self->symbol_folders = g_ptr_array_new_with_free_func (g_free);
   list_symbol_folders (self);
   stal_compat_free_sections_with (self->main_menu);
   stal_compat_free_sections_with (self->open_menu);
   stal_settings_keep_window_size (GTK_WINDOW (self));
   stal_recent_files_offer (GTK_WINDOW (self), self->recent_menu);
-  g_signal_connect_swapped (drop, "drop", G_CALLBACK (on_drop), self);
   /* Libadwaita 1.2 leaves the arrow without a name. */
   gtk_accessible_update_property (GTK_ACCESSIBLE (gtk_widget_get_last_child (self->open_button)),
                                   GTK_ACCESSIBLE_PROPERTY_LABEL, _ ("Open a Trace"), -1);
@@ -837,7 +834,6 @@ stal_window_init (StalWindow *self)
                          g_object_ref (gtk_activate_action_get ()));
   stal_shortcuts_attach (GTK_WIDGET (self->run_button), GTK_SHORTCUT_SCOPE_MANAGED, "runs",
                          g_object_ref (gtk_activate_action_get ()));
-  gtk_widget_add_controller (GTK_WIDGET (self), GTK_EVENT_CONTROLLER (drop));
 }
 
 StalWindow *

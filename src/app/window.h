@@ -1,4 +1,4 @@
-/* A window: its start, loading and error pages, and at most one trace. */
+/* A window: its start, recording, loading and error pages, and at most one trace. */
 #pragma once
 
 #include <adwaita.h>
@@ -11,5 +11,5 @@ StalWindow *stal_window_new (GtkApplication *application);
 /* Has the traces that @self opens look for symbols in @folder too, which is not remembered. */
 void stal_window_add_symbol_folder (StalWindow *self, const char *folder);
 
-/* Opens each trace among the GFiles in @files: here, or in a new window if this one is taken. */
-void stal_window_open (StalWindow *self, GListModel *files);
+/* Opens the one trace that the GFiles in @files make: here, or in a new window if this is taken. */
+void stal_window_open_trace (StalWindow *self, GListModel *files);

@@ -53,6 +53,21 @@ explain_mismatch (const StalTrace *own, const StalTrace *other)
                                : _ ("This trace has no frames.");
 }
 
+const char *
+stal_baseline_take (StalDocument *document, const StalTrace *trace, const char *name,
+                    StalRange range)
+{
+  const char *cause = explain_mismatch (stal_document_get_trace (document), trace);
+
+  if (cause)
+    return cause;
+  stal_document_wait_for_lines (document);
+  StalViewState *state = stal_document_edit (document);
+  stal_view_state_take_baseline (state, stal_baseline_new (trace, name, range));
+  stal_document_commit (document, state);
+  return NULL;
+}
+
 static void
 on_loaded (GObject *source, GAsyncResult *result, gpointer data)
 {
@@ -71,15 +86,8 @@ on_loaded (GObject *source, GAsyncResult *result, gpointer data)
       g_list_store_append (stal_document_get_compared_files (self->document), file);
     }
   const char *cause =
-      trace ? explain_mismatch (stal_document_get_trace (self->document), trace) : error->message;
-  if (!cause)
-    {
-      stal_document_wait_for_lines (self->document);
-      StalViewState *state = stal_document_edit (self->document);
-      stal_view_state_take_baseline (state, stal_baseline_new (trace, name, STAL_RANGE_ALL));
-      stal_document_commit (self->document, state);
-    }
-  else
+      trace ? stal_baseline_take (self->document, trace, name, STAL_RANGE_ALL) : error->message;
+  if (cause)
     {
       g_autofree char *message = stal_text_to_utf8 (cause, strlen (cause));
       self->problem = g_strdup_printf (_ ("Cannot compare with “%s”. %s"), name, message);

@@ -9,6 +9,11 @@
 #define STAL_TYPE_BASELINE_LOADER (stal_baseline_loader_get_type ())
 G_DECLARE_FINAL_TYPE (StalBaselineLoader, stal_baseline_loader, STAL, BASELINE_LOADER, GObject)
 
+/* Makes @range of @trace the baseline of @document. Returns why they cannot be compared, or NULL.
+ */
+const char *stal_baseline_take (StalDocument *document, const StalTrace *trace, const char *name,
+                                StalRange range);
+
 /* The loader of @document, which is made on first use. */
 StalBaselineLoader *stal_baseline_loader_get (StalDocument *document);
 

@@ -16,14 +16,14 @@ get_document (gpointer window)
 }
 
 /* The Frames page shows a comparison of its own. */
-static void
-show_page (gpointer window)
+void
+stal_compare_show_page (GtkWindow *window)
 {
-  g_autoptr (GVariant) shown = g_action_group_get_action_state (window, "page");
+  g_autoptr (GVariant) shown = g_action_group_get_action_state (G_ACTION_GROUP (window), "page");
   gboolean of_frames = g_str_equal (g_variant_get_string (shown, NULL), "frames") ||
                        stal_document_get_trace (get_document (window))->measures.len == 0;
 
-  g_action_group_activate_action (window, "page",
+  g_action_group_activate_action (G_ACTION_GROUP (window), "page",
                                   g_variant_new_string (of_frames ? "frames" : "compare"));
 }
 
@@ -31,7 +31,7 @@ static void
 load (gpointer window, GListModel *files, guint32 run)
 {
   stal_baseline_loader_start (stal_baseline_loader_get (get_document (window)), files, run);
-  show_page (window);
+  stal_compare_show_page (window);
 }
 
 static void
@@ -54,6 +54,28 @@ use_file (GSimpleAction *action, GVariant *place, gpointer window)
   g_autoptr (GListModel) files = stal_trace_files_new (g_variant_get_string (place, NULL));
 
   load (window, files, STAL_RUN_DEFAULT);
+}
+
+/* perf renames the recording before to this. NULL if there is none. */
+static char *
+dup_previous_path (StalDocument *document)
+{
+  g_autofree char *path = stal_document_dup_path (document);
+  g_autofree char *previous = path ? g_strconcat (path, ".old", NULL) : NULL;
+
+  return previous && g_file_test (previous, G_FILE_TEST_IS_REGULAR) ? g_steal_pointer (&previous)
+                                                                    : NULL;
+}
+
+static void
+use_previous (GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  g_autofree char *path = dup_previous_path (get_document (window));
+  g_autoptr (GListModel) files = path ? stal_trace_files_new (path) : NULL;
+
+  g_simple_action_set_enabled (action, files != NULL);
+  if (files)
+    load (window, files, STAL_RUN_DEFAULT);
 }
 
 static void
@@ -90,7 +112,7 @@ use_range (GSimpleAction *action, GVariant *parameter, gpointer window)
   stal_document_wait_for_lines (document);
   set_baseline (document, stal_baseline_new (stal_document_get_trace (document), name,
                                              stal_document_get_state (document)->selection.range));
-  show_page (window);
+  stal_compare_show_page (window);
 }
 
 static void
@@ -122,7 +144,7 @@ stal_compare_actions_install (GtkWindow *window, StalDocument *document)
     { "compare-choose", choose_file }, { "compare-file", use_file, "s" },
     { "compare-run", use_run, "u" },   { "compare-range", use_range },
     { "compare-cancel", cancel },      { "compare-swap", swap },
-    { "compare-clear", clear },
+    { "compare-clear", clear },        { "compare-previous", use_previous },
   };
   GActionMap *map = G_ACTION_MAP (window);
   const StalTrace *trace = stal_document_get_trace (document);
@@ -135,6 +157,27 @@ stal_compare_actions_install (GtkWindow *window, StalDocument *document)
   GSimpleAction *range = G_SIMPLE_ACTION (g_action_map_lookup_action (map, "compare-range"));
   stal_document_observe (document, range, G_CALLBACK (update_range_action));
   update_range_action (range, 0, document);
+  g_autofree char *previous = dup_previous_path (document);
+  g_simple_action_set_enabled (
+      G_SIMPLE_ACTION (g_action_map_lookup_action (map, "compare-previous")), previous != NULL);
+}
+
+gboolean
+stal_compare_with_document (StalDocument *document, StalDocument *old, const char *name,
+                            StalRange range)
+{
+  GListModel *files = stal_document_get_files (old);
+
+  /* Such a trace brings its own baseline. */
+  if (stal_document_get_trace (document)->baseline_measure != STAL_NONE)
+    return FALSE;
+  for (guint i = 0; i < g_list_model_get_n_items (files); i++)
+    {
+      g_autoptr (GFile) file = g_list_model_get_item (files, i);
+      g_list_store_append (stal_document_get_compared_files (document), file);
+    }
+  stal_document_wait_for_lines (old);
+  return !stal_baseline_take (document, stal_document_get_trace (old), name, range);
 }
 
 GMenuModel *

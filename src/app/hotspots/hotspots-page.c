@@ -24,7 +24,7 @@ G_DECLARE_FINAL_TYPE (StalHotspotCard, stal_hotspot_card, STAL, HOTSPOT_CARD, Ad
 
 #define MAX_NAME_CHARACTERS 400
 
-/* Notes, each with a command to copy */
+/* Notes, each with a command to copy, and a button if a template records the same */
 
 static GtkWidget *
 new_label (void)
@@ -60,6 +60,10 @@ add_row (GtkBox *box)
   g_signal_connect_swapped (button, "clicked", G_CALLBACK (copy_command), command);
   gtk_box_append (GTK_BOX (line), command);
   gtk_box_append (GTK_BOX (line), button);
+  gtk_box_append (GTK_BOX (line),
+                  g_object_new (GTK_TYPE_BUTTON, "label", _ ("Record…"), "valign", GTK_ALIGN_CENTER,
+                                "action-target", g_variant_new_string (""), "action-name",
+                                "win.record-with", NULL));
   gtk_box_append (GTK_BOX (row), new_label ());
   gtk_box_append (GTK_BOX (row), line);
   gtk_box_append (box, row);
@@ -70,11 +74,15 @@ static void
 fill_row (GtkWidget *row, const StalNote *note)
 {
   GtkWidget *line = gtk_widget_get_last_child (row);
+  GtkWidget *record = gtk_widget_get_last_child (line);
 
   gtk_label_set_label (GTK_LABEL (gtk_widget_get_first_child (row)), note->text);
   gtk_label_set_label (GTK_LABEL (gtk_widget_get_first_child (line)),
                        note->command ? note->command : "");
   gtk_widget_set_visible (line, note->command != NULL);
+  gtk_widget_set_visible (record, note->template != NULL);
+  if (note->template)
+    gtk_actionable_set_action_target (GTK_ACTIONABLE (record), "s", note->template);
   gtk_widget_set_visible (row, TRUE);
 }
 

@@ -28,7 +28,7 @@ dismiss (GtkWidget *row)
 }
 
 static GtkWidget *
-create_row (const char *warning, StalRemedy remedy)
+create_row (const char *warning, StalRemedy remedy, gboolean offers_output)
 {
   g_autofree char *text = stal_text_dup_printable (warning);
   GtkBox *row = GTK_BOX (gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 8));
@@ -39,6 +39,8 @@ create_row (const char *warning, StalRemedy remedy)
   gtk_box_append (row, g_object_new (GTK_TYPE_LABEL, "label", text, "selectable", TRUE, "focusable",
                                      FALSE, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR,
                                      "hexpand", TRUE, "xalign", 0.0, NULL));
+  if (offers_output)
+    add_remedy (row, _ ("Show Output"), "win.show-output");
   if (remedy != STAL_REMEDY_RECORD_AGAIN)
     add_remedy (row, _ ("Add Symbols…"), "win.add-symbols");
   if (remedy == STAL_REMEDY_ADD_OR_FETCH_SYMBOLS)
@@ -75,6 +77,17 @@ follow_frames (GtkWidget *bar)
                            bar, G_CONNECT_SWAPPED);
 }
 
+static GtkWidget *
+create_bar (GtkWidget *rows)
+{
+  GtkWidget *bar =
+      g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", rows, "hscrollbar-policy", GTK_POLICY_NEVER,
+                    "visible", gtk_widget_get_first_child (rows) != NULL, NULL);
+  gtk_widget_add_css_class (bar, "notices");
+  g_signal_connect_after (bar, "realize", G_CALLBACK (follow_frames), NULL);
+  return bar;
+}
+
 GtkWidget *
 stal_notice_bar_new (const StalTrace *trace)
 {
@@ -83,11 +96,16 @@ stal_notice_bar_new (const StalTrace *trace)
   for (gsize i = 0; i < trace->warnings.len; i++)
     if (trace->remedies.data[i] != STAL_REMEDY_NONE)
       gtk_box_append (GTK_BOX (rows),
-                      create_row (trace->warnings.data[i], trace->remedies.data[i]));
-  GtkWidget *bar =
-      g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", rows, "hscrollbar-policy", GTK_POLICY_NEVER,
-                    "visible", gtk_widget_get_first_child (rows) != NULL, NULL);
-  gtk_widget_add_css_class (bar, "notices");
-  g_signal_connect_after (bar, "realize", G_CALLBACK (follow_frames), NULL);
-  return bar;
+                      create_row (trace->warnings.data[i], trace->remedies.data[i], FALSE));
+  return create_bar (rows);
+}
+
+GtkWidget *
+stal_notice_bar_new_for_recording (GStrv notes)
+{
+  GtkWidget *rows = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
+
+  for (char **note = notes; *note; note++)
+    gtk_box_append (GTK_BOX (rows), create_row (*note, STAL_REMEDY_RECORD_AGAIN, note == notes));
+  return create_bar (rows);
 }

@@ -7,3 +7,5 @@
 
 /* A row for each warning of @trace that has a remedy. */
 GtkWidget *stal_notice_bar_new (const StalTrace *trace);
+/* The same for the @notes of a recording that was just made. */
+GtkWidget *stal_notice_bar_new_for_recording (GStrv notes);

@@ -213,12 +213,31 @@ stal_trace_find_profile_command (const StalTrace *trace, StalRecorder recorder)
   return get_commands (trace, recorder).cpu;
 }
 
+/* No template samples more densely or takes deeper stacks, so those stay commands. */
+static const char *
+find_template (const char *command)
+{
+  const char *const same[][2] = {
+    { perf_commands.cpu, "time" },     { perf_commands.counters, "time" },
+    { perf_commands.waits, "waits" },  { go_commands.cpu, "time" },
+    { go_commands.counters, "time" },  { go_commands.waits, "tasks" },
+    { node_commands.cpu, "time" },     { node_commands.symbols, "time" },
+    { node_commands.waits, "waits" },  { jvm_commands.cpu, "time" },
+    { jvm_commands.counters, "time" }, { jvm_commands.waits, "waits" },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (same); i++)
+    if (g_strcmp0 (command, same[i][0]) == 0)
+      return same[i][1];
+  return NULL;
+}
+
 G_GNUC_PRINTF (3, 4) static void add (StalNotes *self, const char *command, const char *format, ...)
 {
   va_list arguments;
 
   va_start (arguments, format);
-  StalNote note = { g_strdup_vprintf (format, arguments), command };
+  StalNote note = { g_strdup_vprintf (format, arguments), command, find_template (command) };
   va_end (arguments);
   stal_array_push (self, note);
 }

@@ -46,8 +46,9 @@ char *stal_hotspot_dup_gain (const StalHotspot *self, const StalHotspots *report
 
 typedef struct
 {
-  char *text;          /* translated and plain */
-  const char *command; /* static, to be copied as it is; or NULL */
+  char *text;           /* translated and plain */
+  const char *command;  /* static, to be copied as it is; or NULL */
+  const char *template; /* the name of the template that records the same; or NULL */
 } StalNote;
 
 typedef STAL_ARRAY (StalNote) StalNotes;
