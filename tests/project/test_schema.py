@@ -9,7 +9,8 @@ DATA = Path(__file__).resolve().parents[2] / "data"
 SCHEMA = "io.github.stalactite.Stalactite"
 DEFAULTS = {"color-scheme": "'system'", "inspector-width": "0", "timeline-share": "0.0",
             "window-height": "860", "window-maximized": "false", "window-width": "1360",
-            "source-folders": "@as []", "symbol-folders": "@as []"}
+            "source-folders": "@as []",
+            "recent-commands": "@a(sss) []", "symbol-folders": "@as []"}
 
 
 class SchemaTest(unittest.TestCase):

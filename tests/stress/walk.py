@@ -26,6 +26,8 @@ NO_TRACES = [Path(__file__).resolve(), Path(__file__).resolve().with_name("missi
 # file chooser, which aborts if GTK is not the one whose schemas are installed.
 SKIPPED_ACTIONS = {"open-uri", "open", "open-folder", "open-view", "save-view", "compare-choose",
                    "export", "export-picture", "export-timeline", "export-table", "export-folded"}
+# A random command must never run.
+SKIPPED_ACTIONS |= {"record", "record-with", "show-recordings"}
 ACTION_WEIGHTS = {"page": 14, "add-operation": 4, "undo": 4, "redo": 2, "range": 3, "inspector": 2,
                   "compare-file": 2, "search": 2, "widen": 3, "clear-operations": 2,
                   "tasks-view": 4, "select-function": 2}

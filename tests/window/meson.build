@@ -20,6 +20,7 @@ window_tests = [
   'frame_timeline',
   'tables',
   'tasks',
+  'record',
   'runs',
   'search',
   'settings',

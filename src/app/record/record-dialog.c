@@ -321,6 +321,13 @@ confirm (StalRecordDialog *self)
 }
 
 static void
+show_processes (StalRecordDialog *self)
+{
+  list_processes (self);
+  gtk_widget_grab_focus (GTK_WIDGET (self->process_search));
+}
+
+static void
 hide_problem (StalRecordDialog *self)
 {
   gtk_widget_set_visible (GTK_WIDGET (self->problem), FALSE);
@@ -396,7 +403,7 @@ stal_record_dialog_class_init (StalRecordDialogClass *class)
   gtk_widget_class_bind_template_callback (widget_class, confirm);
   gtk_widget_class_bind_template_callback (widget_class, choose_folder);
   gtk_widget_class_bind_template_callback (widget_class, hide_problem);
-  gtk_widget_class_bind_template_callback (widget_class, list_processes);
+  gtk_widget_class_bind_template_callback (widget_class, show_processes);
   gtk_widget_class_bind_template_callback (widget_class, search_processes);
   gtk_widget_class_install_action (widget_class, "dialog.use-recent", "u", use_recent);
   gtk_widget_class_install_action (widget_class, "dialog.clear-recent", NULL, clear_recent);
