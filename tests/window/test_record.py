@@ -11,6 +11,7 @@ import unittest
 from pathlib import Path
 
 from driver import launch, wait_for
+from session import run
 from test_profile import perf_script
 
 PROGRAM = r"""
@@ -34,7 +35,7 @@ int main (int argc, char **argv)
   lookup ();
 }
 """
-FOREVER_MS = 600_000
+FOREVER_MS = 120_000
 
 
 @functools.cache
@@ -69,6 +70,10 @@ class RecordTest(unittest.TestCase):
         self.dialog()
         self.app.type(command)
         self.app.key("Return")
+
+    def press_while_recording(self, key):
+        """App.key would wait for the application to rest, which it does not now."""
+        run("xdotool", "key", key)
 
     def wait_for_output(self, pattern):
         view = self.app.find(role="text")
@@ -125,7 +130,7 @@ class RecordTest(unittest.TestCase):
 
     def test_closing_the_window_keeps_the_file_and_leaves_no_process(self):
         process = self.start_endless_recording()
-        self.app.key("ctrl+w")
+        self.press_while_recording("ctrl+w")
         self.expect_clean_end(process)
 
     def test_a_signal_does_the_same(self):
@@ -162,13 +167,14 @@ class RecordTest(unittest.TestCase):
         self.app.type(f"{program.pid}  {self.folder}/app")
         self.app.key("Return")
         self.app.find(re.compile("Time Profiler · 0:0[1-9]"))
-        self.app.key("shift+F6")
+        self.press_while_recording("shift+F6")
         self.app.find("Call Tree", role="tree table").row("lookup")
         self.assertIsNone(program.poll())
 
     def test_a_hotspot_note_offers_the_command_of_the_trace_but_runs_nothing(self):
         self.build(100)
-        subprocess.run(["perf", "record", "-N", "-e", "cpu-clock:u", "-g", "./app", "a b"],
+        subprocess.run(["perf", "record", "-N", "-e", "cpu-clock:u", "-o", "perf.data", "-g",
+                        "./app", "a b"],
                        cwd=self.folder, check=True, capture_output=True)
         self.start(self.folder / "perf.data")
         self.app.find("Call Tree", role="tree table")
