@@ -11,6 +11,7 @@ from pathlib import Path
 
 CLI = Path(sys.argv[1]).resolve()
 SAMPLES = Path(__file__).resolve().parents[2] / "data/samples"
+CC = ["cc", "-O2", "-D_GNU_SOURCE"]
 RUNS = 5
 UNITS = {"ms": 1e-3, "s": 1}
 
@@ -35,7 +36,7 @@ def time_recorded(template, command):
 def measure(template, title, command, plain=None):
     pairs = [(time_alone(plain or command), *time_recorded(template, command)) for _ in range(RUNS)]
     alone, recorded, around = map(min, zip(*pairs))
-    print(f"| `{template}` | {title} | {alone:.2f} s | {100 * (recorded / alone - 1):+.0f}% | "
+    print(f"| `{template}` | {title} | {alone:.3f} s | {100 * (recorded / alone - 1):+.0f}% | "
           f"{around:.2f} s | {Path('run').stat().st_size / 1e6:.0f} MB |", flush=True)
 
 
@@ -47,10 +48,10 @@ def main():
     print("|---" * 6 + "|")
     for template in "time", "waits":
         measure(template, "xz, two threads", xz)
-        measure(template, "GCC", ["cc", "-O2", "-g", "-c", str(SAMPLES / "lisp.c")])
+        measure(template, "GCC", [*CC, "-g", "-c", SAMPLES / "lisp.c"])
     if shutil.which("uftrace"):
         for name, flags in ("plain", []), ("traced", ["-pg"]):
-            subprocess.run(["cc", "-O2", *flags, SAMPLES / "lisp.c", "-o", name], check=True)
+            subprocess.run([*CC, *flags, SAMPLES / "lisp.c", "-o", name], check=True)
         measure("calls", "the sample `lisp.c`", ["./traced"], ["./plain"])
 
 
