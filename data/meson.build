@@ -1,5 +1,7 @@
 samples = [
   'bottlenecks.perf.txt.gz',
+  'checkout.go',
+  'checkout.trace.gz',
   'concordance.perf.txt.gz',
   'lisp.json.gz',
   'thumbnails.trace.gz',
@@ -18,6 +20,11 @@ swift_tasks_sample = custom_target('synthetic-swift-tasks',
   input: 'samples/generate_swift_tasks.py', output: 'synthetic-swift-tasks.xml.gz',
   depend_files: files('samples/call_tree.py', 'samples/mdsite.py', 'samples/swift_scheduler.py',
     'samples/xctrace_xml.py'),
+  command: [python, '-B', '@INPUT@', '@OUTPUT@'],
+  install: true, install_dir: get_option('datadir') / meson.project_name() / 'samples')
+routes_sample = custom_target('synthetic-routes',
+  input: 'samples/generate_routes.py', output: 'synthetic-routes.xml.gz',
+  depend_files: files('samples/xctrace_xml.py'),
   command: [python, '-B', '@INPUT@', '@OUTPUT@'],
   install: true, install_dir: get_option('datadir') / meson.project_name() / 'samples')
 particles_samples = {}

@@ -24,12 +24,16 @@ static const struct
   const char *title;
   const char *hint;
 } samples[] = {
+  { "checkout.trace.gz", N_ ("Checkout, the Critical Path of a Go Program"),
+    N_ ("Follow the first finding to the line that holds the lock.") },
   { "concordance.perf.txt.gz", N_ ("Text Indexer, Sampled With perf"),
     N_ ("Drag out a range, then right-click a frame of libtextkit.so and flatten it.") },
   { "bottlenecks.perf.txt.gz", N_ ("Five Bottlenecks, Sampled With perf"),
     N_ ("Open the Hotspots page and read what kind of slow each function is.") },
   { "lisp.json.gz", N_ ("Lisp Interpreter, Every Call Traced With uftrace"),
-    N_ ("Zoom in until each retain and release shows, then select one.") },
+    N_ ("Open the Calls page and go to the longest call of a function.") },
+  { "synthetic-routes.xml.gz", N_ ("Route Planner, a Synthetic Processor Trace"),
+    N_ ("Zoom in to one retain or release, and read its instructions and cycles.") },
   { "thumbnails.trace.gz", N_ ("Photo Importer, Goroutines Traced With Go"),
     N_ ("Select an importPhoto task and read what it waited for.") },
   { "synthetic-swift-tasks.xml.gz", N_ ("Swift Tasks, a Synthetic Instruments Export"),

@@ -25,6 +25,8 @@ FILES = [
     f"share/metainfo/{APP_ID}.metainfo.xml",
     f"share/mime/packages/{APP_ID}.xml",
     "share/stalactite/samples/concordance.perf.txt.gz",
+    "share/stalactite/samples/checkout.go",
+    "share/stalactite/samples/synthetic-routes.xml.gz",
     "share/stalactite/samples/synthetic-swift-tasks.xml.gz",
     "share/stalactite/stalactite-export",
 ]
