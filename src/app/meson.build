@@ -34,6 +34,7 @@ app_sources = files(
   'export/exporter.c',
   'export/table-text.c',
   'export/target.c',
+  'findings/findings-page.c',
   'frames/frame-actions.c',
   'frames/frames-page.c',
   'hotspots/hotspots-page.c',

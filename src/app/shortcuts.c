@@ -55,7 +55,7 @@ static const StalShortcut shortcuts[] = {
 
   { STAL_KEYS_HEADING, N_ ("Moving Around") },
   { STAL_KEYS_LOCAL, N_ ("Go to the timeline"), "<Alt>0", "timeline" },
-  { STAL_KEYS_LOCAL, N_ ("Go to a page, by its number from 1 to 9"), "<Alt>1" },
+  { STAL_KEYS_LOCAL, N_ ("Go to a tab, by its number from 1 to 8"), "<Alt>1" },
   { STAL_KEYS_GLOBAL, N_ ("Show or hide the inspector"), "F9", "win.inspector" },
   { STAL_KEYS_PLAIN, N_ ("Go back from a link to a task"), "<Alt>Left", "win.back" },
   { STAL_KEYS_LOCAL, N_ ("Go to the next or previous control"), "Tab|<Shift>Tab" },

@@ -36,6 +36,12 @@ typedef struct
 } PageInfo;
 
 static gboolean
+is_always_offered (const StalTrace *trace)
+{
+  return TRUE;
+}
+
+static gboolean
 has_stacks (const StalTrace *trace)
 {
   return trace->measures.len > 0;
@@ -53,7 +59,7 @@ has_tables (const StalTrace *trace)
   return trace->raw_tables != NULL;
 }
 
-/* The first page is shown first, and without samples that should be the tasks. */
+/* Without samples, the tasks come before the other pages. */
 static gboolean
 has_tasks_without_samples (const StalTrace *trace)
 {
@@ -96,6 +102,7 @@ has_frames_later (const StalTrace *trace)
 
 /* Ends with an entry that has no name. */
 static const PageInfo page_infos[] = {
+  { "findings", N_ ("Findings"), is_always_offered, stal_findings_page_new },
   { "frames", N_ ("Frames"), has_frames_first, stal_frames_page_new },
   { "tasks", N_ ("Tasks"), has_tasks_without_samples, stal_tasks_page_new },
   { "intervals", N_ ("Intervals"), has_only_intervals, stal_intervals_page_new },
@@ -115,6 +122,14 @@ static const PageInfo page_infos[] = {
   { NULL },
 };
 
+/* While there are too many tabs, the pages of the next of these groups share one. After the last,
+ * seven tabs are left at most. */
+static const StalPageGroup page_groups[] = {
+  { { "top-functions", "libraries", "calls" } },           { { "intervals", "tables" } },
+  { { "top-functions", "libraries", "calls", "source" } }, { { "tasks", "intervals", "tables" } },
+  { { "frames", "tasks", "intervals", "tables" } },
+};
+
 /* The view */
 
 struct _StalTraceView
@@ -129,6 +144,7 @@ struct _StalTraceView
   GtkStack *pages;
   GtkWidget *timeless_note;
   GtkWidget *filter_bar;
+  GtkWidget *switcher;
   StalDocument *document;
   int fitted_height;
   int fitted_position;
@@ -251,16 +267,12 @@ grab_focus (GtkWidget *widget)
   return target != NULL;
 }
 
-static gboolean
-on_page_key (GtkWidget *widget, GVariant *position, gpointer data)
+static void
+show_tab (StalTraceView *self, GVariant *number)
 {
-  g_autoptr (GtkSelectionModel) pages = gtk_stack_get_pages (STAL_TRACE_VIEW (widget)->pages);
-
-  if (g_variant_get_uint32 (position) >= g_list_model_get_n_items (G_LIST_MODEL (pages)))
-    return FALSE;
-  gtk_selection_model_select_item (pages, g_variant_get_uint32 (position), TRUE);
-  grab_focus (widget);
-  return TRUE;
+  if (stal_page_switcher_show_tab (STAL_PAGE_SWITCHER (self->switcher),
+                                   g_variant_get_uint32 (number) - 1))
+    grab_focus (GTK_WIDGET (self));
 }
 
 /* In an entry these keys belong to its text, even when that has nothing to undo. */
@@ -285,13 +297,10 @@ add_inspector (StalTraceView *self, GActionMap *actions)
 
   gtk_paned_set_end_child (self->lower, inspector);
   stal_settings_keep_inspector_width (self->lower);
-  if (gtk_stack_get_visible_child (self->pages))
-    return;
-  /* With no page to stand beside, it has the lower part to itself. */
-  gtk_widget_set_visible (GTK_WIDGET (self->details), FALSE);
-  g_action_change_state (g_action_map_lookup_action (actions, "inspector"),
-                         g_variant_new_boolean (TRUE));
-  g_object_bind_property (inspector, "visible", self->lower, "visible", G_BINDING_DEFAULT);
+  /* With no page but Findings, only the inspector can tell more about the timeline. */
+  if (!gtk_widget_get_next_sibling (gtk_stack_get_child_by_name (self->pages, "findings")))
+    g_action_change_state (g_action_map_lookup_action (actions, "inspector"),
+                           g_variant_new_boolean (TRUE));
 }
 
 /* The timeline follows the window's height until something else moves the divider. */
@@ -357,11 +366,11 @@ stal_trace_view_init (StalTraceView *self)
   stal_query_add_busy_sign (self->page_area);
   gtk_shortcut_controller_set_scope (shortcuts, GTK_SHORTCUT_SCOPE_MANAGED);
   stal_shortcuts_install_plain (shortcuts);
-  for (guint i = 0; i < 9; i++)
+  for (guint i = 0; i < STAL_MAX_TABS; i++)
     gtk_shortcut_controller_add_shortcut (
-        shortcuts, gtk_shortcut_new_with_arguments (
-                       gtk_keyval_trigger_new (GDK_KEY_1 + i, GDK_ALT_MASK),
-                       gtk_callback_action_new (on_page_key, NULL, NULL), "u", i));
+        shortcuts,
+        gtk_shortcut_new_with_arguments (gtk_keyval_trigger_new (GDK_KEY_1 + i, GDK_ALT_MASK),
+                                         gtk_named_action_new ("win.tab"), "u", i + 1));
   add_history_key (self, "win.undo");
   add_history_key (self, "win.redo");
   gtk_widget_add_controller (GTK_WIDGET (self), GTK_EVENT_CONTROLLER (shortcuts));
@@ -400,7 +409,9 @@ stal_trace_view_new (StalDocument *document, GActionMap *actions)
   g_signal_connect_swapped (self->pages, "notify::visible-child", G_CALLBACK (build_visible_page),
                             self);
   build_visible_page (self);
-  gtk_box_prepend (self->page_bar, stal_page_switcher_new (self->pages));
+  self->switcher = stal_page_switcher_new (self->pages, page_groups, G_N_ELEMENTS (page_groups));
+  gtk_box_prepend (self->page_bar, self->switcher);
+  add_action (self, actions, "tab", "u", G_CALLBACK (show_tab));
 
   add_inspector (self, actions);
   gtk_box_prepend (self->content, stal_notice_bar_new (trace));

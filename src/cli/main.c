@@ -26,6 +26,7 @@ enum
 /* Every command, in the order of --help. */
 #define COMMANDS(X)                                                                                \
   X (record)                                                                                       \
+  X (findings)                                                                                     \
   X (info)                                                                                         \
   X (tree)                                                                                         \
   X (top)                                                                                          \
@@ -35,8 +36,8 @@ enum
   X (compare)                                                                                      \
   X (calls)                                                                                        \
   X (tasks)                                                                                        \
-  X (critical_path) X (intervals) X (frames) X (hotspots) X (flame) X (timeline) X (table)         \
-      X (demangle)
+  X (critical_path)                                                                                \
+  X (intervals) X (frames) X (hotspots) X (flame) X (timeline) X (table) X (demangle)
 #define DECLARE(name) extern const StalCommand stal_command_##name;
 #define LIST(name) &stal_command_##name,
 

@@ -31,8 +31,9 @@ MENU_ITEM_ROLES = ("menu item", "check menu item", "radio menu item")
 class App(Widget):
     """A running application. As a Widget it is the content of its main window."""
 
-    def __init__(self, command, env):
+    def __init__(self, command, env, findings=False):
         super().__init__(self, None)
+        self.stays_on_findings = findings
         self._log = tempfile.NamedTemporaryFile()
         self.process = subprocess.Popen(command, env=env, stdin=subprocess.DEVNULL,
                                         stdout=self._log, stderr=self._log, start_new_session=True)
@@ -114,6 +115,26 @@ class App(Widget):
             raise AssertionError(
                 f"The application ended with status {self.process.returncode}:\n{self.output}")
 
+    def leave_findings(self):
+        """Turn any window that shows Findings to its second tab, where most tests start."""
+        if self.stays_on_findings:
+            return
+
+        def call(path, interface, method, arguments=None):
+            return Gio.bus_get_sync(Gio.BusType.SESSION).call_sync(
+                APP_ID, "/" + APP_ID.replace(".", "/") + path, interface, method, arguments, None,
+                Gio.DBusCallFlags.NO_AUTO_START, session.TIMEOUT * 1000, None).unpack()
+
+        # There may be no application yet, and a window without a trace has no pages.
+        with contextlib.suppress(GLib.Error):
+            listing, = call("/window", "org.freedesktop.DBus.Introspectable", "Introspect")
+            for node in Gio.DBusNodeInfo.new_for_xml(listing).nodes:
+                with contextlib.suppress(GLib.Error):
+                    window = "/window/" + node.path, "org.gtk.Actions"
+                    if call(*window, "Describe", GLib.Variant("(s)", ["page"]))[0][2] == ["findings"]:
+                        call(*window, "Activate",
+                             GLib.Variant("(sava{sv})", ("tab", [GLib.Variant("u", 2)], {})))
+
     def windows(self):
         """The main window and any dialogs."""
         return list(self._application.children())
@@ -148,6 +169,7 @@ class App(Widget):
 
     def key(self, *keys):
         """Press keys by their X names, such as "ctrl+z" or "Down"."""
+        self.leave_findings()
         wait_for_rest(self.process)
         run("xdotool", "key", "--delay", 30, *keys)
 
@@ -195,6 +217,7 @@ class App(Widget):
 
     def _call_actions(self, method, *arguments, scope):
         path = "/" + APP_ID.replace(".", "/") + {"app": "", "win": "/window/1"}[scope]
+        self.leave_findings()
         try:
             return run("gdbus", "call", "--session", "--dest", APP_ID, "--object-path", path,
                        "--method", "org.gtk.Actions." + method, *arguments)
@@ -237,10 +260,12 @@ def _item_text(item):
     return next(filter(None, item.labels()), item.name)
 
 
-def launch(args=(), dark=False, size=(1400, 900), env=None, program=PROGRAM, locale=None):
+def launch(args=(), dark=False, size=(1400, 900), env=None, program=PROGRAM, locale=None,
+           findings=False):
     """Start the application and wait for its window. A GTK critical ends it, failing the test.
 
     It remembers no views of earlier launches, unless `env` gives them one XDG_STATE_HOME.
+    A trace opens on Findings, which the driver leaves for the next tab unless `findings` is set.
     """
     session.start()
     app = App([program, *args], {
@@ -250,7 +275,7 @@ def launch(args=(), dark=False, size=(1400, 900), env=None, program=PROGRAM, loc
         "ADW_DEBUG_COLOR_SCHEME": "prefer-dark" if dark else "prefer-light",
         **(session.locale_environment(locale) if locale else {}),
         **(env or {}),
-    })
+    }, findings)
     try:
         app._attach(size)
     except BaseException:

@@ -135,7 +135,7 @@ class ExportTest(unittest.TestCase):
         rows = self.copy("ctrl+shift+c", lambda text: "a&b" in text)
         self.assertIn(" <script>", rows)
         self.assertTrue(rows.endswith(row))
-        self.app.key("alt+2")
+        self.app.key("alt+3")
         graph = self.app.find("Flame Graph", role="image")
         self.app.poll(lambda: graph.description.startswith("=cmd()"), "the selection")
         self.copy("ctrl+c", lambda text: text == "=cmd()")

@@ -36,7 +36,7 @@ class OperationsTest(unittest.TestCase):
         self.app.key("ctrl+shift+z")
         self.expect_names(EARLY)
 
-        self.app.key("alt+2", "ctrl+i")
+        self.app.key("alt+3", "ctrl+i")
         graph = self.app.find("Flame Graph", role="image")
         self.app.find("Inverted")
 

@@ -96,7 +96,7 @@ class ProfileTest(unittest.TestCase):
         self.expect_names(EARLY + ["finish"])
         self.tree.click(400, 12)
         self.expect_names(["main", "finish"] + EARLY[1:])
-        self.app.key("alt+2")
+        self.app.key("alt+3")
         graph = self.app.find("Flame Graph", role="image")
         self.app.poll(lambda: graph.description.startswith("lib_enter"), "the selection")
         self.app.key("Down")

@@ -147,7 +147,7 @@ class SearchTest(unittest.TestCase):
         self.expect("1 of 1")
         self.expect_state("inspector", False)
 
-    def test_a_trace_without_pages_has_the_inspector(self):
+    def test_a_trace_with_only_findings_has_the_inspector(self):
         self.open([{"ph": "i", "name": "tick", "pid": 1, "tid": 1, "ts": ts} for ts in (0, 5)])
         self.app.find(re.compile("^Select something"))
         self.search("tick")

@@ -98,6 +98,7 @@ class Widget:
         """Like wait_for, but stops if the application dies and retries if a widget vanishes."""
         def attempt():
             self.app.check_running()
+            self.app.leave_findings()
             try:
                 return probe()
             except (GLib.Error, NotImplementedError):

@@ -113,7 +113,21 @@ capture (GtkWidget *owner)
   return g_memdup2 (&request, sizeof request);
 }
 
-/* Until a name is picked, the first is listed. */
+/* The group of the selected interval, or STAL_NONE. */
+static guint32
+find_selected_group (const StalJob *job, const StalIntervalIndex *index)
+{
+  StalSliceRef slice = job->state->slice;
+
+  for (guint32 group = 0; group < index->groups.len && slice.lane != STAL_NONE; group++)
+    for (guint32 i = index->groups.data[group].first; i < index->groups.data[group].end; i++)
+      if (index->intervals.data[i].slice.lane == slice.lane &&
+          index->intervals.data[i].slice.index == slice.index)
+        return group;
+  return STAL_NONE;
+}
+
+/* Until a name is picked, that of the selected interval is listed, or else the first. */
 static gpointer
 build_tables (const StalJob *job)
 {
@@ -123,6 +137,8 @@ build_tables (const StalJob *job)
 
   stal_table_sort (result.names, request->names_sort);
   stal_table_index (result.names);
+  if (result.group == STAL_NONE)
+    result.group = find_selected_group (job, index);
   if (result.group == STAL_NONE && result.names->n_rows > 0)
     result.group = stal_table_get_info (result.names, 0).key;
   StalIds positions = stal_interval_index_list (
@@ -168,6 +184,20 @@ rebuild (StalIntervalsPage *self)
 {
   if (self->query)
     stal_query_invalidate (self->query);
+}
+
+/* A link on another page may have selected an interval of another name. */
+static void
+on_changed (StalIntervalsPage *self, StalChange change)
+{
+  StalLaneId lane = stal_document_get_state (self->document)->slice.lane;
+
+  if (!(change & STAL_CHANGE_INSPECTED) || gtk_widget_get_mapped (GTK_WIDGET (self)) ||
+      lane == STAL_NONE ||
+      stal_document_get_trace (self->document)->lanes.data[lane].role != STAL_LANE_INTERVALS)
+    return;
+  self->group = STAL_NONE;
+  rebuild (self);
 }
 
 static void
@@ -314,6 +344,7 @@ stal_intervals_page_new (StalDocument *document)
   gtk_widget_add_controller (GTK_WIDGET (self->histogram), GTK_EVENT_CONTROLLER (click));
   gtk_box_prepend (self->details, GTK_WIDGET (self->histogram));
   gtk_widget_set_visible (self->keep_bar, stal_document_get_trace (document)->measures.len > 0);
+  stal_document_observe (document, self, G_CALLBACK (on_changed));
   self->query = stal_query_attach (GTK_WIDGET (self), document, &query);
   return GTK_WIDGET (self);
 }

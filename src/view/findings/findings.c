@@ -1,0 +1,714 @@
+#include "view/findings/findings.h"
+
+#include "analysis/profile/totals.h"
+#include "analysis/tasks/task-summary.h"
+#include "base/i18n.h"
+#include "base/plain-text.h"
+#include "view/frames/wording.h"
+#include "view/hotspots/wording.h"
+#include "view/profile/summary.h"
+#include "view/tasks/path-tables.h"
+#include "view/tasks/sentences.h"
+
+#define MAX_NAME_CHARACTERS 60
+#define MAX_OF_A_KIND 3
+/* With fewer findings than this, the list goes on with what else the trace holds. */
+#define ENOUGH_FINDINGS 3
+/* A runner-up below this share of the whole is no main finding. */
+#define LEAST_SHARE 0.05
+
+static const struct
+{
+  const char *name;
+  const char *title;
+  const char *page;
+} kinds[STAL_N_FINDING_KINDS] = {
+  [STAL_FINDING_COMPARISON] = { "comparison", N_ ("Comparison"), "compare" },
+  [STAL_FINDING_HANGS] = { "hangs", N_ ("Hangs"), "intervals" },
+  [STAL_FINDING_FRAMES] = { "frames", N_ ("Frames"), "frames" },
+  [STAL_FINDING_LEAK] = { "leak", N_ ("Leak"), "tasks" },
+  [STAL_FINDING_CRITICAL_PATH] = { "critical-path", N_ ("Critical Path"), "tasks" },
+  [STAL_FINDING_HOTSPOT] = { "hotspot", N_ ("Hotspot"), "hotspots" },
+  [STAL_FINDING_FUNCTION] = { "function", N_ ("Function"), "top-functions" },
+  [STAL_FINDING_CALLS] = { "calls", N_ ("Calls"), "calls" },
+  [STAL_FINDING_INTERVALS] = { "intervals", N_ ("Intervals"), "intervals" },
+  [STAL_FINDING_TASKS] = { "tasks", N_ ("Tasks"), "tasks" },
+  [STAL_FINDING_COUNTER] = { "counter", N_ ("Counter") },
+  [STAL_FINDING_INSTANTS] = { "instants", N_ ("Events") },
+  [STAL_FINDING_TABLES] = { "tables", N_ ("Tables"), "tables" },
+};
+
+const char *
+stal_finding_get_name (const StalFinding *self)
+{
+  return kinds[self->kind].name;
+}
+
+const char *
+stal_finding_get_title (const StalFinding *self)
+{
+  return _ (kinds[self->kind].title);
+}
+
+const char *
+stal_finding_get_page (const StalFinding *self)
+{
+  return kinds[self->kind].page;
+}
+
+const char *
+stal_findings_get_empty_text (void)
+{
+  return _ ("There is nothing to report in this selection.");
+}
+
+typedef struct
+{
+  StalFindings *findings;
+  const StalTrace *trace;
+  const StalViewState *state;
+  const StalSelection *selection;
+  StalProfileCache *profiles;
+  GCancellable *cancellable;
+  /* Each is NULL if the trace has none. */
+  const StalProfile *profile;
+  const StalWeight *weights; /* of each function in the profile */
+  const StalHotspots *hotspots;
+} Survey;
+
+/* Wording */
+
+/* A name that is short enough for a sentence. Like a StalFigure, it lasts for its statement. */
+typedef struct
+{
+  char text[4 * MAX_NAME_CHARACTERS + 8];
+} Name;
+
+static Name
+shorten (const StalTrace *trace, const char *text)
+{
+  g_autofree char *shortened =
+      stal_text_dup_shortened (stal_trace_translate (trace, text), MAX_NAME_CHARACTERS);
+  Name name;
+
+  g_strlcpy (name.text, shortened, sizeof name.text);
+  return name;
+}
+
+static Name
+name_function (const StalTrace *trace, StalFunctionId function)
+{
+  return shorten (trace, stal_trace_get_function (trace, function)->short_name);
+}
+
+/* Appends to @text, after @separator unless it is empty. */
+G_GNUC_PRINTF (3, 4)
+static void append (char **text, const char *separator, const char *format, ...)
+{
+  g_autofree char *before = *text;
+  va_list arguments;
+
+  va_start (arguments, format);
+  g_autofree char *part = g_strdup_vprintf (format, arguments);
+  va_end (arguments);
+  g_autofree char *printable = stal_text_dup_printable (part);
+  *text = g_strconcat (before, *before ? separator : "", printable, NULL);
+}
+
+#define SAY(finding, ...) append (&(finding)->text, " ", __VA_ARGS__)
+
+/* The result lasts until the next is added. */
+static StalFinding *
+add (Survey *self, StalFindingKind kind)
+{
+  stal_array_push (&self->findings->list, (StalFinding){ .kind = kind,
+                                                         .text = g_strdup (""),
+                                                         .function = STAL_NONE,
+                                                         .line = STAL_NONE,
+                                                         .line_function = STAL_NONE,
+                                                         .slice = { STAL_NONE },
+                                                         .frame = STAL_NONE,
+                                                         .track = STAL_NONE });
+  return &stal_array_last (&self->findings->list);
+}
+
+static gboolean
+has_enough (const Survey *self)
+{
+  return self->findings->list.len >= ENOUGH_FINDINGS;
+}
+
+/* The recording */
+
+static void
+describe_recording (Survey *self, const char *format)
+{
+  static const StalFact facts[] = { STAL_FACT_TARGET, STAL_FACT_COMMAND, STAL_FACT_TEMPLATE,
+                                    STAL_FACT_PROFILE_KIND, STAL_FACT_DEVICE };
+  const StalTrace *trace = self->trace;
+  char **text = &self->findings->recorded;
+  gint64 counts[STAL_N_TRACK_KINDS] = { 0 };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (facts); i++)
+    if (trace->facts[facts[i]])
+      append (text, " · ", "%s", shorten (trace, trace->facts[facts[i]]).text);
+  append (text, " · ", "%s", format);
+  if (trace->has_time && trace->duration_ns > 0)
+    append (text, " · ", "%s", stal_format_duration (trace->duration_ns).text);
+  STAL_ARRAY_FOREACH (track, &trace->tracks)
+    counts[track->kind]++;
+  gint64 n_processes = counts[STAL_TRACK_PROCESS], n_threads = counts[STAL_TRACK_THREAD];
+  if (n_processes > 1)
+    append (text, " · ", ngettext ("%s process", "%s processes", n_processes),
+            stal_format_count (n_processes).text);
+  if (n_threads > 1)
+    append (text, " · ", ngettext ("%s thread", "%s threads", n_threads),
+            stal_format_count (n_threads).text);
+  if (trace->tasks.len > 0 && !trace->tasks_are_threads)
+    append (text, " · ", ngettext ("%s task", "%s tasks", trace->tasks.len),
+            stal_format_count ((gint64) trace->tasks.len).text);
+}
+
+static void
+describe_symbols (Survey *self)
+{
+  const StalTrace *trace = self->trace;
+  char **text = &self->findings->quality;
+  double unnamed = 0, stackless = 0, whole = 0;
+
+  for (StalFunctionId id = 0; id < trace->functions.len; id++)
+    {
+      guint8 flags = stal_trace_get_function (trace, id)->flags;
+      double weight = ABS ((double) self->weights[id].self);
+      whole += weight;
+      if (flags & STAL_FUNCTION_UNNAMED)
+        unnamed += weight;
+      else if (flags & STAL_FUNCTION_PLACEHOLDER)
+        stackless += weight;
+    }
+  if (whole == 0)
+    return;
+  if (unnamed + stackless < whole)
+    append (text, " ", _ ("%s of it is in functions with names."),
+            stal_format_percent (whole - unnamed - stackless, whole).text);
+  else
+    append (text, " ", _ ("None of it is in functions with names."));
+  if (trace->has_deferred_lines)
+    append (text, " ", _ ("Source lines are being read."));
+  else
+    append (text, " ",
+            trace->lines.len > 0 ? _ ("It has source lines.") : _ ("It has no source lines."));
+}
+
+static void
+describe_quality (Survey *self)
+{
+  const StalTrace *trace = self->trace;
+  char **text = &self->findings->quality;
+
+  if (self->profile)
+    {
+      g_autofree char *amount = stal_summary_describe_profile (self->profile);
+      append (text, " ", "%s: %s.", shorten (trace, self->profile->measure->name).text, amount);
+      describe_symbols (self);
+    }
+  else
+    append (text, " ", _ ("It has no samples or calls, so it does not say which code ran."));
+  if (self->hotspots && self->hotspots->ranked.len == 0 && self->hotspots->too_few > 0)
+    append (text, " ", _ ("There are too few samples to judge hotspots."));
+  if (trace->loss)
+    append (text, " ", "%s", trace->loss);
+  else if (trace->warnings.len > 0)
+    append (text, " ",
+            ngettext ("Reading it gave %s warning.", "Reading it gave %s warnings.",
+                      trace->warnings.len),
+            stal_format_count ((gint64) trace->warnings.len).text);
+  else
+    append (text, " ", _ ("It reports no lost data."));
+}
+
+/* The findings */
+
+static void
+find_comparison (Survey *self)
+{
+  if (self->trace->baseline_measure == STAL_NONE)
+    return;
+  StalFinding *finding = add (self, STAL_FINDING_COMPARISON);
+  SAY (finding, _ ("This file holds two profiles. Compare shows what changed between them."));
+}
+
+/* Tells of the slowest interval of @figures. */
+static void
+tell_slowest (Survey *self, StalFinding *finding, const StalIntervalIndex *index,
+              const StalIntervalFigures *figures)
+{
+  guint32 group = figures->group;
+  g_auto (StalIds) positions =
+      stal_interval_index_list (index, self->selection, &(StalIds){ &group, 1 });
+  const StalInterval *slowest = &index->intervals.data[positions.data[0]];
+  StalFigure start = stal_format_time (slowest->start, G_GINT64_CONSTANT (1000000));
+
+  finding->slice = slowest->slice;
+  if (figures->count == 1 && finding->kind != STAL_FINDING_HANGS)
+    SAY (finding, _ ("“%s” takes %s, from %s."),
+         shorten (self->trace, index->groups.data[group].name).text,
+         stal_format_duration (slowest->duration).text, start.text);
+  else
+    SAY (finding, _ ("The longest takes %s, from %s."),
+         stal_format_duration (slowest->duration).text, start.text);
+  if (stal_trace_is_slice_unfinished (self->trace, slowest->slice))
+    SAY (finding, _ ("The recording holds only a part of it."));
+}
+
+static gboolean
+is_hang (const StalIntervalIndex *index, const StalIntervalFigures *figures)
+{
+  return g_str_equal (index->groups.data[figures->group].source, "Hangs");
+}
+
+static void
+find_hangs (Survey *self, const StalIntervalIndex *index, const StalIntervalSummary *summary)
+{
+  const StalIntervalFigures *worst = NULL;
+  g_autofree char *counts = g_strdup ("");
+
+  STAL_ARRAY_FOREACH (figures, summary)
+    if (is_hang (index, figures))
+      {
+        append (&counts, ", ", "%s × “%s”", stal_format_count (figures->count).text,
+                shorten (self->trace, index->groups.data[figures->group].name).text);
+        worst = !worst || figures->max > worst->max ? figures : worst;
+      }
+  if (!worst)
+    return;
+  StalFinding *finding = add (self, STAL_FINDING_HANGS);
+  SAY (finding, _ ("The program stopped responding: %s."), counts);
+  tell_slowest (self, finding, index, worst);
+}
+
+static int
+compare_totals (const void *a, const void *b)
+{
+  const StalIntervalFigures *first = a, *second = b;
+
+  if (first->total != second->total)
+    return first->total < second->total ? 1 : -1;
+  return first->group < second->group ? -1 : first->group > second->group;
+}
+
+/* An interval as long as the recording is a state, such as the thermal one, and not slow work. */
+static gboolean
+is_backdrop (const Survey *self, const StalIntervalFigures *figures)
+{
+  return (double) figures->median > (1 - LEAST_SHARE) * (double) self->trace->duration_ns;
+}
+
+static void
+tell_intervals (Survey *self, const StalIntervalIndex *index, const StalIntervalFigures *figures)
+{
+  StalFinding *finding = add (self, STAL_FINDING_INTERVALS);
+
+  if (figures->count > 1)
+    SAY (finding,
+         ngettext ("“%s” occurs %s time, with a median of %s.",
+                   "“%s” occurs %s times, with a median of %s.", figures->count),
+         shorten (self->trace, index->groups.data[figures->group].name).text,
+         stal_format_count (figures->count).text, stal_format_duration (figures->median).text);
+  tell_slowest (self, finding, index, figures);
+}
+
+static void
+find_intervals (Survey *self)
+{
+  if (!stal_trace_has_intervals (self->trace))
+    return;
+  const StalIntervalIndex *index = stal_profile_cache_get_intervals (self->profiles);
+  g_auto (StalIntervalSummary) summary =
+      stal_interval_index_summarize (index, self->selection, NULL);
+  guint count = 0;
+
+  if (summary.len == 0)
+    return;
+  find_hangs (self, index, &summary);
+  qsort (summary.data, summary.len, sizeof *summary.data, compare_totals);
+  STAL_ARRAY_FOREACH (figures, &summary)
+    if (!is_hang (index, figures) && !is_backdrop (self, figures) &&
+        (count++ == 0 || !has_enough (self)))
+      tell_intervals (self, index, figures);
+  if (self->findings->list.len == 0)
+    tell_intervals (self, index, &summary.data[0]);
+}
+
+static void
+find_frames (Survey *self)
+{
+  const StalTrace *trace = self->trace;
+  StalFrameFilter filter = { self->selection->range, self->state->frame_process,
+                             stal_view_state_get_assumed_period (self->state),
+                             self->selection->inside };
+
+  if (stal_pipeline_is_empty (&trace->pipeline))
+    return;
+  g_autoptr (StalFrameSummaryRef) summary =
+      stal_frame_summary_new (trace, &filter, self->cancellable);
+  if (!summary || summary->frames.len == 0)
+    return;
+  g_autofree char *verdict = stal_frame_summary_dup_verdict (summary);
+  StalFinding *finding = add (self, STAL_FINDING_FRAMES);
+  gint64 longest = -1;
+
+  if (summary->n_missed == 0)
+    SAY (finding, ngettext ("There is %s frame.", "There are %s frames.", summary->frames.len),
+         stal_format_count ((gint64) summary->frames.len).text);
+  SAY (finding, "%s", verdict);
+  STAL_ARRAY_FOREACH (id, &summary->frames)
+    {
+      const StalFrame *frame = &trace->pipeline.frames.data[*id];
+      if (stal_frame_is_missed (frame) && frame->work.end - frame->work.start > longest)
+        {
+          longest = frame->work.end - frame->work.start;
+          finding->frame = *id;
+        }
+    }
+}
+
+static void
+find_leaks (Survey *self)
+{
+  if (!self->hotspots)
+    return;
+  for (gsize i = 0; i < MIN (self->hotspots->leaks.len, MAX_OF_A_KIND); i++)
+    {
+      const StalLeak *leak = &self->hotspots->leaks.data[i];
+      g_autofree char *sentence = stal_leak_dup_sentence (leak, self->trace);
+      StalFinding *finding = add (self, STAL_FINDING_LEAK);
+      SAY (finding, "%s", sentence);
+      finding->line = leak->line;
+      finding->line_function = leak->function;
+    }
+}
+
+static void
+find_critical_path (Survey *self)
+{
+  const StalTrace *trace = self->trace;
+
+  if (!stal_trace_has_wakers (trace))
+    return;
+  g_autoptr (StalCriticalPathRef) path =
+      stal_critical_path_new (trace, self->selection->path, self->selection->range);
+  g_autoptr (StalTable) parts = stal_path_part_table_new (path, self->selection);
+  if (parts->n_rows == 0)
+    return;
+  stal_table_sort (parts, STAL_PATH_PART_TABLE_SORT);
+  const StalPathPart *part = stal_path_part_table_get_part (parts, 0);
+  g_autofree char *heading = stal_path_dup_heading (path);
+  StalFinding *finding = add (self, STAL_FINDING_CRITICAL_PATH);
+  Name name = part->function != STAL_NONE
+                  ? name_function (trace, part->function)
+                  : shorten (trace, stal_trace_get_task_name (trace, part->step.task));
+  double length = (double) stal_critical_path_get_length (path);
+
+  /* Translators: a duration, a function, and a state such as “Running”. */
+  SAY (finding, _ ("%s. Its largest part, %s, is in %s (%s)."), heading,
+       stal_format_duration (part->time).text, name.text,
+       part->state ? stal_trace_translate (trace, part->state->name) : _ ("Unknown"));
+  if ((double) path->lost_ns > LEAST_SHARE * length)
+    SAY (finding, _ ("The path is lost for %s."), stal_format_duration (path->lost_ns).text);
+  if ((double) path->inferred_ns > LEAST_SHARE * length)
+    SAY (finding, _ ("%s of the path is inferred."), stal_format_duration (path->inferred_ns).text);
+  finding->function = finding->line_function = part->function;
+  finding->line = part->line;
+}
+
+static void
+tell_hotspot (Survey *self, const StalHotspot *hotspot)
+{
+  const StalHotspots *report = self->hotspots;
+  StalFinding *finding = add (self, STAL_FINDING_HOTSPOT);
+  g_autoptr (GString) name = g_string_new (NULL);
+
+  stal_hotspot_append_name (hotspot, report, FALSE, name);
+  SAY (finding,
+       /* Translators: a function, a percentage and an amount. */
+       report->sources.unit == STAL_UNIT_BYTES     ? _ ("%s allocates %s of all the bytes (%s).")
+       : report->basis == STAL_BASIS_CRITICAL_PATH ? _ ("%s takes %s of the critical path (%s).")
+                                                   : _ ("%s takes %s of the time lost (%s)."),
+       shorten (self->trace, name->str).text,
+       stal_format_percent ((double) hotspot->total, (double) report->total).text,
+       stal_hotspots_format (report, hotspot->total).text);
+  if (report->sources.unit != STAL_UNIT_BYTES)
+    /* Translators: such as “Allocation” and “Likely”. */
+    SAY (finding, _ ("Cause: %s (%s)."), stal_hotspot_class_get_title (hotspot->class),
+         stal_confidence_get_title (hotspot->confidence));
+  finding->function = hotspot->function;
+  if (hotspot->n_lines > 0)
+    {
+      finding->line = hotspot->lines[0].line;
+      finding->line_function = hotspot->lines[0].function;
+    }
+}
+
+/* The function with the most self weight, but for those that are @told; or STAL_NONE. */
+static StalFunctionId
+find_heaviest (const StalTrace *trace, const StalWeight *weights, const StalIds *told)
+{
+  StalFunctionId heaviest = STAL_NONE;
+  gint64 most = 0;
+
+  for (StalFunctionId id = 0; id < trace->functions.len; id++)
+    if (ABS (weights[id].self) > most)
+      {
+        gboolean is_told = FALSE;
+        STAL_ARRAY_FOREACH (other, told)
+          is_told |= *other == id;
+        if (is_told)
+          continue;
+        heaviest = id;
+        most = ABS (weights[id].self);
+      }
+  return heaviest;
+}
+
+static void
+find_functions (Survey *self)
+{
+  const StalProfile *profile = self->profile;
+  g_auto (StalIds) told = { 0 };
+
+  while (told.len < MAX_OF_A_KIND)
+    {
+      StalFunctionId id = find_heaviest (self->trace, self->weights, &told);
+      if (id == STAL_NONE)
+        return;
+      gint64 weight = self->weights[id].self;
+      if (told.len > 0 && (double) ABS (weight) < LEAST_SHARE * (double) profile->magnitude)
+        return;
+      StalFinding *finding = add (self, STAL_FINDING_FUNCTION);
+      /* Translators: a function, a percentage, a measure and an amount. */
+      SAY (finding, _ ("%s itself has %s of %s (%s)."), name_function (self->trace, id).text,
+           stal_format_percent ((double) weight, (double) profile->magnitude).text,
+           shorten (self->trace, profile->measure->name).text,
+           stal_measure_format (profile->measure, weight).text);
+      finding->function = id;
+      stal_array_push (&told, id);
+    }
+}
+
+/* Where no hotspot is judged, the heaviest functions are the next best thing. */
+static void
+find_hotspots (Survey *self)
+{
+  const StalHotspots *report = self->hotspots;
+
+  if (!report || report->ranked.len == 0)
+    {
+      if (self->profile)
+        find_functions (self);
+      return;
+    }
+  for (gsize i = 0; i < MIN (report->ranked.len, MAX_OF_A_KIND); i++)
+    if (i == 0 || (double) report->ranked.data[i].total >= LEAST_SHARE * (double) report->total ||
+        !has_enough (self))
+      tell_hotspot (self, &report->ranked.data[i]);
+}
+
+static void
+find_calls (Survey *self)
+{
+  if (!stal_call_totals_are_available (self->trace))
+    return;
+  g_autoptr (StalCallTotals) totals =
+      stal_call_totals_new (self->trace, self->selection, self->cancellable);
+  StalFunctionId id =
+      totals ? find_heaviest (self->trace, totals->time, &(StalIds){ 0 }) : STAL_NONE;
+
+  if (id == STAL_NONE)
+    return;
+  const StalCallLengths *lengths = &totals->lengths[id];
+  StalFinding *finding = add (self, STAL_FINDING_CALLS);
+  SAY (finding,
+       ngettext ("%s has the most self time, in %s call of %s.",
+                 "%s has the most self time, in %s calls of up to %s.", lengths->count),
+       name_function (self->trace, id).text, stal_format_count (lengths->count).text,
+       stal_format_duration (lengths->most).text);
+  finding->function = id;
+}
+
+static void
+find_tasks (Survey *self)
+{
+  const StalTrace *trace = self->trace;
+
+  if (trace->tasks.len == 0 || stal_trace_has_wakers (trace))
+    return;
+  g_autoptr (StalTaskSummary) summary = stal_task_summary_new (
+      trace, self->selection, &(StalTaskFilter){ .state = STAL_NONE }, self->cancellable);
+  if (!summary || summary->tasks.len == 0)
+    return;
+  g_auto (StalIds) slots = stal_time_slots_list_shown (trace);
+  g_autofree char *times = g_strdup ("");
+  StalFinding *finding = add (self, STAL_FINDING_TASKS);
+
+  SAY (finding, ngettext ("There is %s task.", "There are %s tasks.", summary->tasks.len),
+       stal_format_count ((gint64) summary->tasks.len).text);
+  STAL_ARRAY_FOREACH (slot, &slots)
+    if (summary->totals[*slot] > 0)
+      append (&times, ", ", "%s %s",
+              stal_trace_translate (trace, stal_time_slot_get_state (trace, *slot)->name),
+              stal_format_duration (summary->totals[*slot]).text);
+  if (*times)
+    SAY (finding, _ ("Time in each state: %s."), times);
+}
+
+/* What else there is, for a trace that has little to judge */
+
+static void
+find_counters (Survey *self)
+{
+  const StalTrace *trace = self->trace;
+
+  /* Counters that change come first. */
+  for (int is_constant = 0; is_constant < 2; is_constant++)
+    for (StalTrackId id = 0; id < trace->tracks.len && !has_enough (self); id++)
+      {
+        const StalTrack *track = &trace->tracks.data[id];
+        const StalCounter *counter = &track->counter;
+        if (track->kind != STAL_TRACK_COUNTER || counter->time.len == 0 ||
+            (counter->least == counter->most) != is_constant)
+          continue;
+        StalFinding *finding = add (self, STAL_FINDING_COUNTER);
+        StalFigure most = stal_format_value (counter->most, counter->unit);
+        if (is_constant)
+          SAY (finding, _ ("“%s” stays at %s."), shorten (trace, track->name).text, most.text);
+        else
+          SAY (finding, _ ("Over the whole recording, “%s” lies between %s and %s."),
+               shorten (trace, track->name).text,
+               stal_format_value (counter->least, counter->unit).text, most.text);
+        finding->track = id;
+      }
+}
+
+static void
+find_instants (Survey *self)
+{
+  const StalTrace *trace = self->trace;
+  StalLaneId first = STAL_NONE;
+  gsize count = 0;
+
+  for (StalLaneId id = 0; id < trace->lanes.len; id++)
+    if (trace->lanes.data[id].role == STAL_LANE_INSTANTS && trace->lanes.data[id].start.len > 0)
+      {
+        count += trace->lanes.data[id].start.len;
+        first = MIN (first, id);
+      }
+  if (count == 0 || has_enough (self))
+    return;
+  StalFinding *finding = add (self, STAL_FINDING_INSTANTS);
+  finding->slice = (StalSliceRef){ first, 0 };
+  SAY (finding,
+       ngettext ("The timeline marks %s moment: “%s”.",
+                 "The timeline marks %s moments, such as “%s”.", count),
+       stal_format_count ((gint64) count).text,
+       shorten (trace, stal_trace_get_slice_title (trace, finding->slice)).text);
+}
+
+static void
+find_tables (Survey *self)
+{
+  const StalRawTable *largest = NULL;
+  gsize count = 0;
+
+  if (!self->trace->raw_tables || has_enough (self))
+    return;
+  STAL_ARRAY_FOREACH (table, &self->trace->raw_tables->list)
+    if (table->n_rows > 0)
+      {
+        count++;
+        largest = !largest || table->n_rows > largest->n_rows ? table : largest;
+      }
+  if (!largest)
+    return;
+  StalFinding *finding = add (self, STAL_FINDING_TABLES);
+  if (count > 1)
+    SAY (finding, ngettext ("%s table has rows.", "%s tables have rows.", count),
+         stal_format_count ((gint64) count).text);
+  SAY (finding, ngettext ("“%s” has %s row.", "“%s” has %s rows.", largest->n_rows),
+       shorten (self->trace, largest->name).text,
+       stal_format_count ((gint64) largest->n_rows).text);
+}
+
+/* The list */
+
+/* Keeps the first of each kind, and then as many runners-up as fit, in the order of the kinds. */
+static void
+choose (StalFindings *self)
+{
+  guint found[STAL_N_FINDING_KINDS] = { 0 }, kept[STAL_N_FINDING_KINDS] = { 0 };
+  g_autofree StalFinding *all = self->list.data;
+  gsize n_all = self->list.len, room = STAL_MAX_FINDINGS;
+
+  for (gsize i = 0; i < n_all; i++)
+    found[all[i].kind]++;
+  for (guint rank = 0; rank < STAL_MAX_FINDINGS; rank++)
+    for (StalFindingKind kind = 0; kind < STAL_N_FINDING_KINDS && room > 0; kind++)
+      if (found[kind] > rank)
+        {
+          kept[kind]++;
+          room--;
+        }
+  memset (&self->list, 0, sizeof self->list);
+  for (StalFindingKind kind = 0; kind < STAL_N_FINDING_KINDS; kind++)
+    for (gsize i = 0; i < n_all; i++)
+      if (all[i].kind == kind && kept[kind] > 0)
+        {
+          stal_array_push (&self->list, all[i]);
+          kept[kind]--;
+        }
+      else if (all[i].kind == kind)
+        g_free (all[i].text);
+}
+
+StalFindings *
+stal_findings_new (const StalTrace *trace, const char *format, const StalViewState *state,
+                   StalProfileCache *profiles, GCancellable *cancellable)
+{
+  static void (*const finders[]) (Survey *) = {
+    find_comparison, find_frames, find_leaks,    find_critical_path, find_hotspots, find_calls,
+    find_intervals,  find_tasks,  find_counters, find_instants,      find_tables,
+  };
+  const StalSelection *selection = &state->selection;
+  g_autoptr (StalFindings) findings = g_new0 (StalFindings, 1);
+  g_autoptr (StalProfileRef) profile =
+      trace->measures.len > 0
+          ? stal_profile_cache_dup (profiles, selection, &state->operations, cancellable)
+          : NULL;
+  g_autofree StalWeight *weights = profile ? stal_function_totals_new (profile) : NULL;
+  g_autoptr (StalHotspotsRef) hotspots =
+      stal_trace_can_rank_hotspots (trace)
+          ? stal_profile_cache_dup_hotspots (profiles, selection, &state->operations, cancellable)
+          : NULL;
+  Survey survey = { findings,    trace,   state,   selection, profiles,
+                    cancellable, profile, weights, hotspots };
+
+  *findings = (StalFindings){ stal_trace_ref (trace), g_strdup (""), g_strdup ("") };
+  describe_recording (&survey, format);
+  describe_quality (&survey);
+  for (gsize i = 0; i < G_N_ELEMENTS (finders) && !g_cancellable_is_cancelled (cancellable); i++)
+    finders[i](&survey);
+  choose (findings);
+  return g_cancellable_is_cancelled (cancellable) ? NULL : g_steal_pointer (&findings);
+}
+
+void
+stal_findings_free (StalFindings *self)
+{
+  STAL_ARRAY_FOREACH (finding, &self->list)
+    g_free (finding->text);
+  stal_array_clear (&self->list);
+  g_free (self->recorded);
+  g_free (self->quality);
+  stal_trace_unref (self->trace);
+  g_free (self);
+}
