@@ -107,6 +107,7 @@ install_option (GActionMap *map, StalDocument *document, StalOperationKind kind)
 
   g_simple_action_set_enabled (
       action, trace->measures.len > 0 &&
+                  (kind != STAL_OPERATION_BY_PROCESS || trace->processes.len > 1) &&
                   (kind != STAL_OPERATION_BY_STATE || trace->state_names.len > 1) &&
                   (kind != STAL_OPERATION_FOLD_INLINED || trace->has_deferred_lines ||
                    stal_trace_has_inlined_frames (trace)));
@@ -419,7 +420,8 @@ add_options (StalFilterBar *self, GActionGroup *actions)
 {
   static const StalOperationKind kinds[] = {
     STAL_OPERATION_INVERT,       STAL_OPERATION_HIDE_SYSTEM, STAL_OPERATION_FLATTEN_RECURSION,
-    STAL_OPERATION_FOLD_INLINED, STAL_OPERATION_BY_THREAD,   STAL_OPERATION_BY_STATE
+    STAL_OPERATION_FOLD_INLINED, STAL_OPERATION_BY_PROCESS,  STAL_OPERATION_BY_THREAD,
+    STAL_OPERATION_BY_STATE
   };
   g_autoptr (GMenu) menu = g_menu_new ();
   GMenu *options = stal_menu_add_section (menu);

@@ -174,16 +174,16 @@ const StalCommand stal_command_libraries = {
 static struct
 {
   gboolean has_colors;
-  gboolean colors_by_class;
+  StalColoring coloring;
 } flags;
 
 static gboolean
 parse_colors (const char *option, const char *value, gpointer data, GError **error)
 {
   flags.has_colors = TRUE;
-  flags.colors_by_class = g_str_equal (value, "class");
-  return flags.colors_by_class || g_str_equal (value, "category") ||
-         stal_options_fail (error, _ ("--color-by takes “category” or “class”, not “%s”."), value);
+  return stal_coloring_parse (value, &flags.coloring) ||
+         stal_options_fail (
+             error, _ ("--color-by takes “category”, “library” or “class”, not “%s”."), value);
 }
 
 static void
@@ -191,7 +191,8 @@ add_flame_flags (StalOptions *options, GOptionGroup *group)
 {
   static const GOptionEntry entries[] = {
     { "color-by", 0, 0, G_OPTION_ARG_CALLBACK, parse_colors,
-      N_ ("Colour frames by whose code they are, or by hotspot class"), "category|class" },
+      N_ ("Colour frames by whose code they are, by library, or by hotspot class"),
+      "category|library|class" },
     { NULL },
   };
 
@@ -224,8 +225,8 @@ run_flame (const StalOptions *options, GError **error)
     return FALSE;
   g_autoptr (StalFlameGraph) graph =
       stal_flame_graph_new (stal_call_tree_new (profile), options->width);
-  if ((flags.has_colors ? flags.colors_by_class : session->state->colors_by_class) &&
-      !color_by_class (graph, session, options, error))
+  graph->coloring = flags.has_colors ? flags.coloring : session->state->coloring;
+  if (graph->coloring == STAL_COLORING_CLASS && !color_by_class (graph, session, options, error))
     return FALSE;
   return stal_flame_graph_write_picture (graph, options->dark, options->output, error);
 }

@@ -432,3 +432,70 @@ stal_canvas_measure_text (StalCanvas *self, const char *text, StalFont font)
       (fit.end ? fit.width : stal_glyphs_get_text (self->glyphs[font], text, G_MAXINT16)->advance) /
       self->scale * (self->cr && !self->pixels ? 1.08 : 1));
 }
+
+/* Whether the end of a name says nothing without what comes before it. */
+static gboolean
+is_suffix (const char *text)
+{
+  static const char *const words[] = { "cold",   "isra",     "part", "constprop", "llvm", "func",
+                                       "gowrap", "operator", "so",   "js",        "mjs",  "ts",
+                                       "py",     "c",        "cc",   "cpp" };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (words); i++)
+    if (g_str_has_prefix (text, words[i]) && !g_ascii_isalpha (text[strlen (words[i])]) &&
+        text[strlen (words[i])] != '_')
+      return TRUE;
+  return !*text || g_ascii_isdigit (*text) || *text == '{' || *text == '<';
+}
+
+/* What follows the outermost scope of @name, or NULL if it has none. */
+static const char *
+skip_scope (const char *name)
+{
+  int depth = 0;
+
+  if ((*name == '-' || *name == '+') && name[1] == '[' && strchr (name, ' '))
+    return strchr (name, ' ') + 1;
+  for (const char *at = name; *at && (depth > 0 || *at != ' '); at++)
+    {
+      depth += (strchr ("<([{", *at) != NULL) - (strchr (">)]}", *at) != NULL);
+      int length = *at == '.' || *at == '/' ? 1 : g_str_has_prefix (at, "::") ? 2 : 0;
+      if (depth == 0 && length > 0 && !is_suffix (at + length))
+        return at + length;
+    }
+  return NULL;
+}
+
+double
+stal_canvas_draw_name (StalCanvas *self, const char *name, StalRect box, StalColor color)
+{
+  const int most_scopes = 12;
+  g_autofree char *marked = NULL;
+  const char *shown = name;
+  const char *rest = name;
+
+  for (int i = 0;
+       i < most_scopes && stal_canvas_measure_text (self, shown, STAL_FONT_REGULAR) > box.width;
+       i++)
+    {
+      const char *inner = skip_scope (rest);
+      /* A last part that is itself cut short has no room for a mark at its start. */
+      shown = rest;
+      if (!inner)
+        break;
+      g_free (marked);
+      rest = inner;
+      shown = marked = g_strconcat ("…", rest, NULL);
+    }
+  if (shown == name)
+    return stal_canvas_draw_text (self, name, box, 0, STAL_FONT_REGULAR, color);
+
+  /* What is noted is the whole name. */
+  void (*note_text) (gpointer, const char *, StalRect) = self->note_text;
+  self->note_text = NULL;
+  box.width = stal_canvas_draw_text (self, shown, box, 0, STAL_FONT_REGULAR, color);
+  self->note_text = note_text;
+  if (note_text && box.width > 0)
+    note_text (self->note_data, name, stal_rect_intersect (box, self->clip));
+  return box.width;
+}

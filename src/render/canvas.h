@@ -80,6 +80,8 @@ void stal_canvas_outline (StalCanvas *self, StalRect rect, double thickness, Sta
  * fit. Returns its width, which is 0 if there was no room for any of it. */
 double stal_canvas_draw_text (StalCanvas *self, const char *text, StalRect box, double align,
                               StalFont font, StalColor color);
+/* Draws a function's @name at the left of @box. Where room is short, its outer scopes go first. */
+double stal_canvas_draw_name (StalCanvas *self, const char *name, StalRect box, StalColor color);
 double stal_canvas_measure_text (StalCanvas *self, const char *text, StalFont font);
 
 /* Returns a context for lines and curves in @color, valid until the next call on the canvas. */

@@ -180,6 +180,7 @@ paint_classes_legend (StalCanvas *canvas, StalRect *area)
 /* In a narrower frame, the sign of a change would crowd out the name. */
 #define LEAST_WIDTH_FOR_SIGN 56
 #define LEAST_LABEL_WIDTH 24
+#define LEAST_LIBRARY_ENTRY_WIDTH 200
 #define MAX_DESCRIBED_CHARACTERS 1200
 
 StalFlameGraph *
@@ -247,22 +248,84 @@ stal_flame_graph_lay_out (StalFlameGraph *self, StalNodeId zoom, double width)
     weigh_frames (self);
 }
 
+static gsize
+count_folded (const StalFlameGraph *self)
+{
+  return self->tree->nodes.data[self->fold].depth;
+}
+
+/* The row on the canvas of the frames at @depth. */
+static gsize
+get_row (const StalFlameGraph *self, gsize depth)
+{
+  gsize n_folded = count_folded (self);
+
+  return n_folded == 0 || depth == 0 ? depth : MAX (depth, n_folded) - n_folded + 1;
+}
+
+/* The greatest depth in the row that is @y below the first. */
+static gsize
+find_depth (const StalFlameGraph *self, double y)
+{
+  gsize row = (gsize) (y / ROW_HEIGHT);
+
+  return self->fold == STAL_NODE_ROOT || row == 0 ? row : row + count_folded (self) - 1;
+}
+
+/* The folded frames are the heaviest, so they come first in their rows. */
+static double
+get_fold_right (const StalFlameGraph *self)
+{
+  const StalFlameFrame *frame = stal_flame_layout_find (&self->layout, self->tree, self->fold);
+
+  return frame ? frame->right : 1;
+}
+
+static gboolean
+is_shown (const StalFlameGraph *self, const StalFlameFrame *frame, gsize depth)
+{
+  return self->fold == STAL_NODE_ROOT || depth == 0 ||
+         (depth > count_folded (self) && frame->left < get_fold_right (self));
+}
+
+gboolean
+stal_flame_graph_is_folded (const StalFlameGraph *self, StalNodeId node)
+{
+  const StalNode *nodes = self->tree->nodes.data;
+
+  if (self->fold == STAL_NODE_ROOT || node == STAL_NONE || node == STAL_NODE_ROOT)
+    return FALSE;
+  while (nodes[node].depth > count_folded (self) + 1)
+    node = nodes[node].parent;
+  return nodes[node].parent != self->fold;
+}
+
+static gsize
+get_rest_depth (const StalFlameGraph *self, const StalFlameRest *rest)
+{
+  return self->tree->nodes.data[rest->place.node].depth + 1;
+}
+
 double
 stal_flame_graph_get_height (const StalFlameGraph *self)
 {
-  return STAL_LEGEND_HEIGHT + (double) stal_flame_layout_get_n_rows (&self->layout) * ROW_HEIGHT +
-         MARGIN;
+  gsize depth = stal_flame_layout_get_n_rows (&self->layout) - 1;
+
+  if (self->layout.rests.len > 0)
+    depth = MAX (depth, get_rest_depth (self, &stal_array_last (&self->layout.rests)));
+  return STAL_LEGEND_HEIGHT + (double) (get_row (self, depth) + 1) * ROW_HEIGHT + MARGIN;
 }
 
 static StalRect
-get_frame_rect (const StalFlameGraph *self, const StalFlameFrame *frame, gsize row)
+get_frame_rect (const StalFlameGraph *self, const StalFlameFrame *frame, gsize depth)
 {
   double full_width = self->width - 2 * MARGIN;
   double width = (frame->right - frame->left) * full_width;
 
   /* A gap tells neighbours apart, where there is room for one. */
   return (StalRect){ MARGIN + frame->left * full_width,
-                     self->top + STAL_LEGEND_HEIGHT + (double) row * ROW_HEIGHT - self->scroll_y,
+                     self->top + STAL_LEGEND_HEIGHT + (double) get_row (self, depth) * ROW_HEIGHT -
+                         self->scroll_y,
                      width > 3 ? width - 1 : width, ROW_HEIGHT - 1 };
 }
 
@@ -301,7 +364,8 @@ get_plain_color (const StalFlameGraph *self, const StalPalette *palette, const S
                                   palette->classes[get_class (
                                       self->classes, (StalNodeId) (node - self->tree->nodes.data))],
                                   0)
-          : stal_palette_get_frame (palette, profile->trace, profile->categories, node->function);
+          : stal_palette_get_frame (palette, profile->trace, profile->categories, self->coloring,
+                                    node->function);
   return node->weight.total < 0 ? stal_palette_get_faded (palette, color) : color;
 }
 
@@ -342,9 +406,20 @@ paint_label (const StalFlameGraph *self, StalCanvas *canvas, const StalNode *nod
 
   if (self->paths)
     paint_change (self, canvas, node, &box, color);
-  double used = stal_canvas_draw_text (canvas, get_name (self, node, FALSE), box, 0,
-                                       STAL_FONT_REGULAR, color);
+  double used = stal_canvas_draw_name (canvas, get_name (self, node, FALSE), box, color);
+  const StalTrace *trace = self->tree->profile->trace;
 
+  /* All that is known of a frame without a symbol is its binary. */
+  if (node->function != STAL_NONE &&
+      trace->functions.data[node->function].flags & STAL_FUNCTION_UNNAMED && box.width - used >= 60)
+    {
+      const char *binary = stal_trace_get_binary_label (trace, node->function);
+      if (!strstr (get_name (self, node, FALSE), binary))
+        used += 6 + stal_canvas_draw_text (
+                        canvas, binary,
+                        (StalRect){ box.x + used + 6, box.y, box.width - used - 6, box.height }, 0,
+                        STAL_FONT_SMALL, color);
+    }
   if (self->paths || box.width - used < 80)
     return;
   StalFigure weight = stal_measure_format (self->tree->profile->measure, node->weight.total);
@@ -370,12 +445,102 @@ paint_frame (const StalFlameGraph *self, StalCanvas *canvas, const StalFlameFram
     paint_label (self, canvas, node, rect, is_context ? palette->quiet_text : palette->text);
 }
 
+/* A muted bar that stands for several frames. */
+static void
+paint_block (StalCanvas *canvas, StalRect rect, const char *label)
+{
+  const StalPalette *palette = canvas->palette;
+
+  stal_canvas_fill (canvas, rect, stal_color_mix (palette->background, palette->text, 0.08));
+  if (palette->outline && rect.width >= LEAST_LABEL_WIDTH)
+    stal_canvas_outline (canvas, rect, 1, palette->outline);
+  if (label)
+    stal_canvas_draw_text (canvas, label, stal_rect_inset (rect, 4, 0), 0, STAL_FONT_SMALL,
+                           palette->quiet_text);
+}
+
+static void
+paint_rest (const StalFlameGraph *self, StalCanvas *canvas, const StalFlameRest *rest)
+{
+  StalRect rect = get_frame_rect (self, &rest->place, get_rest_depth (self, rest));
+
+  if (rect.y + rect.height < 0 || rect.y > canvas->height ||
+      !is_shown (self, &rest->place, get_rest_depth (self, rest)))
+    return;
+  /* Translators: on a block of frames that are each too narrow to draw. */
+  g_autofree char *label =
+      rect.width < LEAST_WIDTH_FOR_SIGN ? NULL : g_strdup_printf (_ ("%u more"), rest->count);
+  paint_block (canvas, rect, label);
+}
+
+static char *
+describe_fold (const StalFlameGraph *self)
+{
+  guint count = (guint) count_folded (self);
+  g_auto (StalIds) path = stal_call_tree_dup_path (self->tree, self->fold);
+  GString *text = g_string_new (NULL);
+
+  g_string_printf (text, ngettext ("%u start-up frame:", "%u start-up frames:", count), count);
+  for (gsize i = 0; i < path.len && text->len < MAX_DESCRIBED_CHARACTERS; i++)
+    {
+      g_autofree char *name = stal_text_dup_shortened (
+          self->tree->profile->trace->functions.data[path.data[i]].short_name, 80);
+      g_string_append (text, i > 0 ? " › " : " ");
+      stal_text_append_printable (text, name);
+    }
+  return g_string_free (text, FALSE);
+}
+
+static void
+paint_fold (const StalFlameGraph *self, StalCanvas *canvas)
+{
+  g_autofree char *label = describe_fold (self);
+  double right = get_fold_right (self);
+
+  paint_block (canvas, get_frame_rect (self, &(StalFlameFrame){ self->fold, 0, right }, 1), label);
+  if (right < 1)
+    paint_block (canvas, get_frame_rect (self, &(StalFlameFrame){ self->fold, right, 1 }, 1), NULL);
+}
+
+/* Names the libraries that cover most of the graph, for as long as there is room. */
+static void
+paint_libraries_legend (const StalFlameGraph *self, StalCanvas *canvas, StalRect *area)
+{
+  const StalTrace *trace = self->tree->profile->trace;
+  g_autofree double *covered = g_new0 (double, trace->libraries.len + 1);
+
+  STAL_ARRAY_FOREACH (frame, &self->layout.frames)
+    {
+      StalFunctionId function = self->tree->nodes.data[frame->node].function;
+      StalLibraryId home = function == STAL_NONE
+                               ? STAL_NONE
+                               : stal_palette_get_home (stal_trace_get_function (trace, function));
+      if (home != STAL_NONE)
+        covered[home] += frame->right - frame->left;
+    }
+  while (area->width > LEAST_LIBRARY_ENTRY_WIDTH)
+    {
+      StalLibraryId most = 0;
+      for (StalLibraryId id = 1; id < trace->libraries.len; id++)
+        if (covered[id] > covered[most])
+          most = id;
+      if (covered[most] == 0)
+        return;
+      covered[most] = 0;
+      const StalLibrary *library = &trace->libraries.data[most];
+      stal_legend_paint_entry (canvas, area,
+                               stal_palette_get_frame (canvas->palette, trace, NULL,
+                                                       STAL_COLORING_LIBRARY, library->bar),
+                               library->label);
+    }
+}
+
 void
 stal_flame_graph_paint (const StalFlameGraph *self, StalCanvas *canvas)
 {
   const StalFlameLayout *layout = &self->layout;
   gsize end_row = MIN (stal_flame_layout_get_n_rows (layout),
-                       (gsize) ((self->scroll_y + canvas->height) / ROW_HEIGHT) + 1);
+                       find_depth (self, self->scroll_y + canvas->height) + 1);
   StalRect legend = { MARGIN, self->top, self->width - 2 * MARGIN - self->legend_margin,
                       STAL_LEGEND_HEIGHT };
   StalRect selection;
@@ -384,6 +549,8 @@ stal_flame_graph_paint (const StalFlameGraph *self, StalCanvas *canvas)
     paint_changes_legend (canvas, self->side, &legend);
   else if (self->classes)
     paint_classes_legend (canvas, &legend);
+  else if (self->coloring == STAL_COLORING_LIBRARY)
+    paint_libraries_legend (self, canvas, &legend);
   else
     stal_legend_paint_categories (canvas, &legend);
   if (layout->zoom != STAL_NODE_ROOT)
@@ -397,9 +564,14 @@ stal_flame_graph_paint (const StalFlameGraph *self, StalCanvas *canvas)
 
   StalRect old_clip = stal_canvas_set_clip (
       canvas, (StalRect){ 0, self->top + STAL_LEGEND_HEIGHT - 1, canvas->width, canvas->height });
-  for (gsize row = (gsize) (self->scroll_y / ROW_HEIGHT); row < end_row; row++)
+  for (gsize row = find_depth (self, self->scroll_y); row < end_row; row++)
     for (gsize i = layout->row_starts.data[row]; i < layout->row_starts.data[row + 1]; i++)
-      paint_frame (self, canvas, &layout->frames.data[i], row);
+      if (is_shown (self, &layout->frames.data[i], row))
+        paint_frame (self, canvas, &layout->frames.data[i], row);
+  STAL_ARRAY_FOREACH (rest, &layout->rests)
+    paint_rest (self, canvas, rest);
+  if (self->fold != STAL_NODE_ROOT)
+    paint_fold (self, canvas);
   if (stal_flame_graph_get_rect (self, self->selected, &selection))
     stal_canvas_outline (canvas, stal_rect_inset (selection, -1, -1), 2, canvas->palette->text);
   stal_canvas_set_clip (canvas, old_clip);
@@ -449,11 +621,18 @@ stal_flame_graph_pick (const StalFlameGraph *self, double x, double y)
 {
   if (y < STAL_LEGEND_HEIGHT)
     return STAL_NONE;
-  gsize row = (gsize) ((y - STAL_LEGEND_HEIGHT + self->scroll_y) / ROW_HEIGHT);
+  gsize row = find_depth (self, y - STAL_LEGEND_HEIGHT + self->scroll_y);
   const StalFlameFrame *frame =
       stal_flame_layout_pick (&self->layout, row, (x - MARGIN) / (self->width - 2 * MARGIN));
 
-  return frame ? frame->node : STAL_NONE;
+  return frame && is_shown (self, frame, row) ? frame->node : STAL_NONE;
+}
+
+gboolean
+stal_flame_graph_is_fold_at (const StalFlameGraph *self, double y)
+{
+  return self->fold != STAL_NODE_ROOT && y >= STAL_LEGEND_HEIGHT &&
+         find_depth (self, y - STAL_LEGEND_HEIGHT + self->scroll_y) == count_folded (self);
 }
 
 gboolean
@@ -529,4 +708,29 @@ stal_flame_graph_describe (const StalFlameGraph *self, StalNodeId id)
   if (self->classes)
     describe_class (self->classes, id, text);
   return g_string_free (text, FALSE);
+}
+
+char *
+stal_flame_graph_describe_point (const StalFlameGraph *self, double x, double y)
+{
+  const StalProfile *profile = self->tree->profile;
+  StalNodeId node = stal_flame_graph_pick (self, x, y);
+
+  if (node != STAL_NONE)
+    return stal_flame_graph_describe (self, node);
+  if (stal_flame_graph_is_fold_at (self, y))
+    {
+      g_autofree char *names = describe_fold (self);
+      return g_strconcat (names, "\n",
+                          _ ("Click to show them, and the few stacks that start elsewhere."), NULL);
+    }
+  STAL_ARRAY_FOREACH (rest, &self->layout.rests)
+    if (y >= STAL_LEGEND_HEIGHT && is_shown (self, &rest->place, get_rest_depth (self, rest)) &&
+        stal_rect_contains (get_frame_rect (self, &rest->place, get_rest_depth (self, rest)), x, y))
+      return g_strdup_printf (
+          ngettext ("%u frame too narrow to draw\nTotal %s (%s)",
+                    "%u frames too narrow to draw\nTotal %s (%s)", rest->count),
+          rest->count, stal_measure_format (profile->measure, rest->weight).text,
+          stal_format_percent ((double) rest->weight, (double) profile->magnitude).text);
+  return NULL;
 }

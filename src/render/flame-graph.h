@@ -1,4 +1,4 @@
-/* Flame graphs, coloured by category, by hotspot class or by change. */
+/* Flame graphs, coloured by category, by library, by hotspot class or by change. */
 #pragma once
 
 #include "analysis/compare/comparison.h"
@@ -25,6 +25,10 @@ typedef struct
   StalNodeId selected; /* or STAL_NONE */
   /* For each function, whether the search finds it; owned; NULL without a search. */
   guint8 *matches;
+  StalColoring coloring;
+  /* The frames down to this one are one bar, and the few stacks that lack them one block. It is the
+   * root if nothing is folded. */
+  StalNodeId fold;
   double width;
   double scroll_y;
   double top;                /* where the legend starts */
@@ -61,6 +65,10 @@ gboolean stal_flame_graph_write_comparison (const StalComparison *comparison, do
 
 /* The node at a point of the canvas, or STAL_NONE. */
 StalNodeId stal_flame_graph_pick (const StalFlameGraph *self, double x, double y);
+/* Whether the row of folded frames is at @y. */
+gboolean stal_flame_graph_is_fold_at (const StalFlameGraph *self, double y);
+/* Whether @node, which may be STAL_NONE, is out of sight in the fold. */
+gboolean stal_flame_graph_is_folded (const StalFlameGraph *self, StalNodeId node);
 /* Where @node is on the canvas; FALSE if it is not laid out. */
 gboolean stal_flame_graph_get_rect (const StalFlameGraph *self, StalNodeId node, StalRect *rect);
 /* The visible frame one step to the side (@dx) or up or down (@dy) from @node; else @node itself.
@@ -68,5 +76,7 @@ gboolean stal_flame_graph_get_rect (const StalFlameGraph *self, StalNodeId node,
 StalNodeId stal_flame_graph_step (const StalFlameGraph *self, StalNodeId node, int dx, int dy);
 /* A few lines about the node @id, as plain text. */
 char *stal_flame_graph_describe (const StalFlameGraph *self, StalNodeId id);
+/* The same about whatever is at a point of the canvas; NULL if nothing is. */
+char *stal_flame_graph_describe_point (const StalFlameGraph *self, double x, double y);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (StalFlameGraph, stal_flame_graph_free)

@@ -1,5 +1,7 @@
 #include "render/legend.h"
 
+#include "base/i18n.h"
+
 #define MARK_SIZE 10
 
 void
@@ -23,8 +25,18 @@ void
 stal_legend_paint_categories (StalCanvas *canvas, StalRect *area)
 {
   for (StalCategory category = 0; category < STAL_N_CATEGORIES; category++)
-    stal_legend_paint_entry (
-        canvas, area,
-        stal_palette_get_bar (canvas->palette, canvas->palette->categories[category], 0),
-        stal_category_get_title (category));
+    {
+      stal_legend_paint_entry (
+          canvas, area,
+          stal_palette_get_bar (canvas->palette, canvas->palette->categories[category], 0),
+          stal_category_get_title (category));
+      if (category != STAL_CATEGORY_SYSTEM)
+        continue;
+      stal_legend_paint_entry (
+          canvas, area, stal_palette_get_bar (canvas->palette, canvas->palette->system_library, 0),
+          _ ("System libraries"));
+      stal_legend_paint_entry (canvas, area,
+                               stal_palette_get_bar (canvas->palette, canvas->palette->kernel, 0),
+                               _ ("Kernel"));
+    }
 }

@@ -17,6 +17,8 @@ static const StalPalette light = {
   .worse = 0xfff66151,
   .better = 0xff62a0ea,
   .categories = { 0xff3584e4, 0xff8a5cd6, 0xff8e8d93, 0xffe0459c },
+  .kernel = 0xffd08a4a,
+  .system_library = 0xff689c7c,
   .phases = { 0xff9a62d6, 0xff3584e4, 0xff21a3ad, 0xffe5484d, 0xfff59b2b, 0xff35b06b, 0xffa9a8ae,
               0xffcdb9a0 },
   .waits = { 0xffcdb9a0, 0xffc0309c, 0xffedc92f, 0xffb5835a, 0xfff59b2b, 0xffa9a8ae, 0xff35b06b,
@@ -38,6 +40,8 @@ static const StalPalette dark = {
   .worse = 0xffc01c28,
   .better = 0xff1a5fb4,
   .categories = { 0xff4a95f0, 0xff9d72e8, 0xff929197, 0xffe85aab },
+  .kernel = 0xffb87a42,
+  .system_library = 0xff689c7c,
   .phases = { 0xffab7be3, 0xff4a95f0, 0xff2fb5bf, 0xfff0605f, 0xffe8952f, 0xff3dbb76, 0xff77767c,
               0xff94826c },
   .waits = { 0xff94826c, 0xffd84fb6, 0xffd9bb3a, 0xffb5835a, 0xffe8952f, 0xff77767c, 0xff3dbb76,
@@ -85,26 +89,70 @@ stal_palette_get_bar (const StalPalette *self, StalColor color, guint32 variant)
                          (self->dark ? 0.30 : 0.36) + 0.085 * (variant % N_SHADES));
 }
 
-static StalColor
-get_category_color (const StalPalette *self, const StalTrace *trace, const guint8 *categories,
-                    StalFunctionId function)
-{
-  return self
-      ->categories[categories ? categories[function] : trace->functions.data[function].category];
-}
-
-static StalLibraryId
-get_home (const StalFunction *function)
+StalLibraryId
+stal_palette_get_home (const StalFunction *function)
 {
   return function->module == STAL_NONE ? function->binary : function->module;
 }
 
+static gboolean
+is_kernel (const StalTrace *trace, const StalFunction *function)
+{
+  if (function->binary != STAL_NONE)
+    function = stal_trace_get_function (trace, trace->libraries.data[function->binary].bar);
+  return function->role == STAL_ROLE_KERNEL || function->role == STAL_ROLE_PAGE_FAULT ||
+         function->role == STAL_ROLE_INTERRUPT;
+}
+
+/* Nearly every program calls the C library, so it keeps the plain grey of the legend. */
+static gboolean
+is_c_library (const char *name)
+{
+  return g_str_has_prefix (name, "libc.") || g_str_has_prefix (name, "libc-") ||
+         g_str_has_prefix (name, "libsystem_");
+}
+
+static StalColor
+get_code_color (const StalPalette *self, const StalTrace *trace, const guint8 *categories,
+                StalColoring coloring, StalFunctionId id)
+{
+  /* Neighbours are far apart in hue, and none is near the kernel's. */
+  static const StalColor hues[] = { 0xff3584e4, 0xff2fa565, 0xffd56199, 0xffc9b012,
+                                    0xff9265d8, 0xff1fb0c0, 0xffe04f4f, 0xff86b52e,
+                                    0xffc050d0, 0xff4f7d96, 0xff1f8f78 };
+  static const StalColor system_tints[] = { 0xff689c7c, 0xff4a9aa8, 0xff96a650 };
+  static const StalColor library_tints[] = { 0xff8a5cd6, 0xff4a4ae0, 0xffc85cd6 };
+  const StalFunction *function = stal_trace_get_function (trace, id);
+  StalCategory category = categories ? categories[id] : function->category;
+  StalLibraryId home = stal_palette_get_home (function);
+  StalColor color = self->categories[category];
+
+  if ((category == STAL_CATEGORY_SYSTEM || coloring == STAL_COLORING_LIBRARY) &&
+      is_kernel (trace, function))
+    return self->kernel;
+  if (coloring == STAL_COLORING_LIBRARY)
+    return home == STAL_NONE ? self->categories[STAL_CATEGORY_SYSTEM]
+                             : hues[home % G_N_ELEMENTS (hues)];
+  if (home == STAL_NONE)
+    return color;
+  if (category == STAL_CATEGORY_SYSTEM && !is_c_library (trace->libraries.data[home].name))
+    return stal_color_mix (self->system_library, system_tints[home % G_N_ELEMENTS (system_tints)],
+                           0.4);
+  if (category == STAL_CATEGORY_LIBRARY)
+    return stal_color_mix (color, library_tints[home % G_N_ELEMENTS (library_tints)], 0.4);
+  return color;
+}
+
 StalColor
 stal_palette_get_frame (const StalPalette *self, const StalTrace *trace, const guint8 *categories,
-                        StalFunctionId function)
+                        StalColoring coloring, StalFunctionId function)
 {
-  return stal_palette_get_bar (self, get_category_color (self, trace, categories, function),
-                               get_home (stal_trace_get_function (trace, function)));
+  StalColor color = get_code_color (self, trace, categories, coloring, function);
+
+  return stal_palette_get_bar (
+      self, color,
+      color == self->kernel ? 0
+                            : stal_palette_get_home (stal_trace_get_function (trace, function)));
 }
 
 /* The colour that other trace viewers have taught people to expect, or STAL_NO_COLOR. */
@@ -138,7 +186,7 @@ find_state_color (const char *name)
 
 StalColor
 stal_palette_get_slice (const StalPalette *self, const StalTrace *trace, const guint8 *categories,
-                        StalLaneRole role, StalFunctionId function)
+                        StalColoring coloring, StalLaneRole role, StalFunctionId function)
 {
   static const StalColor hues[16] = {
     0xff3584e4, 0xff2a9fd0, 0xff2190a4, 0xff1fa391, 0xff2fa565, 0xff5ea83c, 0xff8fa02a, 0xffc29a12,
@@ -148,12 +196,10 @@ stal_palette_get_slice (const StalPalette *self, const StalTrace *trace, const g
   StalColor color = role == STAL_LANE_STATES ? find_state_color (entry->name) : STAL_NO_COLOR;
   guint32 variant = 0;
 
-  if (color == STAL_NO_COLOR && get_home (entry) != STAL_NONE)
-    {
-      color = get_category_color (self, trace, categories, function);
-      variant = get_home (entry);
-    }
-  else if (color == STAL_NO_COLOR)
+  if (color == STAL_NO_COLOR && stal_palette_get_home (entry) != STAL_NONE)
+    return (role == STAL_LANE_INSTANTS ? get_code_color : stal_palette_get_frame) (
+        self, trace, categories, coloring, function);
+  if (color == STAL_NO_COLOR)
     {
       guint64 hash = stal_hash_bytes (entry->name, strlen (entry->name));
       color = hues[hash % G_N_ELEMENTS (hues)];

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/hotspots/hotspot.h"
+#include "view/state.h"
 
 /* 0xAARRGGBB, not premultiplied. */
 typedef guint32 StalColor;
@@ -23,6 +24,8 @@ typedef struct
   StalColor worse; /* bars of a comparison at their strongest */
   StalColor better;
   StalColor categories[STAL_N_CATEGORIES];
+  StalColor kernel;                /* a part of the system category */
+  StalColor system_library;        /* another part, for all its libraries but the C library */
   StalColor phases[STAL_N_PHASES]; /* task states, in the colours that Instruments uses */
   StalColor waits[STAL_N_WAIT_KINDS];
   StalColor classes[STAL_N_CLASSES + 1]; /* of hotspots; the last is for what has none */
@@ -63,15 +66,18 @@ stal_color_fade (StalColor color, double opacity)
 
 /* @color toned so that the palette's text is readable on it. Each @variant gives another shade. */
 StalColor stal_palette_get_bar (const StalPalette *self, StalColor color, guint32 variant);
-/* The bar of a frame: its category's colour, in the shade of its module or else its binary.
+/* The library whose colour a function takes: its module or else its binary; or STAL_NONE. */
+StalLibraryId stal_palette_get_home (const StalFunction *function);
+/* The bar of a frame: the hue of its library, or its category's colour in a tint for that library.
  * @categories has one for each function; NULL stands for the trace's own. */
 StalColor stal_palette_get_frame (const StalPalette *self, const StalTrace *trace,
-                                  const guint8 *categories, StalFunctionId function);
+                                  const guint8 *categories, StalColoring coloring,
+                                  StalFunctionId function);
 /* A slice named @function in a lane of @role: a state's conventional colour, a frame's if it has a
  * binary, and otherwise a hue that depends only on the name. */
 StalColor stal_palette_get_slice (const StalPalette *self, const StalTrace *trace,
-                                  const guint8 *categories, StalLaneRole role,
-                                  StalFunctionId function);
+                                  const guint8 *categories, StalColoring coloring,
+                                  StalLaneRole role, StalFunctionId function);
 /* The colour of the cost's class: paler for the second of the two costs that a class may have. */
 StalColor stal_palette_get_cost (const StalPalette *self, StalCost cost);
 /* @color for something that the search did not find. */

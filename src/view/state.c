@@ -196,7 +196,7 @@ static const Field fields[] = {
   FIELD (task_span, plain, STAL_CHANGE_INSPECTED),
   FIELD (frame_process, plain, STAL_CHANGE_FRAMES),
   FIELD (frame_rate, plain, STAL_CHANGE_FRAMES),
-  FIELD (colors_by_class, plain, STAL_CHANGE_COLORS),
+  FIELD (coloring, plain, STAL_CHANGE_COLORS),
 };
 
 StalViewState *
@@ -344,4 +344,24 @@ stal_history_move (StalHistory *self, int direction, StalViewState *state)
     return;
   self->current += direction;
   stal_view_state_adopt (state, self->steps->pdata[self->current], STAL_CHANGE_UNDOABLE);
+}
+
+const char *
+stal_coloring_get_name (StalColoring coloring)
+{
+  static const char *const names[STAL_N_COLORINGS] = { "category", "library", "class" };
+
+  return names[coloring];
+}
+
+gboolean
+stal_coloring_parse (const char *name, StalColoring *coloring)
+{
+  for (StalColoring known = 0; known < STAL_N_COLORINGS; known++)
+    if (g_strcmp0 (name, stal_coloring_get_name (known)) == 0)
+      {
+        *coloring = known;
+        return TRUE;
+      }
+  return FALSE;
 }

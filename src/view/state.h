@@ -27,6 +27,21 @@ const StalProfile *stal_baseline_dup_profile (const StalBaseline *self, const St
                                               const StalOperations *operations,
                                               GCancellable *cancellable);
 
+/* What the colour of a frame says. Only the Flame Graph page shows classes. */
+
+typedef enum
+{
+  STAL_COLORING_CATEGORY,
+  STAL_COLORING_LIBRARY,
+  STAL_COLORING_CLASS,
+  STAL_N_COLORINGS,
+} StalColoring;
+
+/* The name in flags, actions and saved views. */
+const char *stal_coloring_get_name (StalColoring coloring);
+/* Leaves @coloring alone if @name, which may be NULL, is none of the names. */
+gboolean stal_coloring_parse (const char *name, StalColoring *coloring);
+
 /* Everything a user has chosen about one trace, as a plain value: actions change it, views show it.
  */
 
@@ -51,8 +66,8 @@ typedef struct
   StalTaskId task;
   guint32 task_span;           /* of that task, or STAL_NONE */
   StalProcessId frame_process; /* whose frames are listed; STAL_NONE for all */
-  guint32 frame_rate;       /* in millihertz, assumed where no display has a period; 0 for none */
-  gboolean colors_by_class; /* the flame graph is coloured by hotspot class, not by category */
+  guint32 frame_rate; /* in millihertz, assumed where no display has a period; 0 for none */
+  StalColoring coloring;
 } StalViewState;
 
 typedef enum

@@ -93,3 +93,13 @@ STAL_TEST (a_very_deep_stack_needs_no_recursion)
   ck_assert_int_eq (totals[tree->nodes.data[leaf].function].total, 7);
   ck_assert (g_str_equal (folded, line->str));
 }
+
+STAL_TEST (the_hot_path_ends_where_it_stops_being_heavy)
+{
+  g_autoptr (StalCallTree) tree = stal_test_build_tree ("m;a;b;c 4\nm;a;d 3\nm;a 3\nm;e 9\nm 81");
+  StalNodeId light = stal_test_find_node (tree, "m;a");
+
+  ck_assert_uint_eq (stal_call_tree_find_hot_path (tree, STAL_NODE_ROOT), light);
+  ck_assert_uint_eq (stal_call_tree_find_hot_path (tree, light),
+                     stal_test_find_node (tree, "m;a;b;c"));
+}

@@ -65,3 +65,35 @@ STAL_TEST (picking_finds_frames_and_misses_gaps)
   ck_assert_ptr_null (stal_flame_layout_pick (&layout, 4, 0.5));
   ck_assert_ptr_null (stal_flame_layout_find (&layout, tree, STAL_NONE));
 }
+
+STAL_TEST (narrow_frames_make_one_block_that_leaves_the_self_weight_free)
+{
+  g_autoptr (StalCallTree) tree = stal_test_build_tree ("m;a 50\nm;b 9\nm;c 8\nm;d;e 8\nm 25");
+  g_auto (StalFlameLayout) layout = { 0 };
+
+  stal_flame_layout_update (&layout, tree, STAL_NODE_ROOT, 10);
+  ck_assert_uint_eq (layout.rests.len, 1);
+  StalFlameRest rest = stal_array_last (&layout.rests);
+  ck_assert_uint_eq (rest.place.node, stal_test_find_node (tree, "m"));
+  ck_assert_uint_eq (rest.count, 3);
+  ck_assert_int_eq (rest.weight, 25);
+  ck_assert_double_eq_tol (rest.place.left, 0.5, 1e-9);
+  ck_assert_double_eq_tol (rest.place.right, 0.75, 1e-9);
+}
+
+STAL_TEST (start_up_ends_at_the_users_code_or_where_stacks_part)
+{
+  static const char *const cases[][2] = {
+    { "_start;c`a;c`b;main;f;g 999\nstray 1", "_start;a;b" },
+    { "_start;c`a;c`b;main;f;g 9\nother 1", "" },
+    { "c`a;c`b;c`c;c`d;c`e 1\nc`a;c`b;c`c;c`d;c`f 1", "a;b;c" },
+    { "c`a;main;f;g;h;i 1", "" },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autoptr (StalCallTree) tree = stal_test_build_tree (cases[i][0]);
+      ck_assert_uint_eq (stal_flame_layout_find_start_up (tree),
+                         stal_test_find_node (tree, cases[i][1]));
+    }
+}

@@ -89,3 +89,27 @@ STAL_TEST (a_thread_with_nothing_in_the_range_has_no_row)
   /* The root, the first thread's row and three frames. */
   ck_assert_uint_eq (count_nodes (profile), 5);
 }
+
+STAL_TEST (a_process_has_one_row_above_its_threads)
+{
+  g_autoptr (StalTraceRef) trace =
+      stal_test_build_trace ("m;a 1 pid=1 tid=1\nm;a 2 pid=2 tid=2\nm;a 4 pid=1 tid=3");
+  StalOperation list[] = { { STAL_OPERATION_BY_PROCESS },
+                           { STAL_OPERATION_HIDE_SYSTEM },
+                           { STAL_OPERATION_BY_THREAD } };
+
+  for (gsize n = 1; n <= G_N_ELEMENTS (list); n++)
+    {
+      g_autoptr (StalProfileRef) profile =
+          stal_test_select_profile (trace, NULL, &(StalOperations){ list, n, n });
+      g_autoptr (StalCallTree) tree = stal_call_tree_new (profile);
+      StalChildren rows = stal_call_tree_get_children (tree, STAL_NODE_ROOT);
+      const StalNode *first = &tree->nodes.data[rows.first];
+
+      ck_assert_uint_eq (rows.end - rows.first, 2);
+      ck_assert_int_eq (first[0].weight.total, 5);
+      ck_assert_int_eq (first[1].weight.total, 2);
+      stal_assert_contains (trace->functions.data[first[1].function].name, "2");
+      ck_assert_uint_eq (count_nodes (profile), n < 3 ? 7 : 12);
+    }
+}

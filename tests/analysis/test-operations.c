@@ -221,6 +221,8 @@ compare (const StalProfile *profile, const Stack *stacks, const StalOperations *
         g_string_prepend_c (stack, '?');
       if (stal_operations_have (operations, STAL_OPERATION_BY_THREAD))
         g_string_prepend_c (stack, (char) ('0' + stacks[i].thread));
+      if (stal_operations_have (operations, STAL_OPERATION_BY_PROCESS))
+        g_string_prepend_c (stack, 'P');
       add_weight (weights, stack->str, i + 1);
     }
   subtract_tree (weights, profile);

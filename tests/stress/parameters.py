@@ -16,7 +16,7 @@ PICTURES = ["picture.svg", "picture.png", "picture.pdf"]
 VIEWS = ["view-1.json", "view-2.json"]
 TEXTS = {
     "page": PAGES,
-    "color-by": ["class", "category"],
+    "color-by": ["class", "category", "library"],
     "search-order": ["time", "weight"],
     "measure": ["cpu-clock", "cpu-time", "preempted", "off-cpu", "sched:sched_switch"],
     "tasks-view": ["summary", "forest", "actors"],

@@ -58,6 +58,31 @@ class OperationsTest(unittest.TestCase):
         self.app.find(re.compile("The operations dropped everything"))
 
 
+class StartUpFramesTest(unittest.TestCase):
+    def test_a_click_unfolds_them_and_escape_folds_them(self):
+        path = Path(self.enterContext(tempfile.TemporaryDirectory())) / "profile.txt"
+        path.write_text("a 1/1 1.0: 1 cycles:\n\t9 leaf (/a)\n\t5 main (/a)\n"
+                        "\t4 second (/lib/libc.so.6)\n\t3 first (/lib/libc.so.6)\n"
+                        "\t2 _start (/a)\n\n")
+        app = self.enterContext(launch([path]))
+        app.find("Options")
+        app.action("page", "'flame-graph'")
+        graph = app.find("Flame Graph", role="image")
+
+        def expect_in_third_row(name):
+            def is_there():
+                graph.click(0.3, 75)
+                return graph.description.startswith(name)
+
+            app.poll(is_there, name)
+
+        expect_in_third_row("main")
+        graph.click(0.5, 55)
+        expect_in_third_row("first")
+        app.key("Escape")
+        expect_in_third_row("main")
+
+
 class InlinedFramesTest(unittest.TestCase):
     def test_the_option_folds_them(self):
         path = Path(self.enterContext(tempfile.TemporaryDirectory())) / "profile.txt"

@@ -425,6 +425,7 @@ stal_transform_update (StalTransform *self, const StalTrace *trace,
 
   self->categories = stal_operations_dup_categories (operations, trace);
   self->inverted = stal_operations_have (operations, STAL_OPERATION_INVERT);
+  self->by_process = stal_operations_have (operations, STAL_OPERATION_BY_PROCESS);
   self->by_thread = stal_operations_have (operations, STAL_OPERATION_BY_THREAD);
   self->by_state = stal_operations_have (operations, STAL_OPERATION_BY_STATE);
   append_phase (&passes, operations, STAL_OPERATION_PHASE_RESHAPE);
@@ -503,6 +504,6 @@ stal_transform_new_neighbours (const StalTrace *trace, const StalOperations *ope
   stal_stacks_init (&next->stacks);
   chain_map (self, next, cut_stacks (get_stacks (self), function, side, &next->stacks));
   self->inverted = side == STAL_NEIGHBOURS_CALLERS;
-  self->by_thread = self->by_state = FALSE;
+  self->by_process = self->by_thread = self->by_state = FALSE;
   return self;
 }

@@ -35,6 +35,7 @@ typedef struct
   /* What the later steps carry out. */
   guint8 *categories;
   gboolean inverted;
+  gboolean by_process;
   gboolean by_thread;
   gboolean by_state;
 } StalTransform;

@@ -2,6 +2,8 @@
 
 #include "base/sort.h"
 
+#define HOT_PATH_RATIO 20
+
 /* From this depth on, and with this many cursors, an inverted node looks ahead. */
 #define LOOK_AHEAD_DEPTH 64
 #define LOOK_AHEAD_CURSORS 16
@@ -369,6 +371,21 @@ stal_call_tree_find (StalCallTree *self, const StalIds *path)
         return STAL_NONE;
     }
   return node;
+}
+
+StalNodeId
+stal_call_tree_find_hot_path (StalCallTree *self, StalNodeId top)
+{
+  gint64 least = ABS (self->nodes.data[top].weight.total) / HOT_PATH_RATIO;
+
+  for (StalNodeId node = top;;)
+    {
+      StalChildren children = stal_call_tree_get_children (self, node);
+      if (children.first == children.end ||
+          ABS (self->nodes.data[children.first].weight.total) < least)
+        return node;
+      node = children.first;
+    }
 }
 
 StalNodeId

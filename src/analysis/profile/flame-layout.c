@@ -1,5 +1,9 @@
 #include "analysis/profile/flame-layout.h"
 
+/* Real recordings have a few stacks from before main(), or that are broken. */
+#define SHARED_BY_ALL 0.985
+#define LEAST_START_UP_FRAMES 3
+
 static void
 add_children (StalFlameLayout *self, StalCallTree *tree, StalFlameFrame parent, double least_width)
 {
@@ -8,7 +12,7 @@ add_children (StalFlameLayout *self, StalCallTree *tree, StalFlameFrame parent, 
   const StalNode *nodes = tree->nodes.data;
   /* Not the parent's total: with weights of both signs, the parts are wider than their sum. */
   double whole = (double) ABS (ending);
-  double left = parent.left;
+  StalFlameRest rest = { { parent.node, parent.left, parent.left } };
 
   for (StalNodeId child = children.first; child < children.end; child++)
     whole += (double) ABS (nodes[child].weight.total);
@@ -16,11 +20,19 @@ add_children (StalFlameLayout *self, StalCallTree *tree, StalFlameFrame parent, 
     {
       double width =
           (parent.right - parent.left) * (double) ABS (nodes[child].weight.total) / whole;
+      /* The heaviest come first, so the rest begins after the last frame. */
+      rest.place.right += width;
       if (width < least_width)
-        break;
-      stal_array_push (&self->frames, (StalFlameFrame){ child, left, left + width });
-      left += width;
+        {
+          rest.count++;
+          rest.weight += nodes[child].weight.total;
+          continue;
+        }
+      stal_array_push (&self->frames, (StalFlameFrame){ child, rest.place.left, rest.place.right });
+      rest.place.left = rest.place.right;
     }
+  if (rest.place.right - rest.place.left >= least_width)
+    stal_array_push (&self->rests, rest);
 }
 
 void
@@ -30,6 +42,7 @@ stal_flame_layout_update (StalFlameLayout *self, StalCallTree *tree, StalNodeId 
   gsize n_full_rows = tree->nodes.data[zoom].depth + 1;
 
   self->zoom = zoom;
+  self->rests.len = 0;
   stal_array_resize (&self->frames, n_full_rows);
   stal_array_resize (&self->row_starts, n_full_rows);
   for (StalNodeId node = zoom; node != STAL_NONE; node = tree->nodes.data[node].parent)
@@ -51,6 +64,7 @@ void
 stal_flame_layout_clear (StalFlameLayout *self)
 {
   stal_array_clear (&self->frames);
+  stal_array_clear (&self->rests);
   stal_array_clear (&self->row_starts);
 }
 
@@ -76,4 +90,35 @@ stal_flame_layout_find (const StalFlameLayout *self, const StalCallTree *tree, S
     if (self->frames.data[i].node == node)
       return &self->frames.data[i];
   return NULL;
+}
+
+/* Start-up ends where the user's code begins or, if that has no symbols, at the next name. */
+StalNodeId
+stal_flame_layout_find_start_up (StalCallTree *tree)
+{
+  const StalProfile *profile = tree->profile;
+  StalNodeId last = STAL_NODE_ROOT;
+  gboolean is_in_program = FALSE;
+
+  if (profile->inverted || profile->n_group_levels > 0 || stal_profile_has_negatives (profile))
+    return STAL_NODE_ROOT;
+  for (StalNodeId node = STAL_NODE_ROOT;;)
+    {
+      StalChildren children = stal_call_tree_get_children (tree, node);
+      if (children.first == children.end ||
+          (double) tree->nodes.data[children.first].weight.total <=
+              SHARED_BY_ALL * (double) profile->magnitude)
+        break;
+      last = node;
+      node = children.first;
+
+      StalFunctionId id = tree->nodes.data[node].function;
+      const StalFunction *function = stal_trace_get_function (profile->trace, id);
+      is_in_program |= profile->categories[id] == STAL_CATEGORY_USER &&
+                       !g_str_equal (function->name, "_start") &&
+                       !g_str_equal (function->name, "start");
+      if (is_in_program && function->flags == 0)
+        break;
+    }
+  return tree->nodes.data[last].depth >= LEAST_START_UP_FRAMES ? last : STAL_NODE_ROOT;
 }

@@ -32,6 +32,7 @@ struct StalLeafOrder
   /* What the order holds for, besides the measure. */
   const StalTrace *trace;
   const StalStackMap *map;
+  gboolean by_process;
   gboolean by_thread;
   gboolean by_state;
   StalPathSubject path; /* these two only for a critical path */
@@ -145,6 +146,7 @@ order_new (const StalSelection *selection, const StalTransform *transform,
 
   self->trace = stal_trace_ref (transform->trace);
   self->map = transform->map ? stal_stack_map_ref (transform->map) : NULL;
+  self->by_process = transform->by_process;
   self->by_thread = transform->by_thread;
   self->by_state = transform->by_state;
   self->path = selection->path;
@@ -171,8 +173,8 @@ order_holds (const StalLeafOrder *self, const StalSelection *selection,
        !stal_ids_equal (&self->tracks, &selection->tracks)))
     return FALSE;
   return self->leaves->measure == selection->measure && self->trace == transform->trace &&
-         self->map == transform->map && self->by_thread == transform->by_thread &&
-         self->by_state == transform->by_state;
+         self->map == transform->map && self->by_process == transform->by_process &&
+         self->by_thread == transform->by_thread && self->by_state == transform->by_state;
 }
 
 static void
@@ -301,7 +303,7 @@ stal_profile_new (const StalTrace *trace, const StalSelection *selection,
   self->measure = &trace->measures.data[selection->measure];
   self->categories = g_memdup2 (transform->categories, trace->functions.len);
   self->inverted = transform->inverted;
-  self->n_group_levels = transform->by_thread + transform->by_state;
+  self->n_group_levels = transform->by_process + transform->by_thread + transform->by_state;
   self->order = previous && order_holds (previous->order, selection, transform)
                     ? g_atomic_rc_box_acquire ((gpointer) previous->order)
                     : order_new (selection, transform, cancellable);

@@ -33,7 +33,7 @@ typedef struct
   const StalStacks *stacks; /* of the call tree, never inverted; some have no weight */
   guint8 *categories;       /* of each function, after the user's changes */
   gboolean inverted;        /* how call-tree.h shows the profile */
-  guint32 n_group_levels;   /* of threads and states, between the root and the frames */
+  guint32 n_group_levels;   /* of processes, threads and states, between the root and the frames */
   gboolean has_range;
   gboolean has_dropped; /* whether the operations dropped any of what is selected */
   StalSubtree root;

@@ -71,7 +71,7 @@ get_stacks (const StalLeaves *self, guint32 id, const StalIds *recorded)
   return self->columns.len > 0 ? self->columns.data[id].data : recorded->data;
 }
 
-/* Separating threads and states */
+/* Separating processes, threads and states */
 
 /* Copies the stacks of one group after another from one tree to another. */
 typedef struct
@@ -80,7 +80,8 @@ typedef struct
   StalStacks *to;
   StalStackId *copies; /* of each stack of `from` in the current group, or 0 */
   StalIds listed;      /* the stacks of the current group */
-  StalStackId thread_row;
+  StalStackId process_row;
+  StalStackId thread_row; /* either row is the one above it where that level is not separated */
 } Copier;
 
 static void
@@ -211,8 +212,35 @@ copier_clear (Copier *self)
   stal_array_clear (&self->listed);
 }
 
+/* The rows of processes follow those of states. */
+static StalFunctionId
+get_process_row (const StalTrace *trace, const Column *column)
+{
+  return column->thread == STAL_NONE
+             ? trace->no_thread_row
+             : trace->first_state_row + (StalFunctionId) trace->state_names.len +
+                   trace->threads.data[column->thread].process;
+}
+
+static int
+compare_processes (gconstpointer a, gconstpointer b, gpointer trace)
+{
+  int order = STAL_COMPARE (get_process_row (trace, a), get_process_row (trace, b));
+
+  return order ? order : STAL_COMPARE (((const Column *) a)->thread, ((const Column *) b)->thread);
+}
+
 static void
-separate (StalLeaves *leaves, const Columns *columns, const StalTransform *transform)
+add_rows (Copier *self, StalFunctionId new_process_row, StalFunctionId thread_row)
+{
+  if (new_process_row != STAL_NONE)
+    self->process_row = add_stack (self, STAL_STACK_ROOT, new_process_row);
+  self->thread_row =
+      thread_row == STAL_NONE ? self->process_row : add_stack (self, self->process_row, thread_row);
+}
+
+static void
+separate (StalLeaves *leaves, Columns *columns, const StalTransform *transform)
 {
   const StalTrace *trace = leaves->trace;
   Separator self = { leaves, transform, copier_start (&trace->stacks, &leaves->separated) };
@@ -224,20 +252,28 @@ separate (StalLeaves *leaves, const Columns *columns, const StalTransform *trans
     }
   leaves->stacks = &leaves->separated;
   stal_array_resize (&leaves->columns, MAX (get_series (leaves)->len, trace->lanes.len));
+  if (transform->by_process)
+    stal_sort (columns->data, columns->len, sizeof (Column), compare_processes, (gpointer) trace);
   for (gsize first = 0, end = 0; first < columns->len; first = end)
     {
-      StalThreadId thread = columns->data[first].thread;
+      const Column *column = &columns->data[first];
+      StalFunctionId process_row = get_process_row (trace, column);
+      StalFunctionId thread_row = STAL_NONE;
 
-      while (end < columns->len && (!transform->by_thread || columns->data[end].thread == thread))
+      while (
+          end < columns->len &&
+          (!transform->by_thread || columns->data[end].thread == column->thread) &&
+          (!transform->by_process || get_process_row (trace, &columns->data[end]) == process_row))
         end++;
+      if (!transform->by_process ||
+          (first > 0 && get_process_row (trace, column - 1) == process_row))
+        process_row = STAL_NONE;
       if (transform->by_thread)
-        {
-          StalFunctionId row =
-              thread == STAL_NONE ? trace->no_thread_row : trace->threads.data[thread].row;
-          self.recorded.thread_row = add_stack (&self.recorded, STAL_STACK_ROOT, row);
-          if (self.map)
-            self.reshaped.thread_row = add_stack (&self.reshaped, STAL_STACK_ROOT, row);
-        }
+        thread_row = column->thread == STAL_NONE ? trace->no_thread_row
+                                                 : trace->threads.data[column->thread].row;
+      add_rows (&self.recorded, process_row, thread_row);
+      if (self.map)
+        add_rows (&self.reshaped, process_row, thread_row);
       for (guint state = 0; state < (transform->by_state ? trace->state_names.len : 1); state++)
         separate_group (&self, &(Columns){ columns->data + first, end - first }, state);
     }
@@ -284,7 +320,7 @@ stal_leaves_new (const StalTrace *trace, const StalSelection *selection,
   if (is_path (self))
     self->path_samples = stal_path_samples_new (trace, selection);
   Columns columns = list_columns (self);
-  if (transform && (transform->by_thread || transform->by_state))
+  if (transform && (transform->by_process || transform->by_thread || transform->by_state))
     separate (self, &columns, transform);
   else if (transform && transform->map)
     self->map = stal_stack_map_ref (transform->map);

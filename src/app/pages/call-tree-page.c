@@ -9,8 +9,6 @@
 #include "base/i18n.h"
 #include "view/profile/tables.h"
 
-#define STRAY_RATIO 20
-
 struct _StalCallTreePage
 {
   AdwBin parent_instance;
@@ -95,21 +93,6 @@ open_callers (StalCallTreePage *self, const StalCallTree *tree, StalNodeId node)
     }
 }
 
-/* The heaviest path, without a tail of stray samples under the function that does the work. */
-static StalNodeId
-find_hot_path (StalCallTree *tree, StalNodeId top)
-{
-  StalNodeId node = stal_call_tree_find_heaviest (tree, top);
-  const StalNode *nodes = tree->nodes.data;
-  StalNodeId end = node;
-
-  for (; node != top; node = nodes[node].parent)
-    if (nodes[node].depth > 1 &&
-        ABS (nodes[node].weight.total) < ABS (nodes[nodes[node].parent].weight.self) / STRAY_RATIO)
-      end = nodes[node].parent;
-  return end;
-}
-
 static void
 select_path (StalCallTreePage *self, const StalIds *path)
 {
@@ -149,7 +132,7 @@ carry_over (StalCallTreePage *self, const StalTable *old, StalTable *outline)
   open_callers (self, tree, anchored);
   open_callers (self, tree, selected);
   if (!self->has_expanded)
-    open_callers (self, tree, find_hot_path (tree, STAL_NODE_ROOT));
+    open_callers (self, tree, stal_call_tree_find_hot_path (tree, STAL_NODE_ROOT));
   stal_call_outline_set_expansion (outline, &self->expansion);
   self->wants_selection = TRUE;
   return anchored == STAL_NONE ? 0
@@ -168,7 +151,7 @@ show_outline (StalCallTreePage *self, StalTable *outline)
    */
   StalNodeId top = self->wants_nearest && selected != STAL_NONE ? selected : STAL_NODE_ROOT;
   if (self->wants_heaviest_path)
-    open_callers (self, tree, find_hot_path (tree, top));
+    open_callers (self, tree, stal_call_tree_find_hot_path (tree, top));
   open_callers (self, tree, selected);
   if (self->wants_heaviest_path || selected != STAL_NONE)
     stal_call_outline_set_expansion (outline, &self->expansion);

@@ -15,10 +15,28 @@ struct _StalFlameArea
   StalIds zoom_path;
   const StalFlameSpec *spec;
   StalIds own_path;     /* of the selection, if that is not shared */
+  gboolean is_unfolded; /* the user asked to see the start-up frames */
   gboolean owes_reveal; /* the selection was made elsewhere, and no graph has shown it yet */
 };
 
 G_DEFINE_FINAL_TYPE (StalFlameArea, stal_flame_area, STAL_TYPE_CANVAS_AREA)
+
+/* Only the page's own graph folds its start-up frames, and never over what the user looks at. */
+static void
+update_fold (StalFlameArea *self)
+{
+  StalFlameGraph *graph = self->graph;
+
+  graph->fold = self->spec->shares_selection && !self->is_unfolded
+                    ? stal_flame_layout_find_start_up (graph->tree)
+                    : STAL_NODE_ROOT;
+  if (stal_flame_graph_is_folded (graph, graph->selected) ||
+      stal_flame_graph_is_folded (graph, graph->layout.zoom))
+    {
+      self->is_unfolded = TRUE;
+      graph->fold = STAL_NODE_ROOT;
+    }
+}
 
 static void
 find_selection (StalFlameArea *self)
@@ -29,6 +47,8 @@ find_selection (StalFlameArea *self)
           : &self->own_path;
 
   self->graph->selected = path->len > 0 ? stal_call_tree_find (self->graph->tree, path) : STAL_NONE;
+  if (stal_flame_graph_is_folded (self->graph, self->graph->selected))
+    stal_canvas_area_relayout (self);
   g_autofree char *description = stal_flame_graph_describe (
       self->graph,
       self->graph->selected == STAL_NONE ? self->graph->layout.zoom : self->graph->selected);
@@ -45,6 +65,7 @@ lay_out (StalCanvasArea *area, double width)
     return 0;
   StalNodeId zoom = stal_call_tree_find (self->graph->tree, &self->zoom_path);
   stal_flame_graph_lay_out (self->graph, zoom == STAL_NONE ? STAL_NODE_ROOT : zoom, width);
+  update_fold (self);
   return stal_flame_graph_get_height (self->graph);
 }
 
@@ -59,9 +80,11 @@ build_graph (const StalJob *job)
 {
   StalFlameGraph *graph = ((const StalFlameSpec *) job->input)->build (job);
 
-  if (graph)
-    graph->matches = stal_search_dup_matches (graph->tree->profile->trace, job->state->search,
-                                              job->state->search_is_regex);
+  if (!graph)
+    return NULL;
+  graph->coloring = job->state->coloring;
+  graph->matches = stal_search_dup_matches (graph->tree->profile->trace, job->state->search,
+                                            job->state->search_is_regex);
   return graph;
 }
 
@@ -93,9 +116,9 @@ pick (StalFlameArea *self, double x, double y)
 static char *
 describe (StalCanvasArea *area, double x, double y)
 {
-  StalNodeId node = pick (STAL_FLAME_AREA (area), x, y);
+  const StalFlameGraph *graph = STAL_FLAME_AREA (area)->graph;
 
-  return node == STAL_NONE ? NULL : stal_flame_graph_describe (STAL_FLAME_AREA (area)->graph, node);
+  return graph ? stal_flame_graph_describe_point (graph, x, y) : NULL;
 }
 
 /* Scrolls to the selected frame, or to the nearest caller that is wide enough to be drawn. */
@@ -200,7 +223,12 @@ on_pressed (StalFlameArea *self, int n_presses, double x, double y)
   StalNodeId node = pick (self, x, y);
 
   gtk_widget_grab_focus (GTK_WIDGET (self));
-  if (n_presses == 2 && node != STAL_NONE)
+  if (self->graph && stal_flame_graph_is_fold_at (self->graph, y))
+    {
+      self->is_unfolded = TRUE;
+      stal_canvas_area_relayout (self);
+    }
+  else if (n_presses == 2 && node != STAL_NONE)
     zoom_to (self, node);
   else
     select_node (self, node);
@@ -223,6 +251,12 @@ on_key (StalFlameArea *self, guint key)
     zoom_to (self, selected);
   else if (key == GDK_KEY_Escape && self->graph->layout.zoom != STAL_NODE_ROOT)
     zoom_to (self, STAL_NODE_ROOT);
+  else if (key == GDK_KEY_Escape && self->is_unfolded)
+    {
+      select_node (self, STAL_NONE);
+      self->is_unfolded = FALSE;
+      stal_canvas_area_relayout (self);
+    }
   else
     return FALSE;
   return TRUE;
@@ -295,7 +329,7 @@ on_changed (StalFlameArea *self, StalChange change)
 GtkWidget *
 stal_flame_area_new (StalDocument *document, const StalFlameSpec *spec)
 {
-  static const StalQuerySpec query = { STAL_CHANGE_SEARCH, build_graph,
+  static const StalQuerySpec query = { STAL_CHANGE_SEARCH | STAL_CHANGE_COLORS, build_graph,
                                        (GDestroyNotify) stal_flame_graph_free, show_graph,
                                        capture_spec };
   StalFlameArea *self = stal_canvas_area_new (STAL_TYPE_FLAME_AREA, document, _ (spec->name));

@@ -15,10 +15,8 @@ build_call_graph (const StalJob *job)
     return NULL;
   g_autoptr (StalFlameGraph) graph =
       stal_flame_graph_new (stal_call_tree_new (profile), STAL_FLAME_PREPARED_WIDTH);
-  if (!stal_trace_can_rank_hotspots (job->trace))
-    return g_steal_pointer (&graph);
   graph->legend_margin = CHOOSER_WIDTH;
-  if (job->state->colors_by_class)
+  if (job->state->coloring == STAL_COLORING_CLASS && stal_trace_can_rank_hotspots (job->trace))
     {
       const StalHotspots *hotspots = stal_job_dup_hotspots (job);
       if (!hotspots)
@@ -31,10 +29,12 @@ build_call_graph (const StalJob *job)
 static void
 update_chooser (GtkMenuButton *chooser, StalChange change, StalDocument *document)
 {
+  static const char *const labels[STAL_N_COLORINGS] = { N_ ("Colour _by Category"),
+                                                        N_ ("Colour _by Library"),
+                                                        N_ ("Colour _by Class") };
+
   if (change & STAL_CHANGE_COLORS)
-    gtk_menu_button_set_label (chooser, stal_document_get_state (document)->colors_by_class
-                                            ? _ ("Colour _by Class")
-                                            : _ ("Colour _by Category"));
+    gtk_menu_button_set_label (chooser, _ (labels[stal_document_get_state (document)->coloring]));
 }
 
 static GtkWidget *
@@ -44,8 +44,11 @@ new_chooser (StalDocument *document)
 
   stal_menu_append (menu, _ ("_Category: Whose Code It Is"), "win.color-by",
                     g_variant_new_string ("category"));
-  stal_menu_append (menu, _ ("C_lass: What Kind of Slow It Is"), "win.color-by",
-                    g_variant_new_string ("class"));
+  stal_menu_append (menu, _ ("Li_brary: Which Binary or Module It Is In"), "win.color-by",
+                    g_variant_new_string ("library"));
+  if (stal_trace_can_rank_hotspots (stal_document_get_trace (document)))
+    stal_menu_append (menu, _ ("C_lass: What Kind of Slow It Is"), "win.color-by",
+                      g_variant_new_string ("class"));
   GtkWidget *chooser =
       g_object_new (GTK_TYPE_MENU_BUTTON, "menu-model", menu, "use-underline", TRUE, "has-frame",
                     FALSE, "halign", GTK_ALIGN_END, "valign", GTK_ALIGN_START, NULL);
@@ -58,35 +61,35 @@ new_chooser (StalDocument *document)
 GtkWidget *
 stal_flame_page_new (StalDocument *document)
 {
-  static const StalFlameSpec spec = { N_ ("Flame Graph"), STAL_CHANGE_PROFILE | STAL_CHANGE_COLORS,
-                                      build_call_graph, .shares_selection = TRUE };
+  static const StalFlameSpec spec = { N_ ("Flame Graph"), STAL_CHANGE_PROFILE, build_call_graph,
+                                      .shares_selection = TRUE };
   GtkWidget *page = gtk_overlay_new ();
 
   gtk_overlay_set_child (GTK_OVERLAY (page),
                          stal_canvas_area_wrap (stal_flame_area_new (document, &spec)));
-  if (stal_trace_can_rank_hotspots (stal_document_get_trace (document)))
-    gtk_overlay_add_overlay (GTK_OVERLAY (page), new_chooser (document));
+  gtk_overlay_add_overlay (GTK_OVERLAY (page), new_chooser (document));
   return page;
 }
 
 static void
 choose_colors (GSimpleAction *action, GVariant *name, StalDocument *document)
 {
-  gboolean by_class = g_str_equal (g_variant_get_string (name, NULL), "class");
+  StalColoring coloring;
 
-  if (!by_class && !g_str_equal (g_variant_get_string (name, NULL), "category"))
+  if (!stal_coloring_parse (g_variant_get_string (name, NULL), &coloring) ||
+      (coloring == STAL_COLORING_CLASS &&
+       !stal_trace_can_rank_hotspots (stal_document_get_trace (document))))
     return;
   StalViewState *state = stal_document_edit (document);
-  state->colors_by_class = by_class;
+  state->coloring = coloring;
   stal_document_commit (document, state);
 }
 
 static void
 update_colors (GSimpleAction *action, StalChange change, StalDocument *document)
 {
-  g_simple_action_set_state (
-      action, g_variant_new_string (
-                  stal_document_get_state (document)->colors_by_class ? "class" : "category"));
+  g_simple_action_set_state (action, g_variant_new_string (stal_coloring_get_name (
+                                         stal_document_get_state (document)->coloring)));
 }
 
 void
@@ -95,8 +98,6 @@ stal_flame_page_install_actions (GActionMap *map, StalDocument *document)
   g_autoptr (GSimpleAction) action = g_simple_action_new_stateful (
       "color-by", G_VARIANT_TYPE_STRING, g_variant_new_string ("category"));
 
-  g_simple_action_set_enabled (action,
-                               stal_trace_can_rank_hotspots (stal_document_get_trace (document)));
   g_signal_connect_object (action, "change-state", G_CALLBACK (choose_colors), document, 0);
   stal_document_observe (document, action, G_CALLBACK (update_colors));
   g_action_map_add_action (map, G_ACTION (action));

@@ -3,30 +3,87 @@
 #include "app/source/source-page.h"
 #include "app/widgets/menu.h"
 #include "base/i18n.h"
+#include "base/plain-text.h"
+
+#define MAX_SUBJECT_CHARACTERS 28
+
+typedef enum
+{
+  GROUP_FOCUS,
+  GROUP_SIMPLIFY,
+  GROUP_DROP,
+  N_GROUPS,
+} Group;
+
+static const char *const group_titles[N_GROUPS] = { N_ ("Show Only a Part"),
+                                                    N_ ("Simplify, and Keep the Total"),
+                                                    N_ ("Take Out of the Total") };
+
+static const struct
+{
+  StalOperationKind kind;
+  Group group;
+  const char *hint;
+} entries[] = {
+  { STAL_OPERATION_FOCUS, GROUP_FOCUS, N_ ("wherever it is called") },
+  { STAL_OPERATION_FOCUS_SUBTREE, GROUP_FOCUS, N_ ("only as called from here") },
+  { STAL_OPERATION_CALLERS_OF, GROUP_FOCUS, N_ ("what leads to it") },
+  { STAL_OPERATION_FOCUS_LIBRARY, GROUP_FOCUS, N_ ("start where it is entered") },
+  { STAL_OPERATION_FLATTEN, GROUP_SIMPLIFY, N_ ("hide it, but not what it calls") },
+  { STAL_OPERATION_CHARGE, GROUP_SIMPLIFY, N_ ("hide it and what it calls") },
+  { STAL_OPERATION_BOUNDARY_FRAMES, GROUP_SIMPLIFY, N_ ("hide its inner calls") },
+  { STAL_OPERATION_COLLAPSE_LIBRARY, GROUP_SIMPLIFY, N_ ("show it as one frame") },
+  { STAL_OPERATION_CHARGE_LIBRARY, GROUP_SIMPLIFY, N_ ("hide all its frames") },
+  { STAL_OPERATION_PRUNE, GROUP_DROP, N_ ("drop the stacks it is in") },
+  { STAL_OPERATION_PRUNE_LIBRARY, GROUP_DROP, N_ ("drop the stacks it is in") },
+};
+
+/* What a menu's operations can be about. Each is NULL if there is none. */
+typedef struct
+{
+  const StalFunction *function;
+  const char *const *arguments; /* that name the function */
+  const char *const *path;
+  const char *library;
+  gboolean is_bar;
+} Subjects;
 
 static void
-append_operation (GMenu *menu, StalOperationKind kind, const char *shown,
-                  const char *const *arguments)
+append_operation (GMenu *menu, StalOperationKind kind, const char *hint, const Subjects *subjects)
 {
   const StalOperationInfo *info = stal_operation_kind_get_info (kind);
+  gboolean is_library = info->subject == STAL_SUBJECT_LIBRARY;
+  const char *library[] = { subjects->library, NULL };
+  const char *const *arguments = is_library                           ? library
+                                 : info->subject == STAL_SUBJECT_PATH ? subjects->path
+                                                                      : subjects->arguments;
 
-  stal_menu_append_about (menu, _ (info->menu), shown, "win.add-operation",
+  if (!arguments || !arguments[0] || (is_library && !*subjects->library))
+    return;
+  /* A bar has nothing left to flatten or collapse, and is no function to follow. */
+  if (subjects->is_bar && (is_library ? kind == STAL_OPERATION_BOUNDARY_FRAMES ||
+                                            kind == STAL_OPERATION_COLLAPSE_LIBRARY
+                                      : kind != STAL_OPERATION_PRUNE))
+    return;
+  g_autofree char *format = g_strconcat (_ (info->menu), " — ", _ (hint), NULL);
+  g_autofree char *shown = stal_text_dup_shortened (
+      is_library ? subjects->library : subjects->function->short_name, MAX_SUBJECT_CHARACTERS);
+  stal_menu_append_about (menu, format, shown, "win.add-operation",
                           g_variant_new ("(s^as)", info->name, arguments));
 }
 
-/* A library that is already one bar has nothing left to flatten or collapse. */
 static void
-append_library (GMenu *menu, const char *name, gboolean is_bar)
+append_operations (GMenu *menu, const Subjects *subjects)
 {
-  for (StalOperationKind kind = 0; kind < STAL_N_OPERATION_KINDS; kind++)
+  for (Group group = 0; group < N_GROUPS; group++)
     {
-      const StalOperationInfo *info = stal_operation_kind_get_info (kind);
-      gboolean shortens_runs =
-          kind == STAL_OPERATION_BOUNDARY_FRAMES || kind == STAL_OPERATION_COLLAPSE_LIBRARY;
+      g_autoptr (GMenu) section = g_menu_new ();
 
-      if (info->subject == STAL_SUBJECT_LIBRARY && info->phase == STAL_OPERATION_PHASE_RESHAPE &&
-          !(is_bar && shortens_runs))
-        append_operation (menu, kind, name, (const char *[]){ name, NULL });
+      for (gsize i = 0; i < G_N_ELEMENTS (entries); i++)
+        if (entries[i].group == group)
+          append_operation (section, entries[i].kind, entries[i].hint, subjects);
+      if (g_menu_model_get_n_items (G_MENU_MODEL (section)) > 0)
+        g_menu_append_section (menu, _ (group_titles[group]), G_MENU_MODEL (section));
     }
 }
 
@@ -37,26 +94,10 @@ append_binary_submenu (GMenu *menu, const char *name, gboolean is_bar)
   g_autoptr (GMenu) submenu = g_menu_new ();
 
   stal_menu_append_about (title, _ ("Binary “%s”"), name, NULL, NULL);
-  append_library (submenu, name, is_bar);
+  append_operations (submenu, &(Subjects){ .library = name, .is_bar = is_bar });
   g_autoptr (GMenuItem) item = g_menu_item_new_from_model (G_MENU_MODEL (title), 0);
   g_menu_item_set_submenu (item, G_MENU_MODEL (submenu));
   g_menu_append_item (menu, item);
-}
-
-/* Two libraries in full would not fit a small window, so the binary yields to the module. */
-static void
-append_libraries (GMenu *menu, const StalTrace *trace, StalFunctionId id)
-{
-  const StalFunction *function = stal_trace_get_function (trace, id);
-  const char *binary = stal_trace_get_binary_name (trace, id);
-  const char *module =
-      function->module == STAL_NONE ? binary : trace->libraries.data[function->module].name;
-  gboolean is_bar = (function->flags & STAL_FUNCTION_PLACEHOLDER) != 0;
-
-  if (*module)
-    append_library (menu, module, is_bar);
-  if (*binary && !g_str_equal (binary, module))
-    append_binary_submenu (menu, binary, is_bar);
 }
 
 /* A binary's name survives a move to another folder, so its path serves only where two share one.
@@ -90,19 +131,18 @@ build (const StalTrace *trace, StalFunctionId id, const char *const *path)
       stal_menu_append (source, _ ("Open in _Editor"), "win.open-in-editor",
                         g_variant_new_uint32 (id));
     }
+  /* Two libraries in full would not fit a small window, so the binary yields to the module. */
+  const char *binary = stal_trace_get_binary_name (trace, id);
+  const char *module =
+      function->module == STAL_NONE ? binary : trace->libraries.data[function->module].name;
+  gboolean is_bar = (function->flags & STAL_FUNCTION_PLACEHOLDER) != 0;
+
+  if (!(function->flags & STAL_FUNCTION_GROUP))
+    append_operations (menu, &(Subjects){ function, arguments, path, module, is_bar });
   GMenu *section = stal_menu_add_section (menu);
-  if (!(function->flags & (STAL_FUNCTION_PLACEHOLDER | STAL_FUNCTION_GROUP)))
-    {
-      for (StalOperationKind kind = 0; kind < STAL_N_OPERATION_KINDS; kind++)
-        if (stal_operation_kind_get_info (kind)->subject == STAL_SUBJECT_FUNCTION)
-          append_operation (section, kind, function->short_name, arguments);
-      if (path)
-        append_operation (section, STAL_OPERATION_FOCUS_SUBTREE, function->short_name, path);
-    }
-  else if (!(function->flags & STAL_FUNCTION_GROUP))
-    append_operation (section, STAL_OPERATION_PRUNE, function->short_name, arguments);
-  append_libraries (stal_menu_add_section (menu), trace, id);
-  stal_menu_append_copy_name (stal_menu_add_section (menu), function->name);
+  if (*binary && !g_str_equal (binary, module))
+    append_binary_submenu (section, binary, is_bar);
+  stal_menu_append_copy_name (section, function->name);
   return menu;
 }
 

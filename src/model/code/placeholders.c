@@ -102,14 +102,25 @@ stal_builder_add_bars (StalBuilder *self, StalLibraryId first)
   label_libraries (self->trace);
   for (StalLibraryId id = first; id < self->trace->libraries.len; id++)
     add_bar (self, id);
+  /* The bar of a binary that holds kernel code is kernel code too. */
+  STAL_ARRAY_FOREACH (function, &self->trace->functions)
+    if (function->role == STAL_ROLE_KERNEL && function->binary != STAL_NONE)
+      self->trace->functions.data[self->trace->libraries.data[function->binary].bar].role =
+          STAL_ROLE_KERNEL;
+}
+
+static char *
+dup_row_name (const StalTrack *track)
+{
+  return *track->detail ? g_strdup_printf ("%s (%s)", track->name, track->detail)
+                        : g_strdup (track->name);
 }
 
 static void
 add_thread_row (StalBuilder *self, StalThread *thread)
 {
   const StalTrack *track = &self->trace->tracks.data[thread->track];
-  g_autofree char *name = *track->detail ? g_strdup_printf ("%s (%s)", track->name, track->detail)
-                                         : g_strdup (track->name);
+  g_autofree char *name = dup_row_name (track);
 
   thread->row = add_placeholder (self, name, STAL_FUNCTION_GROUP);
   if (!*thread->recorded_name)
@@ -136,4 +147,12 @@ stal_builder_add_placeholders (StalBuilder *self)
   trace->first_state_row = trace->functions.len;
   STAL_ARRAY_FOREACH (name, &trace->state_names)
     add_placeholder (self, **name ? *name : "[state not recorded]", STAL_FUNCTION_GROUP);
+  /* A process's row is found by counting on from the rows of states. */
+  STAL_ARRAY_FOREACH (process, &trace->processes)
+    {
+      g_autofree char *name = process->track == STAL_NONE
+                                  ? g_strdup (process->name)
+                                  : dup_row_name (&trace->tracks.data[process->track]);
+      add_placeholder (self, name, STAL_FUNCTION_GROUP);
+    }
 }

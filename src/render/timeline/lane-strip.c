@@ -67,8 +67,9 @@ get_function (const Strip *self, const StalMark *mark)
 static inline StalColor
 get_color (const Strip *self, const StalPalette *palette, StalFunctionId function)
 {
-  StalColor color = stal_palette_get_slice (palette, self->scene->trace, self->scene->categories,
-                                            self->lane->role, function);
+  StalColor color =
+      stal_palette_get_slice (palette, self->scene->trace, self->scene->categories,
+                              self->scene->state->coloring, self->lane->role, function);
 
   return stal_scene_is_faded (self->scene, function) ? stal_palette_get_faded (palette, color)
                                                      : color;

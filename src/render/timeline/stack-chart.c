@@ -133,8 +133,8 @@ close_frames (Chart *self, gsize depth)
       gsize row = --self->open.len;
       const Frame *frame = &self->open.data[row];
       StalFunctionId function = trace->stacks.nodes.data[frame->stack].function;
-      StalColor color =
-          stal_palette_get_frame (self->palette, trace, self->scene->categories, function);
+      StalColor color = stal_palette_get_frame (self->palette, trace, self->scene->categories,
+                                                self->scene->state->coloring, function);
       stal_scanline_add_bar (&self->lines[row - self->first_row], self->scene, frame->left,
                              self->right, function,
                              stal_scene_is_faded (self->scene, function)

@@ -503,8 +503,8 @@ stal_view_file_new (const StalTrace *trace, const StalViewState *state, const ch
     stal_put_text (root, "frame_process", "all");
   if (state->frame_rate)
     stal_put_integer (root, "frame_rate_millihertz", state->frame_rate);
-  if (state->colors_by_class)
-    stal_put_text (root, "color_by", "class");
+  if (state->coloring != STAL_COLORING_CATEGORY)
+    stal_put_text (root, "color_by", stal_coloring_get_name (state->coloring));
   return g_memdup2 (&(StalViewFile){ root }, sizeof (StalViewFile));
 }
 
@@ -831,6 +831,6 @@ stal_view_file_apply (const StalViewFile *self, const StalTrace *trace, StalView
   state->track_filter = dup_text (self->root, "track_filter");
   state->search = dup_text (self->root, "search");
   state->search_is_regex = stal_member_is_true (self->root, "search_is_regex");
-  state->colors_by_class = g_strcmp0 (stal_member_text (self->root, "color_by"), "class") == 0;
+  stal_coloring_parse (stal_member_text (self->root, "color_by"), &state->coloring);
   return reader.lost;
 }

@@ -90,7 +90,7 @@ STAL_TEST (a_file_of_version_1_opens_whole)
   assert_only (&state->pinned_tracks, 2);
   ck_assert_str_eq (state->track_filter, "r");
   ck_assert_str_eq (state->search, "f|g");
-  ck_assert (state->search_is_regex && state->colors_by_class);
+  ck_assert (state->search_is_regex && state->coloring == STAL_COLORING_CLASS);
   ck_assert_uint_eq (state->operations.len, 3);
   ck_assert (state->operations.data[0].disabled);
   ck_assert_str_eq (state->operations.data[0].arguments[1], "a");
