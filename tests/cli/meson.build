@@ -4,6 +4,7 @@ cli_tests = files(
   'test-compare.c',
   'test-demangle.c',
   'test-disassemble.c',
+  'test-findings.c',
   'test-frames.c',
   'test-hotspots.c',
   'test-libraries.c',

@@ -10,6 +10,7 @@ window_tests = [
   'endings',
   'compare',
   'profile',
+  'findings',
   'frames',
   'functions',
   'gestures',

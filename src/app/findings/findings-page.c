@@ -7,7 +7,6 @@
 #include "import/load.h"
 #include "view/findings/findings.h"
 #include "view/tasks/sentences.h"
-#include "view/track-layout.h"
 
 #define MOST_WIDTH 1100
 
@@ -96,6 +95,15 @@ show_findings (GtkWidget *owner, gpointer result)
     gtk_widget_grab_focus (self->rows[0].row);
 }
 
+static gboolean
+is_pinned (StalFindingsPage *self, StalTrackId track)
+{
+  STAL_ARRAY_FOREACH (pin, &stal_document_get_state (self->document)->pinned_tracks)
+    if (*pin == track)
+      return TRUE;
+  return FALSE;
+}
+
 static void
 follow (StalFindingsPage *self, GtkListBoxRow *row)
 {
@@ -111,13 +119,8 @@ follow (StalFindingsPage *self, GtkListBoxRow *row)
                                 finding.slice.index);
   if (finding.frame != STAL_NONE)
     gtk_widget_activate_action (page, "win.show-frame", "u", finding.frame);
-  if (finding.track != STAL_NONE)
-    {
-      StalViewState *state = stal_document_edit (self->document);
-      stal_track_layout_reveal (stal_document_get_trace (self->document), state, finding.track);
-      stal_document_commit (self->document, state);
-      gtk_widget_activate_action (page, "win.select-track", "u", finding.track);
-    }
+  if (finding.track != STAL_NONE && !is_pinned (self, finding.track))
+    gtk_widget_activate_action (page, "win.toggle-pinned", "u", finding.track);
   if (!name)
     return;
   gtk_widget_activate_action (page, "win.page", "s", name);

@@ -11,7 +11,7 @@
 #include "view/tasks/sentences.h"
 
 #define MAX_NAME_CHARACTERS 60
-#define MAX_OF_A_KIND 3
+#define MAX_LONG_CHARACTERS 160
 /* With fewer findings than this, the list goes on with what else the trace holds. */
 #define ENOUGH_FINDINGS 3
 /* A runner-up below this share of the whole is no main finding. */
@@ -103,7 +103,8 @@ name_function (const StalTrace *trace, StalFunctionId function)
 
 /* Appends to @text, after @separator unless it is empty. */
 G_GNUC_PRINTF (3, 4)
-static void append (char **text, const char *separator, const char *format, ...)
+static void
+append (char **text, const char *separator, const char *format, ...)
 {
   g_autofree char *before = *text;
   va_list arguments;
@@ -174,23 +175,23 @@ describe_symbols (Survey *self)
 {
   const StalTrace *trace = self->trace;
   char **text = &self->findings->quality;
-  double unnamed = 0, stackless = 0, whole = 0;
+  double unnamed = 0, whole = 0;
 
   for (StalFunctionId id = 0; id < trace->functions.len; id++)
     {
       guint8 flags = stal_trace_get_function (trace, id)->flags;
       double weight = ABS ((double) self->weights[id].self);
       whole += weight;
-      if (flags & STAL_FUNCTION_UNNAMED)
+      if (flags & (STAL_FUNCTION_UNNAMED | STAL_FUNCTION_PLACEHOLDER))
         unnamed += weight;
-      else if (flags & STAL_FUNCTION_PLACEHOLDER)
-        stackless += weight;
     }
   if (whole == 0)
     return;
-  if (unnamed + stackless < whole)
+  if (unnamed == 0)
+    append (text, " ", _ ("All of it is in functions with names."));
+  else if (unnamed < whole)
     append (text, " ", _ ("%s of it is in functions with names."),
-            stal_format_percent (whole - unnamed - stackless, whole).text);
+            stal_format_percent (whole - unnamed, whole).text);
   else
     append (text, " ", _ ("None of it is in functions with names."));
   if (trace->has_deferred_lines)
@@ -217,7 +218,10 @@ describe_quality (Survey *self)
   if (self->hotspots && self->hotspots->ranked.len == 0 && self->hotspots->too_few > 0)
     append (text, " ", _ ("There are too few samples to judge hotspots."));
   if (trace->loss)
-    append (text, " ", "%s", trace->loss);
+    {
+      g_autofree char *loss = stal_text_dup_shortened (trace->loss, MAX_LONG_CHARACTERS);
+      append (text, " ", "%s", loss);
+    }
   else if (trace->warnings.len > 0)
     append (text, " ",
             ngettext ("Reading it gave %s warning.", "Reading it gave %s warnings.",
@@ -251,11 +255,11 @@ tell_slowest (Survey *self, StalFinding *finding, const StalIntervalIndex *index
 
   finding->slice = slowest->slice;
   if (figures->count == 1 && finding->kind != STAL_FINDING_HANGS)
-    SAY (finding, _ ("“%s” takes %s, from %s."),
+    SAY (finding, _ ("“%s” lasts %s, from %s."),
          shorten (self->trace, index->groups.data[group].name).text,
          stal_format_duration (slowest->duration).text, start.text);
   else
-    SAY (finding, _ ("The longest takes %s, from %s."),
+    SAY (finding, _ ("The longest lasts %s, from %s."),
          stal_format_duration (slowest->duration).text, start.text);
   if (stal_trace_is_slice_unfinished (self->trace, slowest->slice))
     SAY (finding, _ ("The recording holds only a part of it."));
@@ -297,11 +301,11 @@ compare_totals (const void *a, const void *b)
   return first->group < second->group ? -1 : first->group > second->group;
 }
 
-/* An interval as long as the recording is a state, such as the thermal one, and not slow work. */
+/* An interval that fills most of the recording is a state, such as being in the foreground. */
 static gboolean
 is_backdrop (const Survey *self, const StalIntervalFigures *figures)
 {
-  return (double) figures->median > (1 - LEAST_SHARE) * (double) self->trace->duration_ns;
+  return figures->count <= 2 && figures->max > self->trace->duration_ns / 2;
 }
 
 static void
@@ -334,8 +338,13 @@ find_intervals (Survey *self)
   qsort (summary.data, summary.len, sizeof *summary.data, compare_totals);
   STAL_ARRAY_FOREACH (figures, &summary)
     if (!is_hang (index, figures) && !is_backdrop (self, figures) &&
-        (count++ == 0 || !has_enough (self)))
-      tell_intervals (self, index, figures);
+        (!has_enough (self) ||
+         (count == 0 && figures->count > 1 &&
+          (double) figures->total >= LEAST_SHARE * (double) self->trace->duration_ns)))
+      {
+        tell_intervals (self, index, figures);
+        count++;
+      }
   if (self->findings->list.len == 0)
     tell_intervals (self, index, &summary.data[0]);
 }
@@ -378,7 +387,7 @@ find_leaks (Survey *self)
 {
   if (!self->hotspots)
     return;
-  for (gsize i = 0; i < MIN (self->hotspots->leaks.len, MAX_OF_A_KIND); i++)
+  for (gsize i = 0; i < MIN (self->hotspots->leaks.len, ENOUGH_FINDINGS); i++)
     {
       const StalLeak *leak = &self->hotspots->leaks.data[i];
       g_autofree char *sentence = stal_leak_dup_sentence (leak, self->trace);
@@ -411,7 +420,7 @@ find_critical_path (Survey *self)
   double length = (double) stal_critical_path_get_length (path);
 
   /* Translators: a duration, a function, and a state such as “Running”. */
-  SAY (finding, _ ("%s. Its largest part, %s, is in %s (%s)."), heading,
+  SAY (finding, _ ("%s. Its largest part, %s, is in %s, in the state “%s”."), heading,
        stal_format_duration (part->time).text, name.text,
        part->state ? stal_trace_translate (trace, part->state->name) : _ ("Unknown"));
   if ((double) path->lost_ns > LEAST_SHARE * length)
@@ -430,17 +439,18 @@ tell_hotspot (Survey *self, const StalHotspot *hotspot)
   g_autoptr (GString) name = g_string_new (NULL);
 
   stal_hotspot_append_name (hotspot, report, FALSE, name);
+  g_autofree char *shortened = stal_text_dup_shortened (
+      name->str, hotspot->kind == STAL_CULPRIT_UNKNOWN ? MAX_LONG_CHARACTERS : MAX_NAME_CHARACTERS);
   SAY (finding,
-       /* Translators: a function, a percentage and an amount. */
-       report->sources.unit == STAL_UNIT_BYTES     ? _ ("%s allocates %s of all the bytes (%s).")
-       : report->basis == STAL_BASIS_CRITICAL_PATH ? _ ("%s takes %s of the critical path (%s).")
-                                                   : _ ("%s takes %s of the time lost (%s)."),
-       shorten (self->trace, name->str).text,
+       /* Translators: a percentage, an amount, and a function or “unknown callers of malloc”. */
+       report->sources.unit == STAL_UNIT_BYTES ? _ ("%s of all the bytes (%s) is allocated by %s.")
+       : report->basis == STAL_BASIS_CRITICAL_PATH ? _ ("%s of the critical path (%s) goes to %s.")
+                                                   : _ ("%s of the time lost (%s) goes to %s."),
        stal_format_percent ((double) hotspot->total, (double) report->total).text,
-       stal_hotspots_format (report, hotspot->total).text);
+       stal_hotspots_format (report, hotspot->total).text, shortened);
   if (report->sources.unit != STAL_UNIT_BYTES)
     /* Translators: such as “Allocation” and “Likely”. */
-    SAY (finding, _ ("Cause: %s (%s)."), stal_hotspot_class_get_title (hotspot->class),
+    SAY (finding, _ ("Kind: %s (%s)."), stal_hotspot_class_get_title (hotspot->class),
          stal_confidence_get_title (hotspot->confidence));
   finding->function = hotspot->function;
   if (hotspot->n_lines > 0)
@@ -458,7 +468,8 @@ find_heaviest (const StalTrace *trace, const StalWeight *weights, const StalIds 
   gint64 most = 0;
 
   for (StalFunctionId id = 0; id < trace->functions.len; id++)
-    if (ABS (weights[id].self) > most)
+    if (ABS (weights[id].self) > most &&
+        !(stal_trace_get_function (trace, id)->flags & STAL_FUNCTION_PLACEHOLDER))
       {
         gboolean is_told = FALSE;
         STAL_ARRAY_FOREACH (other, told)
@@ -477,7 +488,7 @@ find_functions (Survey *self)
   const StalProfile *profile = self->profile;
   g_auto (StalIds) told = { 0 };
 
-  while (told.len < MAX_OF_A_KIND)
+  while (told.len < ENOUGH_FINDINGS)
     {
       StalFunctionId id = find_heaviest (self->trace, self->weights, &told);
       if (id == STAL_NONE)
@@ -486,11 +497,12 @@ find_functions (Survey *self)
       if (told.len > 0 && (double) ABS (weight) < LEAST_SHARE * (double) profile->magnitude)
         return;
       StalFinding *finding = add (self, STAL_FINDING_FUNCTION);
-      /* Translators: a function, a percentage, a measure and an amount. */
-      SAY (finding, _ ("%s itself has %s of %s (%s)."), name_function (self->trace, id).text,
+      /* Translators: a percentage, a measure, an amount and a function. */
+      SAY (finding, _ ("%s of %s (%s) is in %s itself."),
            stal_format_percent ((double) weight, (double) profile->magnitude).text,
            shorten (self->trace, profile->measure->name).text,
-           stal_measure_format (profile->measure, weight).text);
+           stal_measure_format (profile->measure, weight).text,
+           name_function (self->trace, id).text);
       finding->function = id;
       stal_array_push (&told, id);
     }
@@ -508,7 +520,7 @@ find_hotspots (Survey *self)
         find_functions (self);
       return;
     }
-  for (gsize i = 0; i < MIN (report->ranked.len, MAX_OF_A_KIND); i++)
+  for (gsize i = 0; i < MIN (report->ranked.len, STAL_MAX_FINDINGS); i++)
     if (i == 0 || (double) report->ranked.data[i].total >= LEAST_SHARE * (double) report->total ||
         !has_enough (self))
       tell_hotspot (self, &report->ranked.data[i]);
@@ -526,6 +538,9 @@ find_calls (Survey *self)
 
   if (id == STAL_NONE)
     return;
+  STAL_ARRAY_FOREACH (told, &self->findings->list)
+    if (told->kind == STAL_FINDING_FUNCTION && told->function == id)
+      return;
   const StalCallLengths *lengths = &totals->lengths[id];
   StalFinding *finding = add (self, STAL_FINDING_CALLS);
   SAY (finding,
@@ -617,26 +632,29 @@ find_instants (Survey *self)
 static void
 find_tables (Survey *self)
 {
-  const StalRawTable *largest = NULL;
+  const StalRawTable *last = NULL;
   gsize count = 0;
 
-  if (!self->trace->raw_tables || has_enough (self))
+  if (!self->trace->raw_tables || self->findings->list.len > 1)
     return;
   STAL_ARRAY_FOREACH (table, &self->trace->raw_tables->list)
     if (table->n_rows > 0)
       {
         count++;
-        largest = !largest || table->n_rows > largest->n_rows ? table : largest;
+        last = table;
       }
-  if (!largest)
+  if (!last)
     return;
   StalFinding *finding = add (self, STAL_FINDING_TABLES);
   if (count > 1)
-    SAY (finding, ngettext ("%s table has rows.", "%s tables have rows.", count),
+    SAY (finding,
+         ngettext ("%s table lists what was recorded, row by row.",
+                   "%s tables list what was recorded, row by row.", count),
          stal_format_count ((gint64) count).text);
-  SAY (finding, ngettext ("“%s” has %s row.", "“%s” has %s rows.", largest->n_rows),
-       shorten (self->trace, largest->name).text,
-       stal_format_count ((gint64) largest->n_rows).text);
+  else
+    SAY (finding,
+         ngettext ("The table “%s” has %s row.", "The table “%s” has %s rows.", last->n_rows),
+         shorten (self->trace, last->name).text, stal_format_count ((gint64) last->n_rows).text);
 }
 
 /* The list */
