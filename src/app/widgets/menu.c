@@ -73,12 +73,15 @@ typedef struct
   StalMenuFunc get_menu;
   gboolean on_control_click;
   GtkWidget *popover;
+  graphene_point_t point;
+  guint opening; /* the idle source that is to show the popover, or 0 */
 } ContextMenu;
 
 /* A closed popover stays until the next opens: its item is activated only after it has closed. */
 static void
 remove_popover (ContextMenu *self)
 {
+  g_clear_handle_id (&self->opening, g_source_remove);
   g_clear_pointer (&self->popover, gtk_widget_unparent);
 }
 
@@ -105,6 +108,17 @@ place (ContextMenu *self, graphene_point_t point)
 }
 
 static gboolean
+show_popover (gpointer data)
+{
+  ContextMenu *self = data;
+
+  self->opening = 0;
+  place (self, self->point);
+  gtk_popover_popup (GTK_POPOVER (self->popover));
+  return G_SOURCE_REMOVE;
+}
+
+static gboolean
 open_at (ContextMenu *self, graphene_point_t point)
 {
   g_autoptr (GMenuModel) menu = self->get_menu (self->widget, &point);
@@ -117,8 +131,9 @@ open_at (ContextMenu *self, graphene_point_t point)
   gtk_widget_set_parent (self->popover, self->widget);
   gtk_widget_set_halign (self->popover, GTK_ALIGN_START);
   gtk_popover_set_has_arrow (GTK_POPOVER (self->popover), FALSE);
-  place (self, point);
-  gtk_popover_popup (GTK_POPOVER (self->popover));
+  /* GTK adds the titles of sections in a high idle, and only then is the menu's height known. */
+  self->point = point;
+  self->opening = g_idle_add_full (G_PRIORITY_HIGH_IDLE + 1, show_popover, self, NULL);
   return TRUE;
 }
 
