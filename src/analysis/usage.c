@@ -156,11 +156,11 @@ estimate_period (const StalSamples *samples, const StalMeasure *measure)
   return n_probes ? probes[order[n_probes / 2]] : 0;
 }
 
-/* A process has no samples of its own: its series repeats those of its threads. */
+/* A process or a group has no samples of its own: its series repeats those of its threads. */
 static gsize
 count_own_samples (const SeriesSet *self, StalTrackId track)
 {
-  return self->trace->tracks.data[track].kind == STAL_TRACK_PROCESS ? 0 : self->tracks[track].len;
+  return self->trace->tracks.data[track].kind == STAL_TRACK_THREAD ? self->tracks[track].len : 0;
 }
 
 static void
@@ -237,7 +237,8 @@ series_set_new (const StalTrace *trace, StalMeasureId measure)
             : 0,
       };
   for (StalTrackId track = 0; track < trace->tracks.len; track++)
-    if (trace->tracks.data[track].kind == STAL_TRACK_PROCESS)
+    if (trace->tracks.data[track].has_samples &&
+        trace->tracks.data[track].kind != STAL_TRACK_THREAD)
       merge_threads (self, track + 1, trace->tracks.data[track].subtree_end, &self->tracks[track]);
   self->whole = merge_processes (self);
   return self;

@@ -19,8 +19,6 @@
 /* The most that the timeline takes at first, and the least, as shares of the height. */
 #define MOST_TIMELINE_SHARE 0.48
 #define LEAST_TIMELINE_SHARE 0.2
-/* The timeline takes more if that shows all its tracks and leaves the pages this height. */
-#define ROOMY_PAGE_HEIGHT 340
 
 /* The pages, in the order of their tabs */
 
@@ -313,8 +311,7 @@ fit_timeline (StalTraceView *self)
 
   if (height == self->fitted_height)
     return;
-  if (wanted > height - ROOMY_PAGE_HEIGHT)
-    wanted = MIN (wanted, height * MOST_TIMELINE_SHARE);
+  wanted = MIN (wanted, height * MOST_TIMELINE_SHARE);
   self->fitted_height = height;
   self->fitted_position = (int) MAX (wanted, height * LEAST_TIMELINE_SHARE);
   gtk_paned_set_position (self->paned, self->fitted_position);

@@ -1,6 +1,7 @@
 #include "base/i18n.h"
 #include "cli/session.h"
 #include "render/timeline/tracks.h"
+#include "view/track-layout.h"
 
 /* A picture has no use for a selection, so the selection says what to draw instead. */
 static void
@@ -14,6 +15,17 @@ show_only_selection (const StalTrace *trace, StalViewState *state)
         stal_array_push (&state->hidden_tracks, id);
       else if (trace->tracks.data[id].parent != STAL_NONE)
         wanted[trace->tracks.data[id].parent] = TRUE;
+    }
+  /* A closed group would draw all of its members in place of the selected ones. */
+  g_autofree guint8 *opened = g_malloc0 (trace->tracks.len + 1);
+  STAL_ARRAY_FOREACH (track, &state->selection.tracks)
+    {
+      StalTrackId parent = trace->tracks.data[*track].parent;
+      if (parent == STAL_NONE || opened[parent] || !stal_track_layout_is_gathering (trace, parent))
+        continue;
+      opened[parent] = TRUE;
+      stal_ids_set_member (&state->toggled_tracks, parent,
+                           trace->tracks.data[parent].starts_collapsed);
     }
   state->selection.tracks.len = 0;
   /* A saved view brings its own zoom. */

@@ -102,12 +102,31 @@ dup_refresh_rate (const StalDisplay *display)
                                 : g_strdup_printf (_ ("%.0f Hz"), hertz);
 }
 
+static guint
+count_descendants (const StalTrace *self, StalTrackId id, StalTrackKind kind)
+{
+  guint count = 0;
+
+  for (StalTrackId other = id + 1; other < self->tracks.data[id].subtree_end; other++)
+    count += self->tracks.data[other].kind == kind;
+  return count;
+}
+
 char *
 stal_trace_dup_track_detail (const StalTrace *self, StalTrackId id)
 {
   const StalTrack *track = &self->tracks.data[id];
   const char *detail = stal_trace_translate (self, track->detail);
 
+  if (track->kind == STAL_TRACK_GROUP)
+    {
+      guint count = count_descendants (self, id, STAL_TRACK_PROCESS);
+      if (count > 0)
+        return g_strdup_printf (ngettext ("%u process", "%u processes", count), count);
+      count = count_descendants (self, id, STAL_TRACK_THREAD);
+      if (count > 0)
+        return g_strdup_printf (ngettext ("%u thread", "%u threads", count), count);
+    }
   if (track->kind == STAL_TRACK_ACTOR)
     {
       const StalActor *actor = &self->actors.data[track->actor];

@@ -184,16 +184,54 @@ find_state_color (const char *name)
   return STAL_NO_COLOR;
 }
 
+/* The colour of a level of heat or of unresponsiveness, which runs from green to red, or of a phase
+ * in an app's life. STAL_NO_COLOR for any other name. */
+static StalColor
+find_level_color (const char *name)
+{
+  static const struct
+  {
+    const char *name;
+    StalColor color;
+    gboolean is_prefix;
+  } levels[] = {
+    { "Nominal", 0xff26a269 },
+    { "Fair", 0xfff5c211 },
+    { "Serious", 0xffff7800 },
+    { "Critical", 0xffe01b24 },
+    { "Unknown", 0xff9a9996 },
+    { "Potential Interaction Delay", 0xff9a9996 },
+    { "Brief Unresponsiveness", 0xff6088ad },
+    { "Microhang", 0xfff5c211 },
+    { "Hang", 0xffff7800 },
+    { "Severe Hang", 0xffe01b24 },
+    { "Initializing - ", 0xff9265d8, TRUE },
+    { "Launching - ", 0xff26a269, TRUE },
+    { "Foreground", 0xff3584e4, TRUE },
+    { "Background", 0xff9a9996 },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (levels); i++)
+    if (name[0] == levels[i].name[0] &&
+        (levels[i].is_prefix ? g_str_has_prefix (name, levels[i].name)
+                             : g_str_equal (name, levels[i].name)))
+      return levels[i].color;
+  return STAL_NO_COLOR;
+}
+
 StalColor
 stal_palette_get_slice (const StalPalette *self, const StalTrace *trace, const guint8 *categories,
                         StalColoring coloring, StalLaneRole role, StalFunctionId function)
 {
+  /* None is red, which would look like a warning. */
   static const StalColor hues[16] = {
     0xff3584e4, 0xff2a9fd0, 0xff2190a4, 0xff1fa391, 0xff2fa565, 0xff5ea83c, 0xff8fa02a, 0xffc29a12,
-    0xffdd8516, 0xffe26c35, 0xffdf5a5a, 0xffd56199, 0xffb95cc0, 0xff9265d8, 0xff6a73e0, 0xff6088ad,
+    0xffdd8516, 0xffe26c35, 0xffb5835a, 0xffd56199, 0xffb95cc0, 0xff9265d8, 0xff6a73e0, 0xff6088ad,
   };
   const StalFunction *entry = stal_trace_get_function (trace, function);
-  StalColor color = role == STAL_LANE_STATES ? find_state_color (entry->name) : STAL_NO_COLOR;
+  StalColor color = role == STAL_LANE_STATES      ? find_state_color (entry->name)
+                    : role == STAL_LANE_INTERVALS ? find_level_color (entry->name)
+                                                  : STAL_NO_COLOR;
   guint32 variant = 0;
 
   if (color == STAL_NO_COLOR && stal_palette_get_home (entry) != STAL_NONE)

@@ -34,6 +34,31 @@ contains_folded (const char *text, const char *folded_part)
   return strstr (folded, folded_part) != NULL;
 }
 
+gboolean
+stal_track_layout_is_gathering (const StalTrace *trace, StalTrackId track)
+{
+  const StalTrack *tracks = trace->tracks.data;
+  StalTrackId first = track;
+
+  while (tracks[first].kind == STAL_TRACK_GROUP && tracks[first].subtree_end > first + 1)
+    first++;
+  return first > track &&
+         (tracks[first].kind == STAL_TRACK_PROCESS || tracks[first].kind == STAL_TRACK_THREAD);
+}
+
+static gboolean
+matches (const StalTrace *trace, StalTrackId id, const char *folded_part)
+{
+  const char *name = trace->tracks.data[id].name;
+
+  /* A part of "All Processes" would match everything. */
+  if (stal_track_layout_is_gathering (trace, id))
+    return FALSE;
+  g_autofree char *detail = stal_trace_dup_track_detail (trace, id);
+  return contains_folded (stal_trace_translate (trace, name), folded_part) ||
+         contains_folded (name, folded_part) || contains_folded (detail, folded_part);
+}
+
 static void
 mark_matches (const StalTrace *trace, const char *filter, guint8 *flags)
 {
@@ -42,9 +67,7 @@ mark_matches (const StalTrace *trace, const char *filter, guint8 *flags)
   for (gsize id = trace->tracks.len; id-- > 0;)
     {
       const StalTrack *track = &trace->tracks.data[id];
-      g_autofree char *detail = part ? stal_trace_dup_track_detail (trace, id) : NULL;
-      if (!part || contains_folded (stal_trace_translate (trace, track->name), part) ||
-          contains_folded (track->name, part) || contains_folded (detail, part))
+      if (!part || matches (trace, id, part))
         flags[id] |= MATCHES;
       if (flags[id] & (MATCHES | HOLDS_MATCH) && track->parent != STAL_NONE)
         flags[track->parent] |= HOLDS_MATCH;
@@ -75,6 +98,20 @@ stal_track_layout_dup_flags (const StalTrace *trace, const StalViewState *state)
         flags[id] |= STAL_TRACK_SHOWN;
     }
   return flags;
+}
+
+void
+stal_track_layout_select_matches (const StalTrace *trace, StalViewState *state)
+{
+  g_autofree guint8 *flags = stal_track_layout_dup_flags (trace, state);
+
+  state->selection.tracks.len = 0;
+  for (StalTrackId id = 0; state->track_filter && id < trace->tracks.len;)
+    {
+      if ((flags[id] & (MATCHES | HIDDEN)) == MATCHES)
+        stal_array_push (&state->selection.tracks, id);
+      id = flags[id] & (MATCHES | HIDDEN) ? trace->tracks.data[id].subtree_end : id + 1;
+    }
 }
 
 void

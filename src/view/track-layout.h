@@ -13,6 +13,12 @@ typedef enum
 /* StalTrackFlags for each track. Free with g_free(). */
 guint8 *stal_track_layout_dup_flags (const StalTrace *trace, const StalViewState *state);
 
+/* Whether @track is a group that only gathers processes or threads, such as those of a command. */
+gboolean stal_track_layout_is_gathering (const StalTrace *trace, StalTrackId track);
+
+/* Selects the outermost tracks that the filter matches, unless they are hidden. */
+void stal_track_layout_select_matches (const StalTrace *trace, StalViewState *state);
+
 /* Changes @state so that @track shows and is open. */
 void stal_track_layout_reveal (const StalTrace *trace, StalViewState *state, StalTrackId track);
 

@@ -3,7 +3,9 @@
 #include "render/timeline/overview.h"
 #include "render/timeline/plots.h"
 #include "render/timeline/stack-chart.h"
+#include "render/timeline/track-rows.h"
 #include "support/test.h"
+#include "support/traces.h"
 
 #define LEFT STAL_HEADER_WIDTH
 #define PLOT_WIDTH 500
@@ -303,3 +305,34 @@ check_overview_of_a_build (gboolean is_sampled)
 STAL_TEST (the_overview_shows_the_samples_of_every_process) { check_overview_of_a_build (TRUE); }
 
 STAL_TEST (the_overview_shows_calls_of_every_process) { check_overview_of_a_build (FALSE); }
+
+STAL_TEST (a_process_with_one_thread_takes_one_row)
+{
+  g_autoptr (StalTraceRef) trace = stal_test_load_text ("app 1/1 1.0: 1 cycles: 10 f (/a)\n");
+  g_autoptr (StalViewState) state = stal_view_state_new (trace);
+  g_auto (StalTrackRows) rows = { 0 };
+
+  stal_track_rows_update (&rows, trace, state);
+  ck_assert_uint_eq (rows.rows.len, 1);
+  ck_assert_uint_eq (stal_track_rows_find (&rows, 0)->track, trace->threads.data[0].track);
+}
+
+STAL_TEST (only_a_bad_level_is_red)
+{
+  static const char *const names[] = { "Nominal", "Microhang", "Hang", "Severe Hang" };
+  int last_redness = G_MININT;
+
+  for (gsize i = 0; i < G_N_ELEMENTS (names); i++)
+    {
+      g_autofree char *text = g_strdup_printf (
+          "[{\"ph\":\"X\",\"name\":\"%s\",\"pid\":1,\"tid\":1,\"ts\":0,\"dur\":1}]", names[i]);
+      g_autoptr (StalTraceRef) trace = stal_test_load_text (text);
+      StalColor color = stal_palette_get_slice (
+          stal_palette_get (FALSE), trace, NULL, STAL_LANE_INTERVALS,
+          trace->stacks.nodes.data[trace->lanes.data[0].stack.data[0]].function);
+      int redness = (int) (color >> 16 & 0xff) - (int) (color >> 8 & 0xff);
+
+      ck_assert_int_gt (redness, last_redness);
+      last_redness = redness;
+    }
+}

@@ -10,6 +10,8 @@ stal_track_get_interval_source (const StalTrace *trace, StalTrackId track)
   const StalTrack *own = &trace->tracks.data[track];
   const StalTrack *parent = own->parent == STAL_NONE ? NULL : &trace->tracks.data[own->parent];
 
+  if (own->kind == STAL_TRACK_PROCESS || own->kind == STAL_TRACK_THREAD)
+    return own->name;
   return parent && parent->kind == STAL_TRACK_GROUP && parent->depth > 0 ? parent->name : own->name;
 }
 

@@ -93,6 +93,12 @@ filter_tracks (StalViewState *state, GVariant *parameter, StalDocument *document
 }
 
 static void
+select_matching (StalViewState *state, GVariant *parameter, StalDocument *document)
+{
+  stal_track_layout_select_matches (stal_document_get_trace (document), state);
+}
+
+static void
 unselect (StalViewState *state, GVariant *parameter, StalDocument *document)
 {
   stal_view_state_unselect (state);
@@ -146,19 +152,13 @@ reveal_slice (StalViewState *state, GVariant *parameter, StalDocument *document)
 }
 
 static const StalEditAction edits[] = {
-  { "select-track", "u", select_track },
-  { "toggle-track", "u", toggle_track },
-  { "clear-tracks", NULL, clear_tracks },
-  { "toggle-expanded", "u", toggle_expanded },
-  { "toggle-pinned", "u", toggle_pinned },
-  { "toggle-hidden", "u", toggle_hidden },
-  { "show-hidden", NULL, show_hidden },
-  { "move-pin", "(uu)", move_pin },
-  { "filter-tracks", "s", filter_tracks },
-  { "select-slice", "(uu)", select_slice },
-  { "select-sample", "(uu)", select_sample },
-  { "reveal-slice", "(uu)", reveal_slice },
-  { "unselect", NULL, unselect },
+  { "select-track", "u", select_track },    { "toggle-track", "u", toggle_track },
+  { "clear-tracks", NULL, clear_tracks },   { "toggle-expanded", "u", toggle_expanded },
+  { "toggle-pinned", "u", toggle_pinned },  { "toggle-hidden", "u", toggle_hidden },
+  { "show-hidden", NULL, show_hidden },     { "move-pin", "(uu)", move_pin },
+  { "filter-tracks", "s", filter_tracks },  { "select-matching-tracks", NULL, select_matching },
+  { "select-slice", "(uu)", select_slice }, { "select-sample", "(uu)", select_sample },
+  { "reveal-slice", "(uu)", reveal_slice }, { "unselect", NULL, unselect },
 };
 
 void

@@ -75,7 +75,7 @@ stal_overview_area_init (StalOverviewArea *self)
 }
 
 #define MOST_PINNED_SHARE 0.5
-#define MOST_GROWN_SHARE 0.55
+#define MOST_GROWN_SHARE 0.5
 #define PIN_SEPARATOR_HEIGHT 4
 
 typedef struct
@@ -90,6 +90,7 @@ struct _StalTimeline
   GtkBox parent_instance;
   GtkBox *axes;
   GtkEditable *filter_entry;
+  GtkWidget *matching_button;
   GtkWidget *hidden_button;
   GtkScrolledWindow *track_scroller;
   GtkScrolledWindow *pin_scroller;
@@ -286,7 +287,14 @@ on_changed (StalTimeline *self, StalChange change, StalDocument *document)
       self->pin_scroller, (int) MIN (stal_track_area_get_content_height (self->pins), most));
   make_room (self);
   gtk_widget_set_visible (self->hidden_button, state->hidden_tracks.len > 0);
+  gtk_widget_set_visible (self->matching_button, *filter != 0);
   show_filter (self, filter);
+}
+
+static void
+on_filter_activated (GtkWidget *entry)
+{
+  gtk_widget_activate_action (entry, "win.select-matching-tracks", NULL);
 }
 
 static void
@@ -315,10 +323,12 @@ stal_timeline_class_init (StalTimelineClass *class)
   gtk_widget_class_bind_template_child (widget_class, StalTimeline, axes);
   gtk_widget_class_bind_template_child (widget_class, StalTimeline, filter_entry);
   gtk_widget_class_bind_template_child (widget_class, StalTimeline, hidden_button);
+  gtk_widget_class_bind_template_child (widget_class, StalTimeline, matching_button);
   gtk_widget_class_bind_template_child (widget_class, StalTimeline, track_scroller);
   gtk_widget_class_bind_template_child (widget_class, StalTimeline, pin_scroller);
   gtk_widget_class_bind_template_child (widget_class, StalTimeline, pin_box);
   gtk_widget_class_bind_template_callback (widget_class, on_filter_changed);
+  gtk_widget_class_bind_template_callback (widget_class, on_filter_activated);
   gtk_widget_class_bind_template_callback (widget_class, on_filter_stopped);
 }
 

@@ -149,7 +149,7 @@ step_track (GtkWidget *area, const StalTrackRows *rows, const StalTrackRow *row,
   if (row && (row->is_path || row->spans.end > row->spans.first || row->stack_series != STAL_NONE))
     gtk_widget_activate_action (area, "win.unselect", NULL);
   gtk_widget_activate_action (area, add ? "win.toggle-track" : "win.select-track", "u",
-                              target->track);
+                              target->owner);
 }
 
 /* Activates the key's action on @area, a StalCanvasArea. Returns whether the key has one. */
@@ -268,7 +268,7 @@ new_menu (const StalScene *scene, StalTrackHit hit, gboolean is_pinned_row)
                       g_variant_new ("(uu)", row->track, (guint32) pin + 1));
   if (!is_pinned_row)
     stal_menu_append (section, _ ("_Hide Track"), "win.toggle-hidden",
-                      g_variant_new_uint32 (row->track));
+                      g_variant_new_uint32 (row->owner));
   if (row->expandable)
     stal_menu_append (section, row->expanded ? _ ("Co_llapse") : _ ("_Expand"),
                       "win.toggle-expanded", g_variant_new_uint32 (row->track));
@@ -411,7 +411,7 @@ click_header (StalTrackArea *self, const StalTrackRow *row, double x, GdkModifie
 {
   const StalIds *selected = &stal_time_area_get_scene (self).state->selection.tracks;
   gboolean toggles =
-      modifiers & GDK_CONTROL_MASK || (selected->len == 1 && selected->data[0] == row->track);
+      modifiers & GDK_CONTROL_MASK || (selected->len == 1 && selected->data[0] == row->owner);
   const char *const actions[] = {
     [STAL_HEADER_NAME] = toggles ? "win.toggle-track" : "win.select-track",
     [STAL_HEADER_EXPANDER] = "win.toggle-expanded",
@@ -424,7 +424,8 @@ click_header (StalTrackArea *self, const StalTrackRow *row, double x, GdkModifie
   else if (part == STAL_HEADER_NAME && row->task != STAL_NONE)
     gtk_widget_activate_action (GTK_WIDGET (self), "win.select-task", "u", row->task);
   else
-    gtk_widget_activate_action (GTK_WIDGET (self), actions[part], "u", row->track);
+    gtk_widget_activate_action (GTK_WIDGET (self), actions[part], "u",
+                                part == STAL_HEADER_NAME ? row->owner : row->track);
 }
 
 static void

@@ -97,7 +97,9 @@ stal_go_tracks_new (StalImport *import, StalProcessId process)
           stal_builder_intern_track (builder, stal_builder_get_process_track (builder, process),
                                      is_counter ? STAL_TRACK_COUNTER : STAL_TRACK_EVENTS,
                                      stal_builder_add_own_name (builder, names[track]));
-      stal_builder_set_track_rank (builder, self->ids[track], track + 1);
+      /* What the program itself marked comes before the threads, and the runtime's after them. */
+      stal_builder_set_track_rank (builder, self->ids[track],
+                                   track >= TRACK_LOGS ? (gint64) track - N_TRACKS : track + 1);
       if (is_counter)
         stal_builder_set_counter_unit (builder, self->ids[track], STAL_UNIT_BYTES);
     }

@@ -3,6 +3,11 @@
 #include "base/sort.h"
 #include "model/builder-private.h"
 
+/* Fewer sampled processes or idle threads than this are easier to read without a group. */
+#define LEAST_GATHERED 3
+/* A thread is idle if it did less than this share of what the busiest of its process did. */
+#define IDLE_SHARE 0.02
+
 StalProcessId
 stal_builder_intern_process (StalBuilder *self, gint64 pid)
 {
@@ -198,6 +203,221 @@ count_events (StalBuilder *self)
     }
 }
 
+/* Groups that gather processes or threads. They are added last, so that importers know nothing of
+ * them. */
+
+static StalTrackId
+add_gathering (StalBuilder *self, StalTrackId parent, const char *name, gint64 rank)
+{
+  StalTrackId id = stal_builder_add_draft (
+      self, (StalTrack){ STAL_TRACK_GROUP, name, "", parent, .process = STAL_NONE,
+                         .thread = STAL_NONE, .starts_collapsed = parent != STAL_NONE });
+
+  self->drafts.data[id].rank = rank;
+  return id;
+}
+
+static void
+gather (StalBuilder *self, StalTrackId group, StalTrackId member)
+{
+  self->drafts.data[member].track.parent = group;
+  self->drafts.data[group].n_events += self->drafts.data[member].n_events;
+  self->drafts.data[group].track.has_samples |= self->drafts.data[member].track.has_samples;
+}
+
+/* How long a thread ran or was in calls, where a nested call counts again. */
+static double
+sum_busy_time (const StalBuilder *self, const StalTrackDraft *draft)
+{
+  const StalLane *calls = &draft->slices[STAL_LANE_CALLS].columns;
+  const StalLane *states = &draft->slices[STAL_LANE_STATES].columns;
+  double sum = 0;
+
+  for (gsize i = 0; i < calls->start.len; i++)
+    sum += MAX (
+        (double) MIN (calls->end.data[i], self->covered.end) - (double) calls->start.data[i], 0);
+  for (gsize i = 0; i < states->start.len; i++)
+    if (g_str_equal (stal_trace_get_function (self->trace, states->stack.data[i])->name, "Running"))
+      sum += MAX ((double) MIN (states->end.data[i], self->covered.end) -
+                      (double) states->start.data[i],
+                  0);
+  return sum;
+}
+
+/* The work of a thread in one measure, or in its busy time if that is STAL_NONE. */
+typedef struct
+{
+  StalThreadId thread;
+  StalMeasureId measure;
+  double amount;
+} Work;
+
+/* For each thread, its greatest share of the busiest sibling's work; -1 if nothing measures it. */
+static double *
+dup_work_shares (const StalBuilder *self)
+{
+  const StalTrace *trace = self->trace;
+  double *shares = g_new (double, trace->threads.len + 1);
+  STAL_ARRAY (Work) works = { 0 };
+  g_auto (StalIntMap) busiest = { 0 };
+
+  for (StalThreadId id = 0; id < trace->threads.len; id++)
+    {
+      StalTrackId track = trace->threads.data[id].track;
+      shares[id] = -1;
+      if (track != STAL_NONE &&
+          (self->drafts.data[track].slices[STAL_LANE_CALLS].columns.start.len > 0 ||
+           self->drafts.data[track].slices[STAL_LANE_STATES].columns.start.len > 0))
+        stal_array_push (&works,
+                         (Work){ id, STAL_NONE, sum_busy_time (self, &self->drafts.data[track]) });
+    }
+  STAL_ARRAY_FOREACH (samples, &trace->samples)
+    {
+      Work work = { samples->thread, samples->measure };
+      if (trace->measures.data[samples->measure].kind == STAL_MEASURE_WAIT)
+        continue;
+      STAL_ARRAY_FOREACH (weight, &samples->weight)
+        work.amount += (double) ABS (*weight);
+      stal_array_push (&works, work);
+    }
+  STAL_ARRAY_FOREACH (work, &works)
+    {
+      guint64 key = stal_pair (trace->threads.data[work->thread].process, work->measure);
+      guint32 other = stal_int_map_get (&busiest, key);
+      if (other == STAL_NONE || work->amount > works.data[other].amount)
+        stal_int_map_set (&busiest, key, work - works.data);
+    }
+  STAL_ARRAY_FOREACH (work, &works)
+    {
+      guint64 key = stal_pair (trace->threads.data[work->thread].process, work->measure);
+      double most = works.data[stal_int_map_get (&busiest, key)].amount;
+      if (most > 0)
+        shares[work->thread] = MAX (shares[work->thread], work->amount / most);
+    }
+  stal_array_clear (&works);
+  return shares;
+}
+
+/* A main thread always shows. So does one with calls whose lengths are not known yet. */
+static gboolean
+may_be_folded (const StalBuilder *self, const StalThread *thread)
+{
+  const StalTrackDraft *draft = &self->drafts.data[thread->track];
+
+  return thread->tid != STAL_NO_NUMBER &&
+         thread->tid != self->trace->processes.data[thread->process].pid &&
+         !g_str_equal (thread->name, "Main Thread") && !draft->track.in_pipeline &&
+         draft->edges.start.len == 0;
+}
+
+static void
+gather_idle_threads (StalBuilder *self)
+{
+  const StalTrace *trace = self->trace;
+  g_autofree double *shares = dup_work_shares (self);
+  g_autofree StalIds *idle = g_new0 (StalIds, trace->processes.len + 1);
+
+  for (StalThreadId id = 0; id < trace->threads.len; id++)
+    if (shares[id] >= 0 && shares[id] < IDLE_SHARE &&
+        may_be_folded (self, &trace->threads.data[id]))
+      stal_array_push (&idle[trace->threads.data[id].process], trace->threads.data[id].track);
+  for (StalProcessId id = 0; id < trace->processes.len; id++)
+    {
+      if (idle[id].len >= LEAST_GATHERED)
+        {
+          StalTrackId group =
+              add_gathering (self, trace->processes.data[id].track,
+                             stal_builder_mark_own (self, N_ ("Mostly Idle")), G_MAXINT64);
+          STAL_ARRAY_FOREACH (track, &idle[id])
+            gather (self, group, *track);
+        }
+      stal_array_clear (&idle[id]);
+    }
+}
+
+/* For each process, whether it has more than the samples and states that a closed group sums up. */
+static guint8 *
+dup_eventful_processes (const StalBuilder *self)
+{
+  guint8 *eventful = g_malloc0 (self->trace->processes.len + 1);
+
+  STAL_ARRAY_FOREACH (draft, &self->drafts)
+    if (draft->track.process != STAL_NONE &&
+        (draft->slices[STAL_LANE_CALLS].columns.start.len > 0 || draft->edges.start.len > 0 ||
+         (draft->track.kind == STAL_TRACK_EVENTS && draft->n_events > 0)))
+      eventful[draft->track.process] = TRUE;
+  return eventful;
+}
+
+static void
+free_ids (gpointer ids)
+{
+  stal_array_clear ((StalIds *) ids);
+  g_free (ids);
+}
+
+/* Moves the processes of @total that run the same command into a group for each command. */
+static void
+gather_commands (StalBuilder *self, StalTrackId total, gsize n_processes)
+{
+  g_autofree guint8 *eventful = dup_eventful_processes (self);
+  g_autoptr (GHashTable) commands = g_hash_table_new_full (g_str_hash, g_str_equal, NULL, free_ids);
+
+  STAL_ARRAY_FOREACH (process, &self->trace->processes)
+    {
+      if (process->track == STAL_NONE || !self->drafts.data[process->track].track.has_samples ||
+          !*process->name || eventful[process - self->trace->processes.data])
+        continue;
+      if (!g_hash_table_contains (commands, process->name))
+        g_hash_table_insert (commands, (gpointer) process->name, g_new0 (StalIds, 1));
+      StalIds *tracks = g_hash_table_lookup (commands, process->name);
+      stal_array_push (tracks, process->track);
+    }
+  STAL_ARRAY_FOREACH (process, &self->trace->processes)
+    {
+      const StalIds *tracks = g_hash_table_lookup (commands, process->name);
+      if (!tracks || tracks->data[0] != process->track || tracks->len == 1 ||
+          tracks->len == n_processes)
+        continue;
+      StalTrackId group =
+          add_gathering (self, total, process->name, self->drafts.data[process->track].rank);
+      STAL_ARRAY_FOREACH (track, tracks)
+        gather (self, group, *track);
+    }
+}
+
+/* A pipeline places its processes among its other tracks, so they stay where they are. */
+static void
+gather_processes (StalBuilder *self)
+{
+  g_auto (StalIds) tracks = { 0 };
+  gsize n_sampled = 0;
+
+  STAL_ARRAY_FOREACH (process, &self->trace->processes)
+    {
+      if (process->track == STAL_NONE || self->drafts.data[process->track].n_events == 0)
+        continue;
+      if (self->drafts.data[process->track].track.in_pipeline)
+        return;
+      n_sampled += self->drafts.data[process->track].track.has_samples;
+      stal_array_push (&tracks, process->track);
+    }
+  if (n_sampled < LEAST_GATHERED)
+    return;
+  StalTrackId total =
+      add_gathering (self, STAL_NONE, stal_builder_mark_own (self, N_ ("All Processes")), 0);
+  STAL_ARRAY_FOREACH (track, &tracks)
+    gather (self, total, *track);
+  gather_commands (self, total, tracks.len);
+}
+
+static gboolean
+stands_for_processes (const StalTrack *track)
+{
+  return track->kind == STAL_TRACK_PROCESS ||
+         (track->kind == STAL_TRACK_GROUP && track->has_samples && track->process == STAL_NONE);
+}
+
 /* Siblings go by rank. Then come the tracks of the whole trace, and the busiest process; inside a
  * process the threads by number, which puts the main thread on top, and the rest as they were
  * added. */
@@ -210,12 +430,12 @@ compare_siblings (gconstpointer a, gconstpointer b, gpointer data)
   int order = STAL_COMPARE (left->rank, right->rank);
 
   if (order == 0)
-    order = STAL_COMPARE (left->track.kind == STAL_TRACK_PROCESS,
-                          right->track.kind == STAL_TRACK_PROCESS);
+    order =
+        STAL_COMPARE (stands_for_processes (&left->track), stands_for_processes (&right->track));
   if (order == 0)
     order = STAL_COMPARE (right->track.kind == STAL_TRACK_THREAD,
                           left->track.kind == STAL_TRACK_THREAD);
-  if (order == 0 && left->track.kind == STAL_TRACK_PROCESS)
+  if (order == 0 && stands_for_processes (&left->track))
     return STAL_COMPARE (right->n_events, left->n_events);
   if (order == 0 && left->track.kind == STAL_TRACK_THREAD)
     return STAL_COMPARE (self->trace->threads.data[left->track.thread].tid,
@@ -258,7 +478,10 @@ add_track (StalBuilder *self, StalTrackDraft *draft)
                         "tid", thread->tid);
     }
   if (track.parent != STAL_NONE)
-    track.parent = self->drafts.data[track.parent].id;
+    {
+      track.parent = self->drafts.data[track.parent].id;
+      track.depth = trace->tracks.data[track.parent].depth + 1;
+    }
   stal_array_push (&trace->tracks, track);
   for (StalTrackId id = draft->id; id != STAL_NONE; id = trace->tracks.data[id].parent)
     trace->tracks.data[id].subtree_end = trace->tracks.len;
@@ -296,6 +519,8 @@ stal_builder_finish_tracks (StalBuilder *self, GCancellable *cancellable)
   StalTrace *trace = self->trace;
 
   count_events (self);
+  gather_idle_threads (self);
+  gather_processes (self);
   g_auto (StalIds) order = order_drafts (self);
   STAL_ARRAY_FOREACH (id, &order)
     {

@@ -1,6 +1,7 @@
 #include "render/timeline/overview.h"
 
 #include "render/timeline/plots.h"
+#include "view/track-layout.h"
 
 #define N_LANES 7
 #define LANE_HEIGHT 3
@@ -64,6 +65,8 @@ paint_lanes (const StalScene *whole, StalCanvas *canvas, StalRect plot)
 
   for (StalTrackId top = 0; top < trace->tracks.len; top = trace->tracks.data[top].subtree_end)
     {
+      while (stal_track_layout_is_gathering (trace, top))
+        top++;
       StalLaneId lane = find_fullest_lane (trace, &trace->tracks.data[top]);
       if (lane != STAL_NONE && stal_ids_find (&shown, lane) < 0)
         paint_lane (whole, canvas, lane, n_behind++ % N_LANES, plot);

@@ -140,7 +140,7 @@ stal_tracks_describe (const StalTrackRows *rows, const StalScene *scene, double 
   const StalTrack *track = &scene->trace->tracks.data[hit.row->track];
   if (x < STAL_HEADER_WIDTH)
     {
-      g_autofree char *detail = stal_trace_dup_track_detail (scene->trace, hit.row->track);
+      g_autofree char *detail = stal_trace_dup_track_detail (scene->trace, hit.row->owner);
       g_string_append (text, *detail ? "\n" : "");
       stal_text_append_printable (text, detail);
       return g_string_free (text, FALSE);

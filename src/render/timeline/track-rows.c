@@ -33,7 +33,7 @@ stal_track_row_dup_name (const StalTrackRow *row, const StalTrace *trace)
   if (row->is_path)
     return g_strdup (_ ("Critical Path"));
   return row->task == STAL_NONE
-             ? g_strdup (stal_trace_translate (trace, trace->tracks.data[row->track].name))
+             ? g_strdup (stal_trace_translate (trace, trace->tracks.data[row->owner].name))
              : stal_trace_dup_task_label (trace, row->task);
 }
 
@@ -158,7 +158,7 @@ get_graph_height (const StalTrack *track)
     return COMPACT_GRAPH_HEIGHT;
   if (!track->has_samples && track->counter.time.len == 0)
     return 0;
-  return track->kind == STAL_TRACK_PROCESS ? PROCESS_GRAPH_HEIGHT : GRAPH_HEIGHT;
+  return track->depth == 0 && track->has_samples ? PROCESS_GRAPH_HEIGHT : GRAPH_HEIGHT;
 }
 
 static void
@@ -170,6 +170,7 @@ add_task_row (StalTrackRows *self, const StalTrace *trace, StalTrackId id)
   stal_array_push (&self->rows,
                    (StalTrackRow){ .track = id,
                                    .task = task,
+                                   .owner = id,
                                    .top = self->height,
                                    .height = TWO_LINE_HEIGHT,
                                    .is_path = is_path,
@@ -189,23 +190,72 @@ add_actor_runs (StalTrackRow *row, const StalTrace *trace, const StalIds *runs)
     row->height = row->spans_top + STAL_LANE_HEIGHT + PADDING;
 }
 
-static void
-add_row (StalTrackRows *self, const StalTrace *trace, Charts *charts, StalTrackId id, gboolean open)
+/* The only thread of the process @id, if it has just one and that shows; else STAL_NONE. */
+static StalTrackId
+find_only_thread (const StalTrace *trace, const guint8 *flags, StalTrackId id)
 {
+  const StalTrack *tracks = trace->tracks.data;
+  StalTrackId found = STAL_NONE;
+
+  if (tracks[id].kind != STAL_TRACK_PROCESS)
+    return STAL_NONE;
+  for (StalTrackId other = id + 1; other < tracks[id].subtree_end; other++)
+    if (tracks[other].kind == STAL_TRACK_THREAD)
+      {
+        if (found != STAL_NONE || !(flags[other] & STAL_TRACK_SHOWN))
+          return STAL_NONE;
+        found = other;
+      }
+  return found;
+}
+
+/* Whether @id is only a heading above one thread or one track of events, whose row stands for it.
+ */
+static gboolean
+is_merged (const StalTrace *trace, const guint8 *flags, StalTrackId id)
+{
+  const StalTrack *track = &trace->tracks.data[id];
+  StalTrackId last = track->subtree_end - 1;
+  const StalTrack *leaf = &trace->tracks.data[last];
+
+  if (last == id || leaf->depth - track->depth != last - id || !(flags[last] & STAL_TRACK_SHOWN) ||
+      track->first_lane != leaf->first_lane || track->counter.time.len > 0)
+    return FALSE;
+  if (track->kind == STAL_TRACK_PROCESS)
+    return leaf->kind == STAL_TRACK_THREAD;
+  return track->kind == STAL_TRACK_GROUP && leaf->kind == STAL_TRACK_EVENTS &&
+         !track->starts_collapsed && !track->in_pipeline;
+}
+
+static void
+add_row (StalTrackRows *self, const StalTrace *trace, Charts *charts, const guint8 *flags,
+         StalTrackId id)
+{
+  gboolean open = (flags[id] & STAL_TRACK_OPEN) != 0;
   const StalTrack *track = &trace->tracks.data[id];
   gboolean has_stacks =
       track->has_samples && track->kind == STAL_TRACK_THREAD && !charts->stands_in[track->thread];
   StalTrackRow row = {
     .track = id,
     .task = STAL_NONE,
+    .owner = id,
     .graph_height = get_graph_height (track),
-    .indent = self->pinned ? 0 : track->depth,
     .expandable = has_stacks || (!self->pinned && track->subtree_end > id + 1),
     .expanded = open,
     .top = self->height,
     .stack_series = has_stacks && open ? charts->series[track->thread] : STAL_NONE,
   };
 
+  if (!self->pinned)
+    {
+      /* The graph of a process would repeat that of its only thread. */
+      if (find_only_thread (trace, flags, id) != STAL_NONE && track->counter.time.len == 0)
+        row.graph_height = 0;
+      for (StalTrackId above = track->parent; above != STAL_NONE && is_merged (trace, flags, above);
+           above = trace->tracks.data[above].parent)
+        row.owner = above;
+      row.indent = trace->tracks.data[row.owner].depth;
+    }
   arrange_lanes (&row, trace);
   row.height = row.stacks_top = row.end_lane > track->first_lane
                                     ? stal_track_row_get_lane_top (&row, row.end_lane) + PADDING
@@ -216,8 +266,9 @@ add_row (StalTrackRows *self, const StalTrace *trace, Charts *charts, StalTrackI
     add_actor_runs (&row, trace, &trace->actors.data[track->actor].runs);
   fold_lanes (&row, trace);
   /* A heading with nothing to draw takes one line. */
-  g_autofree char *detail = stal_trace_dup_track_detail (trace, row.track);
-  row.height = MAX (row.height + 1, *detail && row.height > 0 ? TWO_LINE_HEIGHT : LEAST_HEIGHT);
+  g_autofree char *detail = stal_trace_dup_track_detail (trace, row.owner);
+  row.height = MAX (row.height + 1, (*detail || row.owner != id) && row.height > 0 ? TWO_LINE_HEIGHT
+                                                                                   : LEAST_HEIGHT);
   stal_array_push (&self->rows, row);
   self->height += row.height;
 }
@@ -235,8 +286,8 @@ stal_track_rows_update (StalTrackRows *self, const StalTrace *trace, const StalV
       StalTrackId id = self->pinned ? state->pinned_tracks.data[i] : i;
       if (id >= trace->tracks.len)
         add_task_row (self, trace, id);
-      else if (self->pinned || flags[id] & STAL_TRACK_SHOWN)
-        add_row (self, trace, &charts, id, (flags[id] & STAL_TRACK_OPEN) != 0);
+      else if (self->pinned || (flags[id] & STAL_TRACK_SHOWN && !is_merged (trace, flags, id)))
+        add_row (self, trace, &charts, flags, id);
     }
   g_free (charts.series);
   g_free (charts.stands_in);
@@ -268,7 +319,7 @@ const StalTrackRow *
 stal_track_rows_find (const StalTrackRows *self, StalTrackId track)
 {
   STAL_ARRAY_FOREACH (row, &self->rows)
-    if (row->track == track)
+    if (row->track == track || row->owner == track)
       return row;
   return NULL;
 }

@@ -9,6 +9,8 @@ typedef struct
 {
   StalTrackId track; /* past the trace's tracks for a pinned task or the critical path */
   StalTaskId task;   /* that pinned task, or STAL_NONE */
+  /* The outermost heading that holds nothing else and has no row; otherwise the same as `track`. */
+  StalTrackId owner;
   gboolean is_path;
   guint32 indent;
   gboolean expandable;

@@ -53,13 +53,28 @@ paint_cross (StalCanvas *canvas, double x, double y)
   cairo_stroke (cr);
 }
 
+/* A row that is named after its heading names its own track too, if that says more. */
+static char *
+dup_track_detail (const StalTrace *trace, const StalTrackRow *row)
+{
+  g_autofree char *detail = stal_trace_dup_track_detail (trace, row->owner);
+  const StalTrack *track = &trace->tracks.data[row->track];
+
+  if (row->owner == row->track ||
+      (track->kind == STAL_TRACK_THREAD && !*trace->threads.data[track->thread].name) ||
+      g_str_equal (track->name, trace->tracks.data[row->owner].name))
+    return g_steal_pointer (&detail);
+  return g_strconcat (detail, *detail ? " · " : "", stal_trace_translate (trace, track->name),
+                      NULL);
+}
+
 static char *
 dup_detail (const StalScene *scene, const StalTrackRow *row)
 {
   if (row->is_path)
     return stal_path_subject_dup_title (scene->trace, scene->state->selection.path);
   if (row->task == STAL_NONE)
-    return stal_trace_dup_track_detail (scene->trace, row->track);
+    return dup_track_detail (scene->trace, row);
   return g_strdup_printf ("%s %" G_GINT64_FORMAT, _ ("Task"),
                           scene->trace->tasks.data[row->task].number);
 }
@@ -71,7 +86,7 @@ paint_header (const StalScene *scene, StalCanvas *canvas, const StalTrackRow *ro
 {
   const StalPalette *palette = canvas->palette;
   const StalTrace *trace = scene->trace;
-  const StalTrack *track = row->track < trace->tracks.len ? &trace->tracks.data[row->track] : NULL;
+  const StalTrack *track = row->track < trace->tracks.len ? &trace->tracks.data[row->owner] : NULL;
   const char *name = track          ? stal_trace_translate (trace, track->name)
                      : row->is_path ? _ ("Critical Path")
                                     : stal_trace_get_task_name (trace, row->task);
@@ -82,7 +97,8 @@ paint_header (const StalScene *scene, StalCanvas *canvas, const StalTrackRow *ro
   StalRect line = { x, MAX (MIN (visible.y, lowest), rect.y) + (has_two_lines ? 3 : 4),
                     rect.width - x - (pinned ? BUTTON_WIDTH : 6), LINE_HEIGHT };
 
-  if (row->task == STAL_NONE ? stal_ids_find (&scene->state->selection.tracks, row->track) >= 0
+  if (row->task == STAL_NONE ? stal_ids_find (&scene->state->selection.tracks, row->track) >= 0 ||
+                                   stal_ids_find (&scene->state->selection.tracks, row->owner) >= 0
                              : row->task == scene->state->task)
     {
       stal_canvas_fill (canvas, visible, stal_color_mix (palette->panel, palette->accent, 0.22));

@@ -122,12 +122,22 @@ dup_key (StalTrackId parent, json_object *step, Match match)
                           match == BY_NAME ? 0 : number, match == BY_NUMBER || !name ? "" : name);
 }
 
+/* A path leaves out the groups that gather tracks, which differ from one recording to the next. */
+static StalTrackId
+get_path_parent (const StalTrace *trace, StalTrackId id)
+{
+  do
+    id = trace->tracks.data[id].parent;
+  while (id != STAL_NONE && stal_track_layout_is_gathering (trace, id));
+  return id;
+}
+
 static void
 index_step (StalReferences *self, StalTrackId id, json_object *step, Match end)
 {
   for (Match match = 0; match < end; match++)
     {
-      g_autofree char *key = dup_key (self->trace->tracks.data[id].parent, step, match);
+      g_autofree char *key = dup_key (get_path_parent (self->trace, id), step, match);
       if (!key)
         continue;
       StalIds *ids = g_hash_table_lookup (self->tracks, key);
@@ -147,7 +157,8 @@ index_children (StalReferences *self, StalTrackId parent)
   const StalThread *threads = self->trace->threads.data;
   gsize end = parent == STAL_NONE ? self->trace->tracks.len : tracks[parent].subtree_end;
 
-  for (StalTrackId id = parent == STAL_NONE ? 0 : parent + 1; id < end; id = tracks[id].subtree_end)
+  for (StalTrackId id = parent == STAL_NONE ? 0 : parent + 1; id < end;
+       id = stal_track_layout_is_gathering (self->trace, id) ? id + 1 : tracks[id].subtree_end)
     {
       json_object *step = new_step (self->trace, id);
       index_step (self, id, step, N_MATCHES);
@@ -180,14 +191,14 @@ references_write_track (StalReferences *self, StalTrackId id)
   json_object *path = json_object_new_array ();
   g_auto (StalIds) line = { 0 };
 
-  for (; id != STAL_NONE; id = self->trace->tracks.data[id].parent)
+  for (; id != STAL_NONE; id = get_path_parent (self->trace, id))
     stal_array_push (&line, id);
   while (line.len > 0)
     {
       id = line.data[--line.len];
       json_object *step = new_step (self->trace, id);
       gssize index = stal_ids_find (
-          find_children (self, self->trace->tracks.data[id].parent, step, BY_BOTH), id);
+          find_children (self, get_path_parent (self->trace, id), step, BY_BOTH), id);
       if (index > 0)
         stal_put_integer (step, "index", index);
       json_object_array_add (path, step);
@@ -220,14 +231,34 @@ find_child (StalReferences *self, StalTrackId parent, json_object *step)
   return STAL_NONE;
 }
 
+/* Follows @path, with @first as its first step. */
+static StalTrackId
+follow_path (StalReferences *self, json_object *first, json_object *path)
+{
+  StalTrackId id = find_child (self, STAL_NONE, first);
+
+  for (gsize i = 1; i < stal_count_items (path) && id != STAL_NONE; i++)
+    id = find_child (self, id, json_object_array_get_idx (path, i));
+  return id;
+}
+
 /* Each takes any JSON value, and returns STAL_NONE if the trace has no such thing. */
 static StalTrackId
 references_find_track (StalReferences *self, json_object *path)
 {
-  StalTrackId id = STAL_NONE;
+  if (stal_count_items (path) == 0)
+    return STAL_NONE;
+  json_object *first = json_object_array_get_idx (path, 0);
+  StalTrackId id = follow_path (self, first, path);
 
-  for (gsize i = 0; i < stal_count_items (path) && (i == 0 || id != STAL_NONE); i++)
-    id = find_child (self, id, json_object_array_get_idx (path, i));
+  if (id != STAL_NONE || g_strcmp0 (stal_member_text (first, "name"), "Other Tables") != 0)
+    return id;
+  /* A view may have an app's life cycle among the other tables. */
+  first = json_object_new_object ();
+  stal_put_text (first, "kind", kind_names[STAL_TRACK_GROUP]);
+  stal_put_text (first, "name", "Life Cycle");
+  id = follow_path (self, first, path);
+  json_object_put (first);
   return id;
 }
 

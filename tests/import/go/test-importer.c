@@ -138,12 +138,12 @@ STAL_TEST (annotations_the_collector_and_the_heap_are_tracks)
         describe_lane (text, trace, lane);
       g_string_append_c (text, '\n');
     }
-  ck_assert_str_eq (
-      text->str, "Go\nHeap, 4096\nHeap Goal, 8192\nGarbage Collection, GC 0-11\nStop the World, "
-                 "preempted 6-7 goroutine=1\n"
-                 "Logs, sync 12-12 message=app.go goroutine=1 user task=9\nUser Tasks, main 1-13 "
-                 "goroutine=1 user task=9 parent user task=8\n"
-                 "Regions, work 2-14 goroutine=1 user task=9, lock 3-5 goroutine=1 user task=9\n");
+  ck_assert_str_eq (text->str,
+                    "Go\nLogs, sync 12-12 message=app.go goroutine=1 user task=9\n"
+                    "User Tasks, main 1-13 goroutine=1 user task=9 parent user task=8\n"
+                    "Regions, work 2-14 goroutine=1 user task=9, lock 3-5 goroutine=1 user task=9\n"
+                    "Heap, 4096\nHeap Goal, 8192\nGarbage Collection, GC 0-11\n"
+                    "Stop the World, preempted 6-7 goroutine=1\n");
   stal_assert_contains (warnings, "began before the trace");
 }
 

@@ -226,3 +226,20 @@ STAL_TEST (inside_and_the_critical_path_survive_saving)
   ck_assert_int_eq (state->selection.path.range.start, 30);
   assert_survives_saving (trace, state);
 }
+
+STAL_TEST (a_path_leaves_out_the_groups_that_gather_processes)
+{
+  g_autoptr (StalTraceRef) trace =
+      stal_test_load_text ("make 1/1 1.0: 1 cycles: 10 f (/a)\ncc 2/2 1.1: 1 cycles: 10 f (/a)\n"
+                           "cc 3/3 1.2: 1 cycles: 10 f (/a)\n");
+  g_autoptr (StalViewState) state =
+      apply (write_text (HEAD "\"selected_tracks\": [[{\"kind\": \"process\", \"pid\": 3, "
+                              "\"name\": \"cc\"}, {\"kind\": \"thread\", \"tid\": 3}]]}"),
+             trace, 0, 0);
+
+  assert_only (&state->selection.tracks, trace->threads.data[2].track);
+  ck_assert_uint_eq (trace->tracks.data[trace->threads.data[2].track].depth, 3);
+  stal_array_push (&state->pinned_tracks, 0);
+  stal_array_push (&state->toggled_tracks, 1);
+  assert_survives_saving (trace, state);
+}

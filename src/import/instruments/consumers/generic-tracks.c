@@ -4,6 +4,10 @@
 #include "base/i18n.h"
 #include "import/instruments/tables/rows.h"
 
+/* The phases of an app's launch and life, which come before its threads. */
+#define LIFE_CYCLE_SCHEMA "life-cycle-period"
+#define LIFE_CYCLE_RANK (-1)
+
 /* The rows of these schemas describe things, join other tables, or are the raw material of other
  * tables. */
 static const char *const bookkeeping[] = {
@@ -38,6 +42,7 @@ typedef struct
   StalIds name_columns;         /* the best first */
   StalIds owner_columns;
   gboolean has_intervals;
+  gboolean is_alone; /* the recording has no tracks but these */
   StalTrackId track;
   GString *text;
 } Reader;
@@ -87,9 +92,11 @@ holds_words (const StalValues *values, const StalStoredTable *table, guint32 col
 static void
 begin_table (Reader *self, StalInstruments *recording, const StalStoredTable *table)
 {
+  gboolean is_life_cycle = g_str_equal (table->schema, LIFE_CYCLE_SCHEMA);
   StalTrackId group = stal_instruments_intern_track (
       recording, STAL_NONE, STAL_TRACK_GROUP,
-      stal_builder_mark_own (recording->import->builder, N_ ("Other Tables")));
+      stal_builder_mark_own (recording->import->builder,
+                             is_life_cycle ? N_ ("Life Cycle") : N_ ("Other Tables")));
 
   self->table = table;
   self->has_intervals = stal_instruments_find_duration_column (recording, table) != STAL_NONE;
@@ -103,9 +110,10 @@ begin_table (Reader *self, StalInstruments *recording, const StalStoredTable *ta
   add_column (&self->owner_columns, table, "cpu");
   add_column (&self->owner_columns, table, "thread");
   add_column (&self->owner_columns, table, "process");
-  stal_builder_set_track_rank (recording->import->builder, group, G_MAXINT64);
-  /* Metal has dozens of tables, which would crowd the frames. */
-  if (!stal_pipeline_is_empty (&stal_builder_peek (recording->import->builder)->pipeline))
+  stal_builder_set_track_rank (recording->import->builder, group,
+                               is_life_cycle ? LIFE_CYCLE_RANK : G_MAXINT64);
+  /* Most templates add tables of their own, which would crowd what the user came for. */
+  if (!is_life_cycle && !self->is_alone)
     stal_builder_collapse_track (recording->import->builder, group);
   self->track = stal_instruments_intern_track (
       recording, group, self->owner_columns.len > 0 ? STAL_TRACK_GROUP : STAL_TRACK_EVENTS,
@@ -165,7 +173,7 @@ consume (StalInstruments *recording, GError **error)
 {
   g_autoptr (GHashTable) done = g_hash_table_new (g_str_hash, g_str_equal);
   g_autoptr (GString) text = g_string_new (NULL);
-  Reader self = { .text = text };
+  Reader self = { .is_alone = stal_builder_is_empty (recording->import->builder), .text = text };
   gboolean going = TRUE;
 
   for (guint i = 0; going && i < recording->tables->len; i++)

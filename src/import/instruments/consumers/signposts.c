@@ -6,7 +6,9 @@
 #include "import/instruments/swift/signposts.h"
 #include "import/instruments/tables/rows.h"
 
-#define POINTS_OF_INTEREST_RANK (-1)
+/* Signposts come before the threads of their process, but for those of the system. */
+#define OWN_RANK (-1)
+#define SYSTEM_PREFIX "com.apple."
 
 /* Of two tables that hold a signpost the earlier counts, so Instruments' own pairing comes first,
  * and the tables without a category come last. */
@@ -45,16 +47,20 @@ get_track (const StalRow *row)
       StalTrackId track = stal_instruments_intern_track (
           row->recording, process, STAL_TRACK_EVENTS,
           stal_builder_mark_own (row->recording->import->builder, N_ ("Points of Interest")));
-      stal_builder_set_track_rank (row->recording->import->builder, track, POINTS_OF_INTEREST_RANK);
+      stal_builder_set_track_rank (row->recording->import->builder, track, OWN_RANK);
       return track;
     }
   StalTrackId parent = *subsystem ? stal_instruments_intern_track (row->recording, process,
                                                                    STAL_TRACK_GROUP, subsystem)
                                   : process;
-  return stal_instruments_intern_track (
+  StalTrackId track = stal_instruments_intern_track (
       row->recording, parent, STAL_TRACK_EVENTS,
       *category ? category
                 : stal_builder_mark_own (row->recording->import->builder, N_ ("Signposts")));
+  if (!g_str_has_prefix (subsystem, SYSTEM_PREFIX))
+    stal_builder_set_track_rank (row->recording->import->builder, *subsystem ? parent : track,
+                                 OWN_RANK);
+  return track;
 }
 
 static void
