@@ -223,7 +223,9 @@ on_pressed (StalFlameArea *self, int n_presses, double x, double y)
   StalNodeId node = pick (self, x, y);
 
   gtk_widget_grab_focus (GTK_WIDGET (self));
-  if (self->graph && stal_flame_graph_is_fold_at (self->graph, y))
+  if (!self->graph)
+    return;
+  if (stal_flame_graph_is_fold_at (self->graph, y))
     {
       self->is_unfolded = TRUE;
       stal_canvas_area_relayout (self);
