@@ -34,6 +34,12 @@ class FindingsTest(unittest.TestCase):
         self.follow("^Critical path of the whole run", "tasks")
         self.follow("The longest lasts", "intervals")
 
+    def test_the_heaviest_calls_are_listed(self):
+        self.open("lisp.json.gz")
+        self.follow("has the most self time", "calls")
+        calls = self.app.find("Calls of the Function")
+        self.app.poll(lambda: calls.rows(1), "the calls")
+
     def test_pages_share_a_tab_beyond_eight(self):
         self.open("checkout.trace.gz")
         bar = self.app.find(role="page tab list")

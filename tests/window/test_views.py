@@ -24,7 +24,8 @@ class ViewsTest(unittest.TestCase):
         self.views = self.folder / "state" / "stalactite" / "views"
 
     def launch(self, **options):
-        app = launch([self.trace], env={"XDG_STATE_HOME": str(self.folder / "state")}, **options)
+        app = launch([self.trace], env={"XDG_STATE_HOME": str(self.folder / "state")},
+                     findings=True, **options)
         self.addCleanup(session.stop, app.process)
         return app
 

@@ -33,11 +33,29 @@ build_calls (const StalJob *job, guint64 function)
 }
 
 static void
+list_calls (StalCallsPage *self, StalFunctionId function)
+{
+  stal_table_view_set_subject (self->calls, function);
+  gtk_widget_set_visible (GTK_WIDGET (self->calls), TRUE);
+}
+
+static void
 on_function_picked (StalCallsPage *self, guint row)
 {
-  stal_table_view_set_subject (self->calls,
-                               stal_table_view_get_info (self->functions, row).function);
-  gtk_widget_set_visible (GTK_WIDGET (self->calls), TRUE);
+  list_calls (self, stal_table_view_get_info (self->functions, row).function);
+}
+
+/* The page opens on a function that was selected on another. */
+static void
+on_changed (StalCallsPage *self, StalChange change)
+{
+  StalFunctionId function = stal_document_get_state (self->document)->function;
+
+  if (!(change & STAL_CHANGE_CALL_PATH) || function == STAL_NONE ||
+      gtk_widget_get_mapped (GTK_WIDGET (self)))
+    return;
+  stal_table_view_select (self->functions, function);
+  list_calls (self, function);
 }
 
 static StalSliceRef
@@ -100,5 +118,7 @@ stal_calls_page_new (StalDocument *document)
                           build_functions);
   stal_table_view_follow (self->calls, document, STAL_CHANGE_RANGE | STAL_CHANGE_TRACKS,
                           build_calls);
+  stal_document_observe (document, self, G_CALLBACK (on_changed));
+  on_changed (self, STAL_CHANGE_CALL_PATH);
   return GTK_WIDGET (self);
 }

@@ -152,7 +152,11 @@ describe_recording (Survey *self, const char *format)
 
   for (gsize i = 0; i < G_N_ELEMENTS (facts); i++)
     if (trace->facts[facts[i]])
-      append (text, " · ", "%s", shorten (trace, trace->facts[facts[i]]).text);
+      {
+        g_autofree char *fact = stal_text_dup_shortened (
+            stal_trace_translate (trace, trace->facts[facts[i]]), MAX_LONG_CHARACTERS);
+        append (text, " · ", "%s", fact);
+      }
   append (text, " · ", "%s", format);
   if (trace->has_time && trace->duration_ns > 0)
     append (text, " · ", "%s", stal_format_duration (trace->duration_ns).text);
@@ -305,7 +309,8 @@ compare_totals (const void *a, const void *b)
 static gboolean
 is_backdrop (const Survey *self, const StalIntervalFigures *figures)
 {
-  return figures->count <= 2 && figures->max > self->trace->duration_ns / 2;
+  return (figures->count <= 2 || figures->n_unfinished > figures->count / 2) &&
+         figures->max > self->trace->duration_ns / 2;
 }
 
 static void
@@ -443,7 +448,7 @@ tell_hotspot (Survey *self, const StalHotspot *hotspot)
       name->str, hotspot->kind == STAL_CULPRIT_UNKNOWN ? MAX_LONG_CHARACTERS : MAX_NAME_CHARACTERS);
   SAY (finding,
        /* Translators: a percentage, an amount, and a function or “unknown callers of malloc”. */
-       report->sources.unit == STAL_UNIT_BYTES ? _ ("%s of all the bytes (%s) is allocated by %s.")
+       report->sources.unit == STAL_UNIT_BYTES ? _ ("%s of all allocated bytes (%s) comes from %s.")
        : report->basis == STAL_BASIS_CRITICAL_PATH ? _ ("%s of the critical path (%s) goes to %s.")
                                                    : _ ("%s of the time lost (%s) goes to %s."),
        stal_format_percent ((double) hotspot->total, (double) report->total).text,
