@@ -328,7 +328,7 @@ STAL_TEST (only_a_bad_level_is_red)
           "[{\"ph\":\"X\",\"name\":\"%s\",\"pid\":1,\"tid\":1,\"ts\":0,\"dur\":1}]", names[i]);
       g_autoptr (StalTraceRef) trace = stal_test_load_text (text);
       StalColor color = stal_palette_get_slice (
-          stal_palette_get (FALSE), trace, NULL, STAL_LANE_INTERVALS,
+          stal_palette_get (FALSE), trace, NULL, STAL_COLORING_CATEGORY, STAL_LANE_INTERVALS,
           trace->stacks.nodes.data[trace->lanes.data[0].stack.data[0]].function);
       int redness = (int) (color >> 16 & 0xff) - (int) (color >> 8 & 0xff);
 
