@@ -4,6 +4,7 @@ analysis_dep = declare_dependency(
     'compare/function-matches.c',
     'compare/noise.c',
     'frames/frame-summary.c',
+    'frames/longest-work.c',
     'hotspots/blame.c',
     'hotspots/duties.c',
     'hotspots/evidence.c',

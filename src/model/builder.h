@@ -335,6 +335,8 @@ StalStageId stal_builder_intern_stage (StalBuilder *self, const char *name, Stal
 /* Adds @slice as stal_builder_add_slice() does. @part's own `slice` is not read. */
 void stal_builder_add_frame_part (StalBuilder *self, StalTrackId track, const StalSlice *slice,
                                   StalFramePart part);
+/* Names the function that the call with @arguments ran. @name is UTF-8. */
+void stal_builder_add_callee (StalBuilder *self, StalArgumentsRef arguments, const char *name);
 /* The display that has the name of @track, an events track which holds its surfaces. */
 StalDisplayId stal_builder_intern_display (StalBuilder *self, StalTrackId track);
 void stal_builder_add_vsync (StalBuilder *self, StalDisplayId id, gint64 time);

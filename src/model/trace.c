@@ -311,6 +311,8 @@ stal_pipeline_clear (StalPipeline *self)
   stal_array_clear (&self->frames);
   stal_array_clear (&self->parts);
   stal_array_clear (&self->stages);
+  stal_array_clear (&self->callees);
+  stal_int_map_clear (&self->callees_by_arguments);
 }
 
 const StalDisplay *

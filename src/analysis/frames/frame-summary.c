@@ -66,14 +66,29 @@ weigh (const StalFrame *frame)
   return frame->displayed == STAL_NOT_DISPLAYED ? 1 : G_MAXINT32;
 }
 
+/* Whether the recording names @process as its target, which it does as "name (pid)". */
+static gboolean
+is_target (const StalTrace *trace, StalProcessId process)
+{
+  g_autofree char *suffix =
+      g_strdup_printf (" (%" G_GINT64_FORMAT ")", trace->processes.data[process].pid);
+
+  return trace->facts[STAL_FACT_TARGET] &&
+         g_str_has_suffix (trace->facts[STAL_FACT_TARGET], suffix);
+}
+
 StalIds
 stal_frames_list_processes (const StalTrace *trace)
 {
   g_autofree gint64 *keys = g_new0 (gint64, trace->processes.len + 1);
   StalIds processes = { 0 };
 
+  /* A host's frames weigh as little as those that were never displayed. */
   STAL_ARRAY_FOREACH (frame, &trace->pipeline.frames)
-    keys[frame->process] -= weigh (frame);
+    keys[frame->process] -= frame->is_of_host ? 1 : weigh (frame);
+  for (StalProcessId id = 0; id < trace->processes.len; id++)
+    if (keys[id] < 0 && is_target (trace, id))
+      keys[id] = -G_MAXINT64;
   g_autofree guint32 *order = stal_sort_order (keys, trace->processes.len, NULL);
   for (gsize i = 0; i < trace->processes.len && keys[order[i]] < 0; i++)
     stal_array_push (&processes, order[i]);

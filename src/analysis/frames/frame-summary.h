@@ -85,8 +85,8 @@ stal_stage_bit (StalStageId stage)
   return stage == STAL_NONE ? 0 : G_GUINT64_CONSTANT (1) << stage;
 }
 
-/* The processes that have frames, the best default first: by displayed frames, then by all. Linear
- * in the frames. */
+/* The processes that have frames, the best default first: the recording's target, then by displayed
+ * frames that are no host's, then by all. Linear in the frames. */
 StalIds stal_frames_list_processes (const StalTrace *trace);
 
 typedef const StalFrameSummary StalFrameSummaryRef;

@@ -143,9 +143,12 @@ struct StalEventFrames
   StalIntMap reporters_by_id;
   STAL_ARRAY (Frame) frames; /* by StalFrameId */
   StalIntMap tracks;         /* by process */
+  StalIntMap main_threads;   /* by process */
   guint32 current;           /* a reporter */
   StalTrackId current_track;
 };
+
+#define MAIN_THREAD_STAGE "SendBeginMainFrameToCommit"
 
 /* Any other stage is work on the CPU. None is the GPU's own time. */
 static const StalStage stage_kinds[] = {
@@ -176,7 +179,49 @@ stal_event_frames_free (StalEventFrames *self)
   stal_int_map_clear (&self->reporters_by_id);
   stal_array_clear (&self->frames);
   stal_int_map_clear (&self->tracks);
+  stal_int_map_clear (&self->main_threads);
   g_free (self);
+}
+
+void
+stal_event_frames_note_thread (StalEventFrames *self, const StalEvent *event)
+{
+  if (!stal_event_is_named (event, "BeginMainThreadFrame") &&
+      !stal_event_is_named (event, "ProxyMain::BeginMainFrame"))
+    return;
+  const StalEventThread *thread =
+      stal_event_owners_get_thread (self->reader->owners, event->pid, event->tid);
+  stal_int_map_set (&self->main_threads, thread->process, thread->thread);
+}
+
+void
+stal_event_frames_note_call (StalEventFrames *self, const StalEvent *event,
+                             StalArgumentsRef arguments)
+{
+  if (arguments == STAL_NO_ARGUMENTS || !stal_event_is_named (event, "FunctionCall"))
+    return;
+  StalJsonValue data = stal_json_get_member (&event->members[STAL_MEMBER_ARGS], "data");
+  StalJsonValue function = stal_json_get_member (&data, "functionName");
+  StalJsonValue url = stal_json_get_member (&data, "url");
+  StalJsonValue line = stal_json_get_member (&data, "lineNumber");
+  gint64 number;
+
+  if (!stal_json_is_text (&function))
+    return;
+  g_autoptr (GString) name = g_string_new (NULL);
+  g_autoptr (GString) path = g_string_new (NULL);
+  stal_json_append_text (&function, name);
+  if (name->len == 0)
+    g_string_append (name, STAL_ANONYMOUS);
+  if (stal_json_is_text (&url))
+    stal_json_append_text (&url, path);
+  g_string_truncate (path, strcspn (path->str, "?#"));
+  const char *slash = strrchr (path->str, '/');
+  if (slash && slash[1] && !g_str_has_prefix (path->str, "data:") &&
+      stal_json_get_fixed (&line, 0, &number))
+    g_string_append_printf (name, " (%s:%" G_GINT64_FORMAT ")", slash + 1, number);
+  g_autofree char *valid = g_utf8_make_valid (name->str, -1);
+  stal_builder_add_callee (self->reader->import->builder, arguments, valid);
 }
 
 static StalFrameOutcome
@@ -311,7 +356,14 @@ stal_event_frames_add_slice (StalEventFrames *self, const StalSlice *slice)
   if (slice->depth == 0 && frame)
     note_outcome (frame, reporter->outcome, slice);
   if (slice->depth == 1 && counts && !slice->unfinished)
-    part.stage = intern_stage (builder, slice->function);
+    {
+      part.stage = intern_stage (builder, slice->function);
+      part.thread = stal_int_map_get (&self->main_threads, reporter->process);
+      part.has_thread =
+          part.thread != STAL_NONE &&
+          g_str_equal (stal_trace_get_function (stal_builder_peek (builder), slice->function)->name,
+                       MAIN_THREAD_STAGE);
+    }
   stal_builder_add_frame_part (builder, self->current_track, slice, part);
 }
 
@@ -328,6 +380,11 @@ stal_event_frames_finish (StalEventFrames *self)
       StalFrame *frame = stal_builder_edit_frame (import->builder, id);
       frame->outcome = self->frames.data[id].outcome;
       frame->outcome_is_recorded = TRUE;
+      frame->may_be_late = frame->outcome == STAL_FRAME_ON_TIME;
+      gint64 pid = stal_builder_peek (import->builder)->processes.data[frame->process].pid;
+      const char *owner = stal_event_owners_get_process_name (self->reader->owners, pid);
+      frame->is_of_host = g_str_equal (owner, "Browser") || strstr (owner, "--top-chrome-webui") ||
+                          g_str_has_prefix (owner, "WebUI Top");
       if (frame->outcome == STAL_FRAME_ON_TIME)
         stal_builder_show_frame (import->builder, id, display, self->frames.data[id].presented);
     }

@@ -256,6 +256,7 @@ add_complete (const StalEvent *event, StalEventReader *reader)
       is_summary (event) ? get_totals_track (event, reader) : get_thread (event, reader)->track;
   slice.function = get_name (event, reader);
   slice.arguments = stal_event_arguments_keep (reader->arguments, event);
+  stal_event_frames_note_call (reader->frames, event, slice.arguments);
   stal_builder_add_slice (reader->import->builder, track, &slice);
   stal_node_tasks_note_call (reader->tasks, event);
   bind_flow (event, reader, track);
@@ -410,7 +411,10 @@ event_dispatch (StalEvent *event, StalEventReader *reader)
     return TRUE;
   handlers[(guint8) event->phase](event, reader);
   if (event->phase != 'M')
-    stal_event_vsyncs_add (reader->vsyncs, event);
+    {
+      stal_event_vsyncs_add (reader->vsyncs, event);
+      stal_event_frames_note_thread (reader->frames, event);
+    }
   return TRUE;
 }
 

@@ -17,6 +17,11 @@ void stal_event_vsyncs_free (StalEventVsyncs *self);
 void stal_event_vsyncs_add (StalEventVsyncs *self, const StalEvent *event);
 StalEventFrames *stal_event_frames_new (StalEventReader *reader);
 void stal_event_frames_free (StalEventFrames *self);
+/* Notes the thread of @event if it shows where a process does the main work of its frames. */
+void stal_event_frames_note_thread (StalEventFrames *self, const StalEvent *event);
+/* Notes the function that @event ran, if it is a call into a script. */
+void stal_event_frames_note_call (StalEventFrames *self, const StalEvent *event,
+                                  StalArgumentsRef arguments);
 /* Reads @event if it begins a reporter, which is known as @id from then on. */
 gboolean stal_event_frames_add_reporter (StalEventFrames *self, const StalEvent *event, guint32 id);
 /* Once all reporters are added: directs the slices that follow to one, and returns its track. */

@@ -88,6 +88,15 @@ stal_builder_add_frame_part (StalBuilder *self, StalTrackId track, const StalSli
   stal_array_push (&pipeline->parts, part);
 }
 
+void
+stal_builder_add_callee (StalBuilder *self, StalArgumentsRef arguments, const char *name)
+{
+  StalPipeline *pipeline = &self->trace->pipeline;
+
+  stal_int_map_set (&pipeline->callees_by_arguments, (guint64) arguments, pipeline->callees.len);
+  stal_array_push (&pipeline->callees, stal_builder_keep (self, name));
+}
+
 StalDisplayId
 stal_builder_intern_display (StalBuilder *self, StalTrackId track)
 {

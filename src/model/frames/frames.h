@@ -1,6 +1,7 @@
 /* Frames on their way from the CPU to a display, whatever drew them. */
 #pragma once
 
+#include "base/int-map.h"
 #include "model/slices/slices.h"
 #include "model/tracks/counters.h"
 
@@ -29,7 +30,9 @@ typedef struct
   StalSliceRef slice;
   StalFrameId frame;
   StalProcessId process;
-  StalStageId stage; /* STAL_NONE for a detail of another part, which would count twice */
+  StalStageId stage;   /* STAL_NONE for a detail of another part, which would count twice */
+  gboolean has_thread; /* else its thread is that of its track, if any */
+  StalThreadId thread; /* that did the work */
 } StalFramePart;
 
 typedef enum
@@ -58,6 +61,8 @@ typedef struct
   /* An importer sets this where the source judges its frames; the builder judges the rest. */
   StalFrameOutcome outcome;
   gboolean outcome_is_recorded;
+  gboolean may_be_late; /* the source says that it was shown, but not whether in time */
+  gboolean is_of_host;  /* it is the browser's or the like, around the program that was profiled */
 
   /* From the builder. */
   StalRange work;  /* from the start of its first part to the end of its last before the display */
@@ -90,6 +95,9 @@ typedef struct
   STAL_ARRAY (StalDisplay) displays;
   guint32 n_streams;
   StalDisplayId main_display; /* the one with a period that showed most frames, or STAL_NONE */
+  /* The functions that calls ran, where a call's name only says that it ran one. */
+  STAL_ARRAY (const char *) callees;
+  StalIntMap callees_by_arguments;
 } StalPipeline;
 
 static inline gboolean
@@ -102,6 +110,15 @@ static inline gboolean
 stal_pipeline_is_empty (const StalPipeline *self)
 {
   return self->parts.len == 0 && self->displays.len == 0;
+}
+
+/* What the call with @arguments ran, or NULL. */
+static inline const char *
+stal_pipeline_get_callee (const StalPipeline *self, StalArgumentsRef arguments)
+{
+  guint32 id = stal_int_map_get (&self->callees_by_arguments, (guint64) arguments);
+
+  return id == STAL_NONE ? NULL : self->callees.data[id];
 }
 
 void stal_pipeline_clear (StalPipeline *self);

@@ -253,6 +253,24 @@ pace_frame (const StalPipeline *pipeline, Stream *stream, StalFrame *frame, cons
   stream->rested = stream->dropped = stream->lost_sight = FALSE;
 }
 
+/* The stages of a pipeline run beside those of other frames, so each has a period to itself. */
+static gboolean
+has_long_stage (const StalTrace *trace, const StalFrame *frame)
+{
+  const StalDisplay *display = stal_pipeline_find_display (&trace->pipeline, frame);
+
+  for (guint32 id = frame->first_part; display && id < frame->end_part; id++)
+    {
+      const StalFramePart *part = &trace->pipeline.parts.data[id];
+      StalRange range = stal_trace_get_slice_range (trace, part->slice);
+      if (part->stage != STAL_NONE &&
+          trace->pipeline.stages.data[part->stage].kind == STAL_STAGE_CPU &&
+          range.end - range.start > display->period_ns)
+        return TRUE;
+    }
+  return FALSE;
+}
+
 static void
 time_frame (StalTrace *trace, Stream *stream, StalFrameId id)
 {
@@ -271,6 +289,8 @@ time_frame (StalTrace *trace, Stream *stream, StalFrameId id)
   stream->rested |=
       frame->work.start - stream->active_until > REST_NS && frame->outcome != STAL_FRAME_LATE;
   stream->active_until = MAX (stream->active_until, MAX (frame->work.end, frame->displayed));
+  if (frame->may_be_late && has_long_stage (trace, frame))
+    frame->outcome = STAL_FRAME_LATE;
   if (stream->is_displayed
           ? frame->displayed != STAL_NOT_DISPLAYED
           : frame->outcome != STAL_FRAME_DROPPED && frame->outcome != STAL_FRAME_SKIPPED)

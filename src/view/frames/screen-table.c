@@ -5,9 +5,9 @@
 
 /* The column of causes grows in steps, so that it seldom changes while a range is dragged. */
 #define CAUSE_WIDTH_STEP 40
-#define MAX_CAUSE_WIDTH 720
+#define MAX_CAUSE_WIDTH 360
 #define CHARACTER_WIDTH 7
-#define N_MEASURED_CAUSES 200
+#define N_MEASURED_CAUSES 20
 
 static const char *const leading_keys[] = { "process_name", "number", "start_ns", "frame_ns",
                                             "on_screen_ns", NULL /* the outcome in words */ };
@@ -124,8 +124,8 @@ add_column (ScreenTable *self, guint source, const StalFrameSummary *summary)
 
   if (stal_ids_find (&self->sources, source) >= 0)
     return;
-  column.flags &= ~STAL_COLUMN_SPARE;
-  if (g_strcmp0 (column.key, "start_ns") == 0)
+  /* The outcome and the cause must fit, so these give way to them as the stages do. */
+  if (g_strcmp0 (column.key, "start_ns") == 0 || g_strcmp0 (column.key, "on_screen_ns") == 0)
     column.flags |= STAL_COLUMN_SPARE;
   if (column.flags & STAL_COLUMN_MAIN)
     column.width_px = measure_causes (summary);

@@ -20,7 +20,7 @@ const char *stal_frame_process_get_label (const StalTrace *trace, StalProcessId 
                                           GString *scratch);
 
 /* The table of frames as the window arranges it: what became of a frame and why come first, so that
- * only the stages may need scrolling to. */
+ * the stages give way where there is no room. */
 
 /* A row's key is its StalFrameId. */
 StalTable *stal_frame_screen_table_new (const StalFrameSummary *summary, gboolean missed_only);

@@ -1,5 +1,6 @@
 #include "view/frames/wording.h"
 
+#include "analysis/frames/longest-work.h"
 #include "base/i18n.h"
 
 /* How many frames back to look for work that was still going on. */
@@ -136,6 +137,20 @@ dup_stage_names (const StalTrace *trace, guint64 stages)
   return g_string_free (names, FALSE);
 }
 
+static void
+append_work (const StalTrace *trace, StalWork work, GString *out)
+{
+  if (!work.name)
+    return;
+  /* Translators: a function and a time. “Commit took 21 ms of a 16 ms budget” follows. */
+  g_string_append_printf (out,
+                          work.kind == STAL_WORK_WAIT      ? _ ("“%s” waited for %s: ")
+                          : work.kind == STAL_WORK_SAMPLED ? _ ("“%s” ran for about %s: ")
+                                                           : _ ("“%s” ran for %s: "),
+                          stal_trace_translate (trace, work.name),
+                          stal_format_duration (work.ns).text);
+}
+
 void
 stal_frame_append_cause (const StalTrace *trace, StalFrameId id, gint64 assumed_period_ns,
                          GString *out)
@@ -158,6 +173,7 @@ stal_frame_append_cause (const StalTrace *trace, StalFrameId id, gint64 assumed_
       has_several (blame.stages) ? _ ("%s together took %s of a %s budget")
                                  : _ ("%s took %s of a %s budget"),
       names, stal_format_duration (blame.ns).text, stal_format_duration (budget).text);
+  append_work (trace, stal_frame_find_longest_work (trace, blame.frame, blame.stages), out);
   if (blame.frame == frame)
     g_string_append (out, took);
   else
@@ -218,6 +234,40 @@ append_lone_stages (const StalTrace *trace, const StalIntMap *counts, guint64 st
   return sum;
 }
 
+/* How many misses blame the work that most of them blame, and its @name. */
+static guint32
+find_most_blamed_work (const StalFrameSummary *summary, const char **name)
+{
+  const StalTrace *trace = summary->trace;
+  g_autoptr (GHashTable) counts = g_hash_table_new (g_str_hash, g_str_equal);
+  Blame last = { 0 };
+  StalWork work = { 0 };
+  guint32 most = 0;
+
+  STAL_ARRAY_FOREACH (id, &summary->frames)
+    {
+      const StalFrame *frame = &trace->pipeline.frames.data[*id];
+      if (!stal_frame_is_missed (frame))
+        continue;
+      Blame blame = find_blame (
+          trace, frame, stal_frame_get_budget (trace, frame, summary->filter.assumed_period_ns).ns);
+      /* One long frame holds up many. */
+      if (blame.frame != last.frame || blame.stages != last.stages)
+        work = stal_frame_find_longest_work (trace, blame.frame, blame.stages);
+      last = blame;
+      if (!work.name)
+        continue;
+      guint32 count = GPOINTER_TO_UINT (g_hash_table_lookup (counts, work.name)) + 1;
+      g_hash_table_insert (counts, (gpointer) work.name, GUINT_TO_POINTER (count));
+      if (count > most)
+        {
+          most = count;
+          *name = work.name;
+        }
+    }
+  return most;
+}
+
 char *
 stal_frame_summary_dup_verdict (const StalFrameSummary *summary)
 {
@@ -242,6 +292,13 @@ stal_frame_summary_dup_verdict (const StalFrameSummary *summary)
       stal_format_count ((gint64) summary->n_judged).text);
   if (most == 0)
     return g_strdup_printf (_ ("%s Nothing recorded explains why."), missed);
+  const char *work = NULL;
+  guint32 n_by_work = find_most_blamed_work (summary, &work);
+  if (n_by_work > most / 2)
+    /* Translators: “3 of 90 frames missed.”, a function, and a number of frames. */
+    return g_strdup_printf (_ ("%s The longest work was “%s” for %s of them."), missed,
+                            stal_trace_translate (summary->trace, work),
+                            stal_format_count (n_by_work).text);
   g_autofree char *names = dup_stage_names (summary->trace, stages);
   g_autoptr (GString) lone = g_string_new (NULL);
   guint32 n_lone =

@@ -12,8 +12,8 @@ const char *stal_frame_outcome_get_label (StalFrameOutcome outcome);
 /* "late", for machines. */
 const char *stal_frame_outcome_get_name (StalFrameOutcome outcome);
 
-/* Appends "Fragment took 21.4 ms of a 16.67 ms budget", or nothing for a frame that did not miss.
- */
+/* Appends "Fragment took 21.4 ms of a 16.67 ms budget", after the longest work in that stage if
+ * it is known. Nothing for a frame that did not miss. */
 void stal_frame_append_cause (const StalTrace *trace, StalFrameId id, gint64 assumed_period_ns,
                               GString *out);
 

@@ -1,5 +1,7 @@
+#include "analysis/frames/longest-work.h"
 #include "support/frames.h"
 #include "support/test.h"
+#include "support/traces.h"
 #include "view/frames/tables.h"
 #include "view/frames/wording.h"
 
@@ -92,4 +94,30 @@ STAL_TEST (the_verdict_counts_stages_alone_and_together)
   g_autofree char *verdict = stal_frame_summary_dup_verdict (summary);
 
   stal_assert_contains (verdict, "for 3 of them: together for 2, Fragment alone for 1.");
+}
+
+STAL_TEST (the_longest_work_is_the_own_function_that_ran_or_waited)
+{
+#define UNDER(function) "\t10 " function " (/home/a/app)\n\t20 main (/home/a/app)\n\n"
+#define IN_LIBC(function) "\t30 " function " (/usr/lib/libc.so.6)\n"
+  g_autoptr (StalTraceRef) trace = stal_test_load_text (
+      "app 7/7 [000] 5.000000: 4000000 cpu-clock:\n" IN_LIBC ("qsort") UNDER (
+          "lay_out") "app 7/7 [000] 5.004000: 4000000 cpu-clock:\n" IN_LIBC ("qsort")
+          UNDER ("lay_out") "app 7/7 [000] 5.008000: 2000000 cpu-clock:\n" UNDER (
+              "paint") "app 7/7 [000] 5.010000: 1 sched:sched_switch: prev_comm=app prev_pid=7 "
+                       "prev_prio=120 "
+                       "prev_state=S ==> next_comm=swapper/0 next_pid=0 next_prio=120\n" IN_LIBC (
+                           "read")
+                           UNDER ("load") "app 7/7 [000] 5.010000: PERF_RECORD_SWITCH OUT\n"
+                                          "app 7/7 [000] 5.050000: PERF_RECORD_SWITCH IN\n");
+  StalWork ran = stal_thread_find_longest_work (trace, 0, (StalRange){ 0, 10000000 });
+  StalWork waited = stal_thread_find_longest_work (trace, 0, (StalRange){ 0, 40000000 });
+
+  ck_assert_pstr_eq (ran.name, "lay_out");
+  ck_assert_int_eq (ran.kind, STAL_WORK_SAMPLED);
+  ck_assert_int_eq (ran.ns, 8000000);
+  ck_assert_pstr_eq (waited.name, "load");
+  ck_assert_int_eq (waited.kind, STAL_WORK_WAIT);
+  ck_assert_int_eq (waited.ns, 30000000);
+  ck_assert_ptr_null (stal_thread_find_longest_work (trace, 0, (StalRange){ 0, 900000000 }).name);
 }
