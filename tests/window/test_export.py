@@ -114,6 +114,7 @@ class ExportTest(unittest.TestCase):
         self.assertEqual(perf_script(), self.trace.read_text())
         self.app.action("export-table-to", f"'{self.folder}/missing/tree.csv'")
         self.expect_toast("Cannot export “tree.csv”")
+        self.expect_toast("would replace the open trace")
 
     def test_a_long_table_from_a_folder_is_saved_only_outside_it(self):
         names = [f"row{number}" for number in range(100000)]

@@ -1,6 +1,8 @@
 #include "app/widgets/toast.h"
 
 #define SHOWN "stal-shown-toast"
+#define MESSAGES "stal-messages"
+#define MAX_MESSAGES 4
 
 static GObject *
 get_overlay (GtkWidget *view)
@@ -23,9 +25,27 @@ create_toast (GObject *overlay)
                     "max-width-chars", 90, "margin-top", 6, "margin-bottom", 6, NULL);
   AdwToast *toast = g_object_new (ADW_TYPE_TOAST, "custom-title", label, NULL);
 
+  g_object_set_data_full (G_OBJECT (toast), MESSAGES, g_ptr_array_new_with_free_func (g_free),
+                          (GDestroyNotify) g_ptr_array_unref);
   g_object_set_data_full (overlay, SHOWN, toast, g_object_unref);
   g_signal_connect_object (toast, "dismissed", G_CALLBACK (forget), overlay, G_CONNECT_SWAPPED);
   return toast;
+}
+
+static void
+add_message (AdwToast *toast, const char *message)
+{
+  GPtrArray *messages = g_object_get_data (G_OBJECT (toast), MESSAGES);
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  if (!g_ptr_array_find_with_equal_func (messages, message, g_str_equal, NULL))
+    g_ptr_array_add (messages, g_strdup (message));
+  /* The first stays, since the toast's button and its patience are likely to be for that one. */
+  if (messages->len > MAX_MESSAGES)
+    g_ptr_array_remove_index (messages, 1);
+  for (guint i = 0; i < messages->len; i++)
+    g_string_append_printf (text, "%s%s", i ? "\n" : "", (char *) messages->pdata[i]);
+  gtk_label_set_text (GTK_LABEL (adw_toast_get_custom_title (toast)), text->str);
 }
 
 /* The toast that shows is reused: libadwaita 1.2 crashes if one is dismissed while it slides in. */
@@ -37,8 +57,10 @@ stal_toast_show (GtkWidget *view, const char *message, guint seconds)
 
   if (!toast)
     toast = create_toast (overlay);
-  gtk_label_set_text (GTK_LABEL (adw_toast_get_custom_title (toast)), message);
-  g_object_set (toast, "button-label", NULL, "action-name", NULL, "timeout", seconds, NULL);
+  else if (adw_toast_get_timeout (toast) == 0)
+    seconds = 0;
+  add_message (toast, message);
+  adw_toast_set_timeout (toast, seconds);
   adw_toast_overlay_add_toast (ADW_TOAST_OVERLAY (overlay), g_object_ref (toast));
   return toast;
 }
