@@ -343,7 +343,8 @@ offer_measures (StalFilterBar *self, StalDocument *document)
 
   STAL_ARRAY_FOREACH (measure, &trace->measures)
     {
-      g_autofree char *name = stal_text_dup_printable (measure->name);
+      g_autofree char *title = stal_measure_dup_title (measure);
+      g_autofree char *name = stal_text_dup_printable (title);
       gtk_string_list_take (names, stal_text_dup_shortened (name, MAX_CHIP_CHARACTERS));
     }
   gtk_drop_down_set_model (self->measures, G_LIST_MODEL (names));

@@ -180,3 +180,52 @@ stal_summary_describe_comparison (const StalComparison *comparison, const StalSi
     }
   return g_string_free (text, FALSE);
 }
+
+char *
+stal_measure_dup_title (const StalMeasure *measure)
+{
+  static const char *const titles[][2] = {
+    { "cpu-time", N_ ("CPU Time") },
+    { "cpu", N_ ("CPU Time") },
+    { "cpu-clock", N_ ("CPU Time") },
+    { "task-clock", N_ ("Task CPU Time") },
+    { "slice-time", N_ ("Time in Calls") },
+    { "critical-path", N_ ("Critical Path") },
+    { "samples", N_ ("Samples") },
+    { "count", N_ ("Count") },
+    { "time", N_ ("Time") },
+    { "wall", N_ ("Wall Time") },
+    { "cycles", N_ ("Cycles") },
+    { "cpu-cycles", N_ ("Cycles") },
+    { "instructions", N_ ("Instructions") },
+    { "cache-references", N_ ("Cache References") },
+    { "cache-misses", N_ ("Cache Misses") },
+    { "branch-misses", N_ ("Branch Misses") },
+    { "page-faults", N_ ("Page Faults") },
+    { "context-switches", N_ ("Context Switches") },
+    { "off-cpu", N_ ("Time off the CPU") },
+    { "preempted", N_ ("Time Waiting for a Core") },
+    { "waiting-samples", N_ ("Time Waiting, Sampled") },
+    { "bytes", N_ ("Bytes") },
+    { "alloc_space", N_ ("Bytes Allocated") },
+    { "alloc_objects", N_ ("Objects Allocated") },
+    { "inuse_space", N_ ("Bytes in Use") },
+    { "inuse_objects", N_ ("Objects in Use") },
+    { "live-bytes", N_ ("Bytes in Use") },
+    { "allocated-bytes", N_ ("Bytes Allocated") },
+    { "allocations", N_ ("Allocations") },
+    { "leaked-bytes", N_ ("Bytes Leaked") },
+    { "leaks", N_ ("Leaks") },
+    { "contentions", N_ ("Contentions") },
+    { "delay", N_ ("Time Delayed") },
+  };
+  /* What follows the colon of an event, as in "cycles:u", says how it was counted. */
+  gsize length = strcspn (measure->name, ":");
+
+  for (gsize i = 0; i < G_N_ELEMENTS (titles); i++)
+    if (strlen (titles[i][0]) == length && g_str_has_prefix (measure->name, titles[i][0]))
+      return measure->name[length]
+                 ? g_strdup_printf ("%s (%s)", _ (titles[i][1]), measure->name + length + 1)
+                 : g_strdup (_ (titles[i][1]));
+  return g_strdup (measure->name);
+}

@@ -17,3 +17,6 @@ typedef struct
  */
 char *stal_summary_describe_comparison (const StalComparison *comparison,
                                         const StalSideSource *sources);
+
+/* The measure as people read it, translated; its own name if that is not a known one. */
+char *stal_measure_dup_title (const StalMeasure *measure);
