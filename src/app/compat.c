@@ -308,3 +308,14 @@ stal_compat_free_sections_with (GMenuModel *menu)
     add_links (menus, menus->pdata[i]);
   g_object_set_data_full (G_OBJECT (menu), "stal-sections", menus, empty_menus_later);
 }
+
+double
+stal_compat_get_scale (GdkSurface *surface)
+{
+  double scale = gdk_surface_get_scale_factor (surface);
+
+  /* GTK has fractional scales from 4.12 on. */
+  if (g_object_class_find_property (G_OBJECT_GET_CLASS (surface), "scale"))
+    g_object_get (surface, "scale", &scale, NULL);
+  return scale;
+}

@@ -23,6 +23,9 @@ void stal_compat_show_about (GtkWindow *window);
 /* Both texts are plain. */
 void stal_compat_show_message (GtkWindow *window, const char *heading, const char *body);
 
+/* Device pixels to a logical one, which need not be a whole number. */
+double stal_compat_get_scale (GdkSurface *surface);
+
 /* Call once. Keeps tooltips off open menus, returns the focus when one closes, and gives the items
  * the names that GTK 4.22 withholds from a screen reader. */
 void stal_compat_mend_menus (void);

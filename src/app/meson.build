@@ -80,6 +80,7 @@ app_sources = files(
   'widgets/table-follow.c',
   'widgets/table-model.c',
   'widgets/table-view.c',
+  'widgets/text-zoom.c',
   'widgets/toast.c',
 )
 

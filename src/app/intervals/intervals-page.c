@@ -5,6 +5,7 @@
 #include "app/widgets/canvas-area.h"
 #include "app/widgets/menu.h"
 #include "app/widgets/table-follow.h"
+#include "app/widgets/text-zoom.h"
 #include "base/i18n.h"
 #include "render/histogram.h"
 #include "view/intervals/tables.h"
@@ -342,7 +343,7 @@ stal_intervals_page_new (StalDocument *document)
   gtk_widget_set_focusable (GTK_WIDGET (self->histogram), FALSE);
   g_signal_connect_swapped (click, "pressed", G_CALLBACK (on_bar_clicked), self);
   gtk_widget_add_controller (GTK_WIDGET (self->histogram), GTK_EVENT_CONTROLLER (click));
-  gtk_box_prepend (self->details, GTK_WIDGET (self->histogram));
+  gtk_box_prepend (self->details, stal_text_zoom_new (GTK_WIDGET (self->histogram)));
   gtk_widget_set_visible (self->keep_bar, stal_document_get_trace (document)->measures.len > 0);
   stal_document_observe (document, self, G_CALLBACK (on_changed));
   self->query = stal_query_attach (GTK_WIDGET (self), document, &query);

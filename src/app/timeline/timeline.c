@@ -7,6 +7,7 @@
 #include "app/timeline/time-area.h"
 #include "app/timeline/track-area.h"
 #include "app/widgets/canvas-area.h"
+#include "app/widgets/text-zoom.h"
 #include "base/i18n.h"
 #include "render/timeline/overview.h"
 #include "render/timeline/ruler.h"
@@ -319,6 +320,7 @@ stal_timeline_class_init (StalTimelineClass *class)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
 
   G_OBJECT_CLASS (class)->finalize = finalize;
+  g_type_ensure (STAL_TYPE_TEXT_ZOOM);
   gtk_widget_class_set_template_from_resource (widget_class, STAL_RESOURCE ("timeline.ui"));
   gtk_widget_class_bind_template_child (widget_class, StalTimeline, axes);
   gtk_widget_class_bind_template_child (widget_class, StalTimeline, filter_entry);
@@ -346,7 +348,7 @@ add_axis (StalTimeline *self, GtkWidget *area, int height)
 {
   gtk_widget_set_size_request (area, -1, height);
   gtk_widget_set_focusable (area, FALSE);
-  gtk_box_append (self->axes, area);
+  gtk_box_append (self->axes, stal_text_zoom_new (area));
   return area;
 }
 
@@ -394,9 +396,10 @@ stal_timeline_get_full_height (StalTimeline *self)
 {
   double pins = stal_track_area_get_content_height (self->pins);
 
-  return STAL_OVERVIEW_HEIGHT + STAL_RULER_HEIGHT +
-         stal_track_area_get_content_height (self->tracks) +
-         (pins > 0 ? pins + PIN_SEPARATOR_HEIGHT : 0);
+  return (STAL_OVERVIEW_HEIGHT + STAL_RULER_HEIGHT +
+          stal_track_area_get_content_height (self->tracks) +
+          (pins > 0 ? pins + PIN_SEPARATOR_HEIGHT : 0)) *
+         stal_text_zoom_get_factor (GTK_WIDGET (self));
 }
 
 const StalIds *

@@ -1,8 +1,10 @@
 #include "app/widgets/canvas-area.h"
 
+#include "app/compat.h"
 #include "app/theme.h"
+#include "app/widgets/text-zoom.h"
 
-#include <adwaita.h>
+#include <math.h>
 
 #define SCROLL_STEP 30
 
@@ -62,15 +64,17 @@ stal_canvas_area_relayout (gpointer self)
 }
 
 static GdkTexture *
-paint_picture (StalCanvasArea *self, int width, int height)
+paint_picture (StalCanvasArea *self, int width, int height, double scale)
 {
   StalCanvasAreaPrivate *private = get_private (self);
-  int scale = gtk_widget_get_scale_factor (GTK_WIDGET (self));
-  gsize stride = (gsize) width * scale * 4;
-  gsize size = stride * height * scale;
-  guint8 *pixels = g_malloc (size);
-  cairo_surface_t *surface = cairo_image_surface_create_for_data (
-      pixels, CAIRO_FORMAT_ARGB32, width * scale, height * scale, (int) stride);
+  int columns = (int) ceil (width * scale);
+  int rows = (int) ceil (height * scale);
+  gsize stride = (gsize) columns * 4;
+  gsize size = stride * rows;
+  /* At a fractional scale the canvas may leave out the last row and column. */
+  guint8 *pixels = scale == floor (scale) ? g_malloc (size) : g_malloc0 (size);
+  cairo_surface_t *surface = cairo_image_surface_create_for_data (pixels, CAIRO_FORMAT_ARGB32,
+                                                                  columns, rows, (int) stride);
 
   if (private->canvas && private->canvas->scale != scale)
     g_clear_pointer (&private->canvas, stal_canvas_free);
@@ -86,7 +90,7 @@ paint_picture (StalCanvasArea *self, int width, int height)
   cairo_surface_destroy (surface);
 
   g_autoptr (GBytes) bytes = g_bytes_new_take (pixels, size);
-  return gdk_memory_texture_new (width * scale, height * scale, GDK_MEMORY_DEFAULT, bytes, stride);
+  return gdk_memory_texture_new (columns, rows, GDK_MEMORY_DEFAULT, bytes, stride);
 }
 
 static void
@@ -98,9 +102,35 @@ snapshot (GtkWidget *widget, GtkSnapshot *out)
 
   if (width <= 0 || height <= 0)
     return;
-  if (!private->picture)
-  private->picture = paint_picture (STAL_CANVAS_AREA (widget), width, height);
-  gtk_snapshot_append_texture (out, private->picture, &GRAPHENE_RECT_INIT (0, 0, width, height));
+  GtkNative *native = gtk_widget_get_native (widget);
+  double device = stal_compat_get_scale (gtk_native_get_surface (native));
+  double scale = device * stal_text_zoom_get_factor (widget);
+  graphene_point_t corner;
+
+  if (!private->picture || private->canvas->scale != scale)
+    {
+      g_clear_object (&private->picture);
+      private->picture = paint_picture (STAL_CANVAS_AREA (widget), width, height, scale);
+    }
+  if (!gtk_widget_compute_point (widget, GTK_WIDGET (native), graphene_point_zero (), &corner))
+    return;
+  /* The picture is sharp only if its pixels lie on the screen's. */
+  double x, y;
+  gtk_native_get_surface_transform (native, &x, &y);
+  x = (x + corner.x) * device;
+  y = (y + corner.y) * device;
+  gtk_snapshot_append_texture (
+      out, private->picture,
+      &GRAPHENE_RECT_INIT ((float) ((round (x) - x) / scale), (float) ((round (y) - y) / scale),
+                           (float) (gdk_texture_get_width (private->picture) / scale),
+                           (float) (gdk_texture_get_height (private->picture) / scale)));
+}
+
+static void
+on_realize (GtkWidget *widget)
+{
+  g_signal_connect_object (gtk_native_get_surface (gtk_widget_get_native (widget)), "notify::scale",
+                           G_CALLBACK (stal_canvas_area_repaint), widget, G_CONNECT_SWAPPED);
 }
 
 static void
@@ -195,6 +225,7 @@ stal_canvas_area_init (StalCanvasArea *self)
                                  gtk_custom_layout_new (NULL, measure, allocate));
   gtk_widget_set_has_tooltip (GTK_WIDGET (self), TRUE);
   stal_theme_observe (self, G_CALLBACK (stal_canvas_area_repaint));
+  g_signal_connect (self, "realize", G_CALLBACK (on_realize), NULL);
   g_signal_connect (self, "notify::scale-factor", G_CALLBACK (stal_canvas_area_repaint), NULL);
 }
 
@@ -268,6 +299,7 @@ stal_canvas_area_reveal (gpointer self, double top, double bottom)
 GtkWidget *
 stal_canvas_area_wrap (gpointer self)
 {
-  return g_object_new (GTK_TYPE_SCROLLED_WINDOW, "hscrollbar-policy", GTK_POLICY_NEVER, "focusable",
-                       FALSE, "hexpand", TRUE, "vexpand", TRUE, "child", self, NULL);
+  return stal_text_zoom_new (g_object_new (GTK_TYPE_SCROLLED_WINDOW, "hscrollbar-policy",
+                                           GTK_POLICY_NEVER, "focusable", FALSE, "hexpand", TRUE,
+                                           "vexpand", TRUE, "child", self, NULL));
 }

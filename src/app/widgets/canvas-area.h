@@ -1,7 +1,8 @@
 /* The base of every widget that a painter of `render` draws.
  *
  * It keeps the picture until told that it is out of date, follows the colour scheme and the scale,
- * shows tooltips, and scrolls vertically inside a GtkScrolledWindow. */
+ * shows tooltips, and scrolls vertically inside a GtkScrolledWindow. It belongs in a StalTextZoom.
+ */
 #pragma once
 
 #include "app/document.h"
@@ -39,5 +40,5 @@ StalPicture stal_canvas_area_get_picture (StalCanvasArea *self);
 double stal_canvas_area_get_scroll (gpointer self);
 /* Scrolls as little as shows the content from @top to @bottom. */
 void stal_canvas_area_reveal (gpointer self, double top, double bottom);
-/* Puts @self into a new GtkScrolledWindow, and returns that. */
+/* Puts @self into a new GtkScrolledWindow inside a StalTextZoom, and returns that. */
 GtkWidget *stal_canvas_area_wrap (gpointer self);

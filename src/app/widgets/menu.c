@@ -2,6 +2,7 @@
 
 #include "app/compat.h"
 #include "app/shortcuts.h"
+#include "app/widgets/text-zoom.h"
 #include "base/i18n.h"
 #include "base/plain-text.h"
 
@@ -95,10 +96,11 @@ place (ContextMenu *self, graphene_point_t point)
   graphene_point_t in_window;
   int height;
 
+  if (!gtk_widget_compute_point (self->widget, window, &point, &in_window) ||
+      !gtk_widget_compute_point (window, gtk_widget_get_parent (self->popover), &in_window, &point))
+    return;
   gtk_popover_set_pointing_to (GTK_POPOVER (self->popover),
                                &(GdkRectangle){ (int) point.x, (int) point.y, 1, 1 });
-  if (!gtk_widget_compute_point (self->widget, window, &point, &in_window))
-    return;
   gtk_widget_measure (contents, GTK_ORIENTATION_VERTICAL, -1, NULL, &height, NULL, NULL);
   int excess = (int) in_window.y + height + WINDOW_MARGIN - gtk_widget_get_height (window);
   if (excess > 0 && height <= in_window.y)
@@ -128,7 +130,10 @@ open_at (ContextMenu *self, graphene_point_t point)
   remove_popover (self);
   stal_compat_free_sections_with (menu);
   self->popover = gtk_popover_menu_new_from_model (menu);
-  gtk_widget_set_parent (self->popover, self->widget);
+  /* GTK 4.8 misplaces the popover of a widget that is scaled. */
+  GtkWidget *zoom = gtk_widget_get_ancestor (self->widget, STAL_TYPE_TEXT_ZOOM);
+  gtk_widget_set_parent (self->popover,
+                         zoom && stal_text_zoom_get_factor (zoom) != 1 ? zoom : self->widget);
   gtk_widget_set_halign (self->popover, GTK_ALIGN_START);
   gtk_popover_set_has_arrow (GTK_POPOVER (self->popover), FALSE);
   /* GTK adds the titles of sections in a high idle, and only then is the menu's height known. */
