@@ -36,7 +36,7 @@ class FindingsTest(unittest.TestCase):
 
     def test_the_heaviest_calls_are_listed(self):
         self.open("lisp.json.gz")
-        self.follow("has the most self time", "calls")
+        self.follow("of self time is in cons", "calls")
         calls = self.app.find("Calls of the Function")
         self.app.poll(lambda: calls.rows(1), "the calls")
 

@@ -171,7 +171,7 @@ static guint *
 group_pages (StalPageSwitcher *self, const StalPageGroup *groups, gsize n_groups)
 {
   guint n_pages = count_pages (self), n_tabs = n_pages;
-  guint *leaders = g_new (guint, n_pages);
+  guint *leaders = g_new0 (guint, n_pages);
 
   for (guint page = 0; page < n_pages; page++)
     leaders[page] = page;

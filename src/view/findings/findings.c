@@ -513,6 +513,13 @@ find_functions (Survey *self)
     }
 }
 
+static gboolean
+is_measured_by_calls (const Survey *self)
+{
+  return self->profile && self->profile->measure->source == STAL_SOURCE_SLICE_TIME &&
+         stal_call_totals_are_available (self->trace);
+}
+
 /* Where no hotspot is judged, the heaviest functions are the next best thing. */
 static void
 find_hotspots (Survey *self)
@@ -521,7 +528,7 @@ find_hotspots (Survey *self)
 
   if (!report || report->ranked.len == 0)
     {
-      if (self->profile)
+      if (self->profile && !is_measured_by_calls (self))
         find_functions (self);
       return;
     }
@@ -538,22 +545,24 @@ find_calls (Survey *self)
     return;
   g_autoptr (StalCallTotals) totals =
       stal_call_totals_new (self->trace, self->selection, self->cancellable);
-  StalFunctionId id =
-      totals ? find_heaviest (self->trace, totals->time, &(StalIds){ 0 }) : STAL_NONE;
+  g_auto (StalIds) told = { 0 };
+  gsize most = is_measured_by_calls (self) ? ENOUGH_FINDINGS : 1;
 
-  if (id == STAL_NONE)
-    return;
-  STAL_ARRAY_FOREACH (told, &self->findings->list)
-    if (told->kind == STAL_FINDING_FUNCTION && told->function == id)
-      return;
-  const StalCallLengths *lengths = &totals->lengths[id];
-  StalFinding *finding = add (self, STAL_FINDING_CALLS);
-  SAY (finding,
-       ngettext ("%s has the most self time, in %s call of %s.",
-                 "%s has the most self time, in %s calls of up to %s.", lengths->count),
-       name_function (self->trace, id).text, stal_format_count (lengths->count).text,
-       stal_format_duration (lengths->most).text);
-  finding->function = id;
+  while (totals && told.len < most)
+    {
+      StalFunctionId id = find_heaviest (self->trace, totals->time, &told);
+      if (id == STAL_NONE)
+        return;
+      const StalCallLengths *lengths = &totals->lengths[id];
+      StalFinding *finding = add (self, STAL_FINDING_CALLS);
+      SAY (finding,
+           ngettext ("%s of self time is in %s, in %s call of %s.",
+                     "%s of self time is in %s, in %s calls of up to %s.", lengths->count),
+           stal_format_duration (totals->time[id].self).text, name_function (self->trace, id).text,
+           stal_format_count (lengths->count).text, stal_format_duration (lengths->most).text);
+      finding->function = id;
+      stal_array_push (&told, id);
+    }
 }
 
 static void
