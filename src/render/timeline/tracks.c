@@ -60,6 +60,7 @@ dup_track_detail (const StalTrace *trace, const StalTrackRow *row)
   g_autofree char *detail = stal_trace_dup_track_detail (trace, row->owner);
   const StalTrack *track = &trace->tracks.data[row->track];
 
+  g_assert (track);
   if (row->owner == row->track ||
       (track->kind == STAL_TRACK_THREAD && !*trace->threads.data[track->thread].name) ||
       g_str_equal (track->name, trace->tracks.data[row->owner].name))
