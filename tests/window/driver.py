@@ -131,7 +131,8 @@ class App(Widget):
             for node in Gio.DBusNodeInfo.new_for_xml(listing).nodes:
                 with contextlib.suppress(GLib.Error):
                     window = "/window/" + node.path, "org.gtk.Actions"
-                    if call(*window, "Describe", GLib.Variant("(s)", ["page"]))[0][2] == ["findings"]:
+                    (_, _, state), = call(*window, "Describe", GLib.Variant("(s)", ["page"]))
+                    if state == ["findings"]:
                         call(*window, "Activate",
                              GLib.Variant("(sava{sv})", ("tab", [GLib.Variant("u", 2)], {})))
 
