@@ -55,7 +55,7 @@ class FramesTest(unittest.TestCase):
         frames = app.find("フレームの一覧", role="tree table")
         header = next(frames.children())
         title = header.find("フレーム時間", role="label")
-        _, cell, *_ = frames.row("定刻").children()
+        _, _, cell, *_ = frames.row("定刻").children()
 
         def ends_inside():
             left, _, width, _ = title.extents
