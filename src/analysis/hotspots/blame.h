@@ -70,6 +70,13 @@ StalBlame stal_blame_step (StalBlame caller, const StalTrace *trace, StalFunctio
 /* Whether it is so near the root that it is a worker's loop, or a main function that waits for its
  * workers. */
 gboolean stal_blame_is_shallow (StalBlame self);
+/* Whether a task that is ready to run here was just given a lock or a message. */
+static inline gboolean
+stal_blame_is_handover (StalBlame self)
+{
+  return self.role == STAL_ROLE_LOCK || self.role == STAL_ROLE_RECEIVE;
+}
+
 StalSighting stal_measure_get_sighting (const StalMeasure *measure);
 StalCost stal_blame_get_cost (StalBlame self, StalSighting sighting);
 /* Where workers share one receiver, one worker sleeps in it and the rest sleep on its lock. This

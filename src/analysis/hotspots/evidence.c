@@ -72,8 +72,7 @@ add_charge (StalHotspot *hotspot, const StalCharge *charge, StalBlame blame)
   *(charge->is_wait ? &hotspot->n_waits : &hotspot->n_samples) += charge->count;
   hotspot->waited += charge->is_wait ? charge->weight : 0;
   hotspot->collected += charge->is_collected ? charge->weight : 0;
-  if (charge->cost == STAL_COST_READY &&
-      (blame.role == STAL_ROLE_LOCK || blame.role == STAL_ROLE_RECEIVE))
+  if (charge->cost == STAL_COST_READY && stal_blame_is_handover (blame))
     hotspot->handed_over += charge->weight;
   if (charge->queue < STAL_N_QUEUES)
     hotspot->queued[charge->queue] += charge->weight;

@@ -407,7 +407,9 @@ add_step (Sums *self, const StalPathStep *step)
       if (!moment.has_stack)
         self->doubts.unsampled += time;
       else if ((moment.span && moment.span->waits_for == STAL_WAIT_NETWORK) ||
-               (charge->cost == STAL_COST_SLEEP && charge->queue == STAL_N_QUEUES))
+               (charge->cost == STAL_COST_SLEEP && charge->queue == STAL_N_QUEUES) ||
+               (charge->cost == STAL_COST_READY &&
+                !stal_blame_is_handover (self->ledger->blames[piece->stack])))
         self->doubts.outside += time;
     }
 }

@@ -408,12 +408,17 @@ find_critical_path (Survey *self)
 {
   const StalTrace *trace = self->trace;
 
-  if (!stal_trace_has_wakers (trace))
+  /* Hotspots know when the path is only the idle wait of a server or an app. */
+  if (!stal_trace_has_wakers (trace) ||
+      (self->hotspots && self->hotspots->basis != STAL_BASIS_CRITICAL_PATH))
     return;
   g_autoptr (StalCriticalPathRef) path =
       stal_critical_path_new (trace, self->selection->path, self->selection->range);
   g_autoptr (StalTable) parts = stal_path_part_table_new (path, self->selection);
-  if (parts->n_rows == 0)
+  if (parts->n_rows == 0 ||
+      (self->selection->path.kind == STAL_PATH_OF_RUN &&
+       stal_critical_path_get_length (path) <
+           stal_selection_overlap (self->selection, 0, trace->duration_ns) / 2))
     return;
   stal_table_sort (parts, STAL_PATH_PART_TABLE_SORT);
   const StalPathPart *part = stal_path_part_table_get_part (parts, 0);
@@ -457,6 +462,9 @@ tell_hotspot (Survey *self, const StalHotspot *hotspot)
     /* Translators: such as “Allocation” and “Likely”. */
     SAY (finding, _ ("Kind: %s (%s)."), stal_hotspot_class_get_title (hotspot->class),
          stal_confidence_get_title (hotspot->confidence));
+  if (hotspot->kind < STAL_CULPRIT_UNKNOWN && hotspot->callees[0].weight > hotspot->total / 2)
+    SAY (finding, _ ("Most of it is under %s."),
+         name_function (self->trace, hotspot->callees[0].function).text);
   finding->function = hotspot->function;
   if (hotspot->n_lines > 0)
     {
