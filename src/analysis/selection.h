@@ -88,7 +88,7 @@ stal_selection_weigh (const StalSelection *self, const StalSamples *samples, gsi
 {
   *weight = samples->weight.data[index];
   if (samples->reach.len == 0)
-    return TRUE;
+    return samples->end.len == 0 || samples->end.data[index] >= self->range.end;
   if (self->has_task && samples->task.len && samples->task.data[index] != self->task)
     return FALSE;
   *weight = stal_selection_overlap (self, MAX (samples->time.data[index], range.start),

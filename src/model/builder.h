@@ -25,6 +25,8 @@ typedef struct
   StalCore core;
   gboolean has_end;
   gint64 end; /* when an allocation or the like went away; not before `time` */
+  guint8 size_class;
+  StalStringId type;
 } StalSample;
 
 typedef struct

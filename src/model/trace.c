@@ -14,6 +14,8 @@ stal_samples_clear (StalSamples *self)
   stal_array_clear (&self->backtrace);
   stal_array_clear (&self->core);
   stal_array_clear (&self->end);
+  stal_array_clear (&self->size_class);
+  stal_array_clear (&self->type);
   stal_array_clear (&self->reach);
   stal_array_clear (&self->task);
 }

@@ -167,8 +167,10 @@ append_sample (StalBuilder *self, const StalSample *sample, StalMeasureId measur
                    ? MAX (sample->end, sample->time)
                    : STAL_NO_END;
   stal_push_optional (&samples->end, row, end, STAL_NO_END);
+  stal_push_optional (&samples->size_class, row, sample->size_class, 0);
+  stal_push_optional (&samples->type, row, sample->type, STAL_STRING_EMPTY);
   self->trace->measures.data[measure].n_samples++;
-  self->trace->measures.data[measure].total += weight;
+  self->trace->measures.data[measure].total += end == STAL_NO_END ? weight : 0;
   return samples;
 }
 
@@ -201,6 +203,8 @@ sort_by_time (StalSamples *samples, GCancellable *cancellable)
   stal_permute (samples->backtrace.data, sizeof (StalBacktraceId), order, length);
   stal_permute (samples->core.data, sizeof (StalCore), order, length);
   stal_permute (samples->end.data, sizeof (gint64), order, length);
+  stal_permute (samples->size_class.data, sizeof (guint8), order, length);
+  stal_permute (samples->type.data, sizeof (StalStringId), order, length);
   stal_permute (samples->task.data, sizeof (StalTaskId), order, length);
 }
 

@@ -30,6 +30,12 @@ typedef enum
   STAL_MEANS_INSTRUCTIONS,
   STAL_MEANS_CACHE_REFERENCES,
   STAL_MEANS_CACHE_MISSES,
+  /* The other figures of a heap. */
+  STAL_MEANS_ALLOCATIONS, /* their number */
+  STAL_MEANS_TEMPORARY,   /* the number of those that were freed before anything else happened */
+  STAL_MEANS_PEAK,        /* bytes alive when the heap was largest; the samples have that time */
+  STAL_MEANS_LEAKED,      /* bytes never freed, or in use when a profile was taken */
+  STAL_MEANS_SURVIVING,   /* bytes allocated in the range and alive at its end */
 } StalMeaning;
 
 /* Samples give estimates; the others come from the slices of every call, and are exact. */
@@ -70,9 +76,11 @@ typedef struct
   StalBytes state;   /* positions in the trace's state_names */
   StalIds backtrace; /* the stack with its locations, or STAL_BACKTRACE_EMPTY */
   StalCores core;    /* for a wait, the core that its thread left */
-  StalNumbers end;   /* when an allocation or the like went away, or STAL_NO_END */
-  StalNumbers reach; /* only of waits: the latest end among this one and those before it */
-  StalIds task;      /* only of the waits of tasks, which unlike a thread's may overlap */
+  StalNumbers end;   /* or STAL_NO_END. A sample counts only in a range that ends before it does. */
+  StalBytes size_class; /* of allocations: see stal_size_get_class(); 0 if unknown */
+  StalIds type;         /* of allocations: a StalStringId, which may be the empty one */
+  StalNumbers reach;    /* only of waits: the latest end among this one and those before it */
+  StalIds task;         /* only of the waits of tasks, which unlike a thread's may overlap */
 } StalSamples;
 
 typedef STAL_ARRAY (StalSamples) StalSampleSeries;
@@ -84,6 +92,13 @@ typedef struct
   guint32 series; /* a position in the trace's samples; STAL_NONE for no sample */
   guint32 index;
 } StalSampleRef;
+
+/* The class n has the sizes above 2^(n-2) bytes, up to 2^(n-1). */
+static inline guint8
+stal_size_get_class (gint64 size)
+{
+  return size <= 1 ? 1 : g_bit_storage (size - 1) + 1;
+}
 
 #define STAL_NO_END G_MAXINT64
 
