@@ -102,6 +102,11 @@
     <glob pattern="cpu.prof"/>
     <glob pattern="mem.prof"/>
   </mime-type>
+  <mime-type type="application/x-heaptrack">
+    <comment>heaptrack recording</comment>
+    <glob pattern="heaptrack.*.zst" weight="60"/>
+    <glob pattern="heaptrack.*.gz" weight="60"/>
+  </mime-type>
   <mime-type type="application/x-perf-data">
     <comment>perf recording</comment>
     <glob pattern="perf.data"/>

@@ -29,7 +29,7 @@ add_flags (StalOptions *options, GOptionGroup *group)
 {
   static const GOptionEntry entries[] = {
     { "template", 't', 0, G_OPTION_ARG_CALLBACK, parse_template,
-      N_ ("What to record (default: time)"), "time|waits|tasks|calls" },
+      N_ ("What to record (default: time)"), "time|waits|allocations|tasks|calls" },
     { "output", 'o', 0, G_OPTION_ARG_FILENAME, &flags.output,
       N_ ("The file to make (default: named after the program and the time)"), N_ ("FILE") },
     { "force", 0, 0, G_OPTION_ARG_NONE, &flags.replaces, N_ ("Replace that file if it exists") },

@@ -13,6 +13,7 @@
   F (trace_event) \
   F (cpuprofile) \
   F (speedscope) \
+  F (heaptrack) \
   F (deep_copy) \
   F (perf) \
   F (folded) \

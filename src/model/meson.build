@@ -10,6 +10,7 @@ model_dep = declare_dependency(
     'frames/builder.c',
     'frames/timing.c',
     'samples/builder.c',
+    'samples/heap.c',
     'samples/thread-states.c',
     'slices/builder.c',
     'slices/flows.c',

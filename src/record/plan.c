@@ -273,6 +273,36 @@ plan_calls (StalPlan *self, GError **error)
   return TRUE;
 }
 
+/* heaptrack's own script would print to the program's output, open its viewer, and wait for ever
+ * for a static program. So its two parts are run from here. */
+static gboolean
+plan_allocations (StalPlan *self, GError **error)
+{
+  static const char *const folders[] = { "lib", "lib64" };
+  g_autofree char *script = stal_find_recorder ("heaptrack", "heaptrack", error);
+  g_autofree char *bin = script ? g_path_get_dirname (script) : NULL;
+  g_autofree char *raw = g_build_filename (self->work, "raw", NULL);
+
+  if (!script)
+    return FALSE;
+  for (gsize i = 0; i < G_N_ELEMENTS (folders); i++)
+    {
+      g_autofree char *folder = g_build_filename (bin, "..", folders[i], "heaptrack", NULL);
+      g_autofree char *library = g_build_filename (folder, "libheaptrack_preload.so", NULL);
+      g_autofree char *interpreter = g_build_filename (folder, "libexec/heaptrack_interpret", NULL);
+      if (!g_file_test (library, G_FILE_TEST_EXISTS))
+        continue;
+      self->yield = STAL_YIELD_CONVERTER;
+      self->nothing = _ ("heaptrack needs a program that is linked dynamically and calls malloc.");
+      self->converter = g_strdupv ((GStrv) WORDS (interpreter));
+      prepend_to_variable (self, "LD_PRELOAD", library, ":");
+      set_variable (self, "DUMP_HEAPTRACK_OUTPUT", raw);
+      return TRUE;
+    }
+  return stal_fail (error, STAL_ERROR_UNSUPPORTED, _ ("heaptrack’s library is not beside %s."),
+                    script);
+}
+
 static gboolean
 fill (StalPlan *self, const StalRecipe *recipe, GError **error)
 {
@@ -285,6 +315,8 @@ fill (StalPlan *self, const StalRecipe *recipe, GError **error)
     {
     case STAL_TEMPLATE_TASKS:
       return (self->runtime == STAL_RUNTIME_GO ? plan_go_test : plan_shims) (self, error);
+    case STAL_TEMPLATE_ALLOCATIONS:
+      return plan_allocations (self, error);
     case STAL_TEMPLATE_CALLS:
       return plan_calls (self, error);
     default:

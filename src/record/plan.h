@@ -19,7 +19,7 @@ typedef enum
   STAL_YIELD_PERF,      /* the output of a perf that attaches to the program */
   STAL_YIELD_OUTPUT,    /* the program's own */
   STAL_YIELD_FILE,      /* the largest that the program left in the work folder */
-  STAL_YIELD_CONVERTER, /* that of a command which runs afterwards */
+  STAL_YIELD_CONVERTER, /* that of a command which runs afterwards, and may read that file */
 } StalYield;
 
 typedef struct

@@ -13,6 +13,8 @@ static const struct
   [STAL_TEMPLATE_TIME] = { "time", N_ ("Time Profiler"), N_ ("Where does the CPU time go?"), TRUE },
   [STAL_TEMPLATE_WAITS] = { "waits", N_ ("Waits"),
                             N_ ("What does it wait for, and who holds the lock?"), TRUE },
+  [STAL_TEMPLATE_ALLOCATIONS] = { "allocations", N_ ("Allocations"),
+                                  N_ ("Which lines allocate, and what is never freed?") },
   [STAL_TEMPLATE_TASKS] = { "tasks", N_ ("Tasks"),
                             N_ ("What do the async tasks of Python, node or Go do?") },
   [STAL_TEMPLATE_CALLS] = { "calls", N_ ("Every Call"),

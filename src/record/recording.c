@@ -253,12 +253,13 @@ hold_program (Run *self, GError **error)
   return is_held;
 }
 
+/* A tool that has an @input yields the recording. */
 static gboolean
-start_tool (Run *self, GStrv argv, gboolean yields, GError **error)
+start_tool (Run *self, GStrv argv, const char *input, GError **error)
 {
   StalLaunch launch = { argv,
-                        .streams = { open_nothing (),
-                                     yields ? open_pipe (&self->data) : open_nothing (),
+                        .streams = { input ? open (input, O_RDONLY | O_CLOEXEC) : open_nothing (),
+                                     input ? open_pipe (&self->data) : open_nothing (),
                                      open_pipe (&self->messages) },
                         TRUE };
   gboolean has_started = stal_child_start (&self->recorder, &launch, error);
@@ -360,7 +361,7 @@ start (Run *self, GError **error)
 
   return open_file (self, error) && hold_program (self, error) &&
          (plan->yield != STAL_YIELD_PERF || attach_perf (self, error)) &&
-         (!plan->companion || start_tool (self, plan->companion, FALSE, error)) &&
+         (!plan->companion || start_tool (self, plan->companion, NULL, error)) &&
          (!plan->command || stal_child_release (&self->program, plan->command[0], error));
 }
 
@@ -421,14 +422,14 @@ end_program (Run *self)
     add_note (self, _ ("The program left other processes running, which were ended with it."));
 }
 
-/* Until the data ends, or has paused for too long. */
+/* Until the data ends, or has paused for too long. A converter may pause to read symbols. */
 static void
 drain (Run *self)
 {
   guint64 n_seen = self->n_written;
 
   for (gint64 last = g_get_monotonic_time ();
-       self->data >= 0 && g_get_monotonic_time () - last < RECORDER_US;)
+       self->data >= 0 && (self->plan->converter || g_get_monotonic_time () - last < RECORDER_US);)
     if (pump (self) && self->n_written != n_seen)
       {
         n_seen = self->n_written;
@@ -470,7 +471,7 @@ collect (Run *self, GError **error)
         add_note (self, _ ("Several processes had tasks. The recording is that of the busiest."));
     }
   else if (self->plan->yield == STAL_YIELD_CONVERTER && largest &&
-           !start_tool (self, self->plan->converter, TRUE, error))
+           !start_tool (self, self->plan->converter, largest, error))
     return FALSE;
   drain (self);
   return TRUE;

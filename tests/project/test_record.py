@@ -212,6 +212,12 @@ class OtherRecorderTest(Case):
         self.record("-t", "calls", "--", "./program", "n")
         self.assertIn("spin", self.list_functions())
 
+    @unittest.skipUnless(shutil.which("heaptrack"), "heaptrack is not installed")
+    def test_allocations_leave_the_output_to_the_program(self):
+        printed, _ = self.record("-t", "allocations", "--", "./a program", "n")
+        self.assertRegex(printed, r"^\d+ \d+ \[n\] \[\]\n$")
+        self.assertIn("main", self.list_functions())
+
     def test_go_test_is_asked_for_a_trace(self):
         sample = Path(__file__).resolve().parents[2] / "data/samples/thumbnails.trace.gz"
         self.environment["SAMPLE"] = str(sample)

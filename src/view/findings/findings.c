@@ -578,7 +578,7 @@ find_tasks (Survey *self)
 {
   const StalTrace *trace = self->trace;
 
-  if (trace->tasks.len == 0 || stal_trace_has_wakers (trace))
+  if (trace->tasks.len == 0 || (stal_trace_has_wakers (trace) && has_enough (self)))
     return;
   g_autoptr (StalTaskSummary) summary = stal_task_summary_new (
       trace, self->selection, &(StalTaskFilter){ .state = STAL_NONE }, self->cancellable);
