@@ -29,3 +29,4 @@ foreach name : ['tasks', 'forest', 'waits']
   benchmark(name, executable(name, name + '.c', dependencies: [render_dep, support_dep, timing_dep]), timeout: 600, verbose: true)
 endforeach
 benchmark('record', system_python, args: ['-B', files('record.py'), cli_program], timeout: 600, verbose: true)
+benchmark('heap', system_python, args: ['-B', files('heap.py'), cli_program], timeout: 600, verbose: true)
