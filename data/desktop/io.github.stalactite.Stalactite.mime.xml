@@ -85,6 +85,11 @@
     <sub-class-of type="application/json"/>
     <glob pattern="*.cpuprofile"/>
   </mime-type>
+  <mime-type type="application/x-heapprofile+json">
+    <comment>JavaScript heap profile</comment>
+    <sub-class-of type="application/json"/>
+    <glob pattern="*.heapprofile"/>
+  </mime-type>
   <mime-type type="application/x-pprof">
     <comment>pprof profile</comment>
     <sub-class-of type="application/gzip"/>

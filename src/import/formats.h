@@ -12,6 +12,7 @@
   F (xctrace) \
   F (trace_event) \
   F (cpuprofile) \
+  F (heapprofile) \
   F (speedscope) \
   F (heaptrack) \
   F (deep_copy) \

@@ -40,6 +40,10 @@ static const struct
     "2,\"callFrame\":{\"functionName\":\"café\"}}],\n\"startTime\":0,\"endTime\":20,\"samples\":[2,"
     "2],\"timeDeltas\":[0,10]}\n",
     "café " },
+  { "{\"head\":{\"callFrame\":{\"functionName\":\"(root)\"},\"selfSize\":0,\n\"children\":[{"
+    "\"callFrame\":{\"functionName\":\"café\"},\"selfSize\":4096,\"children\":[]}]},\n"
+    "\"samples\":[]}\n",
+    "café 4096" },
   { "{\"shared\":{\"frames\":[{\"name\":\"café\"}]},\n\"profiles\":[{\"type\":\"sampled\",\"name\":"
     "\"p\",\"unit\":\"milliseconds\",\"startValue\":0,\"endValue\":1.5,\"samples\":[[0]],"
     "\"weights\":[1.5]}]}\n",

@@ -72,8 +72,8 @@ add_site (StalFrames *self, StalImageAddress found)
   return self->sites.len - 1;
 }
 
-static Site
-find_site (StalFrames *self, gint64 pid, guint64 address)
+static StalIntMap *
+get_space (StalFrames *self, gint64 pid)
 {
   guint32 space = stal_int_map_get (&self->spaces_by_pid, pid);
 
@@ -83,14 +83,28 @@ find_site (StalFrames *self, gint64 pid, guint64 address)
       stal_array_push (&self->spaces, (StalIntMap){ 0 });
       stal_int_map_set (&self->spaces_by_pid, pid, space);
     }
-  guint32 site = stal_int_map_get (&self->spaces.data[space], address);
+  return &self->spaces.data[space];
+}
+
+static Site
+find_site (StalFrames *self, gint64 pid, guint64 address)
+{
+  StalIntMap *space = get_space (self, pid);
+  guint32 site = stal_int_map_get (space, address);
+
   if (site == STAL_NONE)
     {
       site = add_site (self,
                        stal_images_find (self->run->images, pid, address, self->import->progress));
-      stal_int_map_set (&self->spaces.data[space], address, site);
+      stal_int_map_set (space, address, site);
     }
   return self->sites.data[site];
+}
+
+void
+stal_frames_name_address (StalFrames *self, gint64 pid, StalImageAddress named)
+{
+  stal_int_map_set (get_space (self, pid), named.address, add_site (self, named));
 }
 
 StalFunctionId
@@ -160,6 +174,17 @@ stal_frames_read_backtrace (StalFrames *self, guint64 reference, StalCode *stack
             return FALSE;
         }
     }
+  return end_stack (self, stack);
+}
+
+gboolean
+stal_frames_read_addresses (StalFrames *self, gint64 pid, const StalNumbers *addresses,
+                            StalCode *stack)
+{
+  self->path.len = 0;
+  STAL_ARRAY_FOREACH (address, addresses)
+    if (*address != 0 && !add_caller (self, find_site (self, pid, *address)))
+      return FALSE;
   return end_stack (self, stack);
 }
 

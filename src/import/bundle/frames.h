@@ -18,6 +18,12 @@ gboolean stal_frames_read_text_backtrace (StalFrames *self, guint64 reference, S
 /* A return location is a backtrace too, since its code may be inlined. */
 gboolean stal_frames_read_return_location (StalFrames *self, guint64 location, StalCode *stack);
 
+/* @addresses are leaf first. FALSE if they are too many. */
+gboolean stal_frames_read_addresses (StalFrames *self, gint64 pid, const StalNumbers *addresses,
+                                     StalCode *stack);
+/* Gives an address a symbol that the run's images do not know. */
+void stal_frames_name_address (StalFrames *self, gint64 pid, StalImageAddress named);
+
 /* The function that @address is in, not counting inlined ones. */
 StalFunctionId stal_frames_get_function (StalFrames *self, gint64 pid, guint64 address);
 /* Whether the stack that has just failed was past the limit of depth. */

@@ -3,6 +3,7 @@
 #include "base/i18n.h"
 #include "base/plain-text.h"
 #include "base/sort.h"
+#include "import/bundle/allocations.h"
 #include "import/bundle/bundle.h"
 #include "import/bundle/cells.h"
 #include "import/formats.h"
@@ -270,6 +271,7 @@ typedef struct
   StalKeyedArchive *form; /* or NULL */
   StalBundleRun *run;     /* the recording's; NULL if the run has no rows */
   StalCells *cells;
+  char *skipped_allocations; /* the warning, or NULL */
 } Loader;
 
 /* The stores of one run. */
@@ -278,6 +280,7 @@ typedef struct
   guint32 number;
   GPtrArray *stores;
   GPtrArray *faults;
+  gboolean has_allocations;
 } Listing;
 
 static void
@@ -317,6 +320,8 @@ typedef enum
 static Worth
 judge (const Listing *listing)
 {
+  if (listing->has_allocations)
+    return HAS_DATA;
   for (guint i = 0; i < listing->stores->len; i++)
     {
       const char *schema = ((const StalStore *) listing->stores->pdata[i])->schema;
@@ -354,6 +359,7 @@ choose_run (Loader *self, Listing *best, GError **error)
           stal_store_list (self->bundle, listing.number, listing.faults, import->progress, error);
       if (!listing.stores)
         return FALSE;
+      listing.has_allocations = stal_bundle_has_allocations (self->bundle, listing.number);
       if (judge (&listing) > worth)
         {
           worth = judge (&listing);
@@ -502,7 +508,12 @@ read_run (Loader *self, const Listing *listing, GError **error)
     stal_diagnostics_warn (self->import->diagnostics,
                            _ ("Only the first %u tables of the run were read."),
                            STAL_INSTRUMENTS_MAX_TABLES);
-  return fill_tables (self, needed, error) &&
+  if (listing->has_allocations)
+    {
+      self->recording->run = listing->number;
+      self->skipped_allocations = stal_bundle_read_allocations (self->run, self->import);
+    }
+  return stal_progress_check (self->import->progress, error) && fill_tables (self, needed, error) &&
          (has_profile (self->recording) || fill_tables (self, raw_samples, error));
 }
 
@@ -521,10 +532,8 @@ run_has_file_ending (const Loader *self, const char *ending)
 static void
 explain_emptiness (const Loader *self, const char *issues, GError **error)
 {
-  if (run_has_file_ending (self, ".oa"))
-    g_set_error (error, STAL_ERROR, STAL_ERROR_UNSUPPORTED,
-                 _ ("This Instruments recording holds allocations, which Stalactite does not read. "
-                    "Open it in Instruments, or record again with Time Profiler."));
+  if (self->skipped_allocations)
+    g_set_error_literal (error, STAL_ERROR, STAL_ERROR_UNSUPPORTED, self->skipped_allocations);
   else if (run_has_file_ending (self, "sampler.data"))
     g_set_error (error, STAL_ERROR, STAL_ERROR_UNSUPPORTED,
                  _ ("This recording holds samples in the format of Instruments 7 or earlier, which "
@@ -587,7 +596,8 @@ load (Loader *self, GError **error)
   for (guint i = 0; listing.faults && i < listing.faults->len; i++)
     stal_diagnostics_warn (self->import->diagnostics, "%s",
                            (const char *) listing.faults->pdata[i]);
-  if (listing.stores && listing.stores->len > 0 && !read_run (self, &listing, error))
+  if (listing.stores && (listing.stores->len > 0 || listing.has_allocations) &&
+      !read_run (self, &listing, error))
     return FALSE;
   g_clear_pointer (&self->cells, stal_cells_free);
   gboolean finished = stal_instruments_finish (self->recording, &fault);
@@ -618,6 +628,7 @@ load_container (StalImport *import, StalContainer *container, GError **error)
   Loader self = { import, stal_instruments_new (import), bundle };
   gboolean loaded = load (&self, error);
   g_clear_pointer (&self.cells, stal_cells_free);
+  g_free (self.skipped_allocations);
   g_clear_pointer (&self.form, stal_keyed_archive_free);
   stal_instruments_end_load (self.recording);
   return loaded;

@@ -1,5 +1,6 @@
 import_sources += files(
   'address-spaces.c',
+  'allocations.c',
   'bundle.c',
   'cells.c',
   'form.c',
@@ -11,4 +12,5 @@ import_sources += files(
   'run.c',
   'store.c',
   'symbol-archive.c',
+  'typed-stream.c',
 )

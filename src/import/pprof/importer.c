@@ -5,7 +5,8 @@
 #include "import/pprof/code.h"
 #include "import/pprof/message.h"
 
-/* The labels of a sample that say whose it is. The format defines none, so these are customs. */
+/* The labels of a sample that say whose it is, and how large its blocks are. The format defines
+ * none, so these are customs. */
 
 typedef struct
 {
@@ -43,13 +44,16 @@ is_about (const char *key, const char *stem)
 }
 
 static void
-pprof_read_label (StalPprofMessage *message, StalByteReader label, PprofOwner *owner)
+pprof_read_label (StalPprofMessage *message, StalByteReader label, PprofOwner *owner,
+                  guint8 *size_class)
 {
   guint64 values[LABEL_NUMBER + 1];
   PprofIdentity *identity;
 
   stal_pprof_read_numbers (message, label, values, G_N_ELEMENTS (values));
   const char *key = stal_pprof_get_text (message, values[LABEL_KEY]);
+  if (g_str_equal (key, "bytes") && (gint64) values[LABEL_NUMBER] > 0)
+    *size_class = stal_size_get_class ((gint64) values[LABEL_NUMBER]);
   if (g_str_equal (key, "tid") || is_about (key, "thread"))
     identity = &owner->thread;
   else if (g_str_equal (key, "pid") || is_about (key, "process"))
@@ -370,10 +374,10 @@ get_meaning (const StalTrace *trace, const StalMeasure *measure)
     case STAL_UNIT_BYTES:
       if (g_str_equal (name, "alloc_space"))
         return STAL_MEANS_ALLOCATED;
-      return (g_str_equal (name, "inuse_space") || g_str_equal (name, "space")) &&
-                     stal_trace_find_measure (trace, "alloc_space") == STAL_NONE
-                 ? STAL_MEANS_ALLOCATED
-                 : STAL_MEANS_NOTHING;
+      return g_str_equal (name, "inuse_space") || g_str_equal (name, "space") ? STAL_MEANS_LEAKED
+                                                                              : STAL_MEANS_NOTHING;
+    case STAL_UNIT_COUNT:
+      return g_str_equal (name, "alloc_objects") ? STAL_MEANS_ALLOCATIONS : STAL_MEANS_NOTHING;
     case STAL_UNIT_SAMPLES:
       /* Beside another type, the type "samples" only counts the samples of that type. */
       return trace->measures.len == 1 || g_str_equal (name, "wall") ? STAL_MEANS_PRESENCE
@@ -423,6 +427,7 @@ typedef struct
   StalNumbers locations;
   StalNumbers values;
   PprofOwner owner;
+  guint8 size_class;
 } Reader;
 
 /* A repeated number comes alone or packed. */
@@ -443,13 +448,14 @@ parse_record (Reader *self, StalByteReader record)
 
   self->locations.len = self->values.len = 0;
   self->owner = STAL_PPROF_NO_OWNER;
+  self->size_class = 0;
   for (StalProtobufField field; stal_protobuf_next_field (&record, &field);)
     if (field.number == SAMPLE_LOCATION)
       is_whole &= append_numbers (&self->locations, &field);
     else if (field.number == SAMPLE_VALUE)
       is_whole &= append_numbers (&self->values, &field);
     else if (field.number == SAMPLE_LABEL && field.is_delimited)
-      pprof_read_label (self->message, field.bytes, &self->owner);
+      pprof_read_label (self->message, field.bytes, &self->owner, &self->size_class);
   return is_whole && !record.failed && self->values.len == self->columns.len;
 }
 
@@ -493,7 +499,7 @@ static gboolean
 add_record (Reader *self, GError **error)
 {
   StalImport *import = self->message->import;
-  StalSample sample = { .time = STAL_NO_TIME };
+  StalSample sample = { .time = STAL_NO_TIME, .size_class = self->size_class };
   gboolean is_added = FALSE;
 
   for (gsize i = 0; i < self->columns.len; i++)

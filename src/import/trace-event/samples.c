@@ -179,11 +179,13 @@ stal_event_samples_read (StalEventSamples *self, StalJsonScanner *scanner)
     FRAME,
     NAME,
     WEIGHT,
+    HEAP_NODE,
     N_KEYS
   };
-  static const StalJsonKey keys[] = { STAL_JSON_KEY ("ts"),   STAL_JSON_KEY ("pid"),
-                                      STAL_JSON_KEY ("tid"),  STAL_JSON_KEY ("sf"),
-                                      STAL_JSON_KEY ("name"), STAL_JSON_KEY ("weight") };
+  static const StalJsonKey keys[] = { STAL_JSON_KEY ("ts"),    STAL_JSON_KEY ("pid"),
+                                      STAL_JSON_KEY ("tid"),   STAL_JSON_KEY ("sf"),
+                                      STAL_JSON_KEY ("name"),  STAL_JSON_KEY ("weight"),
+                                      STAL_JSON_KEY ("nodeId") };
   StalEventOwners *owners = self->reader->owners;
   StalImport *import = self->reader->import;
   StalJsonRecords records = { keys, N_KEYS, FRAME };
@@ -192,6 +194,9 @@ stal_event_samples_read (StalEventSamples *self, StalJsonScanner *scanner)
   while (stal_json_next_whole_record (scanner, &records, members))
     {
       gint64 time, weight = 1;
+      /* A .heapprofile has a list of the same name. */
+      if (members[HEAP_NODE].type != STAL_JSON_ABSENT && members[FRAME].type == STAL_JSON_ABSENT)
+        continue;
       if (!stal_json_get_fixed (&members[TS], 3, &time) || !stal_json_is_text (&members[FRAME]) ||
           (members[WEIGHT].type != STAL_JSON_ABSENT &&
            (!stal_json_get_fixed (&members[WEIGHT], 0, &weight) || weight < 0)))

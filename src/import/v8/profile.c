@@ -83,11 +83,12 @@ typedef struct
   guint32 line; /* or 0 */
 } Hits;
 
-/* A node of the old form whose end has not come yet. */
+/* A node of a nested tree whose end has not come yet. */
 typedef struct
 {
   V8CallFrame frame;
   Hits hits;
+  gint64 size;
   gsize first_child; /* among the ids of the nodes that wait for their parent's */
 } OpenNode;
 
@@ -97,6 +98,8 @@ struct StalV8Profile
   StalV8Nodes nodes;
   StalNumbers lists[STAL_V8_N_LISTS];
   STAL_ARRAY (Hits) hits;
+  STAL_ARRAY (Hits) sizes; /* in bytes */
+  gboolean is_heap;
   gint64 start;          /* or STAL_NO_TIME */
   gint64 end;            /* likewise */
   gint64 end_if_seconds; /* as the old form means it */
@@ -125,6 +128,7 @@ stal_v8_profile_free (StalV8Profile *self)
   for (StalV8List list = 0; list < STAL_V8_N_LISTS; list++)
     stal_array_clear (&self->lists[list]);
   stal_array_clear (&self->hits);
+  stal_array_clear (&self->sizes);
   g_free (self);
 }
 
@@ -251,10 +255,13 @@ read_head_member (StalV8Profile *self, OpenNode *node, const StalJsonValue *key,
     COLUMN,
     ID,
     HITS,
+    FRAME,
+    SIZE,
     N_KEYS
   };
-  static const char *const keys[] = { "children",     "functionName", "url",     "lineNumber",
-                                      "columnNumber", "id",           "hitCount" };
+  static const char *const keys[] = { "children",   "functionName", "url",
+                                      "lineNumber", "columnNumber", "id",
+                                      "hitCount",   "callFrame",    "selfSize" };
   StalJsonValue value;
   gint64 number;
   guint member = 0;
@@ -272,6 +279,15 @@ read_head_member (StalV8Profile *self, OpenNode *node, const StalJsonValue *key,
     *(member == LINE ? &node->frame.line : &node->frame.column) = v8_read_position (&value, 1);
   else if ((member == ID || member == HITS) && stal_json_get_fixed (&value, 0, &number))
     *(member == ID ? &node->hits.id : &node->hits.count) = number;
+  else if (member == FRAME && value.type == STAL_JSON_OBJECT)
+    node->frame = v8_call_frame_read (&value, self->import->strings);
+  else if (member == SIZE && stal_json_get_fixed (&value, 0, &number) && number >= 0)
+    node->size = number;
+  else if (member == SIZE)
+    stal_diagnostics_count (self->import->diagnostics,
+                            _ ("Sizes in a heap profile that are no usable number were read as 0"),
+                            STAL_PLACE_NONE, 0);
+  self->is_heap |= member == SIZE;
   return FALSE;
 }
 
@@ -282,13 +298,15 @@ close_node (StalV8Profile *self, OpenNode node, StalNumbers *waiting)
   if (node.frame.name == STAL_NONE)
     node.frame.name = STAL_STRING_EMPTY;
   define_node (self, node.frame, node.hits);
+  if (node.size > 0)
+    stal_array_push (&self->sizes, (Hits){ node.hits.id, node.size });
   for (gsize i = node.first_child; i < waiting->len; i++)
     stal_v8_nodes_link (&self->nodes, node.hits.id, waiting->data[i]);
   waiting->len = node.first_child;
   stal_array_push (waiting, node.hits.id);
 }
 
-/* The nested tree of the old form. */
+/* The nested tree of a heap profile, or of a CPU profile in the old form. */
 static gboolean
 v8_profile_read_head (StalV8Profile *self, StalJsonScanner *scanner)
 {
@@ -539,6 +557,29 @@ check_timestamps (const StalV8Profile *self)
   return FALSE;
 }
 
+/* The list of samples is not read: old files lack it, and it may name nodes that are gone. */
+static void
+add_sizes (StalV8Profile *self, StalThreadId thread)
+{
+  StalBuilder *builder = self->import->builder;
+
+  stal_builder_set_format (builder, "heapprofile");
+  stal_builder_mark_records (builder);
+  STAL_ARRAY_FOREACH (size, &self->sizes)
+    {
+      StalSample sample = { thread, STAL_NO_TIME,
+                            stal_v8_nodes_get_stack (&self->nodes, self->import, size->id) };
+      StalMeasureId measure =
+          stal_builder_intern_measure (builder, "live-bytes", STAL_UNIT_BYTES, STAL_MEASURE_EVENT);
+      stal_builder_set_measure_meaning (builder, measure, STAL_MEANS_LEAKED, 0);
+      stal_builder_add_sample (builder, &sample, measure, size->count);
+    }
+  stal_diagnostics_warn_harmless (
+      stal_builder_get_remarks (builder),
+      _ ("A V8 heap profile estimates what was still alive when it was taken. Objects that were "
+         "collected before then are missing, unless the profiler was told to keep them."));
+}
+
 /* Adds the samples to a thread without a number. Those that have no times are counted. */
 static void
 v8_profile_finish_alone (StalV8Profile *self)
@@ -550,7 +591,9 @@ v8_profile_finish_alone (StalV8Profile *self)
   StalV8Samples samples = { 0 };
 
   stal_builder_set_thread_name (builder, thread, stal_import_intern (self->import, "JavaScript"));
-  if (ids->len == 0)
+  if (self->is_heap)
+    add_sizes (self, thread);
+  else if (ids->len == 0)
     {
       STAL_ARRAY_FOREACH (hits, &self->hits)
         add_hits (self, thread, *hits);
@@ -581,7 +624,8 @@ v8_profile_finish_alone (StalV8Profile *self)
   stal_v8_samples_add (&samples, self->import, thread);
 }
 
-/* A .cpuprofile: V8's CPU profile as a file of its own. */
+/* A .cpuprofile or .heapprofile. Only the nodes in "head" tell them apart, so one reader has both.
+ */
 
 static gboolean
 read_nodes (gpointer self, StalJsonScanner *scanner)
@@ -654,7 +698,7 @@ static const StalJsonMember members[] = {
 };
 
 static const StalJsonReader json_reader = {
-  .marks = N_ ("A .cpuprofile has call frames in “nodes” or “head”."),
+  .marks = N_ ("A .cpuprofile or .heapprofile has call frames in “nodes” or “head”."),
   .members = members,
   .create = create,
   .finish = finish,
@@ -669,4 +713,13 @@ const StalImporter stal_cpuprofile_importer = {
   .sniff = stal_json_sniff,
   .load = stal_json_load,
   .json = &json_reader,
+};
+
+const StalImporter stal_heapprofile_importer = {
+  .name = "heapprofile",
+  .title = N_ ("V8 heap profile"),
+  .media_types = "application/x-heapprofile+json;",
+  .recorder = STAL_RECORDER_NODE,
+  .sniff = stal_json_sniff,
+  .load = stal_json_load,
 };

@@ -6,4 +6,4 @@ suites += {
   },
 }
 suites += {'bundle-form': {'sources': files('test-form.c'), 'dependencies': [bundles_dep]}}
-suites += {'bundle-importer': {'sources': files('test-importer.c'), 'dependencies': [bundles_dep]}}
+suites += {'bundle-importer': {'sources': files('test-importer.c', 'test-allocations.c'), 'dependencies': [bundles_dep]}}

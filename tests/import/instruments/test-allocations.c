@@ -55,6 +55,29 @@ STAL_TEST (leaks_leave_a_timeline_alone)
   stal_assert_taken_str (stal_test_fold_samples (trace, "leaked-bytes"), "[no stack] 8\nmake 32\n");
 }
 
+static StalMeaning
+get_meaning (const StalTrace *trace, const char *measure)
+{
+  return trace->measures.data[stal_trace_find_measure (trace, measure)].meaning;
+}
+
+STAL_TEST (rows_have_meanings_sizes_and_types)
+{
+  g_autoptr (StalTraceRef) allocations = stal_test_load_text (EXPORT (ALLOCATIONS));
+  g_autoptr (StalTraceRef) leaks = stal_test_load_text (EXPORT (LEAKS));
+  g_autoptr (StalTraceRef) both = stal_test_load_text (EXPORT (LEAKS ALLOCATIONS));
+  const StalSamples *samples = &leaks->samples.data[0];
+
+  ck_assert_int_eq (get_meaning (allocations, "allocations"), STAL_MEANS_ALLOCATIONS);
+  ck_assert_int_eq (get_meaning (allocations, "live-bytes"), STAL_MEANS_LEAKED);
+  ck_assert_int_eq (get_meaning (both, "leaked-bytes"), STAL_MEANS_LEAKED);
+  ck_assert_int_eq (get_meaning (both, "live-bytes"), STAL_MEANS_NOTHING);
+  ck_assert_uint_eq (samples->size_class.len, 2);
+  ck_assert_uint_eq (samples->size_class.data[0], stal_size_get_class (16));
+  ck_assert_uint_eq (samples->type.len, 2);
+  ck_assert_uint_ne (samples->type.data[0], samples->type.data[1]);
+}
+
 STAL_TEST (regions_are_only_a_table)
 {
   g_autoptr (StalTraceRef) trace = stal_test_load_text (

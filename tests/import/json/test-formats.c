@@ -146,6 +146,25 @@ STAL_TEST (the_old_form_nests_to_any_depth)
   assert_folded (json->str, "samples", "leaf 2\n", "cut off");
 }
 
+#define HEAP(size_of_b)                                                                            \
+  "{'head':{'callFrame':{'functionName':'(root)'},'selfSize':0,'children':["                       \
+  "{'callFrame':{'functionName':'a','url':'a.js','lineNumber':2},'selfSize':64,'children':["       \
+  "{'callFrame':{'functionName':'b'},'selfSize':" size_of_b ",'children':[]"
+
+STAL_TEST (a_heap_profile_sums_its_tree)
+{
+  const char *json = HEAP ("32") "}]}]},'samples':[{'size':999,'nodeId':7}]}";
+  g_autoptr (StalTraceRef) trace = load (json);
+
+  ck_assert_str_eq (trace->format, "heapprofile");
+  ck_assert_int_eq (trace->measures.data[0].meaning, STAL_MEANS_LEAKED);
+  ck_assert (!trace->has_time);
+  ck_assert_uint_eq (trace->warnings.len, 0);
+  assert_folded (json, "live-bytes", "a 64\na;b 32\n", "still alive");
+  assert_folded (HEAP ("32"), "live-bytes", "a 64\na;b 32\n", "cut off");
+  assert_folded (HEAP ("-1") "}]}]}}", "live-bytes", "a 64\n", "no usable number");
+}
+
 STAL_TEST (the_telling_key_may_come_late)
 {
   static const char *const cases[][2] = {

@@ -67,6 +67,24 @@ STAL_TEST (reads_types_frames_lines_and_threads)
   ck_assert (trace->has_records && !trace->has_time);
 }
 
+STAL_TEST (the_bytes_label_gives_a_size_class)
+{
+  /* The string 11, and a record with that label and the number 100. */
+  g_autoptr (StalTraceRef) trace =
+      load_with ("\x32\x05"
+                 "bytes"
+                 "\x12\x0c\x08\x07\x10\x01\x10\x01\x1a\x04\x08\x0b\x18\x64");
+  guint n_sized = 0;
+
+  STAL_ARRAY_FOREACH (samples, &trace->samples)
+    STAL_ARRAY_FOREACH (size_class, &samples->size_class)
+      {
+        ck_assert (*size_class == 0 || *size_class == stal_size_get_class (128));
+        n_sized += *size_class != 0;
+      }
+  ck_assert_uint_eq (n_sized, 2);
+}
+
 STAL_TEST (a_difference_means_nothing)
 {
   g_autoptr (StalTraceRef) trace = load_with ("");
@@ -86,7 +104,9 @@ STAL_TEST (types_have_meanings)
     { "time", "nanoseconds", STAL_MEANS_PRESENCE, 5 },
     { "delay", "nanoseconds", STAL_MEANS_WAITS, 5 },
     { "alloc_space", "bytes", STAL_MEANS_ALLOCATED, 5 },
-    { "inuse_space", "bytes", STAL_MEANS_ALLOCATED, 5 },
+    { "inuse_space", "bytes", STAL_MEANS_LEAKED, 5 },
+    { "inuse_objects", "count", STAL_MEANS_NOTHING, 0 },
+    { "alloc_objects", "count", STAL_MEANS_ALLOCATIONS, 5 },
     { "samples", "count", STAL_MEANS_PRESENCE, 1 },
     { "cpu", "count", STAL_MEANS_CPU_TIME, 1 },
     { "wall", "count", STAL_MEANS_PRESENCE, 1 },

@@ -10,13 +10,17 @@ typedef struct
   const char *schema; /* also the measure that counts */
   const char *bytes_measure;
   const char *caller_column;
-  StalMeaning meaning;
+  const char *type_column;
+  StalMeaning bytes_meaning;
+  StalMeaning count_meaning;
 } Kind;
 
 /* Allocations have times and so come first: they decide whether leaks join a timeline. */
 static const Kind kinds[] = {
-  { "allocations", "allocated-bytes", "responsible-caller", STAL_MEANS_ALLOCATED },
-  { "leaks", "leaked-bytes", "responsible-frame", STAL_MEANS_NOTHING },
+  { "allocations", "allocated-bytes", "responsible-caller", "category", STAL_MEANS_ALLOCATED,
+    STAL_MEANS_ALLOCATIONS },
+  { "leaks", "leaked-bytes", "responsible-frame", "leaked-object", STAL_MEANS_LEAKED,
+    STAL_MEANS_NOTHING },
 };
 
 typedef struct
@@ -85,9 +89,12 @@ get_thread (const Reader *self, const StalRow *row)
 }
 
 static StalMeasureId
-intern_measure (const Reader *self, const char *name, StalUnit unit)
+intern_measure (const Reader *self, const char *name, StalUnit unit, StalMeaning meaning)
 {
-  return stal_builder_intern_measure (self->builder, name, unit, STAL_MEASURE_LISTED);
+  StalMeasureId id = stal_builder_intern_measure (self->builder, name, unit, STAL_MEASURE_LISTED);
+
+  stal_builder_set_measure_meaning (self->builder, id, meaning, 0);
+  return id;
 }
 
 static void
@@ -105,7 +112,9 @@ add_row (Reader *self, const StalRow *row)
   stal_row_get_number (row, "count", &number);
 
   StalSample sample = { get_thread (self, row), STAL_NO_TIME,
-                        .backtrace = get_backtrace (self, row) };
+                        .backtrace = get_backtrace (self, row),
+                        .size_class = stal_size_get_class (size / MAX (number, 1)),
+                        .type = stal_row_get_text (row, self->kind->type_column) };
   /* One sample without a time would take the timeline from all the others. */
   if (self->has_timeline && !stal_row_get_number (row, "timestamp", &sample.time))
     {
@@ -113,14 +122,18 @@ add_row (Reader *self, const StalRow *row)
       note (self,
             _ ("Leaks and allocations without a time were placed at the start of the timeline"));
     }
-  StalMeasureId bytes = intern_measure (self, self->kind->bytes_measure, STAL_UNIT_BYTES);
-  stal_builder_set_measure_meaning (self->builder, bytes, self->kind->meaning, 0);
-  stal_builder_add_sample (self->builder, &sample, bytes, size);
+  stal_builder_add_sample (
+      self->builder, &sample,
+      intern_measure (self, self->kind->bytes_measure, STAL_UNIT_BYTES, self->kind->bytes_meaning),
+      size);
   stal_builder_add_sample_weight (
-      self->builder, &sample, intern_measure (self, self->kind->schema, STAL_UNIT_COUNT), number);
+      self->builder, &sample,
+      intern_measure (self, self->kind->schema, STAL_UNIT_COUNT, self->kind->count_meaning),
+      number);
   if (g_str_equal (stal_row_peek_text (row, "live"), "true"))
-    stal_builder_add_sample_weight (self->builder, &sample,
-                                    intern_measure (self, "live-bytes", STAL_UNIT_BYTES), size);
+    stal_builder_add_sample_weight (
+        self->builder, &sample,
+        intern_measure (self, "live-bytes", STAL_UNIT_BYTES, STAL_MEANS_LEAKED), size);
 }
 
 static gboolean
@@ -160,6 +173,10 @@ consume (StalInstruments *recording, GError **error)
       const StalStoredTable *table = stal_instruments_choose_table (recording, self.kind->schema);
       is_running = !table || add_table (&self, recording, table, error);
     }
+  /* What Leaks found says more than what was merely alive at the end. */
+  if (stal_builder_has_measure (self.builder, "leaked-bytes") &&
+      stal_builder_has_measure (self.builder, "live-bytes"))
+    intern_measure (&self, "live-bytes", STAL_UNIT_BYTES, STAL_MEANS_NOTHING);
   stal_int_map_clear (&self.threads);
   stal_int_map_clear (&self.binaries);
   return is_running;

@@ -28,7 +28,7 @@ choose_run (StalInstruments *self, GError **error)
 {
   StalBuilder *builder = self->import->builder;
   const StalIds *runs = &stal_builder_peek (builder)->runs;
-  guint32 last_with_data = 0;
+  guint32 last_with_data = self->run; /* set by a reader that has data outside tables */
   guint32 last_with_rows = 0;
 
   STAL_ARRAY_FOREACH (run, &self->toc)
