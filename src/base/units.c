@@ -94,6 +94,16 @@ stal_format_value (double value, StalUnit unit)
       return format_nanoseconds (value);
     case STAL_UNIT_BYTES:
       return format_bytes (value);
+    case STAL_UNIT_PERCENT:
+      return stal_format_percent (value, 100);
+    case STAL_UNIT_PER_SECOND:
+    case STAL_UNIT_BYTES_PER_SECOND:
+      /* Translators: an amount in each second, such as “1.50 MB/s”. */
+      return figure_printf (_ ("%s/s"), unit == STAL_UNIT_PER_SECOND ? format_number (value).text
+                                                                     : format_bytes (value).text);
+    case STAL_UNIT_FRAMES_PER_SECOND:
+      /* Translators: frames per second. */
+      return figure_printf (_ ("%s fps"), format_number (value).text);
     case STAL_UNIT_CYCLES:
       return figure_printf (g_dngettext (GETTEXT_PACKAGE, "%s cycle", "%s cycles", plural),
                             format_number (value).text);
@@ -164,8 +174,15 @@ const char *
 stal_unit_get_name (StalUnit unit)
 {
   static const char *const names[] = {
-    [STAL_UNIT_NANOSECONDS] = "ns", [STAL_UNIT_COUNT] = "count", [STAL_UNIT_SAMPLES] = "samples",
-    [STAL_UNIT_CYCLES] = "cycles",  [STAL_UNIT_BYTES] = "bytes",
+    [STAL_UNIT_NANOSECONDS] = "ns",
+    [STAL_UNIT_COUNT] = "count",
+    [STAL_UNIT_SAMPLES] = "samples",
+    [STAL_UNIT_CYCLES] = "cycles",
+    [STAL_UNIT_BYTES] = "bytes",
+    [STAL_UNIT_PERCENT] = "percent",
+    [STAL_UNIT_PER_SECOND] = "1/s",
+    [STAL_UNIT_BYTES_PER_SECOND] = "bytes/s",
+    [STAL_UNIT_FRAMES_PER_SECOND] = "frames/s",
   };
   return names[unit];
 }

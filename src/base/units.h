@@ -10,6 +10,11 @@ typedef enum
   STAL_UNIT_SAMPLES,
   STAL_UNIT_CYCLES,
   STAL_UNIT_BYTES,
+  /* These are units of counters only. */
+  STAL_UNIT_PERCENT,
+  STAL_UNIT_PER_SECOND,
+  STAL_UNIT_BYTES_PER_SECOND,
+  STAL_UNIT_FRAMES_PER_SECOND,
 } StalUnit;
 
 /* The times from @start up to but excluding @end, in nanoseconds. */

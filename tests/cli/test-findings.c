@@ -70,3 +70,70 @@ STAL_TEST (findings_describe_a_trace_of_counters)
   assert_holds (root, "/findings/0/text", "between 2 and 7");
   json_object_put (root);
 }
+
+#define COLUMN(mnemonic, type)                                                                     \
+  "<col><mnemonic>" mnemonic "</mnemonic><engineering-type>" type "</engineering-type></col>"
+
+/* Synthetic: a table of rows “START DURATION PID CELLS”, in milliseconds. */
+static void
+write_table (const char *schema, const char *columns, const char *const *rows)
+{
+  g_autoptr (GString) xml = g_string_new (NULL);
+
+  g_string_printf (xml, "<trace-query-result><node><schema name='%s'>%s%s</schema>", schema,
+                   COLUMN ("start", "start-time") COLUMN ("duration", "duration")
+                       COLUMN ("process", "process"),
+                   columns);
+  for (; *rows; rows++)
+    {
+      g_auto (GStrv) cells = g_strsplit (*rows, " ", 4);
+      g_string_append_printf (xml,
+                              "<row><start-time>%s000000</start-time><duration>%s000000</duration>"
+                              "<process fmt='app (%s)'><pid>%s</pid></process>%s</row>",
+                              cells[0], cells[1], cells[2], cells[2], cells[3]);
+    }
+  g_string_append (xml, "</node></trace-query-result>");
+  stal_scratch_write ("in.xml", xml->str, -1);
+}
+
+STAL_TEST (findings_name_the_processes_with_most_cpu_and_memory)
+{
+#define USE(cpu, bytes) "<percent>" cpu "</percent><size-in-bytes>" bytes "</size-in-bytes>"
+  write_table ("monitor",
+               COLUMN ("cpu-percent", "percent")
+                   COLUMN ("memory-physical-footprint", "size-in-bytes"),
+               (const char *[]){ "1 999 1 " USE ("10.0", "9000000"),
+                                 "1000 1000 1 " USE ("30.0", "1"), "1 999 2 " USE ("80.0", "2000"),
+                                 "1000 1000 2 " USE ("20.0", "2000"), NULL });
+  json_object *root = stal_test_cli_json ("findings in.xml");
+  assert_holds (root, "/findings/0/text", "app (2) used the most CPU: 50.0% of a core");
+  assert_holds (root, "/findings/1/text", "app (1) used the most memory: 9.00 MB");
+  json_object_put (root);
+  root = stal_test_cli_json ("findings in.xml --from 1s");
+  assert_holds (root, "/findings/0/text", "app (1) used the most CPU: 30.0% of a core");
+  assert_holds (root, "/findings/1/text", "app (2) used the most memory: 2.00 kB");
+  json_object_put (root);
+}
+
+STAL_TEST (findings_pass_over_idle_states_and_bare_numbers)
+{
+  write_table ("states", COLUMN ("state", "string"),
+               (const char *[]){ "1 9 1 <string>Idle</string>", "10 8 1 <string>0.0</string>",
+                                 "20 2 1 <string>Active</string>", NULL });
+  json_object *root = stal_test_cli_json ("findings in.xml");
+  assert_holds (root, "/findings/0/text", "“Active” lasts 2.00 ms");
+  json_object_put (root);
+}
+
+STAL_TEST (the_hitch_ratio_is_hitch_time_over_the_selected_time)
+{
+  write_table ("hitches", "", (const char *[]){ "100 30 1 ", "1990 10 1 ", NULL });
+  json_object *root = stal_test_cli_json ("frames in.xml");
+  ck_assert_double_eq (
+      g_ascii_strtod (stal_test_json_at (root, "/summary/hitch_ms_per_second"), NULL), 20);
+  json_object_put (root);
+  root = stal_test_cli_json ("frames in.xml --from 120ms --to 1120ms");
+  ck_assert_double_eq (
+      g_ascii_strtod (stal_test_json_at (root, "/summary/hitch_ms_per_second"), NULL), 10);
+  json_object_put (root);
+}

@@ -226,6 +226,40 @@ total_stages (StalFrameSummary *self, GCancellable *cancellable)
     }
 }
 
+/* How much of the time from @start to @end is selected. */
+static double
+measure_selected (const StalFrameSummary *self, gint64 start, gint64 end)
+{
+  start = MAX (start, self->filter.range.start);
+  end = MIN (end, self->filter.range.end);
+  if (start >= end)
+    return 0;
+  return (double) (self->filter.inside ? stal_inside_overlap (self->filter.inside, start, end)
+                                       : end - start);
+}
+
+/* The length of a recorded hitch is its hitch time: how late its frame was. */
+static void
+measure_hitches (StalFrameSummary *self)
+{
+  const StalTrace *trace = self->trace;
+  double selected_ns = measure_selected (self, 0, trace->duration_ns), hitch_ns = 0;
+
+  STAL_ARRAY_FOREACH (part, &trace->pipeline.parts)
+    {
+      if (part->stage != STAL_NONE)
+        continue;
+      const StalTrack *track = &trace->tracks.data[trace->lanes.data[part->slice.lane].track];
+      if (track->parent != STAL_NONE || !g_str_equal (track->name, "Hitches"))
+        continue;
+      StalRange range = stal_trace_get_slice_range (trace, part->slice);
+      self->has_hitches = TRUE;
+      if (is_chosen (self, part->process))
+        hitch_ns += measure_selected (self, range.start, range.end);
+    }
+  self->hitch_ratio = selected_ns > 0 ? 1000 * hitch_ns / selected_ns : 0;
+}
+
 const StalFrameSummary *
 stal_frame_summary_new (const StalTrace *trace, const StalFrameFilter *filter,
                         GCancellable *cancellable)
@@ -241,6 +275,7 @@ stal_frame_summary_new (const StalTrace *trace, const StalFrameFilter *filter,
   self->has_gpu = stal_stages_of_kind (trace, STAL_STAGE_GPU) != 0;
   self->span_ns = stal_range_overlap (self->filter.range, 0, trace->duration_ns);
   find_frames (self, cancellable);
+  measure_hitches (self);
   self->filter.inside = NULL; /* it was only lent */
   measure_pace (self, cancellable);
   total_stages (self, cancellable);

@@ -54,6 +54,9 @@ typedef struct
   gint64 p99_ns;
   StalBudget budget;
 
+  gboolean has_hitches; /* whether the trace records any */
+  double hitch_ratio;   /* milliseconds of hitches in each second of the selected time */
+
   gboolean has_gpu;                       /* whether the trace records GPU work at all */
   gint64 gpu_busy_ns;                     /* the union of its intervals, clipped to the range */
   gint64 span_ns;                         /* the part of the range that the trace covers */

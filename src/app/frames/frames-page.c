@@ -64,9 +64,9 @@ frame_job_summarize_baseline (const StalJob *job)
 G_DECLARE_FINAL_TYPE (StalFiguresBar, stal_figures_bar, STAL, FIGURES_BAR, AdwBin)
 
 static const StalFrameFigure shown_figures[] = {
-  STAL_FRAME_FIGURE_RATE,   STAL_FRAME_FIGURE_MEDIAN, STAL_FRAME_FIGURE_P95,
-  STAL_FRAME_FIGURE_P99,    STAL_FRAME_FIGURE_MISSED, STAL_FRAME_FIGURE_GPU_BUSY,
-  STAL_FRAME_FIGURE_BUDGET,
+  STAL_FRAME_FIGURE_RATE,   STAL_FRAME_FIGURE_MEDIAN,      STAL_FRAME_FIGURE_P95,
+  STAL_FRAME_FIGURE_P99,    STAL_FRAME_FIGURE_MISSED,      STAL_FRAME_FIGURE_GPU_BUSY,
+  STAL_FRAME_FIGURE_BUDGET, STAL_FRAME_FIGURE_HITCH_RATIO,
 };
 
 struct _StalFiguresBar
@@ -162,7 +162,7 @@ append_figure (const StalFrameSummary *summary, StalFrameFigure figure, GString 
     g_string_append (out, figure == STAL_FRAME_FIGURE_MISSED && summary->frames.len > 0
                               ? _ ("Not judged")
                               : "–");
-  else if (figure == STAL_FRAME_FIGURE_RATE)
+  else if (figure == STAL_FRAME_FIGURE_RATE || figure == STAL_FRAME_FIGURE_HITCH_RATIO)
     g_string_append_printf (out, "%.1f", value.real);
   else
     stal_value_append (&value, out);
@@ -196,6 +196,10 @@ deliver (GtkWidget *owner, gpointer data)
       GtkWidget *value = set_text (self, i, VALUE_ROW, text->str);
       gtk_accessible_update_property (GTK_ACCESSIBLE (value), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
                                       caption, -1);
+      for (int row = VALUE_ROW; row <= CAPTION_ROW; row++)
+        gtk_widget_set_visible (gtk_grid_get_child_at (self->figures, i, row),
+                                shown_figures[i] != STAL_FRAME_FIGURE_HITCH_RATIO ||
+                                    result->summary->has_hitches);
       if (shown_figures[i] == STAL_FRAME_FIGURE_MISSED && result->summary->n_missed > 0)
         gtk_widget_add_css_class (value, "error");
       else

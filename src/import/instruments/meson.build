@@ -3,6 +3,7 @@ import_sources += files(
   'consumers/calls.c',
   'consumers/consumers.c',
   'consumers/generic-tracks.c',
+  'consumers/graphs.c',
   'consumers/samples.c',
   'consumers/signposts.c',
   'consumers/threads.c',

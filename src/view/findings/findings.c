@@ -313,6 +313,15 @@ is_backdrop (const Survey *self, const StalIntervalFigures *figures)
          figures->max > self->trace->duration_ns / 2;
 }
 
+/* A bare number is a reading, and idleness is the lack of anything to find. */
+static gboolean
+is_telling (const StalIntervalIndex *index, const StalIntervalFigures *figures)
+{
+  const char *name = index->groups.data[figures->group].name;
+
+  return name[strspn (name, "0123456789.,-% ")] != '\0' && g_ascii_strcasecmp (name, "idle") != 0;
+}
+
 static void
 tell_intervals (Survey *self, const StalIntervalIndex *index, const StalIntervalFigures *figures)
 {
@@ -342,7 +351,7 @@ find_intervals (Survey *self)
   find_hangs (self, index, &summary);
   qsort (summary.data, summary.len, sizeof *summary.data, compare_totals);
   STAL_ARRAY_FOREACH (figures, &summary)
-    if (!is_hang (index, figures) && !is_backdrop (self, figures) &&
+    if (!is_hang (index, figures) && is_telling (index, figures) && !is_backdrop (self, figures) &&
         (!has_enough (self) ||
          (count == 0 && figures->count > 1 &&
           (double) figures->total >= LEAST_SHARE * (double) self->trace->duration_ns)))
@@ -350,8 +359,9 @@ find_intervals (Survey *self)
         tell_intervals (self, index, figures);
         count++;
       }
-  if (self->findings->list.len == 0)
-    tell_intervals (self, index, &summary.data[0]);
+  STAL_ARRAY_FOREACH (figures, &summary)
+    if (self->findings->list.len == 0 && is_telling (index, figures))
+      tell_intervals (self, index, figures);
 }
 
 static void
@@ -599,7 +609,87 @@ find_tasks (Survey *self)
     SAY (finding, _ ("Time in each state: %s."), times);
 }
 
+/* The mean and the peak of a counter in the selected range. It is zero before its first value. */
+static void
+measure_counter (const Survey *self, const StalCounter *counter, double *mean, double *peak)
+{
+  StalRange range = self->selection->range;
+  gint64 span = stal_range_overlap (range, 0, self->trace->duration_ns);
+
+  *mean = *peak = 0;
+  for (gsize i = 0; i < counter->time.len; i++)
+    {
+      gint64 length = stal_range_overlap (range, counter->time.data[i],
+                                          i + 1 < counter->time.len ? counter->time.data[i + 1]
+                                                                    : self->trace->duration_ns);
+      if (length == 0)
+        continue;
+      *mean += counter->value.data[i] * (double) length / (double) span;
+      *peak = MAX (*peak, counter->value.data[i]);
+    }
+}
+
+/* A system monitor gives each process a graph of its CPU use, and under it one of its memory. */
+static void
+find_heaviest_process (Survey *self, gboolean by_memory)
+{
+  const StalTrack *tracks = self->trace->tracks.data;
+  StalTrackId best = STAL_NONE;
+  double best_mean = 0, best_peak = 0, mean, peak;
+
+  for (StalTrackId id = 0; id < self->trace->tracks.len; id++)
+    {
+      if (tracks[id].kind != STAL_TRACK_COUNTER || tracks[id].parent == STAL_NONE ||
+          !g_str_equal (tracks[id].detail, by_memory ? "Memory footprint" : "CPU use"))
+        continue;
+      measure_counter (self, &tracks[id].counter, &mean, &peak);
+      if (by_memory ? peak <= best_peak : mean <= best_mean)
+        continue;
+      best = id;
+      best_mean = mean;
+      best_peak = peak;
+    }
+  if (best == STAL_NONE)
+    return;
+  StalFinding *finding = add (self, STAL_FINDING_COUNTER);
+  StalTrackId parent = tracks[best].parent;
+  Name name =
+      shorten (self->trace, tracks[tracks[parent].kind == STAL_TRACK_COUNTER ? parent : best].name);
+  StalUnit unit = tracks[best].counter.unit;
+
+  finding->track = best;
+  if (by_memory)
+    SAY (finding, _ ("%s used the most memory: %s at its peak."), name.text,
+         stal_format_value (best_peak, unit).text);
+  else
+    SAY (finding, _ ("%s used the most CPU: %s of a core on average, and %s at its peak."),
+         name.text, stal_format_value (best_mean, unit).text,
+         stal_format_value (best_peak, unit).text);
+}
+
+static void
+find_processes (Survey *self)
+{
+  find_heaviest_process (self, FALSE);
+  find_heaviest_process (self, TRUE);
+}
+
 /* What else there is, for a trace that has little to judge */
+
+/* A graph that is named after a process says in its detail, or in its own name, what it shows. */
+static char *
+dup_counter_name (const StalTrace *trace, const StalTrack *track)
+{
+  const StalTrack *parent = track->parent == STAL_NONE ? NULL : &trace->tracks.data[track->parent];
+
+  if (parent && parent->kind == STAL_TRACK_COUNTER)
+    return g_strdup_printf ("%s · %s", shorten (trace, parent->name).text,
+                            shorten (trace, track->name).text);
+  if (parent && *track->detail)
+    return g_strdup_printf ("%s · %s", shorten (trace, track->name).text,
+                            shorten (trace, track->detail).text);
+  return g_strdup (shorten (trace, track->name).text);
+}
 
 static void
 find_counters (Survey *self)
@@ -617,11 +707,11 @@ find_counters (Survey *self)
           continue;
         StalFinding *finding = add (self, STAL_FINDING_COUNTER);
         StalFigure most = stal_format_value (counter->most, counter->unit);
+        g_autofree char *name = dup_counter_name (trace, track);
         if (is_constant)
-          SAY (finding, _ ("“%s” stays at %s."), shorten (trace, track->name).text, most.text);
+          SAY (finding, _ ("“%s” stays at %s."), name, most.text);
         else
-          SAY (finding, _ ("Over the whole recording, “%s” lies between %s and %s."),
-               shorten (trace, track->name).text,
+          SAY (finding, _ ("Over the whole recording, “%s” lies between %s and %s."), name,
                stal_format_value (counter->least, counter->unit).text, most.text);
         finding->track = id;
       }
@@ -715,8 +805,8 @@ stal_findings_new (const StalTrace *trace, const char *format, const StalViewSta
                    StalProfileCache *profiles, GCancellable *cancellable)
 {
   static void (*const finders[]) (Survey *) = {
-    find_comparison, find_frames, find_leaks,    find_critical_path, find_hotspots, find_calls,
-    find_intervals,  find_tasks,  find_counters, find_instants,      find_tables,
+    find_comparison, find_frames,    find_leaks, find_critical_path, find_hotspots, find_calls,
+    find_processes,  find_intervals, find_tasks, find_counters,      find_instants, find_tables,
   };
   const StalSelection *selection = &state->selection;
   g_autoptr (StalFindings) findings = g_new0 (StalFindings, 1);

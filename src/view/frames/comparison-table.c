@@ -103,7 +103,8 @@ add_side (ComparisonTable *self, guint side, const StalFrameSummary *summary)
   for (StalFrameFigure figure = 0; figure < STAL_N_FRAME_FIGURES; figure++)
     {
       StalFrameFigureInfo info = stal_frame_summary_get_figure (summary, figure);
-      set_cell (self, side, info.key, g_strdup (info.name), info.value);
+      if (figure != STAL_FRAME_FIGURE_HITCH_RATIO || summary->has_hitches)
+        set_cell (self, side, info.key, g_strdup (info.name), info.value);
     }
   STAL_ARRAY_FOREACH (id, &stages)
     if (summary->stages[*id].n_frames > 0)

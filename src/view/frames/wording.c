@@ -275,7 +275,9 @@ stal_frame_summary_dup_verdict (const StalFrameSummary *summary)
   guint64 stages = 0;
 
   if (summary->frames.len == 0)
-    return g_strdup (_ ("There are no frames here."));
+    return g_strdup (summary->has_hitches && summary->trace->pipeline.frames.len == 0
+                         ? _ ("The recording has hitches, but not the frames’ work.")
+                         : _ ("There are no frames here."));
   if (summary->n_judged == 0)
     return g_strdup (
         summary->paced_by_display
@@ -348,6 +350,8 @@ stal_frame_summary_get_figure (const StalFrameSummary *summary, StalFrameFigure 
       summary->has_gpu ? stal_value_of (STAL_VALUE_DURATION, summary->gpu_busy_ns) : none },
     { "gpu_busy_percent", _ ("GPU busy share"),
       summary->has_gpu ? stal_value_percent (summary->gpu_busy_ns, summary->span_ns) : none },
+    { "hitch_ms_per_second", _ ("Hitch ratio (ms/s)"),
+      summary->has_hitches ? stal_value_real (summary->hitch_ratio) : none },
   };
 
   return figures[figure];

@@ -171,6 +171,64 @@ STAL_TEST (other_tables_come_last_and_bookkeeping_not_at_all)
       NULL);
 }
 
+/* A line for each track before Other Tables: "+" if it starts folded, and its graph. */
+static void
+assert_graphs (const char *tables, const char *expected)
+{
+  g_autoptr (StalTraceRef) trace = load (tables);
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  STAL_ARRAY_FOREACH (track, &trace->tracks)
+    {
+      const StalCounter *counter = &track->counter;
+      g_string_append_printf (text, "%*s%s%s", (int) track->depth, "", track->name,
+                              track->starts_collapsed ? "+" : "");
+      if (g_str_equal (track->name, "Other Tables"))
+        break;
+      for (gsize i = 0; i < counter->time.len; i++)
+        g_string_append_printf (text, " %d=%s", (int) counter->time.data[i],
+                                stal_format_value (counter->value.data[i], counter->unit).text);
+      g_string_append_c (text, '\n');
+    }
+  ck_assert_str_eq (text->str, expected);
+}
+
+STAL_TEST (amounts_of_an_unknown_table_are_graphs_with_units)
+{
+  assert_graphs ("#new time:sample-time heat:percent id:uint64 used:size-in-bytes "
+                 "flow:size-in-bytes-per-second none:event-count\n"
+                 "0 0.0 1 2000 18446744073709551615 0\n5 12.5 2 2000 30 0",
+                 "new\n heat 0=0.0% 5=12.5%\n used 0=2.00 kB\n flow 5=30 B/s\nOther Tables+");
+}
+
+STAL_TEST (overlapping_readings_add_up_and_the_busiest_owner_is_first)
+{
+  assert_graphs ("#net start:start-time duration:duration cpu:string in:size-in-bytes "
+                 "packets:event-count\n0 4 a 1 1\n0 4 b 10 -\n2 4 b 20 -\n8 2 b 5 -",
+                 "net\n b+ 0=10 B 2=30 B 4=20 B 6=0 B 8=5 B\n a+ 0=1 B 4=0 B\n  packets 0=1 4=0\n"
+                 "Other Tables+");
+}
+
+STAL_TEST (leading_graphs_show_and_the_rest_are_folded)
+{
+  assert_graphs ("#system start:start-time duration:duration swap:size-in-bytes fps:fps\n"
+                 "0 4 7 60\n4 4 7 30",
+                 "fps 0=60 fps 4=30 fps\nsystem+\n swap 0=7 B\nOther Tables+");
+}
+
+STAL_TEST (events_and_lone_readings_are_no_graphs)
+{
+  assert_graphs ("#io time:event-time thread:thread size:size-in-bytes\n1 1 5\n2 1 6\n"
+                 "#ledger time:event-time cpu:string size:size-in-bytes\n0 a 5\n0 b 6",
+                 "Other Tables");
+}
+
+STAL_TEST (readings_are_no_intervals)
+{
+  assert_tracks ("#load start:start-time duration:duration busy:percent\n0 4 0.5",
+                 "load\n busy\nOther Tables\n load i:load@0-0\n", NULL);
+}
+
 static void
 append_argument (const char *name, const char *value, gpointer text)
 {

@@ -31,5 +31,10 @@ gboolean stal_schema_is_claimed (const char *schema);
 
 /* Where a time profile's sample in @state goes, or STAL_NONE if it is time on the CPU. */
 StalMeasureId stal_instruments_intern_waiting_measure (StalInstruments *self, const char *state);
+/* Whether the rows of @table are readings of amounts, rather than events. */
+gboolean stal_table_holds_readings (const StalInstruments *recording, const StalStoredTable *table);
+/* Graphs the tables of @schemas, which hold readings. Unless @is_alone, the graphs start folded. */
+gboolean stal_instruments_add_graphs (StalInstruments *recording, const GPtrArray *schemas,
+                                      gboolean is_alone, GError **error);
 gboolean stal_table_gets_generic_track (const StalInstruments *recording,
                                         const StalStoredTable *table);

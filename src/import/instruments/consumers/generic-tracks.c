@@ -42,7 +42,7 @@ typedef struct
   StalIds name_columns;         /* the best first */
   StalIds owner_columns;
   gboolean has_intervals;
-  gboolean is_alone; /* the recording has no tracks but these */
+  gboolean is_alone; /* the recording has no tracks but these, not even graphs */
   StalTrackId track;
   GString *text;
 } Reader;
@@ -73,8 +73,8 @@ add_column (StalIds *columns, const StalStoredTable *table, const char *mnemonic
     stal_array_push (columns, column);
 }
 
-/* Whether a column holds words, going by its first cell that is not empty. Colours are words too,
- * but tell nothing. */
+/* Whether a column holds words, going by its first cell that is not empty. Colours and fractions
+ * are stored as words too, but name nothing. */
 static gboolean
 holds_words (const StalValues *values, const StalStoredTable *table, guint32 column)
 {
@@ -83,10 +83,19 @@ holds_words (const StalValues *values, const StalStoredTable *table, guint32 col
        row++)
     {
       StalValueId cell = stal_stored_table_get_cell (table, row, column);
+      double real;
       if (cell != STAL_NONE)
-        return values->records.data[cell].kind == STAL_STORED_TEXT;
+        return values->records.data[cell].kind == STAL_STORED_TEXT &&
+               !stal_values_get_real (values, cell, &real);
     }
   return FALSE;
+}
+
+static gboolean
+is_duration (const StalValues *values, const StalStoredTable *table, guint32 column)
+{
+  return g_str_equal (stal_string_pool_get (values->type_names, table->columns.data[column].type),
+                      "duration");
 }
 
 static void
@@ -99,10 +108,17 @@ begin_table (Reader *self, StalInstruments *recording, const StalStoredTable *ta
                              is_life_cycle ? N_ ("Life Cycle") : N_ ("Other Tables")));
 
   self->table = table;
-  self->has_intervals = stal_instruments_find_duration_column (recording, table) != STAL_NONE;
   self->name_columns.len = self->owner_columns.len = 0;
   for (gsize i = 0; i < G_N_ELEMENTS (telling); i++)
-    add_column (&self->name_columns, table, telling[i]);
+    {
+      guint32 column = stal_stored_table_find_column (table, telling[i]);
+      if (column != STAL_NONE && !is_duration (&recording->values, table, column))
+        stal_array_push (&self->name_columns, column);
+    }
+  /* The length of a reading without a name is only the time until the next one. */
+  gboolean is_reading = self->name_columns.len == 0 && stal_table_holds_readings (recording, table);
+  self->has_intervals =
+      !is_reading && stal_instruments_find_duration_column (recording, table) != STAL_NONE;
   for (guint32 column = 0; column < table->columns.len; column++)
     if (holds_words (&recording->values, table, column))
       stal_array_push (&self->name_columns, column);
@@ -174,8 +190,21 @@ consume (StalInstruments *recording, GError **error)
   g_autoptr (GHashTable) done = g_hash_table_new (g_str_hash, g_str_equal);
   g_autoptr (GString) text = g_string_new (NULL);
   Reader self = { .is_alone = stal_builder_is_empty (recording->import->builder), .text = text };
-  gboolean going = TRUE;
+  g_autoptr (GPtrArray) readings = g_ptr_array_new ();
 
+  for (guint i = 0; i < recording->tables->len; i++)
+    {
+      const StalStoredTable *table = recording->tables->pdata[i];
+      if (table->run == recording->run && table->cells.len > 0 &&
+          stal_table_gets_generic_track (recording, table) &&
+          stal_table_holds_readings (recording, table) &&
+          g_hash_table_add (done, (gpointer) table->schema))
+        g_ptr_array_add (readings, (gpointer) table->schema);
+    }
+  gboolean going = stal_instruments_add_graphs (recording, readings, self.is_alone, error);
+
+  self.is_alone = stal_builder_is_empty (recording->import->builder);
+  g_hash_table_remove_all (done);
   for (guint i = 0; going && i < recording->tables->len; i++)
     {
       const StalStoredTable *table = recording->tables->pdata[i];

@@ -346,7 +346,8 @@ typedef struct
 
 /* Returns the frame that the row's swap showed of its process, if there is just one. */
 static StalFrameId
-add_row (StalMetal *metal, const StalRow *row, StalTrackId track, const char *name)
+add_row (StalMetal *metal, const StalRow *row, StalTrackId track, const char *name,
+         gboolean is_hitch)
 {
   StalFramePart part = { .process = stal_metal_get_process (row), .stage = STAL_NONE };
   StalSlice slice;
@@ -356,8 +357,8 @@ add_row (StalMetal *metal, const StalRow *row, StalTrackId track, const char *na
   slice.function = stal_metal_intern_name (metal, name);
   part.frame = stal_metal_log_find_only (&metal->swaps, stal_metal_get_number (row, "swap-id"),
                                          part.process);
-  /* These tables alone make no pipeline. */
-  if (stal_pipeline_is_empty (&stal_builder_peek (metal->builder)->pipeline))
+  /* Phases alone make no pipeline. Hitches do, since they have a ratio. */
+  if (!is_hitch && stal_pipeline_is_empty (&stal_builder_peek (metal->builder)->pipeline))
     stal_builder_add_slice (metal->builder, track, &slice);
   else
     stal_metal_add_part (metal, track, &slice, part);
@@ -374,7 +375,7 @@ read_hitch (const StalRow *row, gpointer data)
                stal_metal_intern_top_track (metal, STAL_TRACK_EVENTS,
                                             stal_builder_mark_own (metal->builder, N_ ("Hitches")),
                                             RANK_HITCHES),
-               *cause ? cause : stal_builder_mark_own (metal->builder, N_ ("Hitch")));
+               *cause ? cause : stal_builder_mark_own (metal->builder, N_ ("Hitch")), TRUE);
 
   if (id == STAL_NONE)
     return;
@@ -397,7 +398,8 @@ read_phase (const StalRow *row, gpointer data)
       stal_builder_mark_own (metal->builder, phases[self->phase].track));
 
   stal_builder_set_track_rank (metal->builder, track, (gint64) self->phase);
-  add_row (metal, row, track, stal_builder_mark_own (metal->builder, phases[self->phase].slice));
+  add_row (metal, row, track, stal_builder_mark_own (metal->builder, phases[self->phase].slice),
+           FALSE);
 }
 
 gboolean

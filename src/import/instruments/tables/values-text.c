@@ -2,9 +2,81 @@
 #include "base/plain-text.h"
 #include "import/instruments/tables/values.h"
 
+#include <math.h>
+
 /* Values are shared, so a small file can describe a compound of any size. */
 #define MAX_PARTS 1024
 #define MAX_COMPOUND_BYTES 65536
+
+gboolean
+stal_values_find_unit (const StalValues *self, StalType type, StalUnit *unit)
+{
+  /* Parts of the names of engineering types. The first that fits counts. */
+  static const struct
+  {
+    const char *part;
+    StalUnit unit;
+  } units[] = {
+    { "bytes-per-second", STAL_UNIT_BYTES_PER_SECOND },
+    { "frames-per-second", STAL_UNIT_FRAMES_PER_SECOND },
+    { "fps", STAL_UNIT_FRAMES_PER_SECOND },
+    { "per-second", STAL_UNIT_PER_SECOND },
+    { "event-rate", STAL_UNIT_PER_SECOND },
+    { "in-bytes", STAL_UNIT_BYTES },
+    { "percent", STAL_UNIT_PERCENT },
+    { "duration-on-core", STAL_UNIT_NANOSECONDS },
+    { "event-count", STAL_UNIT_COUNT },
+    { "in-pages", STAL_UNIT_COUNT },
+    { "driver-counter", STAL_UNIT_COUNT },
+  };
+  const char *name = stal_string_pool_get (self->type_names, type);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (units); i++)
+    if (strstr (name, units[i].part))
+      {
+        *unit = units[i].unit;
+        return TRUE;
+      }
+  return FALSE;
+}
+
+gboolean
+stal_values_get_real (const StalValues *self, StalValueId value, double *real)
+{
+  if (value == STAL_NONE)
+    return FALSE;
+  const StalValueRecord *record = &self->records.data[value];
+  if (record->kind == STAL_STORED_NUMBER)
+    {
+      *real = (double) record->content;
+      return record->content <= G_MAXINT64;
+    }
+  if (record->kind != STAL_STORED_TEXT)
+    return FALSE;
+  const char *text = self->texts.data + (record->content >> 32);
+  char *end;
+  *real = g_ascii_strtod (text, &end);
+  return end > text && end[strspn (end, " \t\r\n")] == '\0' && isfinite (*real);
+}
+
+/* FALSE unless @value is an amount with a unit. A count keeps all its digits. */
+static gboolean
+append_amount (const StalValues *self, StalValueId value, GString *out)
+{
+  const StalValueRecord *record = &self->records.data[value];
+  StalUnit unit;
+  double real;
+
+  if (!stal_values_find_unit (self, record->type, &unit) || unit == STAL_UNIT_COUNT)
+    return FALSE;
+  if (stal_values_get_real (self, value, &real))
+    g_string_append (out, stal_format_value (real, unit).text);
+  else if (record->kind == STAL_STORED_NUMBER)
+    g_string_append (out, "–");
+  else
+    return FALSE;
+  return TRUE;
+}
 
 static void
 append_bytes (GString *out, const char *bytes, gsize length)
@@ -69,6 +141,8 @@ append_own_text (const StalValues *self, StalValueId value, GString *out)
   else if (record->kind == STAL_STORED_NUMBER && record->type < self->number_formats.len &&
            self->number_formats.data[record->type])
     self->number_formats.data[record->type](record->content, out);
+  else if (append_amount (self, value, out))
+    return TRUE;
   else if (record->kind == STAL_STORED_NUMBER)
     g_string_append_printf (out, "%" G_GUINT64_FORMAT, record->content);
   else if (record->kind == STAL_STORED_TEXT)

@@ -107,6 +107,9 @@ StalType stal_values_intern_type (StalValues *self, const char *name, gssize len
 /* For the numbers of @type that have no label. */
 void stal_values_set_number_format (StalValues *self, StalType type, StalNumberFormat format);
 
+/* FALSE unless the numbers of @type are amounts of something, rather than ids, codes or times. */
+gboolean stal_values_find_unit (const StalValues *self, StalType type, StalUnit *unit);
+
 /* Adding. A @label ends in NUL. */
 
 StalValueId stal_values_add_scalar (StalValues *self, StalType type, const char *label,
@@ -147,6 +150,8 @@ stal_values_get_code (const StalValues *self, StalValueId value, StalCode *code)
 const char *stal_values_get_label (const StalValues *self, StalValueId value);
 /* FALSE unless @value is a whole number from 0 to G_MAXINT64. */
 gboolean stal_values_get_number (const StalValues *self, StalValueId value, gint64 *number);
+/* FALSE unless @value is a decimal number. The largest whole number stands for no reading. */
+gboolean stal_values_get_real (const StalValues *self, StalValueId value, double *real);
 /* Appends a list of unsigned 64-bit numbers to @numbers. FALSE if @value is something else. */
 gboolean stal_values_get_numbers (const StalValues *self, StalValueId value, StalNumbers *numbers);
 /* The text of a number or text, in the trace's pool. */
