@@ -132,6 +132,9 @@ STAL_TEST (the_hitch_ratio_is_hitch_time_over_the_selected_time)
   ck_assert_double_eq (
       g_ascii_strtod (stal_test_json_at (root, "/summary/hitch_ms_per_second"), NULL), 20);
   json_object_put (root);
+  root = stal_test_cli_json ("findings in.xml");
+  assert_holds (root, "/findings/0/text", "The hitch ratio is 20.0 ms/s.");
+  json_object_put (root);
   root = stal_test_cli_json ("frames in.xml --from 120ms --to 1120ms");
   ck_assert_double_eq (
       g_ascii_strtod (stal_test_json_at (root, "/summary/hitch_ms_per_second"), NULL), 10);

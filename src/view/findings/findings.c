@@ -376,12 +376,16 @@ find_frames (Survey *self)
     return;
   g_autoptr (StalFrameSummaryRef) summary =
       stal_frame_summary_new (trace, &filter, self->cancellable);
-  if (!summary || summary->frames.len == 0)
+  if (!summary || (summary->frames.len == 0 && summary->hitch_ratio == 0))
     return;
   g_autofree char *verdict = stal_frame_summary_dup_verdict (summary);
   StalFinding *finding = add (self, STAL_FINDING_FRAMES);
   gint64 longest = -1;
 
+  if (summary->hitch_ratio > 0)
+    SAY (finding, _ ("The hitch ratio is %.1f ms/s."), summary->hitch_ratio);
+  if (summary->frames.len == 0)
+    return;
   if (summary->n_missed == 0)
     SAY (finding, ngettext ("There is %s frame.", "There are %s frames.", summary->frames.len),
          stal_format_count ((gint64) summary->frames.len).text);

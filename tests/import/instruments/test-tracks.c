@@ -203,10 +203,11 @@ STAL_TEST (amounts_of_an_unknown_table_are_graphs_with_units)
 
 STAL_TEST (overlapping_readings_add_up_and_the_busiest_owner_is_first)
 {
-  assert_graphs ("#net start:start-time duration:duration cpu:string in:size-in-bytes "
-                 "packets:event-count\n0 4 a 1 1\n0 4 b 10 -\n2 4 b 20 -\n8 2 b 5 -",
-                 "net\n b+ 0=10 B 2=30 B 4=20 B 6=0 B 8=5 B\n a+ 0=1 B 4=0 B\n  packets 0=1 4=0\n"
-                 "Other Tables+");
+  assert_graphs (
+      "#net start:start-time duration:duration cpu:string in:size-in-bytes "
+      "packets:event-count\n1 3 a 1 1\n0 4 b 10 -\n2 4 b 20 -\n8 2 b 5 -",
+      "net\n b+ 0=10 B 2=30 B 4=20 B 6=0 B 8=5 B\n a+ 0=0 B 1=1 B 4=0 B\n  packets 0=0 1=1 4=0\n"
+      "Other Tables+");
 }
 
 STAL_TEST (leading_graphs_show_and_the_rest_are_folded)

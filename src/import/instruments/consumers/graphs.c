@@ -69,7 +69,7 @@ typedef struct
   gboolean has_durations;
   STAL_ARRAY (Owner) owners;
   StalIntMap owners_by_name;
-  gint64 end; /* of the last row */
+  StalRange span; /* of all rows */
   GString *text;
 } Reader;
 
@@ -155,7 +155,7 @@ read_row (const StalRow *row, gpointer data)
   stal_array_push (&owner->edges, (Edge){ *row, slice.start });
   if (slice.end > slice.start)
     stal_array_push (&owner->edges, (Edge){ *row, slice.end, TRUE });
-  self->end = MAX (self->end, slice.end);
+  self->span = (StalRange){ MIN (self->span.start, slice.start), MAX (self->span.end, slice.end) };
   if (stal_values_get_real (&self->recording->values,
                             stal_row_get_cell (row, self->amounts.data[0].mnemonic), &value))
     owner->weight += value * (double) MAX (slice.end - slice.start, 1);
@@ -196,7 +196,8 @@ add_graph (Reader *self, const Owner *owner, const Amount *amount, StalTrackId p
   StalTrackId track = stal_builder_intern_track (self->builder, parent, STAL_TRACK_COUNTER, name);
   const StalStoredTable *table = NULL;
   guint32 column = STAL_NONE;
-  gint64 first = -1;
+  gboolean comes_late = self->has_durations && owner->edges.data[0].time > self->span.start;
+  gint64 first = comes_late ? self->span.start : -1; /* since when it has been zero */
   gboolean has_values = FALSE, has_read = FALSE;
   double sum = 0, last = 0, value;
   gsize n_open = 0;
@@ -221,12 +222,12 @@ add_graph (Reader *self, const Owner *owner, const Amount *amount, StalTrackId p
           has_read = TRUE;
         }
       if (!has_read || (edge != &stal_array_last (&owner->edges) && edge[1].time == edge->time) ||
-          (n_open == 0 && (!self->owner_column || edge->time == self->end)))
+          (n_open == 0 && (!self->owner_column || edge->time == self->span.end)))
         continue;
       first = first < 0 ? edge->time : first;
       if (sum == last && (has_values || !amount->is_leading))
         continue;
-      if (!has_values && first < edge->time)
+      if (!has_values && sum != 0 && first < edge->time)
         stal_builder_add_counter_value (self->builder, track, first, 0);
       stal_builder_add_counter_value (self->builder, track, edge->time, sum);
       has_values = TRUE;
@@ -287,7 +288,7 @@ add_table (Reader *self, StalTrackId parent, const char *schema, StalIds *others
                                leads && self->owner_column ? RANK_LEADING : RANK_FOLDED);
   /* The last reading holds until its row ends. */
   if (self->has_durations)
-    stal_builder_cover_time (self->builder, self->end);
+    stal_builder_cover_time (self->builder, self->span.end);
   if (!leads)
     stal_array_push (others, group);
   else if (!self->owner_column)
@@ -328,7 +329,7 @@ stal_instruments_add_graphs (StalInstruments *recording, const GPtrArray *schema
     }
   for (guint i = 0; going && i < schemas->len; i++)
     {
-      Reader self = { recording, builder, .text = text };
+      Reader self = { recording, builder, .span = { G_MAXINT64, 0 }, .text = text };
       if (is_retold (schemas, schemas->pdata[i]))
         continue;
       going = stal_instruments_visit_rows (recording, schemas->pdata[i], read_row, &self, error);
