@@ -76,7 +76,7 @@ stal_command_line_set_up (GApplication *application)
                                  G_OPTION_ARG_FILENAME_ARRAY, "", _ ("[FILE…]"));
   g_application_add_main_option (
       application, "symbols", 0, G_OPTION_FLAG_NONE, G_OPTION_ARG_FILENAME_ARRAY,
-      _ ("Look for binaries and debug files in this folder too"), _ ("DIR"));
+      _ ("Look for binaries, debug files and dSYMs in this folder too"), _ ("DIR"));
   g_application_set_option_context_summary (application,
                                             _ ("Opens a trace. The file “-” is standard input."));
   g_signal_connect (application, "handle-local-options", G_CALLBACK (prepare_arguments), NULL);

@@ -282,7 +282,7 @@ on_symbols_chosen (GtkWindow *window, GListModel *files)
 static void
 choose_symbols (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
-  stal_compat_choose_files (self, _ ("Choose a Folder with Binaries or Debug Files"),
+  stal_compat_choose_files (self, _ ("Choose a dSYM, or a Folder with Binaries or Debug Files"),
                             GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER, on_symbols_chosen);
 }
 

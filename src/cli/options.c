@@ -52,9 +52,10 @@ add_inputs (StalOptions *self, GOptionGroup *group, gboolean takes_no_file)
     return;
   add_entry (group, (GOptionEntry){ "run", 0, 0, G_OPTION_ARG_CALLBACK, parse_run,
                                     N_ ("The run to read (default: the last with data)"), "N" });
-  add_entry (group, (GOptionEntry){
-                        "symbols", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->symbol_folders,
-                        N_ ("Look for binaries and debug files in this folder too"), N_ ("DIR") });
+  add_entry (group,
+             (GOptionEntry){ "symbols", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->symbol_folders,
+                             N_ ("Look for binaries, debug files and dSYMs in this folder too"),
+                             N_ ("DIR") });
   add_entry (group, (GOptionEntry){
                         "fetch-symbols", 0, 0, G_OPTION_ARG_NONE, &self->fetches_symbols,
                         N_ ("Send build ids to the debuginfod servers, and use their symbols") });

@@ -6,6 +6,7 @@
 #include "io/source.h"
 #include "model/builder.h"
 #include "model/recorder.h"
+#include "symbols/native/dsyms.h"
 
 /* One load. */
 typedef struct
@@ -21,6 +22,7 @@ typedef struct
   /* What an importer keeps from one file to the next. */
   gpointer state;
   GDestroyNotify free_state;
+  StalDsyms *dsyms; /* those in the folders of `options`; may be NULL */
 } StalImport;
 
 static inline StalStringId

@@ -594,14 +594,19 @@ stal_import_fetch_symbols (const StalTrace *trace, const char *const *symbol_fol
 
 /* Takes @trace, which may be NULL, and names its bare addresses from the user's folders. */
 static const StalTrace *
-add_symbols (const StalTrace *trace, StalLoadOptions options, StalProgress *progress,
-             GError **error)
+add_symbols (const StalTrace *trace, const StalImport *import, GError **error)
 {
-  if (!trace || !options.symbol_folders || !*options.symbol_folders || trace->mappings.len == 0 ||
-      stal_import_can_fetch_symbols (trace))
+  if (!trace || !import->dsyms || trace->mappings.len == 0 || stal_import_can_fetch_symbols (trace))
+    return trace;
+  const StalImporter *importer = stal_importer_find (trace->format);
+  /* A bundle asks the dSYMs as it is read. */
+  if (importer && importer->bundle)
     return trace;
   g_autoptr (StalTraceRef) bare = trace;
-  return stal_import_add_lines (bare, options.symbol_folders, progress, error);
+  if (importer && importer->recorder == STAL_RECORDER_INSTRUMENTS)
+    return stal_import_rename (bare, stal_dsyms_get_symbolizer (import->dsyms), import->progress,
+                               error);
+  return stal_import_add_lines (bare, import->options.symbol_folders, import->progress, error);
 }
 
 const StalTrace *
@@ -610,8 +615,15 @@ stal_import_load (const char *const *paths, StalLoadOptions options, StalProgres
 {
   g_autoptr (StalBuilder) builder = stal_builder_new ();
   g_autoptr (GError) fault = NULL;
-  StalImport import = { builder, stal_builder_get_strings (builder),
-                        stal_builder_get_diagnostics (builder), progress, options };
+  g_autoptr (StalDsyms) dsyms = options.symbol_folders && *options.symbol_folders
+                                    ? stal_dsyms_new (options.symbol_folders)
+                                    : NULL;
+  StalImport import = { builder,
+                        stal_builder_get_strings (builder),
+                        stal_builder_get_diagnostics (builder),
+                        progress,
+                        options,
+                        .dsyms = dsyms };
   stal_progress_watch_memory (progress, TRUE);
   gboolean loaded =
       read_all (&import, paths, &fault) && stal_builder_check_limits (builder, &fault);
@@ -623,12 +635,15 @@ stal_import_load (const char *const *paths, StalLoadOptions options, StalProgres
   if (import.state)
     import.free_state (import.state);
   if (loaded && !is_stopped)
-    stal_import_classify (&import);
+    {
+      stal_import_classify (&import);
+      stal_import_report_dsyms (&import);
+    }
   stal_array_clear (&import.executables);
   if (is_stopped)
     return NULL;
   if (loaded)
-    return add_symbols (stal_builder_finish (builder, progress, error), options, progress, error);
+    return add_symbols (stal_builder_finish (builder, progress, error), &import, error);
   add_context (&import, &fault);
   g_propagate_error (error, g_steal_pointer (&fault));
   return NULL;

@@ -1,5 +1,6 @@
 #include "import/symbolize.h"
 
+#include "base/i18n.h"
 #include "import/functions.h"
 
 static StalStringId
@@ -48,6 +49,87 @@ stal_import_symbols (StalImport *import, StalMappingId mapping, guint64 address,
     }
 }
 
+/* dSYMs */
+
+StalFunctionId
+stal_import_function_from_dsym (StalImport *import, StalLibraryId binary, guint64 address)
+{
+  const StalTrace *trace = stal_builder_peek (import->builder);
+  g_auto (StalSymbols) symbols = { 0 };
+  StalSymbol found = { 0 };
+  StalLocation location = { .address = address };
+
+  if (!import->dsyms)
+    return STAL_NONE;
+  StalSymbolizer *dsyms = stal_dsyms_get_symbolizer (import->dsyms);
+  STAL_ARRAY_FOREACH (mapping, &trace->mappings)
+    {
+      symbols.len = 0;
+      if (mapping->binary != STAL_NONE && g_str_equal (trace->libraries.data[mapping->binary].name,
+                                                       trace->libraries.data[binary].name))
+        dsyms->look_up (dsyms, (StalBinary){ "", mapping->build_id }, address - mapping->bias,
+                        &symbols, import->progress);
+      if (symbols.len == 0)
+        continue;
+      if (found.name && !g_str_equal (found.name, stal_array_last (&symbols).name))
+        return STAL_NONE;
+      found = stal_array_last (&symbols);
+      location.mapping = mapping - trace->mappings.data;
+    }
+  return found.name ? import_symbol (import, &found, &location) : STAL_NONE;
+}
+
+typedef struct
+{
+  gsize n_locations;
+  gsize n_unnamed;
+} Naming;
+
+static void
+report_dsym (StalImport *import, const StalLibrary *binary, const char *uuid, Naming naming)
+{
+  const char *path = "";
+  StalDsymMatch match = import->dsyms ? stal_dsyms_match (import->dsyms, binary->name, uuid, &path)
+                                      : STAL_DSYM_MISSING;
+  g_autofree char *shown = g_filename_display_name (path);
+
+  if (match == STAL_DSYM_DAMAGED)
+    stal_diagnostics_advise (import->diagnostics, STAL_REMEDY_ADD_SYMBOLS,
+                             _ ("The dSYM “%s” is damaged, so %s may lack names and lines. Copy it "
+                                "again."),
+                             shown, binary->name);
+  else if (match == STAL_DSYM_OF_OTHER_BUILD && naming.n_unnamed > 0)
+    stal_diagnostics_advise (import->diagnostics, STAL_REMEDY_ADD_SYMBOLS,
+                             _ ("The dSYM “%s” is of another build of %s, and was not used. Add "
+                                "symbols from the dSYM with the UUID %s."),
+                             shown, binary->name, uuid);
+  else if (match == STAL_DSYM_MISSING && binary->category == STAL_CATEGORY_USER &&
+           naming.n_unnamed > naming.n_locations / 2)
+    stal_diagnostics_advise (import->diagnostics, STAL_REMEDY_ADD_SYMBOLS,
+                             _ ("Most frames in %s have no names. Add symbols from its dSYM, which "
+                                "has the UUID %s."),
+                             binary->name, uuid);
+}
+
+void
+stal_import_report_dsyms (StalImport *import)
+{
+  const StalTrace *trace = stal_builder_peek (import->builder);
+  g_autofree Naming *namings = g_new0 (Naming, trace->mappings.len + 1);
+
+  STAL_ARRAY_FOREACH (location, &trace->locations)
+    if (location->mapping < trace->mappings.len)
+      {
+        namings[location->mapping].n_locations++;
+        namings[location->mapping].n_unnamed +=
+            (trace->functions.data[location->function].flags & STAL_FUNCTION_UNNAMED) != 0;
+      }
+  STAL_ARRAY_FOREACH (mapping, &trace->mappings)
+    if (mapping->binary != STAL_NONE && g_uuid_string_is_valid (mapping->build_id))
+      report_dsym (import, &trace->libraries.data[mapping->binary], mapping->build_id,
+                   namings[mapping - trace->mappings.data]);
+}
+
 /* Naming a trace again */
 
 typedef struct
@@ -67,15 +149,20 @@ look_up_locations (Renaming *self, StalSymbolizer *symbolizer)
   const StalTrace *old = self->old;
 
   STAL_ARRAY_FOREACH (mapping, &old->mappings)
-    stal_array_push (&self->lookups, (StalLookups){ { old->libraries.data[mapping->binary].path,
-                                                      mapping->build_id } });
+    stal_array_push (
+        &self->lookups,
+        (StalLookups){
+            { mapping->binary == STAL_NONE ? "" : old->libraries.data[mapping->binary].path,
+              mapping->build_id } });
   STAL_ARRAY_FOREACH (location, &old->locations)
     {
       stal_array_push (&self->positions, STAL_NONE);
-      if (location->mapping >= self->lookups.len || location->address == 0 ||
+      if (location->mapping >= self->lookups.len ||
+          old->mappings.data[location->mapping].binary == STAL_NONE || location->address == 0 ||
           location->is_inlined ||
           !(old->has_deferred_lines ||
-            old->functions.data[location->function].flags & STAL_FUNCTION_UNNAMED))
+            old->functions.data[location->function].flags & STAL_FUNCTION_UNNAMED ||
+            g_uuid_string_is_valid (old->mappings.data[location->mapping].build_id)))
         continue;
       StalNumbers *offsets = &self->lookups.data[location->mapping].offsets;
       stal_array_last (&self->positions) = offsets->len;

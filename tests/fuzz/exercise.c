@@ -9,6 +9,7 @@
 #include "fuzz/bundle.h"
 #include "import/load.h"
 #include "symbols/demangle.h"
+#include "symbols/native/mach-o.h"
 
 #include <sys/mman.h>
 #include <unistd.h>
@@ -149,11 +150,27 @@ demangle (const guint8 *data, gsize size)
   stal_demangle (symbol, &demangled);
 }
 
+static gboolean
+read_dsym (const guint8 *data, gsize size)
+{
+  g_autoptr (GBytes) file = g_bytes_new_static (data, size);
+  g_autoptr (GPtrArray) builds = g_ptr_array_new_with_free_func ((GDestroyNotify) stal_mach_o_free);
+  g_auto (StalSymbols) frames = { 0 };
+
+  stal_mach_o_list (file, builds);
+  for (guint i = 0; i < builds->len; i++)
+    for (guint64 offset = 0; offset < 0x1000; offset += 4)
+      stal_mach_o_look_up (builds->pdata[i], offset, &frames);
+  return TRUE;
+}
+
 gboolean
 stal_fuzz (const char *target, const guint8 *data, gsize size)
 {
   if (g_strcmp0 (target, "bundle") == 0)
     return stal_fuzz_bundle (data, size);
+  if (g_strcmp0 (target, "dsym") == 0)
+    return read_dsym (data, size);
   if (g_strcmp0 (target, "symbols") != 0)
     return stal_fuzz_trace (data, size);
   demangle (data, size);

@@ -1,6 +1,7 @@
 test('layers', system_python, args: ['-B', files('test_layers.py')], suite: 'project')
 test('export-script', system_python, args: ['-B', files('test_export_script.py'), cli_program], suite: 'project', timeout: 600)
 test('real-perf', system_python, args: ['-B', files('test_perf_data.py'), cli_program], suite: 'project', timeout: 600)
+test('dsym', system_python, args: ['-B', files('test_dsym.py'), cli_program], suite: 'project', timeout: 600)
 test('schema', system_python, args: ['-B', files('test_schema.py')], suite: 'project')
 test('translations', system_python, args: ['-B', files('test_translations.py'), cli_program, particles_samples['slow']], suite: 'project', timeout: 600)
 test('limits', system_python, args: ['-B', files('test_limits.py'), cli_program], suite: 'project', timeout: 600)

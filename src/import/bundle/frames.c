@@ -63,8 +63,16 @@ add_site (StalFrames *self, StalImageAddress found)
         import->builder,
         stal_import_binary (import, stal_import_intern (import, found.binary.path)),
         stal_import_intern (import, found.binary.build_id), found.bias);
-  symbolizer->look_up (symbolizer, found.binary, found.address - found.bias, &self->symbols,
-                       import->progress);
+  /* A dSYM comes first, because an archive may lack lines and inlined calls. */
+  if (import->dsyms && mapping != STAL_NONE)
+    {
+      StalSymbolizer *dsyms = stal_dsyms_get_symbolizer (import->dsyms);
+      dsyms->look_up (dsyms, found.binary, found.address - found.bias, &self->symbols,
+                      import->progress);
+    }
+  if (self->symbols.len == 0)
+    symbolizer->look_up (symbolizer, found.binary, found.address - found.bias, &self->symbols,
+                         import->progress);
   if (self->symbols.len == 0)
     stal_array_push (&self->symbols, found.symbol);
   stal_import_symbols (import, mapping, found.address, &self->symbols, &self->locations);

@@ -140,16 +140,16 @@ get_string (Dwarf_Die *die, guint name)
   return dwarf_formstring (dwarf_attr_integrate (die, name, &attribute));
 }
 
-StalDebugInfo *
-stal_debug_info_new (const StalBinaryFiles *files, StalFileFinder *finder)
+static StalDebugInfo *
+open_elf (Elf *elf, const char *path, StalFileFinder *finder)
 {
   StalDebugInfo *self = g_new0 (StalDebugInfo, 1);
   Dwarf_Die die;
 
   self->paths = g_hash_table_new_full (NULL, NULL, NULL, g_free);
-  self->elf = files->debug ? stal_elf_open (files->debug, files->build_id) : NULL;
+  self->elf = elf;
   self->dwarf = begin_dwarf (self->elf);
-  if (!self->dwarf || !open_shared (self, files->debug, finder))
+  if (!self->dwarf || (path && !open_shared (self, path, finder)))
     {
       stal_debug_info_free (self);
       return NULL;
@@ -161,6 +161,19 @@ stal_debug_info_new (const StalBinaryFiles *files, StalFileFinder *finder)
       stal_array_push (&self->units, (Unit){ die });
   stal_address_map_sort (&self->units_by_address);
   return self;
+}
+
+StalDebugInfo *
+stal_debug_info_new (const StalBinaryFiles *files, StalFileFinder *finder)
+{
+  return open_elf (files->debug ? stal_elf_open (files->debug, files->build_id) : NULL,
+                   files->debug, finder);
+}
+
+StalDebugInfo *
+stal_debug_info_new_from_elf (Elf *elf)
+{
+  return open_elf (elf, NULL, NULL);
 }
 
 void

@@ -10,6 +10,8 @@ typedef struct StalDebugInfo StalDebugInfo;
 
 /* NULL if @files has no DWARF that can be read. */
 StalDebugInfo *stal_debug_info_new (const StalBinaryFiles *files, StalFileFinder *finder);
+/* The same for an image in memory. Takes @elf, which may be NULL. */
+StalDebugInfo *stal_debug_info_new_from_elf (Elf *elf);
 void stal_debug_info_free (StalDebugInfo *self);
 
 /* Appends the frames at @address, the innermost first; none if no unit holds it. The last may lack

@@ -219,16 +219,14 @@ index_file (StalFileFinder *self, const char *path)
   g_ptr_array_add (paths, g_strdup (path));
 }
 
-/* Breadth first, so that the limit leaves out the deepest files. */
-static void
-index_folders (StalFileFinder *self)
+GPtrArray *
+stal_list_files (const char *const *folders)
 {
   g_autoptr (GPtrArray) queue = g_ptr_array_new_with_free_func (g_free);
+  GPtrArray *files = g_ptr_array_new_with_free_func (g_free);
   gsize n_files = 0;
 
-  self->by_build_id =
-      g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) g_ptr_array_unref);
-  for (char **folder = self->folders; *folder; folder++)
+  for (const char *const *folder = folders; *folder; folder++)
     g_ptr_array_add (queue, g_strdup (*folder));
   for (guint i = 0; i < queue->len; i++)
     {
@@ -238,11 +236,23 @@ index_folders (StalFileFinder *self)
         {
           g_autofree char *path = g_build_filename (queue->pdata[i], name, NULL);
           if (!g_file_test (path, G_FILE_TEST_IS_DIR))
-            index_file (self, path);
+            g_ptr_array_add (files, g_steal_pointer (&path));
           else if (!g_file_test (path, G_FILE_TEST_IS_SYMLINK))
             g_ptr_array_add (queue, g_steal_pointer (&path));
         }
     }
+  return files;
+}
+
+static void
+index_folders (StalFileFinder *self)
+{
+  g_autoptr (GPtrArray) paths = stal_list_files ((const char *const *) self->folders);
+
+  self->by_build_id =
+      g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) g_ptr_array_unref);
+  for (guint i = 0; i < paths->len; i++)
+    index_file (self, paths->pdata[i]);
 }
 
 static gboolean

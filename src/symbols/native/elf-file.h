@@ -13,6 +13,9 @@
  * block or have effects. Else NULL. */
 FILE *stal_open_regular_file (const char *path);
 
+/* The paths of the files in and below @folders. A limit leaves out the deepest. */
+GPtrArray *stal_list_files (const char *const *folders);
+
 /* NULL unless @path is an ELF file with @build_id, which may be empty for any. One thread at a time
  * may use the result. Free it with elf_end(). */
 Elf *stal_elf_open (const char *path, const char *build_id);

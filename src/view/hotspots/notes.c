@@ -48,7 +48,7 @@ static const Commands instruments_commands = {
   .cpu = XCTRACE ("Time Profiler"),
   .denser = XCTRACE ("CPU Profiler"),
   .stacks = "xcodebuild OTHER_CFLAGS=-fno-omit-frame-pointer && " XCTRACE ("Time Profiler"),
-  .symbols = "xcrun xctrace symbolicate --input run.trace --dsym App.dSYM",
+  .symbols = "stalactite --symbols App.dSYM run.trace",
   .waits = XCTRACE ("System Trace"),
   .counters = XCTRACE ("CPU Counters"),
   .heap = XCTRACE ("Allocations"),

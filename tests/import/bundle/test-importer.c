@@ -108,6 +108,41 @@ STAL_TEST (folder_zip_and_template_give_the_same_stacks)
     }
 }
 
+STAL_TEST (a_dsym_names_a_bundle)
+{
+  const guint32 uuid = 0xabababab;
+  const guint32 text = 0x4000;
+  /* A file of 32 bits, with a symbol table and no DWARF. */
+  const struct
+  {
+    guint32 header[7], uuid[6], symtab[6], segment[2];
+    char segment_name[16];
+    guint32 segment_fields[8];
+    char section_names[32];
+    guint32 section[9], symbols[6];
+    char strings[16];
+  } dsym = {
+    { 0xfeedface, 12, 0, 10, 3, 172 },
+    { 0x1b, 24, uuid, uuid, uuid, uuid },
+    { 2, 24, 200, 2, 224, 16 },
+    { 1, 124 },
+    "__TEXT",
+    { text, STAL_TEST_IMAGE_SIZE, [6] = 1 },
+    "__text",
+    { text, STAL_TEST_IMAGE_SIZE, [6] = 0x80000400 },
+    { 1, 0x10e, text, 8, 0x10e, text + STAL_TEST_FUNCTION_SIZE },
+    "\0_begin\0__Z1fv",
+  };
+  g_autofree char *folder = g_path_get_dirname (stal_scratch_write ("d/app", &dsym, sizeof dsym));
+  g_autoptr (GHashTable) members = stal_test_bundle_finish (start_recording (0).bundle);
+  g_autoptr (StalProgress) progress = stal_progress_new ();
+  g_autoptr (StalTraceRef) trace = stal_import_load (
+      (const char *[]){ stal_test_write_zip ("a.zip", members, TRUE), NULL },
+      (StalLoadOptions){ STAL_RUN_DEFAULT, (const char *[]){ folder, NULL } }, progress, NULL);
+
+  stal_assert_taken_str (stal_test_fold_samples (trace, NULL), "begin 5\nbegin;f() 30\n");
+}
+
 #define COLUMN(mnemonic, type)                                                                     \
   "<col><mnemonic>" mnemonic "</mnemonic><engineering-type>" type "</engineering-type></col>"
 

@@ -107,8 +107,12 @@ make_binary (StalCellMaker *self, const StalElementMessage *element)
     library = stal_import_binary (import, path);
   StalMappingId mapping =
       stal_builder_intern_mapping (import->builder, library, uuid, element->tag.number);
-  return stal_values_add_code (self->values, STAL_TYPE_BINARY,
-                               (StalCode){ mapping, g_str_has_prefix (arch, "x86") });
+  /* A dSYM would take a return address for the line after the call. */
+  gboolean steps_back =
+      g_str_has_prefix (arch, "x86") ||
+      (import->dsyms &&
+       stal_dsyms_has (import->dsyms, stal_string_pool_get (import->strings, uuid)));
+  return stal_values_add_code (self->values, STAL_TYPE_BINARY, (StalCode){ mapping, steps_back });
 }
 
 /* A sampled leaf's address is one past the start of its instruction. On x86 a caller's can take the

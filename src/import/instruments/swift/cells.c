@@ -2,6 +2,7 @@
 
 #include "import/functions.h"
 #include "import/instruments/tables/model-ids.h"
+#include "import/symbolize.h"
 
 static const StalTaskState known_states[] = {
   { "Creating", STAL_PHASE_CREATING },
@@ -74,6 +75,14 @@ stal_swift_get_task (StalSwift *self, StalProcessId process, StalValueId value)
         self->import->strings, name != STAL_STRING_EMPTY ? name : get_name (self, value, " ("));
   if (task->function == STAL_NONE)
     task->function = stal_swift_get_function (self, find_child (self, value, "text-symbol"));
+  if (name == STAL_STRING_EMPTY && task->function != STAL_NONE &&
+      g_str_has_prefix (task->name, "0x"))
+    {
+      const StalFunction *function =
+          stal_trace_get_function (stal_builder_peek (self->import->builder), task->function);
+      if (!(function->flags & STAL_FUNCTION_UNNAMED))
+        task->name = function->name;
+    }
   if (task->creation_site == STAL_BACKTRACE_EMPTY)
     task->creation_site = stal_values_get_backtrace (
         self->values, stal_values_find_child (self->values, value, STAL_TYPE_TEXT_BACKTRACE));
@@ -137,9 +146,15 @@ stal_swift_get_function (StalSwift *self, StalValueId value)
     {
       StalLibraryId binary = STAL_NONE;
       const char *end = find_library (self, label, &binary);
-      record->model_id = stal_import_function (
-          self->import, stal_string_pool_add (self->import->strings, label, end ? end - label : -1),
-          binary, g_str_has_prefix (label, "0x") ? STAL_FUNCTION_UNNAMED : 0);
+      gint64 address;
+      if (binary != STAL_NONE && g_str_has_prefix (label, "0x") &&
+          stal_values_get_number (self->values, find_child (self, value, "text-address"), &address))
+        record->model_id = stal_import_function_from_dsym (self->import, binary, address);
+      if (record->model_id == STAL_NONE)
+        record->model_id = stal_import_function (
+            self->import,
+            stal_string_pool_add (self->import->strings, label, end ? end - label : -1), binary,
+            g_str_has_prefix (label, "0x") ? STAL_FUNCTION_UNNAMED : 0);
     }
   return record->model_id;
 }
