@@ -1,6 +1,7 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <gresources>
   <gresource prefix="/io/github/stalactite/Stalactite">
+    <file>allocations-page.ui</file>
     <file>baseline-bar.ui</file>
     <file>calls-page.ui</file>
     <file>compare-page.ui</file>

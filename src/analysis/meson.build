@@ -1,5 +1,6 @@
 analysis_dep = declare_dependency(
   link_with: static_library('stal-analysis',
+    'allocations/allocations.c',
     'compare/comparison.c',
     'compare/function-matches.c',
     'compare/noise.c',
@@ -8,6 +9,7 @@ analysis_dep = declare_dependency(
     'hotspots/blame.c',
     'hotspots/duties.c',
     'hotspots/evidence.c',
+    'hotspots/heap.c',
     'hotspots/hotspot.c',
     'hotspots/hotspots.c',
     'hotspots/machine-code.c',

@@ -88,6 +88,13 @@ stal_profile_cache_dup_hotspots (StalProfileCache *self, const StalSelection *se
   return stal_hotspot_finder_run (self->finder, selection, operations, cancellable);
 }
 
+StalAllocations
+stal_profile_cache_sum_heap (StalProfileCache *self, const StalSelection *selection,
+                             const StalOperations *operations, StalHeapGrouping grouping)
+{
+  return stal_hotspot_finder_sum_heap (self->finder, selection, operations, grouping);
+}
+
 const StalIntervalIndex *
 stal_profile_cache_get_intervals (StalProfileCache *self)
 {

@@ -26,6 +26,11 @@ const StalHotspots *stal_profile_cache_dup_hotspots (StalProfileCache *self,
                                                      const StalOperations *operations,
                                                      GCancellable *cancellable);
 
+/* Blocks, but not on a profile. */
+StalAllocations stal_profile_cache_sum_heap (StalProfileCache *self, const StalSelection *selection,
+                                             const StalOperations *operations,
+                                             StalHeapGrouping grouping);
+
 /* It lives as long as the cache. The first call blocks. */
 const StalIntervalIndex *stal_profile_cache_get_intervals (StalProfileCache *self);
 

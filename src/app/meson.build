@@ -43,6 +43,7 @@ app_sources = files(
   'inspector/inspector.c',
   'inspector/narrative-pane.c',
   'intervals/intervals-page.c',
+  'pages/allocations-page.c',
   'pages/call-tree-page.c',
   'pages/calls-page.c',
   'pages/flame-area.c',

@@ -101,6 +101,8 @@ has_frames_later (const StalTrace *trace)
 /* Ends with an entry that has no name. */
 static const PageInfo page_infos[] = {
   { "findings", N_ ("Findings"), is_always_offered, stal_findings_page_new },
+  { "allocations", N_ ("Allocations"), stal_trace_has_heap, stal_allocations_page_new,
+    N_ ("The measure and the operations do not apply to allocations") },
   { "frames", N_ ("Frames"), has_frames_first, stal_frames_page_new },
   { "tasks", N_ ("Tasks"), has_tasks_without_samples, stal_tasks_page_new },
   { "intervals", N_ ("Intervals"), has_only_intervals, stal_intervals_page_new },
@@ -121,7 +123,7 @@ static const PageInfo page_infos[] = {
 };
 
 /* While there are too many tabs, the pages of the next of these groups share one. After the last,
- * seven tabs are left at most. */
+ * eight tabs are left at most. */
 static const StalPageGroup page_groups[] = {
   { { "top-functions", "libraries", "calls" } },           { { "intervals", "tables" } },
   { { "top-functions", "libraries", "calls", "source" } }, { { "tasks", "intervals", "tables" } },

@@ -214,8 +214,7 @@ explain (const StalHotspots *report, gsize rank, StalRecorder recorder, const ch
 
   stal_hotspot_append_name (hotspot, report, FALSE, name);
   g_autofree char *printable = stal_text_dup_printable (name->str);
-  printf ("\n%u. %s: %s (%s)\n", (guint) rank + 1, printable,
-          stal_hotspot_class_get_title (hotspot->class),
+  printf ("\n%u. %s: %s (%s)\n", (guint) rank + 1, printable, stal_hotspot_get_title (hotspot),
           stal_confidence_get_title (hotspot->confidence));
   print_lines (hotspot, report->trace, recording);
   for (char **sentence = evidence; *sentence; sentence++)

@@ -1,4 +1,5 @@
 cli_program = executable('stalactite-cli',
+  'command-allocations.c',
   'command-calls.c',
   'command-compare.c',
   'command-critical-path.c',

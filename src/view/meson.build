@@ -7,6 +7,7 @@ view_dep = declare_dependency(
     'state.c',
     'track-layout.c',
     'viewport.c',
+    'allocations/table.c',
     'findings/findings.c',
     'frames/comparison-table.c',
     'frames/frame-table.c',

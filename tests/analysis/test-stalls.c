@@ -60,7 +60,7 @@ examine (Program *program, StalHotspot hotspot)
   hotspot.total = hotspot.costs[STAL_COST_OWN] = hotspot.n_samples = 1000;
   for (int i = 0; i < 2; i++)
     stal_stalls_examine (stalls, &hotspot, &samples, NULL);
-  stal_hotspot_judge (&hotspot, TRUE);
+  stal_hotspot_judge (&hotspot);
   return hotspot;
 }
 

@@ -1,4 +1,5 @@
 cli_tests = files(
+  'test-allocations.c',
   'test-calls.c',
   'test-commands.c',
   'test-compare.c',

@@ -1,5 +1,6 @@
 window_tests = [
   'access',
+  'allocations',
   'calls',
   'export',
   'export_commands',

@@ -18,6 +18,7 @@ static gboolean
 is_repeatable (const StalMeasure *measure)
 {
   return measure->meaning == STAL_MEANS_INSTRUCTIONS || measure->meaning == STAL_MEANS_ALLOCATED ||
+         (measure->meaning >= STAL_MEANS_ALLOCATIONS && measure->meaning <= STAL_MEANS_SURVIVING) ||
          (stal_measure_is_exact (measure) && measure->unit != STAL_UNIT_NANOSECONDS &&
           measure->unit != STAL_UNIT_CYCLES);
 }

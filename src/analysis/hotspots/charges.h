@@ -67,6 +67,25 @@ stal_ledger_draft (const StalLedger *self, StalBacktrace backtrace, StalCost cos
   return charge;
 }
 
+/* The hotspot of @row, as yet with no evidence. */
+static inline StalHotspot
+stal_ledger_open_hotspot (const StalLedger *self, guint32 row, gint64 total)
+{
+  guint32 pools = self->trace->functions.len;
+  StalHotspot hotspot = { .function = row, .total = total, .ipc = -1, .miss_rate = -1, .pile = -1 };
+
+  if (row >= pools)
+    hotspot.kind =
+        row == pools + STAL_POOL_COLLECTOR ? STAL_CULPRIT_COLLECTOR : STAL_CULPRIT_UNKNOWN;
+  else if (!(self->duties[row] & STAL_DUTY_OWN))
+    hotspot.kind = STAL_CULPRIT_FOREIGN;
+  memset (hotspot.entries, 0xff, sizeof hotspot.entries);
+  hotspot.waiter = STAL_NONE;
+  for (gsize i = 0; i < STAL_MAX_CALLEES; i++)
+    hotspot.callees[i].function = STAL_NONE;
+  return hotspot;
+}
+
 /* Each measure's total fits in 63 bits, but two together need not. */
 static inline void
 stal_ledger_add (StalLedger *self, StalCharge charge)

@@ -87,7 +87,7 @@ weigh_lock (const StalHotspot *self, gint64 part, gboolean is_wide)
 }
 
 void
-stal_hotspot_judge (StalHotspot *self, gboolean is_timed)
+stal_hotspot_judge (StalHotspot *self)
 {
   gint64 by_class[STAL_N_CLASSES + 1] = { 0 };
   gint64 held = self->queued[STAL_QUEUE_LOCK];
@@ -133,7 +133,7 @@ stal_hotspot_judge (StalHotspot *self, gboolean is_timed)
   else if (self->class == STAL_CLASS_LOCK)
     self->confidence = weigh_lock (self, part, is_wide);
   else
-    self->confidence = is_clear && is_timed ? STAL_CONFIDENCE_CONFIRMED : STAL_CONFIDENCE_LIKELY;
+    self->confidence = is_clear ? STAL_CONFIDENCE_CONFIRMED : STAL_CONFIDENCE_LIKELY;
 }
 
 /* The sources */
@@ -163,6 +163,14 @@ find_work (const StalTrace *trace)
   return id == STAL_NONE ? find (trace, STAL_MEANS_PRESENCE) : id;
 }
 
+static StalMeasureId
+find_bytes (const StalTrace *trace)
+{
+  StalMeasureId id = find (trace, STAL_MEANS_ALLOCATED);
+
+  return id == STAL_NONE ? find (trace, STAL_MEANS_LEAKED) : id;
+}
+
 /* A sampled count pairs only with a sampled count, and an exact count with an exact count. Without
  * periods, samples are no counts at all. */
 static void
@@ -187,7 +195,7 @@ gboolean
 stal_trace_can_rank_hotspots (const StalTrace *trace)
 {
   return find_work (trace) != STAL_NONE || find (trace, STAL_MEANS_WAITS) != STAL_NONE ||
-         find (trace, STAL_MEANS_ALLOCATED) != STAL_NONE;
+         find_bytes (trace) != STAL_NONE;
 }
 
 StalHotspotSources
@@ -196,7 +204,7 @@ stal_hotspot_sources_find (const StalTrace *trace)
   StalHotspotSources self = {
     .work = find_work (trace),
     .waits = find (trace, STAL_MEANS_WAITS),
-    .bytes = find (trace, STAL_MEANS_ALLOCATED),
+    .bytes = find_bytes (trace),
     .unit = STAL_UNIT_NANOSECONDS,
     .work_factor = 1,
   };

@@ -1,7 +1,7 @@
 /* One costly function: the evidence about it, and the verdict that follows. */
 #pragma once
 
-#include "analysis/hotspots/blame.h"
+#include "analysis/allocations/allocations.h"
 
 typedef enum
 {
@@ -88,6 +88,17 @@ typedef enum
   STAL_STALL_OTHER,
 } StalStall;
 
+/* How a function uses the heap. */
+typedef enum
+{
+  STAL_PATTERN_NONE,
+  STAL_PATTERN_CHURN,  /* many blocks that are freed again */
+  STAL_PATTERN_GROWTH, /* a container that is enlarged step by step */
+  STAL_PATTERN_PEAK,
+  STAL_PATTERN_LEAK,
+  STAL_PATTERN_IN_USE, /* when a profile was taken, which may or may not be a leak */
+} StalHeapPattern;
+
 #define STAL_MAX_CALLEES 3
 #define STAL_MAX_HOT_LINES 3
 
@@ -126,11 +137,17 @@ typedef struct
   gint64 fixable; /* the part of the total that the class's fixes can remove */
   double
       gain; /* how many times faster the selection is without that: infinite if nothing is left */
+
+  /* Only of a heap. */
+  gint64 heap[STAL_N_HEAP_FIGURES]; /* of the whole function */
+  StalHeapFigure figure;            /* that is the total */
+  StalHeapPattern pattern;
+  double score; /* what it is ranked by */
 } StalHotspot;
 
 StalHotspotClass stal_cost_get_class (StalCost cost);
-/* Sets the verdict from the evidence. With @is_timed FALSE, the weights are bytes. */
-void stal_hotspot_judge (StalHotspot *self, gboolean is_timed);
+/* Sets the verdict from the evidence. */
+void stal_hotspot_judge (StalHotspot *self);
 
 /* Which of a trace's measures can say why it is slow, and how they convert into one unit. Any id
  * may be STAL_NONE. */
@@ -138,7 +155,7 @@ typedef struct
 {
   StalMeasureId work;  /* time, cycles or samples on the CPU */
   StalMeasureId waits; /* nanoseconds off it */
-  StalMeasureId bytes; /* allocated; ranks only a trace that has neither work nor waits */
+  StalMeasureId bytes; /* allocated, or else in use; ranks only without work and waits */
   /* A trace has both measures of a pair, or neither. */
   StalMeasureId cycles;
   StalMeasureId instructions;

@@ -1,6 +1,7 @@
 #include "analysis/hotspots/hotspots.h"
 
 #include "analysis/hotspots/evidence.h"
+#include "analysis/hotspots/heap.h"
 #include "analysis/hotspots/queues.h"
 #include "analysis/profile/totals.h"
 #include "base/shared.h"
@@ -36,6 +37,7 @@ struct StalHotspotFinder
   guint8 *habits;                   /* for each stack */
   StalQueues *queues;               /* NULL without wakers */
   StalStalls *stalls;
+  guint64 *sites; /* of a heap: see stal_origin_find_site() */
 };
 
 typedef struct
@@ -62,9 +64,7 @@ open_ledger (const Search *self)
 static StalCost
 get_cost (const StalMeasure *measure, StalBlame blame)
 {
-  return measure->meaning == STAL_MEANS_ALLOCATED
-             ? STAL_COST_ALLOCATION
-             : stal_blame_get_cost (blame, stal_measure_get_sighting (measure));
+  return stal_blame_get_cost (blame, stal_measure_get_sighting (measure));
 }
 
 static void
@@ -225,20 +225,8 @@ choose_rows (Search *self)
       if (row >= pools + STAL_POOL_UNNAMED || totals[row] == 0 ||
           totals[row] < report->total / LEAST_SHARE)
         continue;
-      StalHotspot hotspot = {
-        .function = row, .total = totals[row], .ipc = -1, .miss_rate = -1, .pile = -1
-      };
-      if (row >= pools)
-        hotspot.kind =
-            row == pools + STAL_POOL_COLLECTOR ? STAL_CULPRIT_COLLECTOR : STAL_CULPRIT_UNKNOWN;
-      else if (!(report->duties[row] & STAL_DUTY_OWN))
-        hotspot.kind = STAL_CULPRIT_FOREIGN;
-      memset (hotspot.entries, 0xff, sizeof hotspot.entries);
-      hotspot.waiter = STAL_NONE;
-      for (gsize i = 0; i < STAL_MAX_CALLEES; i++)
-        hotspot.callees[i].function = STAL_NONE;
       self->ranks[row] = report->ranked.len;
-      stal_array_push (&report->ranked, hotspot);
+      stal_array_push (&report->ranked, stal_ledger_open_hotspot (&self->ledger, row, totals[row]));
     }
 }
 
@@ -473,7 +461,6 @@ static void
 judge_and_sort (const Search *self)
 {
   StalHotspots *report = self->report;
-  gboolean is_timed = report->sources.unit != STAL_UNIT_BYTES;
   gboolean may_count_sleep =
       report->sources.work != STAL_NONE &&
       report->trace->measures.data[report->sources.work].meaning == STAL_MEANS_PRESENCE;
@@ -481,8 +468,7 @@ judge_and_sort (const Search *self)
 
   STAL_ARRAY_FOREACH (hotspot, &report->ranked)
     {
-      if (is_timed && !stal_hotspots_are_exact (report) &&
-          hotspot->n_samples < STAL_MIN_HOTSPOT_SAMPLES &&
+      if (!stal_hotspots_are_exact (report) && hotspot->n_samples < STAL_MIN_HOTSPOT_SAMPLES &&
           MAX (hotspot->waited, hotspot->queued[STAL_QUEUE_LOCK]) <= hotspot->total / 2)
         {
           report->too_few += hotspot->total;
@@ -490,7 +476,7 @@ judge_and_sort (const Search *self)
         }
       if (hotspot->kind >= STAL_CULPRIT_UNKNOWN)
         hotspot->function = hotspot->callees[0].function;
-      stal_hotspot_judge (hotspot, is_timed);
+      stal_hotspot_judge (hotspot);
       hotspot->gain = find_gain (self, hotspot);
       /* Reads that none of the user's code asked for may be idle connections. */
       if (may_count_sleep && hotspot->kind == STAL_CULPRIT_UNKNOWN &&
@@ -516,6 +502,12 @@ rank_hotspots (const StalHotspotFinder *finder, const StalSelection *selection,
   report->sources = finder->sources;
   report->is_narrowed = (trace->has_time && stal_selection_cuts_time (selection)) ||
                         selection->tracks.len > 0 || selection->has_task;
+  if (report->sources.unit == STAL_UNIT_BYTES)
+    {
+      search.ledger = open_ledger (&search);
+      stal_rank_heap (report, &search.ledger, finder->sites);
+      return report;
+    }
   charge_selection (&search);
   share_out_collector (&search.ledger);
   choose_rows (&search);
@@ -543,7 +535,7 @@ stal_hotspot_finder_new (const StalTrace *trace)
     .sources = sources,
     .stalls = stal_stalls_new (trace),
     .measures = {
-      [INPUT_WORK] = sources.unit == STAL_UNIT_BYTES ? sources.bytes : sources.work,
+      [INPUT_WORK] = sources.work,
       [INPUT_WAITS] = sources.waits,
       [INPUT_CYCLES] = sources.cycles,
       [INPUT_INSTRUCTIONS] = sources.instructions,
@@ -563,6 +555,7 @@ stal_hotspot_finder_free (StalHotspotFinder *self)
   g_clear_pointer (&self->queues, stal_queues_free);
   g_clear_pointer (&self->stalls, stal_stalls_free);
   g_clear_pointer (&self->duties, g_atomic_rc_box_release);
+  g_free (self->sites);
   g_free (self->blames);
   g_free (self->categories);
   g_free (self->habits);
@@ -594,6 +587,9 @@ update_blames (StalHotspotFinder *self, const StalOperations *operations)
         self->queues = stal_queues_new (trace);
     }
   g_clear_pointer (&self->duties, g_atomic_rc_box_release);
+  g_free (self->sites);
+  self->sites =
+      stal_trace_has_heap (trace) ? g_new0 (guint64, stal_trace_count_origins (trace)) : NULL;
   self->duties = stal_duties_new (trace, self->categories);
   self->blames = g_renew (StalBlame, self->blames, trace->stacks.nodes.len);
   self->blames[STAL_STACK_ROOT] = STAL_BLAME_ROOT;
@@ -623,6 +619,20 @@ stal_hotspot_finder_run (StalHotspotFinder *self, const StalSelection *selection
   update_blames (self, operations);
   g_autoptr (StalHotspotsRef) report = rank_hotspots (self, selection, cancellable);
   return g_cancellable_is_cancelled (cancellable) ? NULL : g_steal_pointer (&report);
+}
+
+StalAllocations
+stal_hotspot_finder_sum_heap (StalHotspotFinder *self, const StalSelection *selection,
+                              const StalOperations *operations, StalHeapGrouping grouping)
+{
+  StalAllocations allocations = stal_allocations_sum (self->trace, selection, grouping);
+
+  if (grouping != STAL_HEAP_BY_SITE)
+    return allocations;
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+  update_blames (self, operations);
+  stal_allocations_merge_sites (&allocations, self->trace, self->blames, self->sites);
+  return allocations;
 }
 
 /* The report */
@@ -675,7 +685,7 @@ stal_hotspot_get_measure (const StalHotspot *hotspot, const StalHotspots *report
   const StalHotspotSources *sources = &report->sources;
 
   if (sources->unit == STAL_UNIT_BYTES)
-    return sources->bytes;
+    return stal_trace_find_heap_measure (report->trace, hotspot->figure);
   if (report->basis == STAL_BASIS_CRITICAL_PATH)
     return stal_trace_find_measure (report->trace, STAL_CRITICAL_PATH_MEASURE);
   return (hotspot->waited > hotspot->total / 2 && sources->waits != STAL_NONE) ||

@@ -41,6 +41,7 @@ typedef struct
   gint64 too_few;     /* the part in functions that would rank but for having too few samples */
   gint64 idle;        /* not a part of it */
   gint64 unexplained; /* nor this: waits whose stacks do not say what for */
+  gint64 heap[STAL_N_HEAP_FIGURES]; /* the totals, if a heap is ranked */
   gint64 n_samples;
   gboolean has_addresses;
   gboolean is_narrowed; /* by a range, tracks or a task */
@@ -61,6 +62,19 @@ const StalHotspots *stal_hotspot_finder_run (StalHotspotFinder *self,
                                              const StalSelection *selection,
                                              const StalOperations *operations,
                                              GCancellable *cancellable);
+
+/* A site is the line that a hotspot would be blamed for. */
+StalAllocations stal_hotspot_finder_sum_heap (StalHotspotFinder *self,
+                                              const StalSelection *selection,
+                                              const StalOperations *operations,
+                                              StalHeapGrouping grouping);
+
+/* What the total of @hotspot is a share of. */
+static inline gint64
+stal_hotspot_get_whole (const StalHotspot *hotspot, const StalHotspots *report)
+{
+  return report->sources.unit == STAL_UNIT_BYTES ? report->heap[hotspot->figure] : report->total;
+}
 
 const StalHotspots *stal_hotspots_ref (const StalHotspots *self);
 void stal_hotspots_unref (const StalHotspots *self);

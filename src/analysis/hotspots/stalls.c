@@ -154,7 +154,7 @@ static gboolean
 could_change_verdict (StalHotspot hotspot)
 {
   hotspot.stall = STAL_STALL_LOAD;
-  stal_hotspot_judge (&hotspot, TRUE);
+  stal_hotspot_judge (&hotspot);
   return hotspot.class == STAL_CLASS_CACHE && hotspot.miss_rate < 0;
 }
 

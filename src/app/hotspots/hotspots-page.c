@@ -217,11 +217,10 @@ show_heading (StalHotspotCard *self, const StalHotspot *hotspot, const StalHotsp
   stal_hotspot_append_name (hotspot, report, FALSE, name);
   g_autofree char *printable = stal_text_dup_printable (name->str);
   g_autofree char *shortened = stal_text_dup_shortened (printable, MAX_NAME_CHARACTERS);
-  g_autofree char *verdict =
-      g_markup_printf_escaped ("<span color='#%06x' alpha='100%%'>●</span> <b>%s</b> · %s",
-                               stal_theme_get_palette ()->classes[hotspot->class] & 0xffffff,
-                               stal_hotspot_class_get_title (hotspot->class),
-                               stal_confidence_get_title (hotspot->confidence));
+  g_autofree char *verdict = g_markup_printf_escaped (
+      "<span color='#%06x' alpha='100%%'>●</span> <b>%s</b> · %s",
+      stal_theme_get_palette ()->classes[hotspot->class] & 0xffffff,
+      stal_hotspot_get_title (hotspot), stal_confidence_get_title (hotspot->confidence));
   gtk_label_set_label (self->name, shortened);
   gtk_widget_set_tooltip_text (GTK_WIDGET (self->name), shortened);
   gtk_label_set_markup (self->verdict, verdict);
@@ -711,8 +710,10 @@ on_changed (StalHotspotsPage *self, StalChange change)
   StalFunctionId function = stal_document_get_state (self->document)->function;
   const StalHotspot *selected = get_selected (self);
 
-  /* A pool stands for its heaviest function, but has a key of its own. */
-  if (selected && selected->function == function && selected->kind >= STAL_CULPRIT_UNKNOWN)
+  /* A pool stands for its heaviest function, but has a key of its own, as each row of a heap has.
+   */
+  if (selected && selected->function == function &&
+      (selected->kind >= STAL_CULPRIT_UNKNOWN || selected->figure != 0))
     return;
   self->wanted_key = function;
   show_selection (self);

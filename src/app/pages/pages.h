@@ -8,6 +8,9 @@
 /* The Findings page: what was recorded, and what stands out, with a link for each finding. */
 GtkWidget *stal_findings_page_new (StalDocument *document);
 
+/* The Allocations page: the figures of a heap by site, size or type. */
+GtkWidget *stal_allocations_page_new (StalDocument *document);
+
 /* The Call Tree page. */
 #define STAL_TYPE_CALL_TREE_PAGE (stal_call_tree_page_get_type ())
 G_DECLARE_FINAL_TYPE (StalCallTreePage, stal_call_tree_page, STAL, CALL_TREE_PAGE, AdwBin)

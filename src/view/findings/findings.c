@@ -4,6 +4,7 @@
 #include "analysis/tasks/task-summary.h"
 #include "base/i18n.h"
 #include "base/plain-text.h"
+#include "view/allocations/table.h"
 #include "view/frames/wording.h"
 #include "view/hotspots/wording.h"
 #include "view/profile/summary.h"
@@ -29,6 +30,7 @@ static const struct
   [STAL_FINDING_LEAK] = { "leak", N_ ("Leak"), "tasks" },
   [STAL_FINDING_CRITICAL_PATH] = { "critical-path", N_ ("Critical Path"), "tasks" },
   [STAL_FINDING_HOTSPOT] = { "hotspot", N_ ("Hotspot"), "hotspots" },
+  [STAL_FINDING_ALLOCATIONS] = { "allocations", N_ ("Allocations"), "allocations" },
   [STAL_FINDING_FUNCTION] = { "function", N_ ("Function"), "top-functions" },
   [STAL_FINDING_CALLS] = { "calls", N_ ("Calls"), "calls" },
   [STAL_FINDING_INTERVALS] = { "intervals", N_ ("Intervals"), "intervals" },
@@ -467,14 +469,20 @@ tell_hotspot (Survey *self, const StalHotspot *hotspot)
       name->str, hotspot->kind == STAL_CULPRIT_UNKNOWN ? MAX_LONG_CHARACTERS : MAX_NAME_CHARACTERS);
   SAY (finding,
        /* Translators: a percentage, an amount, and a function or “unknown callers of malloc”. */
-       report->sources.unit == STAL_UNIT_BYTES ? _ ("%s of all allocated bytes (%s) comes from %s.")
+       hotspot->pattern == STAL_PATTERN_LEAK ? _ ("%s of the bytes never freed (%s) comes from %s.")
+       : hotspot->pattern == STAL_PATTERN_PEAK   ? _ ("%s of the heap’s peak (%s) comes from %s.")
+       : hotspot->pattern == STAL_PATTERN_IN_USE ? _ ("%s of the bytes in use (%s) comes from %s.")
+       : report->sources.unit == STAL_UNIT_BYTES
+           ? _ ("%s of all allocated bytes (%s) comes from %s.")
        : report->basis == STAL_BASIS_CRITICAL_PATH ? _ ("%s of the critical path (%s) goes to %s.")
                                                    : _ ("%s of the time lost (%s) goes to %s."),
-       stal_format_percent ((double) hotspot->total, (double) report->total).text,
+       stal_format_percent ((double) hotspot->total,
+                            (double) stal_hotspot_get_whole (hotspot, report))
+           .text,
        stal_hotspots_format (report, hotspot->total).text, shortened);
-  if (report->sources.unit != STAL_UNIT_BYTES)
+  if (report->sources.unit != STAL_UNIT_BYTES || hotspot->pattern != STAL_PATTERN_NONE)
     /* Translators: such as “Allocation” and “Likely”. */
-    SAY (finding, _ ("Kind: %s (%s)."), stal_hotspot_class_get_title (hotspot->class),
+    SAY (finding, _ ("Kind: %s (%s)."), stal_hotspot_get_title (hotspot),
          stal_confidence_get_title (hotspot->confidence));
   if (hotspot->kind < STAL_CULPRIT_UNKNOWN && hotspot->callees[0].weight > hotspot->total / 2)
     SAY (finding, _ ("Most of it is under %s."),
@@ -556,8 +564,22 @@ find_hotspots (Survey *self)
     }
   for (gsize i = 0; i < MIN (report->ranked.len, STAL_MAX_FINDINGS); i++)
     if (i == 0 || (double) report->ranked.data[i].total >= LEAST_SHARE * (double) report->total ||
-        !has_enough (self))
+        report->ranked.data[i].score >= LEAST_SHARE || !has_enough (self))
       tell_hotspot (self, &report->ranked.data[i]);
+}
+
+static void
+find_allocations (Survey *self)
+{
+  if (!stal_trace_has_heap (self->trace))
+    return;
+  g_auto (StalAllocations) sizes =
+      stal_allocations_sum (self->trace, self->selection, STAL_HEAP_BY_SIZE);
+  if (sizes.rows.len == 0)
+    return;
+  g_autofree char *summary = stal_allocations_dup_summary (&sizes, self->trace);
+  StalFinding *finding = add (self, STAL_FINDING_ALLOCATIONS);
+  SAY (finding, "%s.", summary);
 }
 
 static void
@@ -809,8 +831,9 @@ stal_findings_new (const StalTrace *trace, const char *format, const StalViewSta
                    StalProfileCache *profiles, GCancellable *cancellable)
 {
   static void (*const finders[]) (Survey *) = {
-    find_comparison, find_frames,    find_leaks, find_critical_path, find_hotspots, find_calls,
-    find_processes,  find_intervals, find_tasks, find_counters,      find_instants, find_tables,
+    find_comparison,  find_frames,   find_leaks,     find_critical_path, find_hotspots,
+    find_allocations, find_calls,    find_processes, find_intervals,     find_tasks,
+    find_counters,    find_instants, find_tables,
   };
   const StalSelection *selection = &state->selection;
   g_autoptr (StalFindings) findings = g_new0 (StalFindings, 1);

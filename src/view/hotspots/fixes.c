@@ -66,6 +66,11 @@ typedef enum
   SPREADING,
   COMPUTING,
   INTERPRETING,
+  /* Told by the pattern on a heap. */
+  LEAKING,
+  HOARDING,
+  PEAKING,
+  SHRINKING,
   N_TOPICS,
 } Topic;
 
@@ -150,7 +155,8 @@ static const struct
   { JOINING, GO, N_ ("Build the string in a strings.Builder, instead of adding strings up.") },
   { JOINING, JVM, N_ ("Build the string in one StringBuilder, instead of adding strings up.") },
   { JOINING, ANY, N_ ("Append to one string, instead of making a new one for each part.") },
-  { GROWING, C, N_ ("Grow the buffer by doubling, or allocate its final size at the start.") },
+  { GROWING, C,
+    N_ ("Allocate the buffer’s final size at the start, or else grow it by doubling.") },
   { GROWING, CXX,
     N_ ("Call reserve() with the final size before filling the container, or reuse it.") },
   { GROWING, RUST, N_ ("Make the vector with Vec::with_capacity(), or clear and reuse one.") },
@@ -226,6 +232,20 @@ static const struct
   { COMPUTING, ANY,
     N_ ("Do less work: use a better algorithm, or keep results that are needed again.") },
   { INTERPRETING, PYTHON, N_ ("Hand the inner loop to a built-in function or a native library.") },
+
+  { LEAKING, CXX,
+    N_ ("Give the block an owner that frees it, such as a std::unique_ptr or a container.") },
+  { LEAKING, RUST, N_ ("Look for a cycle of Rc or Arc, and for Box::leak() or mem::forget().") },
+  { LEAKING, SWIFT | STAL_LANGUAGE_OBJC,
+    N_ ("Look for a cycle of strong references, and make one of them weak.") },
+  { LEAKING, ~(HOSTED | GO),
+    N_ ("Free the block when its last user is done, on early returns and errors too.") },
+  { HOARDING, ANY,
+    N_ ("If a cache or a list keeps it, limit its size, or remove entries that are done with.") },
+  { PEAKING, ANY,
+    N_ ("Hold less at once: work through the data in pieces, or release it before the next "
+        "step.") },
+  { SHRINKING, ANY, N_ ("Store the data more compactly, or share equal values.") },
 };
 
 typedef struct
@@ -400,6 +420,20 @@ offer_for_costs (Fixes *self)
     offer (self, LOCKING);
 }
 
+static void
+offer_for_pattern (Fixes *self)
+{
+  static const Topic topics[][2] = {
+    [STAL_PATTERN_GROWTH] = { GROWING, ALLOCATING },
+    [STAL_PATTERN_PEAK] = { PEAKING, SHRINKING },
+    [STAL_PATTERN_LEAK] = { LEAKING, HOARDING },
+    [STAL_PATTERN_IN_USE] = { HOARDING, SHRINKING },
+  };
+
+  offer (self, topics[self->hotspot->pattern][0]);
+  offer (self, topics[self->hotspot->pattern][1]);
+}
+
 GStrv
 stal_hotspot_dup_fixes (const StalHotspot *self, const StalHotspots *report)
 {
@@ -408,7 +442,9 @@ stal_hotspot_dup_fixes (const StalHotspot *self, const StalHotspots *report)
   gboolean holds =
       self->class == STAL_CLASS_LOCK && matters (&fixes, self->queued[STAL_QUEUE_LOCK]);
 
-  if (self->kind == STAL_CULPRIT_COLLECTOR)
+  if (self->pattern > STAL_PATTERN_CHURN)
+    offer_for_pattern (&fixes);
+  else if (self->kind == STAL_CULPRIT_COLLECTOR)
     {
       offer (&fixes, COLLECTING);
       offer (&fixes, COLLECTING_OFTEN);
@@ -432,6 +468,8 @@ stal_hotspot_dup_fixes (const StalHotspot *self, const StalHotspots *report)
       if (self->class == STAL_CLASS_CACHE || !offer_for_calls (&fixes))
         offer_for_costs (&fixes);
       offer_for_queues (&fixes);
+      if (self->pattern == STAL_PATTERN_CHURN)
+        offer (&fixes, ALLOCATING);
     }
   g_ptr_array_add (fixes.texts, NULL);
   return (GStrv) g_ptr_array_free (fixes.texts, FALSE);

@@ -17,6 +17,7 @@
 #define XCTRACE(template) "xcrun xctrace record --template '" template "' --launch -- ./app"
 #define NODE "node --perf-basic-prof app.js"
 #define GO_HEAP "go test -memprofile heap.pprof"
+#define HEAPTRACK "heaptrack ./app"
 #define NODE_HEAP "node --heap-prof app.js"
 
 #define JAVA                                                                                       \
@@ -42,6 +43,7 @@ static const Commands perf_commands = {
   .lines = PERF (PERF_CPU, "./app"),
   .waits = "sudo " PERF (PERF_WAITS " --call-graph dwarf", "./app"),
   .counters = PERF (PERF_COUNTERS " --call-graph dwarf", "./app"),
+  .heap = HEAPTRACK,
 };
 
 static const Commands instruments_commands = {
@@ -201,7 +203,8 @@ get_report_commands (const StalHotspots *report, StalRecorder recorder)
       commands.stacks = is_go ? "GODEBUG=profstackdepth=1024 " GO_HEAP : commands.heap;
       commands.denser = is_go ? GO_HEAP " -memprofilerate 4096" : commands.heap;
       commands.lines = NULL;
-      if (recorder == STAL_RECORDER_PERF || recorder == STAL_RECORDER_NODE)
+      if (recorder == STAL_RECORDER_PERF || recorder == STAL_RECORDER_NODE ||
+          stal_trace_follows_frees (report->trace))
         commands.symbols = commands.heap;
     }
   return commands;
@@ -224,6 +227,7 @@ find_template (const char *command)
     { node_commands.cpu, "time" },     { node_commands.symbols, "time" },
     { node_commands.waits, "waits" },  { jvm_commands.cpu, "time" },
     { jvm_commands.counters, "time" }, { jvm_commands.waits, "waits" },
+    { HEAPTRACK, "allocations" },
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS (same); i++)
@@ -441,6 +445,11 @@ stal_hotspot_list_notes (const StalHotspot *self, const StalHotspots *report, St
     add (&notes, commands.stacks,
          _ ("This is library code with none of yours above it. If your code calls it, record whole "
             "stacks."));
+  const char *heap = find_heap_command (self, report->trace, &commands);
+  if (self->class == STAL_CLASS_ALLOCATION && self->kind != STAL_CULPRIT_COLLECTOR && heap &&
+      !stal_trace_has_heap (report->trace) && self->costs[STAL_COST_ALLOCATION] > 0)
+    add (&notes, heap,
+         _ ("An allocation profile shows which lines allocate, how often and how much."));
   if (is_suspected && self->class == STAL_CLASS_CACHE && self->stall != STAL_STALL_UNKNOWN)
     add (&notes, commands.counters,
          _ ("The data may still fit in the cache. Counts of cache misses tell whether it does."));

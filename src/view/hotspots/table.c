@@ -23,6 +23,7 @@ enum
   FIXABLE,
   WAITED,
   SAMPLES,
+  PATTERN,
   N_COLUMNS
 };
 
@@ -45,6 +46,7 @@ static const StalColumn columns[N_COLUMNS] = {
   [FIXABLE] = { "fixable" },
   [WAITED] = { "waited" },
   [SAMPLES] = { "samples" },
+  [PATTERN] = { "pattern" },
 };
 
 typedef struct
@@ -127,7 +129,7 @@ get_value (const StalTable *table, gsize item, guint column, GString *scratch)
       stal_hotspot_append_name (hotspot, self->report, column == NAME, scratch);
       return stal_value_text (scratch->str);
     case CLASS_TITLE:
-      return stal_value_text (stal_hotspot_class_get_title (hotspot->class));
+      return stal_value_text (stal_hotspot_get_title (hotspot));
     case CLASS:
       return stal_value_text (stal_hotspot_class_get_name (hotspot->class));
     case CONFIDENCE_TITLE:
@@ -137,7 +139,10 @@ get_value (const StalTable *table, gsize item, guint column, GString *scratch)
     case TOTAL:
       return stal_value_weight (hotspot->total, &self->measure);
     case SHARE:
-      return stal_value_percent (hotspot->total, self->report->total);
+      return stal_value_percent (hotspot->total, stal_hotspot_get_whole (hotspot, self->report));
+    case PATTERN:
+      return hotspot->pattern ? stal_value_text (stal_heap_pattern_get_name (hotspot->pattern))
+                              : (StalValue){ 0 };
     case BAR:
       return get_bar (self->report, hotspot, scratch);
     case IPC:
@@ -166,9 +171,12 @@ get_info (const StalTable *table, gsize item)
 {
   const StalHotspot *hotspot = &stal_hotspot_table_get_report (table)->ranked.data[item];
 
+  /* On a heap, a function may have a row for each figure. */
+  guint32 variant = hotspot->figure << 8;
+
   if (hotspot->kind < STAL_CULPRIT_UNKNOWN)
-    return (StalRowInfo){ hotspot->function, hotspot->function };
-  return (StalRowInfo){ stal_pair (hotspot->kind, hotspot->function), STAL_NONE };
+    return (StalRowInfo){ stal_pair (variant, hotspot->function), hotspot->function };
+  return (StalRowInfo){ stal_pair (variant | hotspot->kind, hotspot->function), STAL_NONE };
 }
 
 static void
@@ -193,9 +201,12 @@ stal_hotspot_table_new (const StalHotspots *report)
     self->columns[IPC].title = NULL;
   if (sources->cache_references == STAL_NONE || sources->cache_misses == STAL_NONE)
     self->columns[MISS_RATE].title = NULL;
+  if (sources->unit != STAL_UNIT_BYTES)
+    self->columns[PATTERN].key = NULL;
   if (sources->unit == STAL_UNIT_BYTES)
     {
-      self->columns[TOTAL].title = N_ ("Allocated");
+      self->columns[TOTAL].title = N_ ("Bytes");
+      self->columns[BAR].title = NULL;
       self->columns[GAIN].title = NULL;
     }
   else if (sources->unit != STAL_UNIT_NANOSECONDS)

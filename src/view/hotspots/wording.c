@@ -30,6 +30,14 @@ static const Term classes[STAL_N_CLASSES] = {
   [STAL_CLASS_SYSCALL] = { "syscall", N_ ("Syscall") },
 };
 
+static const Term patterns[] = {
+  [STAL_PATTERN_CHURN] = { "churn", N_ ("Churn") },
+  [STAL_PATTERN_GROWTH] = { "growth", N_ ("Growth") },
+  [STAL_PATTERN_PEAK] = { "peak", N_ ("Peak") },
+  [STAL_PATTERN_LEAK] = { "leak", N_ ("Leak") },
+  [STAL_PATTERN_IN_USE] = { "in-use", N_ ("In Use") },
+};
+
 static const Term confidences[] = {
   [STAL_CONFIDENCE_SUSPECTED] = { "suspected", N_ ("Suspected") },
   [STAL_CONFIDENCE_LIKELY] = { "likely", N_ ("Likely") },
@@ -71,6 +79,19 @@ const char *
 stal_hotspot_class_get_title (StalHotspotClass class)
 {
   return _ (classes[class].title);
+}
+
+const char *
+stal_hotspot_get_title (const StalHotspot *self)
+{
+  return self->pattern ? _ (patterns[self->pattern].title)
+                       : stal_hotspot_class_get_title (self->class);
+}
+
+const char *
+stal_heap_pattern_get_name (StalHeapPattern pattern)
+{
+  return patterns[pattern].name;
 }
 
 const char *
@@ -309,6 +330,52 @@ tell_own_work (GPtrArray *sentences, const StalHotspot *self)
          address, stal_format_percent (self->pile, 1).text);
 }
 
+static void
+tell_heap (GPtrArray *sentences, const StalHotspot *self, const StalHotspots *report)
+{
+  const gint64 *heap = self->heap;
+  gint64 count = heap[STAL_HEAP_COUNT];
+  StalFigure total = stal_hotspots_format (report, self->total);
+  StalFigure share =
+      stal_format_percent ((double) self->total, (double) stal_hotspot_get_whole (self, report));
+
+  say (sentences,
+       self->pattern == STAL_PATTERN_PEAK
+           ? _ ("It holds %s when the heap is largest, which is %s of that peak.")
+       : self->pattern == STAL_PATTERN_LEAK
+           ? _ ("%s that it allocates is never freed, which is %s of all such bytes.")
+       : self->pattern == STAL_PATTERN_IN_USE
+           ? _ ("%s that it allocated was in use when the profile was taken, which is %s of the "
+                "heap.")
+           : _ ("It allocates %s, which is %s of all the bytes."),
+       total.text, share.text);
+  if (self->figure != STAL_HEAP_BYTES)
+    {
+      if (self->pattern == STAL_PATTERN_LEAK)
+        say (sentences, _ ("Memory that is still needed when the recording ends looks the same."));
+      return;
+    }
+  if (count > 0)
+    say (sentences,
+         ngettext ("It makes %s allocation (%s of all), of %s on average.",
+                   "It makes %s allocations (%s of all), of %s on average.", count),
+         stal_format_count (count).text,
+         stal_format_percent ((double) count, (double) report->heap[STAL_HEAP_COUNT]).text,
+         stal_hotspots_format (report, self->total / count).text);
+  if (self->pattern == STAL_PATTERN_GROWTH)
+    say (sentences, self->confidence == STAL_CONFIDENCE_SUSPECTED
+                        ? _ ("Its sizes climb as those of a buffer that is enlarged again and "
+                             "again (inferred).")
+                        : _ ("Most of the bytes go to enlarging a container."));
+  else if (self->pattern == STAL_PATTERN_CHURN &&
+           heap[STAL_HEAP_TEMPORARY] > count / LEAST_TOLD_SHARE)
+    say (sentences, _ ("%s of them are freed at once, before anything else is allocated."),
+         stal_format_percent ((double) heap[STAL_HEAP_TEMPORARY], (double) count).text);
+  else if (self->pattern == STAL_PATTERN_CHURN)
+    say (sentences, _ ("%s of the bytes are freed again."),
+         format_share (self, self->total - heap[STAL_HEAP_LEAKED]).text);
+}
+
 GStrv
 stal_hotspot_dup_evidence (const StalHotspot *self, const StalHotspots *report)
 {
@@ -316,9 +383,7 @@ stal_hotspot_dup_evidence (const StalHotspot *self, const StalHotspots *report)
 
   if (report->sources.unit == STAL_UNIT_BYTES)
     {
-      say (sentences, _ ("It allocates %s, which is %s of all the bytes."),
-           stal_hotspots_format (report, self->total).text,
-           stal_format_percent ((double) self->total, (double) report->total).text);
+      tell_heap (sentences, self, report);
       tell_calls (sentences, self, report);
     }
   else

@@ -7,6 +7,10 @@
 
 const char *stal_hotspot_class_get_name (StalHotspotClass class);
 const char *stal_hotspot_class_get_title (StalHotspotClass class);
+/* The title of its pattern on a heap, or else of its class. */
+const char *stal_hotspot_get_title (const StalHotspot *self);
+/* NULL for STAL_PATTERN_NONE. */
+const char *stal_heap_pattern_get_name (StalHeapPattern pattern);
 const char *stal_confidence_get_name (StalConfidence confidence);
 const char *stal_confidence_get_title (StalConfidence confidence);
 const char *stal_cost_get_title (StalCost cost);

@@ -1,5 +1,6 @@
 #include "view/profile/summary.h"
 
+#include "analysis/allocations/allocations.h"
 #include "base/i18n.h"
 #include "base/plain-text.h"
 
@@ -37,6 +38,8 @@ stal_summary_describe_profile (const StalProfile *profile)
   if (stal_profile_has_negatives (profile))
     return g_strdup_printf (_ ("%s net · percentages are of %s, the sum without signs"), amount,
                             stal_measure_format (measure, profile->magnitude).text);
+  if (measure->kind == STAL_MEASURE_LISTED && stal_trace_follows_frees (profile->trace))
+    return g_strdup_printf (_ ("%s · exact"), amount);
   if (profile->trace->has_records)
     return g_strdup_printf (
         ngettext ("%s · summed in %s record", "%s · summed in %s records", weight->total_count),
@@ -71,7 +74,7 @@ describe_side (GString *text, const StalProfile *profile, const StalSideSource *
       text, " · %s", stal_measure_format (profile->measure, stal_profile_get_total (profile)).text);
   /* A profile without times has summed its samples already. */
   if (profile->trace->has_time && profile->measure->source == STAL_SOURCE_SAMPLES &&
-      profile->measure->unit != STAL_UNIT_SAMPLES)
+      profile->measure->unit != STAL_UNIT_SAMPLES && profile->measure->kind != STAL_MEASURE_LISTED)
     g_string_append_printf (text, " · %s", stal_format_value (count, STAL_UNIT_SAMPLES).text);
 }
 
@@ -214,6 +217,9 @@ stal_measure_dup_title (const StalMeasure *measure)
     { "live-bytes", N_ ("Bytes in Use") },
     { "allocated-bytes", N_ ("Bytes Allocated") },
     { "allocations", N_ ("Allocations") },
+    { "temporary-allocations", N_ ("Allocations Freed at Once") },
+    { "peak-bytes", N_ ("Bytes at the Peak") },
+    { "surviving-bytes", N_ ("Bytes Alive at the End") },
     { "leaked-bytes", N_ ("Bytes Leaked") },
     { "leaks", N_ ("Leaks") },
     { "contentions", N_ ("Contentions") },
