@@ -26,7 +26,7 @@ write_heap (const char *name, int n_leaks)
   g_string_append (text, "c a\nc 14\n+ 2\nc 1e\nc 28\n- 2\nc 32\n");
   for (int i = 0; i < n_leaks; i++)
     g_string_append (text, "+ 1\n");
-  g_string_append (text, "c 3c\n");
+  g_string_append (text, "c 3c\n# strings: 7\n# ips: 5\n");
   stal_scratch_write (name, text->str, -1);
 }
 

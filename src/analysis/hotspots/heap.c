@@ -162,7 +162,7 @@ static gboolean
 is_told_otherwise (const Survey *self, const Sums *sums, StalHeapFigure figure)
 {
   for (StalHeapFigure other = MAX (figure + 1, STAL_HEAP_PEAK); other <= STAL_HEAP_LEAKED; other++)
-    if (sums->figures[other] > sums->figures[figure] / 3 * 2 &&
+    if (sums->figures[other] > sums->figures[figure] / 2 &&
         score (self, sums, other) >= LEAST_SCORE)
       return figure != STAL_HEAP_BYTES || !is_growth (sums);
   return FALSE;
@@ -198,7 +198,7 @@ judge (StalHotspot *hotspot, const Survey *self, const Sums *sums)
     }
   else if (figures[STAL_HEAP_COUNT] >= LEAST_CHURN_COUNT &&
            self->origins.measures[STAL_HEAP_LEAKED] != STAL_NONE &&
-           figures[STAL_HEAP_LEAKED] <= figures[STAL_HEAP_BYTES] / 3 * 2)
+           figures[STAL_HEAP_LEAKED] <= figures[STAL_HEAP_BYTES] / 2)
     {
       hotspot->pattern = STAL_PATTERN_CHURN;
       if (figures[STAL_HEAP_TEMPORARY] > figures[STAL_HEAP_COUNT] / 2)
