@@ -67,11 +67,13 @@ add_run (StalAllocations *self, StalIds *numbers, const StalTrace *trace,
       gsize key = get_key (run->samples, i, trace, self->grouping);
       if (key >= numbers->len)
         stal_array_resize (numbers, key + 1);
+      g_assert (numbers->data);
       if (numbers->data[key] == 0)
         {
           stal_array_push (&self->rows, (StalHeapRow){ key });
           numbers->data[key] = self->rows.len;
         }
+      g_assert (self->rows.data);
       self->rows.data[numbers->data[key] - 1].figures[figure] += weight;
     }
 }
