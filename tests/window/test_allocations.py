@@ -37,9 +37,9 @@ class AllocationsTest(unittest.TestCase):
         app.find("Allocations", role="page tab").click()
         sites = app.find("Allocations", role="tree table")
         self.assertIn("leaky.c:4", sites.row("forget").cells())
-        app.find("By Size", role="toggle button").click()
-        sites.row("Up to 4.0\N{NO-BREAK SPACE}KiB")
-        app.find("By Site", role="toggle button").click()
+        app.find("By Size").click()
+        sites.row(re.compile(r"Up to 4.0\sKiB"))
+        app.find("By Site").click()
         sites.row("forget").double_click()
         app.poll(lambda: "kept = malloc (1000)" in app.find("Source Text").text, "the source")
 
