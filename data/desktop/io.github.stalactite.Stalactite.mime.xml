@@ -13,6 +13,8 @@
       <match type="string" offset="0" value="go 1.">
         <match type="string" offset="7" value=" trace\0\0\0"/>
       </match>
+      <match type="string" offset="0" value="*version\n3\ndata-file-overflow="/>
+      <match type="string" offset="0" value="SLOW\363\0"/>
     </magic>
   </mime-type>
   <mime-type type="application/x-compressed-execution-trace">

@@ -19,13 +19,6 @@ has_line (const char *head, gsize length, const char *pattern)
   return g_regex_match_simple (pattern, text, G_REGEX_RAW | G_REGEX_MULTILINE, 0);
 }
 
-static gboolean
-is_android_method_trace (const char *head, gsize length)
-{
-  return (length > 8 && g_str_has_prefix (head, "SLOW") && head[5] == 0) ||
-         has_line (head, length, "\\A\\*version\r?\n\\d");
-}
-
 /* The highest field number in a protobuf message, or 0 if it is malformed. */
 static guint64
 find_highest_field (StalByteReader message)
@@ -115,9 +108,6 @@ static const struct
   gboolean (*recognise) (const char *head, gsize length);
   const char *message;
 } formats[] = {
-  { is_android_method_trace,
-    N_ ("This is an Android method trace, which Stalactite does not read. Open it in Android "
-        "Studio, or record with simpleperf and open the output of its “report_sample.py”.") },
   { is_perfetto, N_ ("This is a Perfetto protobuf trace, which Stalactite does not read. Convert "
                      "it with Perfetto’s “traceconv json FILE trace.json”, and open the result.") },
   { is_systrace_html, N_ ("This is a systrace HTML report, which Stalactite does not read. Open it "

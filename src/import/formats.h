@@ -9,6 +9,7 @@
   F (bundle) \
   F (perf_data) \
   F (go) \
+  F (art) \
   F (xctrace) \
   F (trace_event) \
   F (cpuprofile) \

@@ -6,6 +6,7 @@ import_sources = files(
   'load.c',
   'symbolize.c',
 )
+subdir('art')
 subdir('bundle')
 subdir('deep-copy')
 subdir('folded')

@@ -13,6 +13,7 @@ suites += {'script-lines': cli_suite + {'sources': files('test-script-lines.c')}
 suites += {'deep-copy': {'sources': files('test-deep-copy.c'), 'dependencies': [profiles_dep]}}
 suites += {'variants': {'sources': files('test-variants.c'), 'dependencies': [exercise_dep]}}
 suites += {'heaptrack': {'sources': files('test-heaptrack.c'), 'dependencies': [profiles_dep]}}
+suites += {'android-methods': {'sources': files('test-android-methods.c')}}
 suites += {'roles': {'sources': files('test-roles.c'), 'dependencies': [profiles_dep]}}
 suites += {'groups': {'sources': files('test-groups.c')}}
 suites += {'stopping': {'sources': files('test-stopping.c')}}

@@ -309,8 +309,6 @@ STAL_TEST (other_formats_are_declined_by_name)
     gssize length;
     const char *name;
   } others[] = {
-    { BYTES ("*version\n3\nclock=dual\n"), "Android method trace" },
-    { BYTES ("SLOW\xf3\0\x20\0\1\2\3\4"), "Android method trace" },
     { BYTES ("\n\4\x40\1\x50\1\n\2\x40\2"), "traceconv json" },
     { BYTES ("TRACE:\n# tracer: nop\n#\n"), "ftrace" },
     { BYTES ("  my app-12 [001] d..3 10.500000: sched_waking: pid=3 target 1\n"), "ftrace" },

@@ -674,7 +674,7 @@ gboolean
 stal_hotspots_are_exact (const StalHotspots *self)
 {
   return self->sources.work != STAL_NONE &&
-         self->trace->measures.data[self->sources.work].source != STAL_SOURCE_SAMPLES;
+         stal_measure_is_exact (&self->trace->measures.data[self->sources.work]);
 }
 
 /* Where a hotspot is best seen in a call tree */
