@@ -114,7 +114,7 @@ start_loading (Bench *self)
                             G_CALLBACK (on_painted), self);
   pause_for (PAUSE_US);
   watch_reset ();
-  stal_window_open (STAL_WINDOW (self->window), files);
+  stal_window_open_trace (STAL_WINDOW (self->window), files);
 }
 
 static void
