@@ -103,3 +103,15 @@ STAL_TEST (the_hot_path_ends_where_it_stops_being_heavy)
   ck_assert_uint_eq (stal_call_tree_find_hot_path (tree, light),
                      stal_test_find_node (tree, "m;a;b;c"));
 }
+
+STAL_TEST (the_hot_path_enters_a_function_whose_many_light_callees_do_the_work)
+{
+  g_autoptr (GString) lines = g_string_new ("m;first;deep 3");
+
+  for (int i = 0; i < 50; i++)
+    g_string_append_printf (lines, "\nm;f%d 2", i);
+  g_autoptr (StalCallTree) tree = stal_test_build_tree (lines->str);
+  StalNodeId end = stal_call_tree_find_hot_path (tree, STAL_NODE_ROOT);
+
+  ck_assert_uint_eq (end, stal_test_find_node (tree, "m;first"));
+}

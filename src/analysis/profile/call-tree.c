@@ -376,14 +376,20 @@ stal_call_tree_find (StalCallTree *self, const StalIds *path)
 StalNodeId
 stal_call_tree_find_hot_path (StalCallTree *self, StalNodeId top)
 {
-  gint64 least = ABS (self->nodes.data[top].weight.total) / HOT_PATH_RATIO;
+  gint64 whole = ABS (self->nodes.data[top].weight.total);
 
   for (StalNodeId node = top;;)
     {
       StalChildren children = stal_call_tree_get_children (self, node);
-      if (children.first == children.end ||
-          ABS (self->nodes.data[children.first].weight.total) < least)
+      if (children.first == children.end)
         return node;
+      if (ABS (self->nodes.data[children.first].weight.total) < whole / HOT_PATH_RATIO)
+        {
+          /* Light callees that do most of the work between them are worth seeing. */
+          gint64 in_callees =
+              self->nodes.data[node].weight.total - stal_call_tree_get_ending_weight (self, node);
+          return ABS (in_callees) > whole / 2 ? children.first : node;
+        }
       node = children.first;
     }
 }

@@ -55,7 +55,8 @@ StalIds stal_call_tree_dup_path (const StalCallTree *self, StalNodeId node);
 StalNodeId stal_call_tree_find (StalCallTree *self, const StalIds *path);
 /* The leaf reached from @node by always taking the heaviest child. */
 StalNodeId stal_call_tree_find_heaviest (StalCallTree *self, StalNodeId node);
-/* The last node on that way from @top that still holds a twentieth of the weight of @top. */
+/* The last node on that way from @top that still holds a twentieth of the weight of @top, or the
+ * next one if the callees of that node hold most of the weight between them. */
 StalNodeId stal_call_tree_find_hot_path (StalCallTree *self, StalNodeId top);
 
 /* The node at @path; failing that, the heaviest node of @function, or STAL_NONE if it has none.
