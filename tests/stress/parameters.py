@@ -9,6 +9,7 @@ from traces import PAGES
 
 NAMES = ["main", "a", "e", "malloc", "step", "parse", "libc.so.6", "libtextkit.so", "lisp"]
 ODD_TEXTS = ["", " ", "(", ".*", "[a-", "%s%n", "<b>&amp;", "_", "\n", "é\u202e漢", "x" * 3000]
+ODD_REALS = [0.0, 1e-300, 1e300, -1e300, float("inf"), float("nan")]
 OPERATIONS = ["boundary-frames", "collapse-library", "charge-library", "prune-library",
               "focus-library", "charge", "flatten", "prune", "focus", "callers-of",
               "focus-subtree", "search", "search-regex", "as-user", "as-system", "invert"]
@@ -55,10 +56,11 @@ def make(random, action, signature, traces):
     value = {
         "s": lambda: _text(random, texts),
         "u": lambda: _index(random),
-        "d": lambda: _pick(random, random.uniform(-1, 4),
-                           [0.0, 1e-300, 1e300, -1e300, float("inf"), float("nan")]),
+        "d": lambda: _pick(random, random.uniform(-1, 4), ODD_REALS),
         "(uu)": lambda: (_index(random), _index(random)),
         "(xx)": lambda: _span(random),
+        "(ssd)": lambda: (_text(random, ["", *NAMES]), _text(random, ["", *NAMES]),
+                          _pick(random, random.choice([1.0, 10.0, 100.0]), ODD_REALS)),
         "(sas)": lambda: (_text(random, OPERATIONS),
                           [_text(random, NAMES) for _ in range(random.choice([0, 1, 1, 1, 2, 3]))]),
     }[signature]()

@@ -10,7 +10,7 @@ from test_tables import DEVICES, SAMPLES, STEPS
 from test_tasks import EVENTS as TASKS
 
 PAGES = ["call-tree", "flame-graph", "top-functions", "hotspots", "libraries", "calls", "tasks",
-         "frames", "tables", "compare"]
+         "frames", "tables", "compare", "findings", "allocations", "intervals", "source"]
 
 TEXTS = {
     "one-event.json": EVENTS,

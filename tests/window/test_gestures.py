@@ -110,7 +110,8 @@ class GesturesTest(unittest.TestCase):
         self.app.key("Menu")
         self.app.menu_items()
         self.expect_popups(1)
-        run("xdotool", "mousemove", "--window", *self.app.popups(), 60, 24, "click", 1)
+        # The first item lies below the title of its section.
+        run("xdotool", "mousemove", "--window", *self.app.popups(), 60, 56, "click", 1)
         self.app.poll(lambda: self.app.describe_action("undo")[0], "the first item's operation")
 
 

@@ -19,7 +19,8 @@ from session import run
 
 CLI = Path(PROGRAM).parents[1] / "cli" / "stalactite-cli"
 BUILD_ID = "5a" * 20
-N_SIBLINGS = 60
+# So many that the tree scrolls, and so few that it opens along `wrapper`.
+N_SIBLINGS = 50
 BASE = 0x10000000
 
 # It prints its own stacks. `both` is inlined into `main` and also called through a pointer.
@@ -168,7 +169,7 @@ class LateLinesTest(SymbolsCase):
         app.poll(lambda: "selected" in tree(app).row("work").states, "the selection")
         app.find(re.compile("^Total 3.* on this path"))
         app.action("undo")
-        app.poll(lambda: tree(app).rows(1)[0][0].startswith("65"), "the whole range")
+        app.poll(lambda: tree(app).rows(1)[0][0].startswith("55"), "the whole range")
         self.assertEqual(self.server.requests, [])
 
     def test_a_row_that_was_opened_stays_open_and_in_place(self):
@@ -244,7 +245,7 @@ class FolderTest(SymbolsCase):
             self.assertTrue(tree(app).rows(1)[0][0].startswith("3"))
             self.assertFalse(any(app.find_all(re.compile("were not found"))))
             app.action("undo")
-            app.poll(lambda: tree(app).rows(1)[0][0].startswith("65"), "the whole range")
+            app.poll(lambda: tree(app).rows(1)[0][0].startswith("55"), "the whole range")
         app = self.launch(self.bare, **settings)
         expect_rows(app, ["main", "wrapper", "work"])
         app.action("forget-symbols", f"'{self.binary.parent}'")
