@@ -11,6 +11,7 @@
   F (go) \
   F (art) \
   F (xctrace) \
+  F (perfetto) \
   F (trace_event) \
   F (cpuprofile) \
   F (heapprofile) \

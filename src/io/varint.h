@@ -80,6 +80,7 @@ typedef struct
   gboolean is_delimited;
   guint64 value;        /* of a varint */
   StalByteReader bytes; /* of a delimited field */
+  guint64 fixed;        /* the bits of a field of fixed size */
 } StalProtobufField;
 
 /* FALSE at the end of @reader, or with `failed` set at something that is no whole field. */
@@ -104,8 +105,8 @@ stal_protobuf_next_field (StalByteReader *reader, StalProtobufField *field)
   else if (field->is_delimited)
     field->bytes = stal_read_delimited (reader);
   else if (type == FIXED_64 || type == FIXED_32)
-    for (int i = type == FIXED_64 ? 8 : 4; i > 0; i--)
-      stal_read_byte (reader);
+    for (int shift = 0; shift < (type == FIXED_64 ? 64 : 32); shift += 8)
+      field->fixed |= (guint64) stal_read_byte (reader) << shift;
   else
     stal_byte_reader_fail (reader);
   if (field->number == 0)

@@ -1,0 +1,4 @@
+import_sources += files(
+  'importer.c',
+  'reader.c',
+)
