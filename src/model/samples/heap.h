@@ -26,9 +26,9 @@ void stal_heap_free (StalHeap *self);
 guint32 stal_heap_add_kind (StalHeap *self, StalBlockKind kind);
 /* The time of the events that follow. An earlier one changes nothing. */
 void stal_heap_advance (StalHeap *self, gint64 time);
-void stal_heap_allocate (StalHeap *self, guint32 kind);
-/* FALSE if no block of @kind is alive. */
-gboolean stal_heap_release (StalHeap *self, guint32 kind);
+void stal_heap_allocate (StalHeap *self, guint32 id);
+/* FALSE if no block of the kind @id is alive. */
+gboolean stal_heap_release (StalHeap *self, guint32 id);
 /* After the last event. */
 void stal_heap_finish (StalHeap *self);
 
