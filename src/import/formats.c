@@ -80,12 +80,6 @@ is_trace_cmd_data (const char *head, gsize length)
   return g_str_has_prefix (head, "\027\010Dtracing");
 }
 
-static gboolean
-is_presentmon (const char *head, gsize length)
-{
-  return has_line (head, length, "(?i)^\"?Application\"?[,;\t]\"?ProcessID\"?[,;\t]");
-}
-
 /* The binary form starts with the words 0, 3 and 0, in the size and byte order of its machine. */
 static gboolean
 is_legacy_pprof (const char *head, gsize length)
@@ -117,8 +111,6 @@ static const struct
   { is_trace_cmd_data,
     N_ ("This is an ftrace recording of trace-cmd, which Stalactite does not read. Open it in "
         "KernelShark, or record the events with “perf record -e” instead.") },
-  { is_presentmon, N_ ("This is a PresentMon CSV file, which Stalactite does not read. Open it in "
-                       "a spreadsheet.") },
   { is_legacy_pprof,
     N_ ("This is a legacy pprof profile, which Stalactite does not read. Convert it with “go tool "
         "pprof -proto -output profile.pb.gz PROGRAM FILE”, and open the result.") },

@@ -17,6 +17,8 @@
   F (heapprofile) \
   F (speedscope) \
   F (heaptrack) \
+  F (presentmon) \
+  F (mangohud) \
   F (deep_copy) \
   F (perf) \
   F (folded) \

@@ -33,6 +33,11 @@ static const struct
     "\"stack\":1}},\n",
     "café 2000" },
   { "main;café 5\nmain;b 2\n", "main;café 5" },
+  { "Application,ProcessID,SwapChainAddress,TimeInSeconds,msBetweenPresents\n"
+    "café,7,0x1,1.5,10\ncafé,7,0x1,1.52,20\n",
+    "presentmon 20000000" },
+  { "os,cpu\nLinux,café\nfps,frametime,elapsed\n100,10,10000000\n50,20,30000000\n",
+    "mangohud 30000000" },
   { "Weight\tSelf Weight\t\tSymbol Name\n7.50 ms  100.0%\t2.50 ms\t \tmain\n5.00 ms   66.7%\t5.00 "
     "ms\t \t café\n",
     "main;café 5000000" },
@@ -313,9 +318,6 @@ STAL_TEST (other_formats_are_declined_by_name)
     { BYTES ("TRACE:\n# tracer: nop\n#\n"), "ftrace" },
     { BYTES ("  my app-12 [001] d..3 10.500000: sched_waking: pid=3 target 1\n"), "ftrace" },
     { BYTES ("<!DOCTYPE html>\n<title>Android System Trace</title>\n"), "systrace HTML" },
-    { BYTES ("\xef\xbb\xbf"
-             "Application,ProcessID,SwapChainAddress\n"),
-      "PresentMon" },
     { BYTES ("\0\0\0\0\3\0\0\0\0\0\0\0\x10\x27\0\0\0\0\0\0\0\x10\x40\0"), "legacy pprof" },
     { BYTES ("heap profile: 1: 16 [2: 32] @ heap/1048576\n"), "legacy pprof" },
     { BYTES ("--- contention:\ncycles/second=1000\n"), "legacy pprof" },

@@ -149,9 +149,11 @@ measure_work (StalBuilder *self)
 
   STAL_ARRAY_FOREACH (frame, &pipeline->frames)
     frame->work = (StalRange){ G_MAXINT64, G_MININT64 };
+  /* A frame whose time the source recorded needs no stage to have a length. */
   STAL_ARRAY_FOREACH (part, &pipeline->parts)
-    if (part->frame != STAL_NONE && part->stage != STAL_NONE &&
-        pipeline->stages.data[part->stage].kind != STAL_STAGE_DISPLAY)
+    if (part->frame != STAL_NONE &&
+        (part->stage == STAL_NONE ? pipeline->frames.data[part->frame].frame_ns > 0
+                                  : pipeline->stages.data[part->stage].kind != STAL_STAGE_DISPLAY))
       {
         StalRange range = stal_trace_get_slice_range (trace, part->slice);
         StalRange *work = &pipeline->frames.data[part->frame].work;

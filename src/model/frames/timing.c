@@ -234,7 +234,9 @@ pace_frame (const StalPipeline *pipeline, Stream *stream, StalFrame *frame, cons
   gint64 gap = before ? get_arrival (stream, frame) - get_arrival (stream, before) : 0;
   const StalDisplay *display = stal_pipeline_find_display (pipeline, frame);
 
-  frame->frame_ns = stream->rested ? 0 : MAX (gap, 0);
+  /* A frame time that the source recorded stays, however long it is. */
+  if (frame->frame_ns == 0)
+    frame->frame_ns = stream->rested ? 0 : MAX (gap, 0);
   if (stream->is_displayed && !frame->outcome_is_recorded)
     frame->outcome = judge (stream, frame, work, display);
   if (before && gap <= 0)

@@ -268,6 +268,26 @@ find_most_blamed_work (const StalFrameSummary *summary, const char **name)
   return most;
 }
 
+/* Without a display to miss, a frame is held to the others. */
+static char *
+dup_stutters (const StalFrameSummary *summary)
+{
+  gint64 n_stutters = 0, longest = 0;
+
+  STAL_ARRAY_FOREACH (id, &summary->frames)
+    {
+      gint64 ns = summary->trace->pipeline.frames.data[*id].frame_ns;
+      n_stutters += ns - summary->median_ns > summary->median_ns;
+      longest = MAX (longest, ns);
+    }
+  if (n_stutters == 0)
+    return g_strdup (_ ("No frame stuttered: none took more than twice the median."));
+  return g_strdup_printf (
+      _ ("%s of %s frames stuttered, taking more than twice the median. The longest took %s."),
+      stal_format_count (n_stutters).text, stal_format_count ((gint64) summary->frames.len).text,
+      stal_format_duration (longest).text);
+}
+
 char *
 stal_frame_summary_dup_verdict (const StalFrameSummary *summary)
 {
@@ -278,6 +298,8 @@ stal_frame_summary_dup_verdict (const StalFrameSummary *summary)
     return g_strdup (summary->has_hitches && summary->trace->pipeline.frames.len == 0
                          ? _ ("The recording has hitches, but not the frames’ work.")
                          : _ ("There are no frames here."));
+  if (summary->n_judged == 0 && summary->median_ns > 0 && summary->trace->pipeline.stages.len == 0)
+    return dup_stutters (summary);
   if (summary->n_judged == 0)
     return g_strdup (
         summary->paced_by_display

@@ -1,0 +1,1 @@
+import_sources += files('csv.c', 'mangohud.c', 'presentmon.c')
