@@ -163,7 +163,7 @@ append_argument (const char *name, const char *value, gpointer text)
 static char *
 describe (const StalTrace *trace)
 {
-  g_autofree char *samples = stal_test_fold_samples (trace, NULL);
+  g_autofree char *samples = trace->measures.len ? stal_test_fold_samples (trace, NULL) : NULL;
   GString *text = g_string_new (samples);
 
   g_string_append_printf (text, "%s %" G_GINT64_FORMAT "\n", trace->format, trace->duration_ns);
@@ -269,7 +269,7 @@ STAL_TEST (utf16_characters_survive_buffer_boundaries)
     g_string_append (name, "𝄞語");
   g_autofree char *text = g_strdup_printf (PROFILE (ROW (1, 5, STACK ("%s"))), name->str);
   g_autoptr (StalTraceRef) trace = load_variant (text, -1, "bom UTF-16LE", NULL);
-  g_autofree char *samples = stal_test_fold_samples (trace, NULL);
+  g_autofree char *samples = trace->measures.len ? stal_test_fold_samples (trace, NULL) : NULL;
   ck_assert (g_str_equal (samples, g_string_append (name, " 5\n")->str));
 }
 

@@ -48,18 +48,31 @@ stal_csv_open (StalImport *import, StalSource *source, const char *first)
 {
   StalCsv self = { import, { source }, .row = g_string_new (NULL) };
   g_autoptr (GStrvBuilder) header = g_strv_builder_new ();
+  gboolean has_chatter = FALSE;
+  guint64 start = 0;
 
   for (StalTextSpan line; stal_line_scanner_next (&self.lines, &line);)
     {
       g_autofree char *text = g_strndup (line.start, stal_span_length (line));
       self.separator = text[strcspn (text, ",;\t")];
-      split (&self, line);
-      if (self.cells.len < 2 || g_ascii_strcasecmp (self.cells.data[0], first) != 0)
+      gboolean has_content = split (&self, line);
+      const char *cell = self.cells.data[0];
+      gboolean is_header = self.cells.len > 1 && g_ascii_strcasecmp (cell, first) == 0;
+      /* MangoHud puts its version or a description of the system above the header. */
+      if (!start &&
+          (is_header || !g_ascii_strcasecmp (cell, "os") || !g_ascii_strcasecmp (cell, "v1")))
+        start = self.lines.number;
+      has_chatter |= has_content && !start;
+      if (!is_header)
         continue;
-      STAL_ARRAY_FOREACH (cell, &self.cells)
-        g_strv_builder_add (header, *cell);
+      STAL_ARRAY_FOREACH (name, &self.cells)
+        g_strv_builder_add (header, *name);
       break;
     }
+  if (has_chatter)
+    stal_diagnostics_warn_harmless (import->diagnostics,
+                                    _ ("The log starts in line %s. The text above it was skipped."),
+                                    stal_format_count ((gint64) start).text);
   self.header = g_strv_builder_end (header);
   return self;
 }

@@ -65,8 +65,7 @@ load (StalImport *import, StalSource *source, GError **error)
   StalTrackId track = stal_builder_intern_track (
       builder, STAL_NONE, STAL_TRACK_EVENTS, stal_builder_add_own_name (builder, N_ ("Frames")));
   StalSlice slice = { .function = stal_import_function (
-                          import, stal_builder_add_own_name (builder, N_ ("Frame")), STAL_NONE,
-                          0) };
+                          import, stal_import_intern (import, "Frame"), STAL_NONE, 0) };
   Counter found[G_N_ELEMENTS (counters)];
   double covered_ns = 0, span_ns = 0;
   gint64 number = 0;
