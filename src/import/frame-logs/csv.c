@@ -10,7 +10,8 @@ gboolean
 stal_csv_sniff (const char *head, gsize length, const char *first, const char *second)
 {
   g_autofree char *text = g_strndup (head, MIN (length, HEAD_SIZE));
-  g_autofree char *pattern = g_strdup_printf ("^\"?%s\"?[,;\t] *\"?%s\"?[,;\t\r\n]", first, second);
+  g_autofree char *pattern =
+      g_strdup_printf ("^(\xef\xbb\xbf)*\"?%s\"?[,;\t] *\"?%s\"?[,;\t\r\n]", first, second);
 
   return g_regex_match_simple (pattern, text, G_REGEX_RAW | G_REGEX_MULTILINE | G_REGEX_CASELESS,
                                0);
@@ -55,6 +56,7 @@ stal_csv_open (StalImport *import, StalSource *source, const char *first)
     {
       g_autofree char *text = g_strndup (line.start, stal_span_length (line));
       self.separator = text[strcspn (text, ",;\t")];
+      line.start += stal_source_measure_marks (text);
       gboolean has_content = split (&self, line);
       const char *cell = self.cells.data[0];
       gboolean is_header = self.cells.len > 1 && g_ascii_strcasecmp (cell, first) == 0;
