@@ -1,5 +1,6 @@
 /* Perfetto's protobuf traces: a stream of packets, which Android, Chromium and Linux tools write. */
 #include "base/i18n.h"
+#include "import/perfetto/ftrace.h"
 #include "import/perfetto/reader.h"
 
 #include <zlib.h>
@@ -169,7 +170,9 @@ read_packet (Importer *self, const Packet *packet)
     {
     case 0:
       break;
-    /* ftrace */
+    case FTRACE_EVENTS:
+      stal_perfetto_read_ftrace (reader, data);
+      break;
 
     case CLOCK_SNAPSHOT:
       stal_perfetto_read_snapshot (reader, data);
@@ -197,7 +200,7 @@ finish (StalPerfettoReader *reader)
   /* track events */
 
   stal_perfetto_name_owners (reader);
-  /* ftrace */
+  stal_perfetto_finish_ftrace (reader);
 
   stal_perfetto_name_owners (reader);
   /* frame timeline */

@@ -1,4 +1,4 @@
 import_sources += files(
-  'importer.c',
+  'ftrace.c', 'importer.c',
   'reader.c',
 )
