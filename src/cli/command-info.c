@@ -94,6 +94,30 @@ count_tracks (const StalTrace *trace, StalTrackKind kind)
   return count;
 }
 
+/* The time that threads other than the idle one ran on the machine's cores. */
+static gint64
+sum_busy_time (const StalTrace *trace)
+{
+  gint64 sum = 0;
+
+  if (trace->core_title)
+    return 0;
+  STAL_ARRAY_FOREACH (lane, &trace->lanes)
+    {
+      const StalTrack *track = &trace->tracks.data[lane->track];
+      if (lane->role != STAL_LANE_STATES || track->kind != STAL_TRACK_THREAD ||
+          trace->threads.data[track->thread].tid == 0)
+        continue;
+      for (gsize i = 0; i < lane->start.len; i++)
+        {
+          StalFunctionId state = trace->stacks.nodes.data[lane->stack.data[i]].function;
+          if (g_str_equal (stal_trace_get_function (trace, state)->name, "Running"))
+            sum += MIN (lane->end.data[i] - lane->start.data[i], G_MAXINT64 - sum);
+        }
+    }
+  return sum;
+}
+
 static gboolean
 run_info (const StalOptions *options, GError **error)
 {
@@ -115,6 +139,9 @@ run_info (const StalOptions *options, GError **error)
                 stal_value_text (stal_trace_translate (trace, trace->facts[fact])));
   add_fact (&facts, "duration_ns", _ ("Duration"),
             stal_value_of (STAL_VALUE_DURATION, trace->duration_ns));
+  gint64 busy_ns = sum_busy_time (trace);
+  if (busy_ns > 0)
+    add_fact (&facts, "cpu_busy_ns", _ ("Cores busy"), stal_value_of (STAL_VALUE_DURATION, busy_ns));
   add_fact (&facts, "processes", _ ("Processes"),
             stal_value_of (STAL_VALUE_COUNT, count_tracks (trace, STAL_TRACK_PROCESS)));
   add_fact (&facts, "threads", _ ("Threads"),

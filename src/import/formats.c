@@ -55,26 +55,6 @@ is_perfetto (const char *head, gsize length)
 }
 
 static gboolean
-is_systrace_html (const char *head, gsize length)
-{
-  return has_line (head, length, "(?i)\\A\\s*<(!doctype html|html)") &&
-         (strstr (head, "Android System Trace") || strstr (head, "class=\"trace-data\"") ||
-          strstr (head, "linuxPerfData"));
-}
-
-/* Without its header, a line is told from perf's by the flags, or by an event that lacks its
- * subsystem. */
-static gboolean
-is_ftrace (const char *head, gsize length)
-{
-  return has_line (
-      head, length,
-      "^# tracer: \\w|^cpus=\\d+\r?$|"
-      "^[^\"\n]{1,24}-\\d+ +(\\([ \\d-]+\\) +)?\\[\\d+\\] +"
-      "([\\w.]{4,6} +\\d+\\.\\d+: |\\d+\\.\\d+: (sched_\\w+|tracing_mark_write|print): )");
-}
-
-static gboolean
 is_trace_cmd_data (const char *head, gsize length)
 {
   return g_str_has_prefix (head, "\027\010Dtracing");
@@ -104,13 +84,9 @@ static const struct
 } formats[] = {
   { is_perfetto, N_ ("This is a Perfetto protobuf trace, which Stalactite does not read. Convert "
                      "it with Perfetto’s “traceconv json FILE trace.json”, and open the result.") },
-  { is_systrace_html, N_ ("This is a systrace HTML report, which Stalactite does not read. Open it "
-                          "in a browser, or at ui.perfetto.dev.") },
-  { is_ftrace, N_ ("This is ftrace or systrace text, which Stalactite does not read. Open it at "
-                   "ui.perfetto.dev, or record the events with “perf record -e” instead.") },
   { is_trace_cmd_data,
-    N_ ("This is an ftrace recording of trace-cmd, which Stalactite does not read. Open it in "
-        "KernelShark, or record the events with “perf record -e” instead.") },
+    N_ ("This is an ftrace recording of trace-cmd, which Stalactite reads as text. Print it "
+        "with “trace-cmd report -t FILE > trace.txt”, and open the result.") },
   { is_legacy_pprof,
     N_ ("This is a legacy pprof profile, which Stalactite does not read. Convert it with “go tool "
         "pprof -proto -output profile.pb.gz PROGRAM FILE”, and open the result.") },

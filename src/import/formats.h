@@ -20,6 +20,7 @@
   F (presentmon) \
   F (mangohud) \
   F (deep_copy) \
+  F (ftrace) \
   F (perf) \
   F (folded) \
   F (pprof)

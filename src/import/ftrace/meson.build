@@ -1,1 +1,1 @@
-import_sources += files('events.c')
+import_sources += files('events.c', 'importer.c')
