@@ -4,7 +4,6 @@
 #include "base/i18n.h"
 #include "base/plain-text.h"
 #include "io/line-scanner.h"
-#include "io/varint.h"
 
 /* Formats that are recognised but not read. */
 
@@ -17,41 +16,6 @@ has_line (const char *head, gsize length, const char *pattern)
   g_autofree char *text = g_strndup (head, MIN (length, TEXT_HEAD_SIZE));
 
   return g_regex_match_simple (pattern, text, G_REGEX_RAW | G_REGEX_MULTILINE, 0);
-}
-
-/* The highest field number in a protobuf message, or 0 if it is malformed. */
-static guint64
-find_highest_field (StalByteReader message)
-{
-  guint64 highest = 0;
-
-  for (StalProtobufField field; stal_protobuf_next_field (&message, &field);)
-    highest = MAX (highest, field.number);
-  return message.failed ? 0 : highest;
-}
-
-/* Nothing but packets in field 1. pprof starts with that field too, but its messages there have
- * only the fields 1 and 2. */
-static gboolean
-is_perfetto (const char *head, gsize length)
-{
-  StalByteReader trace = { (const guint8 *) head, (const guint8 *) head + length };
-  gboolean has_packet = FALSE;
-
-  while (stal_byte_reader_has_more (&trace))
-    {
-      if (stal_read_byte (&trace) != (1 << 3 | 2))
-        return FALSE;
-      StalByteReader packet = stal_read_delimited (&trace);
-      if (!stal_byte_reader_has_more (&packet))
-        continue;
-      guint64 highest = find_highest_field (packet);
-      if (highest == 0)
-        return FALSE;
-      has_packet |= highest > 2;
-    }
-  /* Text can start with a line feed, which is that key. */
-  return has_packet && (memchr (head, 0, length) || has_line (head, length, "[\\x01-\\x08]"));
 }
 
 static gboolean
@@ -82,8 +46,6 @@ static const struct
   gboolean (*recognise) (const char *head, gsize length);
   const char *message;
 } formats[] = {
-  { is_perfetto, N_ ("This is a Perfetto protobuf trace, which Stalactite does not read. Convert "
-                     "it with Perfetto’s “traceconv json FILE trace.json”, and open the result.") },
   { is_trace_cmd_data,
     N_ ("This is an ftrace recording of trace-cmd, which Stalactite reads as text. Print it "
         "with “trace-cmd report -t FILE > trace.txt”, and open the result.") },

@@ -314,7 +314,6 @@ STAL_TEST (other_formats_are_declined_by_name)
     gssize length;
     const char *name;
   } others[] = {
-    { BYTES ("\n\4\x40\1\x50\1\n\2\x40\2"), "traceconv json" },
     { BYTES ("\0\0\0\0\3\0\0\0\0\0\0\0\x10\x27\0\0\0\0\0\0\0\x10\x40\0"), "legacy pprof" },
     { BYTES ("heap profile: 1: 16 [2: 32] @ heap/1048576\n"), "legacy pprof" },
     { BYTES ("--- contention:\ncycles/second=1000\n"), "legacy pprof" },
