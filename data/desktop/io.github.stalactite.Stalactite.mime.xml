@@ -92,6 +92,13 @@
     <sub-class-of type="application/json"/>
     <glob pattern="*.heapprofile"/>
   </mime-type>
+  <mime-type type="application/x-perfetto-trace">
+    <comment>Perfetto trace</comment>
+    <glob pattern="*.pftrace"/>
+    <glob pattern="*.pftrace.gz"/>
+    <glob pattern="*.perfetto-trace"/>
+    <glob pattern="*.perfetto-trace.gz"/>
+  </mime-type>
   <mime-type type="application/x-pprof">
     <comment>pprof profile</comment>
     <sub-class-of type="application/gzip"/>

@@ -27,7 +27,7 @@ LIBRARIES = {
     ("cairo", "pango/"): {"render", "cli", "app"},
     ("json-c/", "json.h", "json_"): {"import", "view", "cli", "app"},
     ("archive", "unicode/"): {"io"},
-    ("zlib.h",): {"io", "symbols"},
+    ("zlib.h",): {"io", "import", "symbols"},
     ("zstd",): {"io", "import"},
     ("elfutils/", "gelf.h", "dwarf.h"): {"symbols"},
     ("plist/",): {"import"},

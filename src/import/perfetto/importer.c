@@ -1,7 +1,7 @@
 /* Perfetto's protobuf traces: a stream of packets, which Android, Chromium and Linux tools write. */
 #include "base/i18n.h"
 #include "import/perfetto/ftrace.h"
-#include "import/perfetto/reader.h"
+#include "import/perfetto/track-events.h"
 
 #include <zlib.h>
 #include <zstd.h>
@@ -74,6 +74,7 @@ typedef struct
   guint32 sequence_id;
   gboolean has_stamp;
   gboolean clears;
+  gboolean needs_state;
   gboolean follows_loss;
 } Packet;
 
@@ -96,6 +97,7 @@ parse_packet (StalByteReader bytes, Packet *packet)
         break;
       case SEQUENCE_FLAGS:
       case STATE_CLEARED:
+        packet->needs_state |= (field.value & 2) != 0;
         packet->clears |= (field.value & 1) != 0;
         break;
       case PREVIOUS_DROPPED:
@@ -133,6 +135,7 @@ enter_sequence (Importer *self, const Packet *packet)
     stal_diagnostics_count (reader->import->diagnostics,
                             _ ("Packets were lost while recording, as a buffer was full"),
                             STAL_PLACE_BYTE, reader->offset);
+  sequence->is_broken |= packet->follows_loss;
   if (packet->clears)
     *sequence = (StalPerfettoSequence){ self->n_generations++ };
   sequence->has_packets = TRUE;
@@ -165,7 +168,16 @@ read_packet (Importer *self, const Packet *packet)
   StalByteReader data = packet->data.bytes;
 
   enter_sequence (self, packet);
+  /* Its time and names would be relative to packets that are gone. */
+  if (packet->needs_state && reader->sequence->is_broken)
+    {
+      stal_diagnostics_count (reader->import->diagnostics,
+                              _ ("Events that depend on lost packets were skipped"),
+                              STAL_PLACE_BYTE, reader->offset);
+      return;
+    }
   read_time (reader, packet);
+  stal_perfetto_read_interned (reader, packet->interned);
   switch (packet->data.number)
     {
     case 0:
@@ -177,8 +189,19 @@ read_packet (Importer *self, const Packet *packet)
     case CLOCK_SNAPSHOT:
       stal_perfetto_read_snapshot (reader, data);
       break;
-    /* track events */
-
+    case TRACK_EVENT:
+      stal_perfetto_read_track_event (reader, data);
+      break;
+    case TRACK_DESCRIPTOR:
+      stal_perfetto_read_track_descriptor (reader, data);
+      break;
+    case PROCESS_DESCRIPTOR:
+    case THREAD_DESCRIPTOR:
+      stal_perfetto_read_old_descriptor (reader, data, packet->data.number == THREAD_DESCRIPTOR);
+      break;
+    case PERF_SAMPLE:
+      stal_perfetto_read_sample (reader, data);
+      break;
     case PROCESS_TREE:
       stal_perfetto_read_process_tree (reader, data);
       break;
@@ -197,8 +220,7 @@ read_packet (Importer *self, const Packet *packet)
 static void
 finish (StalPerfettoReader *reader)
 {
-  /* track events */
-
+  stal_perfetto_finish_track_events (reader);
   stal_perfetto_name_owners (reader);
   stal_perfetto_finish_ftrace (reader);
 
@@ -391,6 +413,7 @@ sniff (const char *head, gsize length)
 const StalImporter stal_perfetto_importer = {
   .name = "perfetto",
   .title = N_ ("Perfetto trace"),
+  .media_types = "application/x-perfetto-trace;",
   .sniff = sniff,
   .load = load,
 };

@@ -1,4 +1,7 @@
 import_sources += files(
-  'ftrace.c', 'importer.c',
+  'ftrace.c',
+  'importer.c',
+  'interned.c',
   'reader.c',
+  'track-events.c',
 )

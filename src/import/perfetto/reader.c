@@ -10,6 +10,9 @@ stal_perfetto_reader_clear (StalPerfettoReader *self)
   stal_int_map_clear (&self->process_names);
   for (gsize i = 0; i < G_N_ELEMENTS (self->snapshots); i++)
     stal_array_clear (&self->snapshots[i]);
+  stal_array_clear (&self->interned);
+  stal_array_clear (&self->interned_bytes);
+  stal_int_map_clear (&self->interned_by_key);
   stal_array_clear (&self->clocks);
   stal_int_map_clear (&self->clocks_by_id);
 }

@@ -33,8 +33,17 @@ typedef struct
   guint32 generation; /* the scope of interned ids, which is new whenever its state is cleared */
   guint64 default_clock;
   guint64 default_track;
+  guint64 microseconds; /* the latest time of the events that carry their own */
   gboolean has_packets;
+  gboolean is_broken; /* packets were lost, and its state was not cleared since */
 } StalPerfettoSequence;
+
+typedef struct
+{
+  gsize offset;
+  guint32 length;
+  guint32 resolved; /* its id in the model, or STAL_NONE */
+} StalPerfettoInterned;
 
 typedef struct
 {
@@ -51,6 +60,10 @@ typedef struct
   StalIntMap pids;             /* by tid */
   StalIntMap thread_names;     /* by tid */
   StalIntMap process_names;    /* by pid */
+
+  STAL_ARRAY (StalPerfettoInterned) interned;
+  StalBytes interned_bytes;
+  StalIntMap interned_by_key;
 
   guint64 trace_clock; /* 0 until it is needed */
   STAL_ARRAY (StalPerfettoSnapshot) snapshots[STAL_PERFETTO_N_GLOBAL_CLOCKS];

@@ -245,7 +245,7 @@ stal_event_arguments_new (StalImport *import, const StalSource *source)
 
   *self = (StalEventArguments){ .source = { read_arguments, free_arguments },
                                 .strings = import->strings,
-                                .input_fd = stal_source_dup_file (source),
+                                .input_fd = source ? stal_source_dup_file (source) : -1,
                                 .spill_fd = -1,
                                 .pending = g_string_new (NULL) };
   struct stat status;

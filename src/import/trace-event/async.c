@@ -16,6 +16,7 @@ typedef struct
   StalFunctionId function;
   StalStringId category;
   StalProcessId process;
+  StalTrackId track; /* STAL_NONE if it is to be chosen */
   char phase;
   guint8 has_name;
   guint8 is_reporter; /* it begins one of Chromium's frames */
@@ -84,7 +85,7 @@ stal_event_async_add (StalEventAsync *self, const StalEvent *event)
       (Record){ key, stal_event_arguments_keep (reader->arguments, event),
                 stal_event_intern_name (reader, &name),
                 stal_json_intern (&event->members[STAL_MEMBER_CAT], reader->import->strings),
-                stal_builder_intern_process (reader->import->builder, event->pid), event->phase,
+                stal_builder_intern_process (reader->import->builder, event->pid), event->has_track ? event->track : STAL_NONE, event->phase,
                 name.length > 0, is_reporter });
 }
 
@@ -245,6 +246,8 @@ choose_track (const StalEventAsync *self, const Record *root, const StalIntMap *
   const StalTrace *trace = stal_builder_peek (import->builder);
   StalStringId name = root->category;
 
+  if (root->track != STAL_NONE)
+    return root->track;
   if (stal_int_map_get (name_counts, stal_pair (root->process, root->category)) <=
       MAX_TRACKS_OF_CATEGORY)
     name = stal_import_intern (import, stal_trace_get_function (trace, root->function)->name);

@@ -48,6 +48,9 @@ stal_event_get_key (const StalEvent *self, StalEventReader *reader, guint64 *key
 {
   StalJsonValue id = self->members[STAL_MEMBER_ID];
 
+  *key = self->key;
+  if (self->key)
+    return TRUE;
   *key = stal_event_hash (stal_event_hash (0, &self->members[STAL_MEMBER_CAT]),
                           &self->members[STAL_MEMBER_SCOPE]);
   if (!stal_json_is_text (&id))

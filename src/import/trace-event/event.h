@@ -39,6 +39,10 @@ typedef struct
   gint64 time; /* not in metadata */
   gint64 pid;  /* or STAL_NO_NUMBER */
   gint64 tid;  /* the pid if the event has none */
+  /* For formats that say more than JSON does about an async event. */
+  guint64 key; /* replaces category, scope and id, unless 0 */
+  gboolean has_track;
+  StalTrackId track;
 } StalEvent;
 
 typedef struct StalEventArguments StalEventArguments;

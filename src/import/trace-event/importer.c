@@ -371,6 +371,34 @@ static void (*const handlers[256]) (const StalEvent *event, StalEventReader *rea
 /* Objects, memory dumps, clock marks, contexts and links: valid, but with nothing to draw. */
 static const char ignored_phases[] = "NODVvc()=";
 
+void
+stal_event_reader_add (StalEventReader *reader, const StalEvent *event)
+{
+  if (!handlers[(guint8) event->phase])
+    {
+      if (!event->phase || !strchr (ignored_phases, event->phase))
+        stal_event_warn (event, reader, _ ("Events of an unknown kind were skipped"));
+      return;
+    }
+  if (stal_event_tasks_add (reader->described_tasks, event))
+    return;
+  handlers[(guint8) event->phase](event, reader);
+  if (event->phase != 'M')
+    {
+      stal_event_vsyncs_add (reader->vsyncs, event);
+      stal_event_frames_note_thread (reader->frames, event);
+    }
+}
+
+void
+stal_event_reader_add_flow (StalEventReader *reader, const StalEvent *event, guint64 id,
+                            gboolean ends)
+{
+  add_point (reader->flows, event->time,
+             (Point){ id, id, event->has_track ? event->track : get_thread (event, reader)->track,
+                      ends ? ROLE_END : ROLE_STEP });
+}
+
 /* Checks and completes a scanned @event and hands it on. FALSE if it is no event at all. */
 static gboolean
 event_dispatch (StalEvent *event, StalEventReader *reader)
@@ -407,14 +435,7 @@ event_dispatch (StalEvent *event, StalEventReader *reader)
                                               STAL_NO_NUMBER);
   event->tid =
       stal_event_owners_read_number (reader->owners, &event->members[STAL_MEMBER_TID], event->pid);
-  if (stal_event_tasks_add (reader->described_tasks, event))
-    return TRUE;
-  handlers[(guint8) event->phase](event, reader);
-  if (event->phase != 'M')
-    {
-      stal_event_vsyncs_add (reader->vsyncs, event);
-      stal_event_frames_note_thread (reader->frames, event);
-    }
+  stal_event_reader_add (reader, event);
   return TRUE;
 }
 
@@ -549,7 +570,7 @@ static void
 dispatch_events (StalBatch batch, gpointer data)
 {
   Dispatcher *self = data;
-  StalEvent event;
+  StalEvent event = { 0 };
 
   prefetch_names (self->reader->import->strings, batch);
   STAL_BATCH_FOREACH (message, batch)
@@ -624,13 +645,9 @@ read_system_trace (gpointer self, StalJsonScanner *scanner)
   return FALSE;
 }
 
-static gpointer
-create (StalImport *import, StalSource *source)
+void
+stal_event_reader_init (StalEventReader *reader, StalImport *import, const StalSource *source)
 {
-  Document *self = g_new (Document, 1);
-  StalEventReader *reader = &self->reader;
-
-  self->source = source;
   *reader = (StalEventReader){ .import = import,
                                .scratch = g_string_new (NULL),
 
@@ -645,14 +662,11 @@ create (StalImport *import, StalSource *source)
   reader->vsyncs = stal_event_vsyncs_new ();
   reader->described_tasks = stal_event_tasks_new (reader);
   reader->tasks = stal_node_tasks_new (reader);
-  return self;
 }
 
-static void
-finish (gpointer self)
+void
+stal_event_reader_finish (StalEventReader *reader)
 {
-  StalEventReader *reader = &((Document *) self)->reader;
-
   stal_event_async_finish (reader->async);
   stal_event_frames_finish (reader->frames);
   event_flows_finish (reader->flows);
@@ -664,11 +678,9 @@ finish (gpointer self)
   stal_event_arguments_finish (reader->arguments, reader->import->diagnostics);
 }
 
-static void
-free_document (gpointer self)
+void
+stal_event_reader_clear (StalEventReader *reader)
 {
-  StalEventReader *reader = &((Document *) self)->reader;
-
   stal_event_async_free (reader->async);
   event_flows_free (reader->flows);
   stal_event_frames_free (reader->frames);
@@ -680,6 +692,28 @@ free_document (gpointer self)
   stal_event_owners_free (reader->owners);
   stal_array_clear (&reader->functions);
   g_string_free (reader->scratch, TRUE);
+}
+
+static gpointer
+create (StalImport *import, StalSource *source)
+{
+  Document *self = g_new (Document, 1);
+
+  self->source = source;
+  stal_event_reader_init (&self->reader, import, source);
+  return self;
+}
+
+static void
+finish (gpointer self)
+{
+  stal_event_reader_finish (&((Document *) self)->reader);
+}
+
+static void
+free_document (gpointer self)
+{
+  stal_event_reader_clear (&((Document *) self)->reader);
   g_free (self);
 }
 

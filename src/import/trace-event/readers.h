@@ -3,6 +3,16 @@
 
 #include "import/trace-event/event.h"
 
+/* All of them together. Without a @source, the events' arguments are copied. */
+void stal_event_reader_init (StalEventReader *reader, StalImport *import, const StalSource *source);
+/* Takes an event whose phase, time, pid and tid are set. */
+void stal_event_reader_add (StalEventReader *reader, const StalEvent *event);
+/* Says that the flow @id starts at @event or passes through it, or else @ends there. */
+void stal_event_reader_add_flow (StalEventReader *reader, const StalEvent *event, guint64 id,
+                                 gboolean ends);
+void stal_event_reader_finish (StalEventReader *reader);
+void stal_event_reader_clear (StalEventReader *reader);
+
 /* Async slices: b, e and n, and the older S, T, p and F. */
 StalEventAsync *stal_event_async_new (StalEventReader *reader);
 void stal_event_async_free (StalEventAsync *self);

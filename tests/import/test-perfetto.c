@@ -1,0 +1,158 @@
+/* Synthetic Perfetto traces. */
+#include "support/test.h"
+#include "support/traces.h"
+
+#include <glib/gstdio.h>
+#include <zlib.h>
+#include <zstd.h>
+
+static void
+put_varint (GString *out, guint64 value)
+{
+  for (; value >= 0x80; value >>= 7)
+    g_string_append_c (out, (char) (value | 0x80));
+  g_string_append_c (out, (char) value);
+}
+
+static void
+put_bytes (GString *out, guint64 number, const char *bytes, gsize length)
+{
+  put_varint (out, number << 3 | 2);
+  put_varint (out, length);
+  g_string_append_len (out, bytes, (gssize) length);
+}
+
+/* Fields are written as 1=5, 2'text' and 3{fields}. */
+static GString *
+encode (const char *text)
+{
+  GString *open[12] = { g_string_new (NULL) };
+  guint64 numbers[12] = { 0 };
+  int depth = 0;
+
+  for (char *at = (char *) text; *at;)
+    {
+      guint64 number = g_ascii_isdigit (*at) ? g_ascii_strtoull (at, &at, 10) : 0;
+      char mark = *at++;
+      if (mark == '=')
+        {
+          put_varint (open[depth], number << 3);
+          put_varint (open[depth], g_ascii_strtoull (at, &at, 10));
+        }
+      else if (mark == '\'')
+        {
+          put_bytes (open[depth], number, at, strcspn (at, "'"));
+          at += strcspn (at, "'") + 1;
+        }
+      else if (mark == '{')
+        {
+          numbers[depth] = number;
+          open[++depth] = g_string_new (NULL);
+        }
+      else if (mark == '}' && depth > 0)
+        {
+          g_autoptr (GString) inner = open[depth--];
+          put_bytes (open[depth], numbers[depth], inner->str, inner->len);
+        }
+    }
+  return open[0];
+}
+
+static const StalTrace *
+load (GString *taken)
+{
+  g_autoptr (GString) bytes = taken;
+  g_autofree char *path = NULL;
+
+  g_close (g_file_open_tmp (NULL, &path, NULL), NULL);
+  ck_assert (g_file_set_contents (path, bytes->str, (gssize) bytes->len, NULL));
+  const StalTrace *trace = stal_test_try_load (path, NULL);
+  g_unlink (path);
+  ck_assert_ptr_nonnull (trace);
+  return trace;
+}
+
+/* An incremental clock in microseconds, a thread, and two interned names. */
+#define START                                                                                      \
+  "1{10=1 13=1 42=1 59{58=64 11{11=7}} 6{1{1=6 2=5000} 1{1=64 2=2 3=1 4=1000}}}"                   \
+  "1{10=1 60{1=7 4{1=3 2=4 5'main'}} 12{2{1=1 2'outer'} 2{1=2 2'inner'}}}"
+#define CALLS                                                                                      \
+  "1{10=1 13=2 8=1 11{9=1 10=1}} 1{10=1 13=2 8=2 11{9=1 10=2}}"                                    \
+  "1{10=1 13=2 8=3 11{9=2}} 1{10=1 58=6 8=15000 11{9=2}}"
+
+static void
+assert_calls (GString *bytes, const char *warning)
+{
+  g_autoptr (StalTraceRef) trace = load (bytes);
+
+  ck_assert_uint_eq (trace->n_slices, 2);
+  ck_assert_int_eq (trace->measures.data[trace->default_measure].total, 9000);
+  ck_assert_str_eq (trace->threads.data[0].name, "main");
+  ck_assert_uint_eq (trace->warnings.len > 0, warning != NULL);
+  if (warning)
+    stal_assert_contains (trace->warnings.data[0], warning);
+}
+
+STAL_TEST (clocks_meet_through_snapshots)
+{
+  assert_calls (encode (START CALLS), NULL);
+  assert_calls (encode (START CALLS "1{10=1 58=70 8=1 11{9=1}}"), "clock");
+}
+
+STAL_TEST (compressed_packets_are_read)
+{
+  g_autoptr (GString) plain = encode (START CALLS);
+
+  for (int is_zstd = 0; is_zstd < 2; is_zstd++)
+    {
+      g_autoptr (GString) packet = g_string_new (NULL);
+      GString *file = g_string_new (NULL);
+      char packed[1024];
+      uLongf length = sizeof packed;
+      if (is_zstd)
+        length = ZSTD_compress (packed, length, plain->str, plain->len, 1);
+      else
+        compress ((Bytef *) packed, &length, (Bytef *) plain->str, plain->len);
+      put_bytes (packet, is_zstd ? 133 : 50, packed, length);
+      put_bytes (file, 1, packet->str, packet->len);
+      assert_calls (file, NULL);
+    }
+}
+
+STAL_TEST (damage_costs_one_packet)
+{
+  g_autoptr (GString) calls = encode (CALLS);
+
+  assert_calls (g_string_append (encode (START CALLS), "\n\x20\x50"), "damaged");
+  assert_calls (g_string_append_len (g_string_append (encode (START), "\n\x7f\xff\xff"), calls->str,
+                                     (gssize) calls->len),
+                "damaged");
+}
+
+STAL_TEST (what_is_lost_or_skipped_is_told)
+{
+  assert_calls (encode (START CALLS "1{10=1 42=1 13=2 8=1 11{9=1 10=1}}"), "lost");
+  assert_calls (encode (START CALLS "1{10=2 39{}} 1{10=2 39{}}"), "android_log (2)");
+}
+
+STAL_TEST (callstacks_are_root_first)
+{
+  g_autoptr (StalTraceRef) trace = load (
+      encode ("1{10=1 8=5 12{5{1=1 2'main'} 5{1=2 2'work'} 6{1=1 2=1} 6{1=2 2=2} 7{1=1 2=1 2=2}}"
+              "66{2=3 3=4 4=1}} 1{10=1 8=6 66{2=3 3=4 4=1}} 1{10=1 8=7 66{2=3 3=4}}"));
+  g_autofree char *folded = stal_test_fold_samples (trace, "samples");
+
+  ck_assert_str_eq (folded, "main;work 2\n");
+}
+
+STAL_TEST (a_frame_reporter_is_a_frame)
+{
+  g_autoptr (StalTraceRef) trace =
+      load (encode (START "1{10=1 60{1=8 5=7}}"
+                          "1{10=1 8=1 11{9=1 11=8 23'PipelineReporter' 1075{1=3 4=12 5=1}}}"
+                          "1{10=1 8=1 11{9=1 11=8 23'Commit'}}"
+                          "1{10=1 8=1 11{9=2 11=8}} 1{10=1 8=1 11{9=2 11=8}}"));
+
+  ck_assert_uint_eq (trace->frames.len, 1);
+  ck_assert_int_eq (trace->frames.data[0].outcome, STAL_FRAME_DROPPED);
+}
