@@ -156,3 +156,17 @@ STAL_TEST (a_frame_reporter_is_a_frame)
   ck_assert_uint_eq (trace->frames.len, 1);
   ck_assert_int_eq (trace->frames.data[0].outcome, STAL_FRAME_DROPPED);
 }
+
+STAL_TEST (javascript_samples_come_in_arguments)
+{
+  g_autoptr (StalTraceRef) trace = load (
+      encode (START "1{10=1 8=1 11{23'Profile' 6{2=80 6=1} 4{10'data' 11{10'startTime' 4=6}}}}"
+                    "1{10=1 8=1 11{23'ProfileChunk' 6{2=80 6=1} 4{10'data'"
+                    "  11{10'timeDeltas' 12{4=1} 12{4=1}}"
+                    "  11{10'cpuProfile' 9'{\"samples\":[2,2],\"nodes\":["
+                    "{\"id\":1,\"callFrame\":{\"functionName\":\"(root)\"}},"
+                    "{\"id\":2,\"parent\":1,\"callFrame\":{\"functionName\":\"spin\"}}]}'}}}}"));
+  g_autofree char *folded = stal_test_fold_samples (trace, "samples");
+
+  ck_assert_str_eq (folded, "spin 2\n");
+}
