@@ -1,4 +1,5 @@
-/* Perfetto's protobuf traces: a stream of packets, which Android, Chromium and Linux tools write. */
+/* Perfetto's protobuf traces: a stream of packets, which Android, Chromium and Linux tools write.
+ */
 #include "base/i18n.h"
 #include "import/perfetto/ftrace.h"
 #include "import/perfetto/track-events.h"
@@ -46,12 +47,31 @@ static const struct
   guint number;
   const char *name;
 } other_kinds[] = {
-  { 4, "inode_file_map" }, { 5, "chrome_events" }, { 7, "sys_stats" }, { 9, "process_stats" },
-  { 33 }, { 34 }, { 35 }, { 36 }, { 37, "profile_packet" }, { 38, "battery" },
-  { 39, "android_log" }, { 40, "power_rails" }, { 46 }, { 47 }, { 49 }, { 51 },
-  { 52, "gpu_counter_event" }, { 53, "gpu_render_stage_event" },
-  { 54, "streaming_profile_packet" }, { 56, "heap_graph" }, { 57, "graphics_frame_event" },
-  { 67 }, { 69 }, { 72 }, { 89 },
+  { 4, "inode_file_map" },
+  { 5, "chrome_events" },
+  { 7, "sys_stats" },
+  { 9, "process_stats" },
+  { 33 },
+  { 34 },
+  { 35 },
+  { 36 },
+  { 37, "profile_packet" },
+  { 38, "battery" },
+  { 39, "android_log" },
+  { 40, "power_rails" },
+  { 46 },
+  { 47 },
+  { 49 },
+  { 51 },
+  { 52, "gpu_counter_event" },
+  { 53, "gpu_render_stage_event" },
+  { 54, "streaming_profile_packet" },
+  { 56, "heap_graph" },
+  { 57, "graphics_frame_event" },
+  { 67 },
+  { 69 },
+  { 72 },
+  { 89 },
 };
 
 typedef struct
@@ -205,7 +225,7 @@ read_packet (Importer *self, const Packet *packet)
     case PROCESS_TREE:
       stal_perfetto_read_process_tree (reader, data);
       break;
-    /* frame timeline */
+      /* frame timeline */
 
     case SYSTEM_INFO:
       reader->kernel_release = stal_perfetto_intern (
@@ -307,9 +327,8 @@ take_packet (StalSource *source, gboolean is_resuming, Packet *packet)
     return FALSE;
   gsize head = (const char *) window.cursor - source->cursor;
   /* Compressed packets are longer, and have no sequence. */
-  gboolean is_compressed =
-      length > 2 && ((window.cursor[0] == 0x92 && window.cursor[1] == 0x03) ||
-                     (window.cursor[0] == 0xaa && window.cursor[1] == 0x08));
+  gboolean is_compressed = length > 2 && ((window.cursor[0] == 0x92 && window.cursor[1] == 0x03) ||
+                                          (window.cursor[0] == 0xaa && window.cursor[1] == 0x08));
   if (is_resuming && length > MAX_RESUMING_PACKET * (is_compressed ? 16 : 1))
     return FALSE;
   window = peek (source, head + length + 1);

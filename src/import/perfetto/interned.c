@@ -121,13 +121,14 @@ resolve_frame (StalPerfettoReader *self, guint64 id)
     return entry ? entry->resolved : stal_import_unknown_location (self->import);
   StalByteReader frame = get_bytes (self, entry);
   StalLibraryId binary = resolve_mapping (self, stal_perfetto_find (frame, 3).value);
-  StalStringId name = stal_perfetto_intern (
-      self, stal_perfetto_get_interned (self, STAL_PERFETTO_FUNCTION_NAMES,
-                                        stal_perfetto_find (frame, 2).value));
+  StalStringId name =
+      stal_perfetto_intern (self, stal_perfetto_get_interned (self, STAL_PERFETTO_FUNCTION_NAMES,
+                                                              stal_perfetto_find (frame, 2).value));
   StalLocation location = {
-    .function = name == STAL_STRING_EMPTY
-                    ? stal_import_address (self->import, stal_perfetto_find (frame, 4).value, binary)
-                    : stal_import_function (self->import, name, binary, 0),
+    .function =
+        name == STAL_STRING_EMPTY
+            ? stal_import_address (self->import, stal_perfetto_find (frame, 4).value, binary)
+            : stal_import_function (self->import, name, binary, 0),
     .mapping = STAL_NONE,
     .line = STAL_NONE,
   };

@@ -326,7 +326,8 @@ append_frame_reporter (GString *json, StalByteReader reporter)
       else if (field.number == 5)
         g_string_append_printf (json, "\"affects_smoothness\":%s,", field.value ? "true" : "false");
       else if (field.number == 13)
-        g_string_append_printf (json, "\"frame_type\":\"%s\",", field.value ? "BACKFILL" : "FORKED");
+        g_string_append_printf (json, "\"frame_type\":\"%s\",",
+                                field.value ? "BACKFILL" : "FORKED");
     }
   g_string_append_c (g_string_truncate (json, json->len - (json->str[json->len - 1] == ',')), '}');
 }
@@ -456,7 +457,8 @@ create_track (TrackEvents *self, const Track *track, StalTrackKind kind, StalStr
   StalTrackId id = STAL_NONE;
 
   if (owner->pid != STAL_NO_NUMBER)
-    id = stal_builder_get_process_track (builder, stal_builder_intern_process (builder, owner->pid));
+    id =
+        stal_builder_get_process_track (builder, stal_builder_intern_process (builder, owner->pid));
   for (int i = depth - 1; i >= 0 || depth == 0; i--)
     {
       StalStringId name = depth > 0 ? path[i]->name : STAL_STRING_EMPTY;
@@ -614,9 +616,10 @@ read_legacy (TrackEvents *self, StalByteReader legacy, StalEvent *event, Numbers
     else if (field.number == 19)
       event->tid = (gint32) field.value;
   if (is_local)
-    event->key = stal_event_hash (
-        stal_event_hash (stal_hash_mix (stal_hash_number (id), event->pid), &members[STAL_MEMBER_CAT]),
-        &members[STAL_MEMBER_SCOPE]);
+    event->key =
+        stal_event_hash (stal_event_hash (stal_hash_mix (stal_hash_number (id), event->pid),
+                                          &members[STAL_MEMBER_CAT]),
+                         &members[STAL_MEMBER_SCOPE]);
 }
 
 static void

@@ -18,7 +18,8 @@ typedef enum
 } StalPerfettoTable;
 
 void stal_perfetto_read_interned (StalPerfettoReader *self, StalByteReader tables);
-/* A string of the current sequence, until more is interned. Empty, with a warning, if it is lost. */
+/* A string of the current sequence, until more is interned. Empty, with a warning, if it is lost.
+ */
 StalByteReader stal_perfetto_get_interned (StalPerfettoReader *self, StalPerfettoTable table,
                                            guint64 id);
 void stal_perfetto_read_sample (StalPerfettoReader *self, StalByteReader message);

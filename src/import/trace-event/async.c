@@ -85,8 +85,9 @@ stal_event_async_add (StalEventAsync *self, const StalEvent *event)
       (Record){ key, stal_event_arguments_keep (reader->arguments, event),
                 stal_event_intern_name (reader, &name),
                 stal_json_intern (&event->members[STAL_MEMBER_CAT], reader->import->strings),
-                stal_builder_intern_process (reader->import->builder, event->pid), event->has_track ? event->track : STAL_NONE, event->phase,
-                name.length > 0, is_reporter });
+                stal_builder_intern_process (reader->import->builder, event->pid),
+                event->has_track ? event->track : STAL_NONE, event->phase, name.length > 0,
+                is_reporter });
 }
 
 static const Record *
