@@ -136,4 +136,13 @@
     <sub-class-of type="text/plain"/>
     <glob pattern="*.folded"/>
   </mime-type>
+  <mime-type type="text/x-ftrace">
+    <comment>Kernel trace</comment>
+    <sub-class-of type="text/plain"/>
+    <glob pattern="*.ftrace"/>
+    <glob pattern="*.systrace"/>
+    <magic priority="60">
+      <match type="string" offset="0:64" value="# tracer: nop\n#\n"/>
+    </magic>
+  </mime-type>
 </mime-info>

@@ -141,7 +141,8 @@ run_info (const StalOptions *options, GError **error)
             stal_value_of (STAL_VALUE_DURATION, trace->duration_ns));
   gint64 busy_ns = sum_busy_time (trace);
   if (busy_ns > 0)
-    add_fact (&facts, "cpu_busy_ns", _ ("Cores busy"), stal_value_of (STAL_VALUE_DURATION, busy_ns));
+    add_fact (&facts, "cpu_busy_ns", _ ("Cores busy"),
+              stal_value_of (STAL_VALUE_DURATION, busy_ns));
   add_fact (&facts, "processes", _ ("Processes"),
             stal_value_of (STAL_VALUE_COUNT, count_tracks (trace, STAL_TRACK_PROCESS)));
   add_fact (&facts, "threads", _ ("Threads"),

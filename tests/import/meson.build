@@ -16,6 +16,7 @@ suites += {'heaptrack': {'sources': files('test-heaptrack.c'), 'dependencies': [
 suites += {'android-methods': {'sources': files('test-android-methods.c')}}
 suites += {'perfetto': {'sources': files('test-perfetto.c'), 'dependencies': [zlib_dep, zstd_dep]}}
 suites += {'frame-logs': {'sources': files('test-frame-logs.c'), 'dependencies': [view_dep]}}
+suites += {'ftrace': {'sources': files('test-ftrace.c')}}
 suites += {'roles': {'sources': files('test-roles.c'), 'dependencies': [profiles_dep]}}
 suites += {'groups': {'sources': files('test-groups.c')}}
 suites += {'stopping': {'sources': files('test-stopping.c')}}

@@ -32,6 +32,9 @@ static const struct
     "{\"ph\":\"P\",\"cat\":\"stalactite.task\",\"name\":\"sample\",\"ts\":1,\"dur\":2,\"args\":{"
     "\"stack\":1}},\n",
     "café 2000" },
+  { "# tracer: nop\n app-7 [000] ...1 1.500000: tracing_mark_write: B|7|café\n"
+    " app-7 [001] ...1 1.500002: tracing_mark_write: E|7\n",
+    "ftrace 2000" },
   { "main;café 5\nmain;b 2\n", "main;café 5" },
   { "Application,ProcessID,SwapChainAddress,TimeInSeconds,msBetweenPresents\n"
     "café,7,0x1,1.5,10\ncafé,7,0x1,1.52,20\n",

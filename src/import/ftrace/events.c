@@ -423,9 +423,9 @@ replay_async (StalFtrace *self, gint64 time, const StalAtraceEvent *event)
       stal_int_map_set (&self->first_open, key, first->next);
     }
   else
-    stal_diagnostics_count_harmless (self->import->diagnostics,
-                                     _ ("Async ends and steps whose slice never began were skipped"),
-                                     STAL_PLACE_NONE, 0);
+    stal_diagnostics_count_harmless (
+        self->import->diagnostics, _ ("Async ends and steps whose slice never began were skipped"),
+        STAL_PLACE_NONE, 0);
 }
 
 static void
@@ -436,8 +436,8 @@ replay_process_event (StalFtrace *self, gint64 time, const StalAtraceEvent *even
   if (event->phase == 'f')
     replay_frequency (self, time, event);
   else if (event->phase == 'C')
-    stal_builder_add_counter_value (
-        builder, intern_process_track (self, event, STAL_TRACK_COUNTER), time, event->value);
+    stal_builder_add_counter_value (builder, intern_process_track (self, event, STAL_TRACK_COUNTER),
+                                    time, event->value);
   else if (event->phase == 'N')
     stal_builder_add_instant (builder, intern_process_track (self, event, STAL_TRACK_EVENTS), time,
                               intern_name (self, event->name), STAL_NO_ARGUMENTS);

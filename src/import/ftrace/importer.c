@@ -507,6 +507,19 @@ read_ps (Reader *self, StalTextSpan text)
 }
 
 static void
+read_preamble (Reader *self, StalTextSpan text)
+{
+  static const char *const usual[] = { "TRACE:", "capturing trace", "cpus=", "version = ", "CPU " };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (usual); i++)
+    if (stal_span_has_prefix (text, usual[i]))
+      return;
+  stal_diagnostics_count_harmless (self->import->diagnostics,
+                                   _ ("Lines above the trace were skipped"), STAL_PLACE_LINE,
+                                   self->lines.number);
+}
+
+static void
 read_line (Reader *self, StalTextSpan text)
 {
   Line line;
@@ -524,8 +537,10 @@ read_line (Reader *self, StalTextSpan text)
     return;
   if (*text.start == '#')
     read_comment (self, text);
-  else if (self->section != EVENTS)
+  else if (self->section != EVENTS && self->is_html)
     read_ps (self, text);
+  else if (self->section != EVENTS)
+    read_preamble (self, text);
   else
     stal_diagnostics_count (self->import->diagnostics,
                             _ ("Lines that could not be read were skipped"), STAL_PLACE_LINE,
@@ -534,14 +549,20 @@ read_line (Reader *self, StalTextSpan text)
 
 /* The finish */
 
+/* @stage is in N_(). */
 static void
-add_job_slice (Reader *self, StalTrackId parent, StalStringId track, StalSlice slice)
+add_job_slice (Reader *self, const Job *job, const char *stage, StalSlice slice)
 {
   StalBuilder *builder = self->import->builder;
+  StalTrackId gpu = stal_builder_intern_track (builder, STAL_NONE, STAL_TRACK_GROUP,
+                                               stal_builder_add_own_name (builder, N_ ("GPU")));
+  StalTrackId group = stal_builder_intern_track (builder, gpu, STAL_TRACK_GROUP,
+                                                 stal_builder_add_own_name (builder, stage));
+  StalTrackId ring = stal_builder_intern_track (builder, group, STAL_TRACK_EVENTS, job->timeline);
 
+  stal_builder_set_track_rank (builder, gpu, STAL_RANK_FRAME_GPU);
   if (slice.start != STAL_NO_TIME && slice.end != STAL_NO_TIME)
-    stal_builder_add_slice (
-        builder, stal_builder_intern_track (builder, parent, STAL_TRACK_EVENTS, track), &slice);
+    stal_builder_add_slice (builder, ring, &slice);
 }
 
 /* A job is named after the thread that submitted it. */
@@ -549,9 +570,6 @@ static void
 add_job (Reader *self, const Job *job)
 {
   StalBuilder *builder = self->import->builder;
-  StalTrackId gpu = stal_builder_intern_track (builder, STAL_NONE, STAL_TRACK_GROUP,
-                                               stal_builder_add_own_name (builder, N_ ("GPU")));
-  StalTrackId ring = stal_builder_intern_track (builder, gpu, STAL_TRACK_GROUP, job->timeline);
   const char *name = stal_builder_mark_own (builder, N_ ("GPU job"));
   StalSlice slice = { job->submitted, job->started };
 
@@ -564,11 +582,10 @@ add_job (Reader *self, const Job *job)
     }
   slice.function =
       stal_builder_intern_function (builder, stal_builder_add_name (builder, name), STAL_NONE, 0);
-  stal_builder_set_track_rank (builder, gpu, STAL_RANK_FRAME_GPU);
-  add_job_slice (self, ring, stal_builder_add_own_name (builder, N_ ("In the scheduler")), slice);
+  add_job_slice (self, job, N_ ("In the scheduler"), slice);
   slice.start = job->started;
   slice.end = job->done;
-  add_job_slice (self, ring, stal_builder_add_own_name (builder, N_ ("On the ring")), slice);
+  add_job_slice (self, job, N_ ("On the ring"), slice);
 }
 
 static void
@@ -627,7 +644,9 @@ static gboolean
 load (StalImport *import, StalSource *source, GError **error)
 {
   g_autoptr (StalFtrace) events = stal_ftrace_new (import);
-  Reader self = { import, events, { source }, is_html (source->cursor, source->end - source->cursor) };
+  Reader self = {
+    import, events, { source }, is_html (source->cursor, source->end - source->cursor)
+  };
 
   for (StalTextSpan text; stal_line_scanner_next (&self.lines, &text);)
     read_line (&self, text);
@@ -643,6 +662,7 @@ load (StalImport *import, StalSource *source, GError **error)
 const StalImporter stal_ftrace_importer = {
   .name = "ftrace",
   .title = N_ ("ftrace and systrace text"),
+  .media_types = "text/x-ftrace;",
   .sniff = sniff,
   .load = load,
 };

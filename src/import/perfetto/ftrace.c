@@ -266,7 +266,8 @@ convert_time (gpointer data, gint64 *time)
   const StalPerfettoSnapshot *to_boot = self->to_boot.data;
 
   if (to_boot)
-    *time += to_boot[STAL_LOWER_BOUND (i, 1, self->to_boot.len, to_boot[i].value <= *time) - 1].offset;
+    *time +=
+        to_boot[STAL_LOWER_BOUND (i, 1, self->to_boot.len, to_boot[i].value <= *time) - 1].offset;
   return stal_perfetto_convert_time (self->reader, STAL_PERFETTO_CLOCK_BOOT, *time, time);
 }
 
