@@ -655,7 +655,7 @@ place_on_track (TrackEvents *self, Track *track, StalEvent *event, const Fields 
 {
   gboolean has_flows = self->flows[0].len + self->flows[1].len > 0;
 
-  event->phase = (track->is_thread ? "BEi" : "ben")[fields->type - TYPE_BEGIN];
+  event->phase = (track->is_thread ? " BEi" : " ben")[fields->type];
   if (track->is_thread)
     return;
   event->key = stal_hash_number (fields->uuid) | 1;
