@@ -153,8 +153,8 @@ STAL_TEST (a_frame_reporter_is_a_frame)
                           "1{10=1 8=1 11{9=1 11=8 23'Commit'}}"
                           "1{10=1 8=1 11{9=2 11=8}} 1{10=1 8=1 11{9=2 11=8}}"));
 
-  ck_assert_uint_eq (trace->frames.len, 1);
-  ck_assert_int_eq (trace->frames.data[0].outcome, STAL_FRAME_DROPPED);
+  ck_assert_uint_eq (trace->pipeline.frames.len, 1);
+  ck_assert_int_eq (trace->pipeline.frames.data[0].outcome, STAL_FRAME_DROPPED);
 }
 
 STAL_TEST (javascript_samples_come_in_arguments)
