@@ -1,8 +1,8 @@
 /* Synthetic kernel events, as text and in Perfetto's bundles. */
+#include "support/cli.h"
+#include "support/scratch.h"
 #include "support/test.h"
 #include "support/traces.h"
-
-#include <glib/gstdio.h>
 
 #define US ((gint64) 1000)
 
@@ -68,6 +68,16 @@ STAL_TEST (switches_give_states_cores_and_wakers)
       stal_test_load_text ("TRACE:\n# tracer: nop\n#\n" SCHEDULE_START SCHEDULE_END);
 
   assert_schedule (trace);
+}
+
+STAL_TEST (info_leaves_the_idle_thread_out_of_busy_time)
+{
+  stal_scratch_write ("in", SWITCH (0.9, "app", 7, "S", "swapper/0", 0) SCHEDULE_START SCHEDULE_END,
+                      -1);
+  json_object *root = stal_test_cli_json ("info in");
+
+  ck_assert_str_eq (stal_test_json_at (root, "/cpu_busy_ns"), "210000");
+  json_object_put (root);
 }
 
 STAL_TEST (the_short_lines_of_trace_cmd_give_the_same)
@@ -214,12 +224,9 @@ put_bundle (GString *file, GString *bundle)
 static const StalTrace *
 load (GString *file)
 {
-  g_autofree char *path = NULL;
+  const StalTrace *trace =
+      stal_test_try_load (stal_scratch_write ("in", file->str, (gssize) file->len), NULL);
 
-  g_close (g_file_open_tmp (NULL, &path, NULL), NULL);
-  ck_assert (g_file_set_contents (path, file->str, (gssize) file->len, NULL));
-  const StalTrace *trace = stal_test_try_load (path, NULL);
-  g_unlink (path);
   g_string_free (file, TRUE);
   ck_assert_ptr_nonnull (trace);
   return trace;
