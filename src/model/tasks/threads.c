@@ -280,43 +280,43 @@ mark_ends (Converter *self)
 }
 
 void
-stal_builder_add_thread_tasks (StalBuilder *builder)
+stal_builder_add_thread_tasks (StalBuilder *self)
 {
-  StalTrace *trace = builder->trace;
+  StalTrace *trace = self->trace;
 
   if (trace->tasks.len > 0 || trace->wakeups.len == 0)
     return;
   g_autofree guint8 *wait_kinds = stal_dup_wait_kinds (trace);
   g_autofree StalTaskId *tasks = g_new0 (StalTaskId, trace->threads.len + 1);
   g_autofree StalIds *wait_series = g_new0 (StalIds, trace->threads.len + 1);
-  Converter self = { builder, trace, wait_kinds, tasks, wait_series };
+  Converter converter = { self, trace, wait_kinds, tasks, wait_series };
 
   trace->tasks_are_threads = TRUE;
-  stal_builder_intern_task_state (builder, "Running", STAL_PHASE_RUNNING);
-  self.runnable = stal_builder_intern_task_state (builder, "Runnable", STAL_PHASE_READY);
+  stal_builder_intern_task_state (self, "Running", STAL_PHASE_RUNNING);
+  converter.runnable = stal_builder_intern_task_state (self, "Runnable", STAL_PHASE_READY);
   STAL_ARRAY_FOREACH (samples, &trace->samples)
     if (trace->measures.data[samples->measure].kind == STAL_MEASURE_WAIT)
       stal_array_push (&wait_series[samples->thread], samples - trace->samples.data);
   for (StalThreadId id = 0; id < trace->threads.len; id++)
-    if (get_states (builder, id) && trace->threads.data[id].tid != STAL_NO_NUMBER)
-      add_task (&self, id);
+    if (get_states (self, id) && trace->threads.data[id].tid != STAL_NO_NUMBER)
+      add_task (&converter, id);
     else
       tasks[id] = STAL_NONE;
   for (StalThreadId id = 0; id < trace->threads.len; id++)
     {
       if (tasks[id] != STAL_NONE)
-        add_spans (&self, id, get_states (builder, id));
+        add_spans (&converter, id, get_states (self, id));
       stal_array_clear (&wait_series[id]);
     }
-  STAL_ARRAY_FOREACH (fork, &builder->forks)
-    add_fork (&self, fork);
-  mark_ends (&self);
+  STAL_ARRAY_FOREACH (fork, &self->forks)
+    add_fork (&converter, fork);
+  mark_ends (&converter);
   /* A refused span leaves an id that names none. */
-  while (self.unwoken.len > 0 && stal_array_last (&self.unwoken) >= trace->task_spans.len)
-    self.unwoken.len--;
-  infer_joins (&self);
-  stal_int_map_clear (&self.task_states);
-  stal_array_clear (&self.unwoken);
+  while (converter.unwoken.len > 0 && stal_array_last (&converter.unwoken) >= trace->task_spans.len)
+    converter.unwoken.len--;
+  infer_joins (&converter);
+  stal_int_map_clear (&converter.task_states);
+  stal_array_clear (&converter.unwoken);
 }
 
 /* Cores */
@@ -376,14 +376,14 @@ add_runs (Cores *self, StalThreadId id)
 }
 
 void
-stal_builder_add_core_tracks (StalBuilder *builder)
+stal_builder_add_core_tracks (StalBuilder *self)
 {
-  Cores self = { builder, STAL_NONE };
+  Cores cores = { self, STAL_NONE };
 
-  for (StalThreadId id = 0; id < builder->trace->threads.len; id++)
-    if (get_states (builder, id) && builder->trace->threads.data[id].tid != STAL_NO_NUMBER)
-      add_runs (&self, id);
-  if (self.tracks.len > MOST_OPEN_CORES)
-    stal_builder_collapse_track (builder, self.group);
-  stal_int_map_clear (&self.tracks);
+  for (StalThreadId id = 0; id < self->trace->threads.len; id++)
+    if (get_states (self, id) && self->trace->threads.data[id].tid != STAL_NO_NUMBER)
+      add_runs (&cores, id);
+  if (cores.tracks.len > MOST_OPEN_CORES)
+    stal_builder_collapse_track (self, cores.group);
+  stal_int_map_clear (&cores.tracks);
 }
