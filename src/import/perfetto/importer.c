@@ -22,7 +22,9 @@ enum
   FTRACE_EVENTS = 1,
   PROCESS_TREE = 2,
   CLOCK_SNAPSHOT = 6,
+  SYSTEM_STATS = 7,
   TIMESTAMP = 8,
+  PROCESS_STATS = 9,
   SEQUENCE_ID = 10,
   TRACK_EVENT = 11,
   INTERNED_DATA = 12,
@@ -49,8 +51,7 @@ static const struct
 } other_kinds[] = {
   { 4, "inode_file_map" },
   { 5, "chrome_events" },
-  { 7, "sys_stats" },
-  { 9, "process_stats" },
+  { 7, "sys_stats beyond memory" },
   { 33 },
   { 34 },
   { 35 },
@@ -174,11 +175,68 @@ read_time (StalPerfettoReader *reader, const Packet *packet)
   guint64 kind = packet->data.number;
 
   /* Any packet advances an incremental clock, but only events may choose the trace's clock. */
-  reader->has_time = packet->has_stamp && kind != CLOCK_SNAPSHOT &&
-                     (clock >= STAL_PERFETTO_N_GLOBAL_CLOCKS || kind == TRACK_EVENT ||
-                      kind == PERF_SAMPLE || kind == FRAME_TIMELINE) &&
-                     stal_perfetto_convert_time (reader, clock ? clock : STAL_PERFETTO_CLOCK_BOOT,
-                                                 packet->stamp, &reader->time);
+  reader->has_time =
+      packet->has_stamp && kind != CLOCK_SNAPSHOT &&
+      (clock >= STAL_PERFETTO_N_GLOBAL_CLOCKS || kind == TRACK_EVENT || kind == PERF_SAMPLE ||
+       kind == SYSTEM_STATS || kind == PROCESS_STATS || kind == FRAME_TIMELINE) &&
+      stal_perfetto_convert_time (reader, clock ? clock : STAL_PERFETTO_CLOCK_BOOT, packet->stamp,
+                                  &reader->time);
+}
+
+static void
+add_memory (StalPerfettoReader *reader, StalTrackId parent, const char *name, guint64 kibibytes)
+{
+  StalBuilder *builder = reader->import->builder;
+  StalTrackId track = stal_builder_intern_track (builder, parent, STAL_TRACK_COUNTER,
+                                                 stal_import_intern (reader->import, name));
+
+  stal_builder_set_counter_unit (builder, track, STAL_UNIT_BYTES);
+  stal_builder_set_track_rank (builder, track, G_MAXINT32);
+  stal_builder_add_counter_value (builder, track, reader->time, (double) kibibytes * 1024);
+}
+
+/* The counters have their names in /proc/PID/status. */
+static void
+read_process_stats (StalPerfettoReader *reader, StalByteReader stats)
+{
+  static const char *const names[] = { [2] = "VmSize", "VmRSS",    "RssAnon",
+                                       "RssFile",      "RssShmem", "VmSwap" };
+  StalBuilder *builder = reader->import->builder;
+
+  STAL_PROTOBUF_FOREACH (entry, &stats)
+    {
+      if (entry.number != 1 || !reader->has_time)
+        continue;
+      gint64 pid = (gint32) stal_perfetto_find (entry.bytes, 1).value;
+      STAL_PROTOBUF_FOREACH (field, &entry.bytes)
+        if (field.number < G_N_ELEMENTS (names) && names[field.number])
+          add_memory (
+              reader,
+              stal_builder_get_process_track (builder, stal_builder_intern_process (builder, pid)),
+              names[field.number], field.value);
+    }
+  stal_perfetto_check (reader, &stats);
+}
+
+/* Reads the chief lines of /proc/meminfo. Returns whether that was all. */
+static gboolean
+read_system_stats (StalPerfettoReader *reader, StalByteReader stats)
+{
+  static const char *const names[] = {
+    [1] = "MemTotal", "MemFree", "MemAvailable", "Buffers", "Cached"
+  };
+  gboolean is_all = TRUE;
+
+  STAL_PROTOBUF_FOREACH (entry, &stats)
+    {
+      guint64 key = entry.number == 1 ? stal_perfetto_find (entry.bytes, 1).value : 0;
+      if (key < G_N_ELEMENTS (names) && names[key] && reader->has_time)
+        add_memory (reader, STAL_NONE, names[key], stal_perfetto_find (entry.bytes, 2).value);
+      else if (entry.is_delimited)
+        is_all = FALSE;
+    }
+  stal_perfetto_check (reader, &stats);
+  return is_all;
 }
 
 static void
@@ -227,6 +285,12 @@ read_packet (Importer *self, const Packet *packet)
       break;
       /* frame timeline */
 
+    case PROCESS_STATS:
+      read_process_stats (reader, data);
+      break;
+    case SYSTEM_STATS:
+      self->n_skipped[SYSTEM_STATS] += !read_system_stats (reader, data);
+      break;
     case SYSTEM_INFO:
       reader->kernel_release = stal_perfetto_intern (
           reader, stal_perfetto_find (stal_perfetto_find (data, 1).bytes, 3).bytes);
