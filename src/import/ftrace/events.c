@@ -132,6 +132,9 @@ intern_process (StalFtrace *self, gint32 pid)
         builder, process,
         pid > 0 ? get_thread (self, pid)->name
                 : stal_builder_add_own_name (builder, N_ ("Process not recorded")));
+  /* Most of its threads are the kernel's, which would push the programs out of sight. */
+  if (pid <= 0)
+    stal_builder_set_track_rank (builder, stal_builder_get_process_track (builder, process), 1);
   return process;
 }
 
