@@ -337,6 +337,19 @@ StalStageId stal_builder_intern_stage (StalBuilder *self, const char *name, Stal
 /* Adds @slice as stal_builder_add_slice() does. @part's own `slice` is not read. */
 void stal_builder_add_frame_part (StalBuilder *self, StalTrackId track, const StalSlice *slice,
                                   StalFramePart part);
+
+typedef struct
+{
+  const char *name;
+  StalThreadId thread;
+  StalRange range;
+} StalFoundCall;
+
+typedef void (*StalFoundCallFunc) (const StalFoundCall *call, gpointer data);
+
+/* Reports the finished calls added so far whose names start with @prefix, to tie them to frames. */
+void stal_builder_find_calls (const StalBuilder *self, const char *prefix, StalFoundCallFunc func,
+                              gpointer data);
 /* Names the function that the call with @arguments ran. @name is UTF-8. */
 void stal_builder_add_callee (StalBuilder *self, StalArgumentsRef arguments, const char *name);
 /* The display that has the name of @track, an events track which holds its surfaces. */

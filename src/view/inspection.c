@@ -383,6 +383,8 @@ add_frame (StalInspection *self, const StalTrace *trace, StalFrameId id)
     if (trace->pipeline.stages.data[*stage].kind != STAL_STAGE_DISPLAY)
       add_duration (self, trace->pipeline.stages.data[*stage].name,
                     stal_frame_measure_stages (trace, frame, stal_stage_bit (*stage)));
+  add_duration (self, _ ("Ready after"), frame->ready_ns);
+  add_duration (self, _ ("Due after"), frame->deadline_ns);
   add_duration (self, _ ("Frame time"), frame->frame_ns);
   add_duration (self, _ ("Latency"), frame->latency_ns);
   add_duration (self, _ ("On screen"), frame->on_screen_ns);

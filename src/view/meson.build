@@ -10,6 +10,7 @@ view_dep = declare_dependency(
     'allocations/table.c',
     'findings/findings.c',
     'frames/comparison-table.c',
+    'frames/deadlines.c',
     'frames/frame-table.c',
     'frames/screen-table.c',
     'frames/selection.c',

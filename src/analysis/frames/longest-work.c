@@ -150,6 +150,59 @@ stal_thread_find_longest_work (const StalTrace *trace, StalThreadId thread, Stal
   return sample_is_own || !call.name ? sample : call;
 }
 
+static StalPauseKind
+get_pause_kind (const char *state)
+{
+  return g_str_equal (state, "Blocked")           ? STAL_PAUSE_BLOCKED
+         : g_str_equal (state, "Uninterruptible") ? STAL_PAUSE_UNINTERRUPTIBLE
+         : g_str_equal (state, "Preempted")       ? STAL_PAUSE_FOR_CORE
+                                                  : STAL_PAUSE_NONE;
+}
+
+StalPause
+stal_thread_find_longest_pause (const StalTrace *trace, StalThreadId thread, StalRange range)
+{
+  StalTrackId track = trace->threads.data[thread].track;
+  StalPause best = { STAL_PAUSE_NONE, (range.end - range.start) / LEAST_SHARE, STAL_NONE };
+  gint64 totals[STAL_N_PAUSE_KINDS] = { 0 }, longest[STAL_N_PAUSE_KINDS] = { 0 };
+  const StalWakeup *wakeups[STAL_N_PAUSE_KINDS] = { 0 };
+
+  if (track == STAL_NONE)
+    return best;
+  for (StalLaneId id = trace->tracks.data[track].first_lane; id < trace->tracks.data[track].end_lane; id++)
+    {
+      const StalLane *lane = &trace->lanes.data[id];
+      gsize i = 0;
+      gsize end = lane->role == STAL_LANE_STATES ? stal_lane_find_range (lane, range, &i) : 0;
+      for (; i < end; i++)
+        {
+          StalSliceRef slice = { id, i };
+          StalRange state = stal_trace_get_slice_range (trace, slice);
+          StalPauseKind kind = get_pause_kind (
+              stal_trace_get_function (trace, stal_trace_get_slice_function (trace, slice))->name);
+          if (kind == STAL_PAUSE_NONE)
+            continue;
+          const StalWakeup *wakeup =
+              kind == STAL_PAUSE_FOR_CORE ? NULL : stal_trace_find_wakeup (trace, thread, state);
+          /* A thread that was woken only lacks a core. */
+          gint64 woken = wakeup ? wakeup->time : state.end;
+          gint64 ns = stal_range_overlap (range, state.start, woken);
+          totals[kind] += ns;
+          totals[STAL_PAUSE_FOR_CORE] += stal_range_overlap (range, woken, state.end);
+          if (ns > longest[kind])
+            {
+              longest[kind] = ns;
+              wakeups[kind] = wakeup;
+            }
+        }
+    }
+  for (StalPauseKind kind = STAL_PAUSE_BLOCKED; kind < STAL_N_PAUSE_KINDS; kind++)
+    if (totals[kind] > best.ns)
+      best = (StalPause){ kind, totals[kind],
+                          wakeups[kind] && !wakeups[kind]->is_interrupt ? wakeups[kind]->waker : STAL_NONE };
+  return best;
+}
+
 StalWork
 stal_frame_find_longest_work (const StalTrace *trace, const StalFrame *frame, guint64 stages)
 {

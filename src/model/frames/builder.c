@@ -88,6 +88,57 @@ stal_builder_add_frame_part (StalBuilder *self, StalTrackId track, const StalSli
   stal_array_push (&pipeline->parts, part);
 }
 
+typedef struct
+{
+  const StalTrace *trace;
+  const char *prefix;
+  StalFoundCallFunc func;
+  gpointer data;
+  StalThreadId thread;
+} Search;
+
+static void
+offer_call (const Search *search, StalFunctionId function, gint64 start, gint64 end)
+{
+  const char *name = stal_trace_get_function (search->trace, function)->name;
+
+  if (end != STAL_OPEN_END && g_str_has_prefix (name, search->prefix))
+    search->func (&(StalFoundCall){ name, search->thread, { start, end } }, search->data);
+}
+
+static void
+offer_edges (const Search *search, const StalLane *edges)
+{
+  g_autofree guint32 *order = stal_sort_order (edges->start.data, edges->start.len, NULL);
+  g_auto (StalIds) open = { 0 };
+
+  for (gsize i = 0; i < edges->start.len; i++)
+    if (!(edges->stack.data[order[i]] & STAL_EDGE_CLOSES))
+      stal_array_push (&open, order[i]);
+    else if (open.len > 0)
+      {
+        guint32 begin = open.data[--open.len];
+        offer_call (search, edges->stack.data[begin], edges->start.data[begin],
+                    edges->start.data[order[i]]);
+      }
+}
+
+void
+stal_builder_find_calls (const StalBuilder *self, const char *prefix, StalFoundCallFunc func,
+                         gpointer data)
+{
+  STAL_ARRAY_FOREACH (draft, &self->drafts)
+    {
+      const StalLane *calls = &draft->slices[STAL_LANE_CALLS].columns;
+      Search search = { self->trace, prefix, func, data, draft->track.thread };
+      if (draft->track.kind != STAL_TRACK_THREAD)
+        continue;
+      for (gsize i = 0; i < calls->start.len; i++)
+        offer_call (&search, calls->stack.data[i], calls->start.data[i], calls->end.data[i]);
+      offer_edges (&search, &draft->edges);
+    }
+}
+
 void
 stal_builder_add_callee (StalBuilder *self, StalArgumentsRef arguments, const char *name)
 {

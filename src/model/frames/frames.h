@@ -47,6 +47,21 @@ typedef enum
   STAL_FRAME_SHOWN,   /* it reached a display, but its work or the display's rate is not known */
 } StalFrameOutcome;
 
+/* Why the source says that a frame missed. */
+typedef enum
+{
+  STAL_MISS_UNSAID,
+  STAL_MISS_APP,
+  STAL_MISS_QUEUED, /* behind earlier frames, which Android calls buffer stuffing */
+  STAL_MISS_COMPOSITOR_CPU,
+  STAL_MISS_COMPOSITOR_GPU,
+  STAL_MISS_COMPOSITOR_SCHEDULE,
+  STAL_MISS_DISPLAY,
+  STAL_MISS_PREDICTION,
+  STAL_MISS_REPLACED,
+  STAL_MISS_UNKNOWN, /* the source says that it cannot tell */
+} StalMissReason;
+
 #define STAL_NOT_DISPLAYED G_MININT64
 
 typedef struct
@@ -63,6 +78,10 @@ typedef struct
   gboolean outcome_is_recorded;
   gboolean may_be_late; /* the source says that it was shown, but not whether in time */
   gboolean is_of_host;  /* it is the browser's or the like, around the program that was profiled */
+  StalMissReason reason;
+  /* From the start of its work: when the app had to hand it over, and when it did. Or 0. */
+  gint64 deadline_ns;
+  gint64 ready_ns;
 
   /* From the builder. */
   StalRange work;  /* from the start of its first part to the end of its last before the display */

@@ -2,6 +2,7 @@
 
 #include "analysis/frames/longest-work.h"
 #include "base/i18n.h"
+#include "view/frames/deadlines.h"
 
 /* How many frames back to look for work that was still going on. */
 #define MAX_LOOK_BACK 256
@@ -101,6 +102,8 @@ reaches (const StalTrace *trace, Blame blame, gint64 time)
 static Blame
 find_blame (const StalTrace *trace, const StalFrame *frame, gint64 budget)
 {
+  if (frame->reason != STAL_MISS_UNSAID)
+    return (Blame){ frame, stal_stage_bit (stal_deadline_find_stage (trace, frame)) };
   if (budget == 0)
     return (Blame){ frame };
   Blame own = find_overrun (trace, frame, budget);
@@ -159,6 +162,11 @@ stal_frame_append_cause (const StalTrace *trace, StalFrameId id, gint64 assumed_
 
   if (!stal_frame_is_missed (frame))
     return;
+  if (frame->reason != STAL_MISS_UNSAID)
+    {
+      stal_deadline_append_cause (trace, frame, out);
+      return;
+    }
   gint64 budget = stal_frame_get_budget (trace, frame, assumed_period_ns).ns;
   Blame blame = find_blame (trace, frame, budget);
   if (!blame.stages)
@@ -314,6 +322,9 @@ stal_frame_summary_dup_verdict (const StalFrameSummary *summary)
       ngettext ("%s of %s frame missed.", "%s of %s frames missed.", summary->n_judged),
       stal_format_count ((gint64) summary->n_missed).text,
       stal_format_count ((gint64) summary->n_judged).text);
+  g_autoptr (GString) reasons = g_string_new (missed);
+  if (stal_deadline_append_verdict (summary, reasons))
+    return g_strdup (reasons->str);
   if (most == 0)
     return g_strdup_printf (_ ("%s Nothing recorded explains why."), missed);
   const char *work = NULL;
