@@ -169,7 +169,8 @@ stal_thread_find_longest_pause (const StalTrace *trace, StalThreadId thread, Sta
 
   if (track == STAL_NONE)
     return best;
-  for (StalLaneId id = trace->tracks.data[track].first_lane; id < trace->tracks.data[track].end_lane; id++)
+  for (StalLaneId id = trace->tracks.data[track].first_lane;
+       id < trace->tracks.data[track].end_lane; id++)
     {
       const StalLane *lane = &trace->lanes.data[id];
       gsize i = 0;
@@ -199,7 +200,8 @@ stal_thread_find_longest_pause (const StalTrace *trace, StalThreadId thread, Sta
   for (StalPauseKind kind = STAL_PAUSE_BLOCKED; kind < STAL_N_PAUSE_KINDS; kind++)
     if (totals[kind] > best.ns)
       best = (StalPause){ kind, totals[kind],
-                          wakeups[kind] && !wakeups[kind]->is_interrupt ? wakeups[kind]->waker : STAL_NONE };
+                          wakeups[kind] && !wakeups[kind]->is_interrupt ? wakeups[kind]->waker
+                                                                        : STAL_NONE };
   return best;
 }
 

@@ -43,7 +43,7 @@ typedef struct
 StalPause stal_thread_find_longest_pause (const StalTrace *trace, StalThreadId thread,
                                           StalRange range);
 
-/* The longest work in the longest part of @frame in @stages, which has the bit 1 << id for each. Unknown
- * if the trace does not say which thread did that part. */
+/* The longest work in the longest part of @frame in @stages, which has the bit 1 << id for each.
+ * Unknown if the trace does not say which thread did that part. */
 StalWork stal_frame_find_longest_work (const StalTrace *trace, const StalFrame *frame,
                                        guint64 stages);

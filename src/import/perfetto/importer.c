@@ -1,6 +1,7 @@
 /* Perfetto's protobuf traces: a stream of packets, which Android, Chromium and Linux tools write.
  */
 #include "base/i18n.h"
+#include "import/perfetto/android-frames.h"
 #include "import/perfetto/ftrace.h"
 #include "import/perfetto/track-events.h"
 
@@ -290,6 +291,8 @@ read_packet (Importer *self, const Packet *packet)
       break;
     case SYSTEM_STATS:
       self->n_skipped[SYSTEM_STATS] += !read_system_stats (reader, data);
+    case FRAME_TIMELINE:
+      stal_perfetto_read_frame_timeline (reader, data);
       break;
     case SYSTEM_INFO:
       reader->kernel_release = stal_perfetto_intern (
@@ -309,7 +312,7 @@ finish (StalPerfettoReader *reader)
   stal_perfetto_finish_ftrace (reader);
 
   stal_perfetto_name_owners (reader);
-  /* frame timeline */
+  stal_perfetto_finish_frame_timeline (reader);
 }
 
 /* These two keep what came before any damage. */

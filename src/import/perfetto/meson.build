@@ -1,4 +1,5 @@
 import_sources += files(
+  'android-frames.c',
   'ftrace.c',
   'importer.c',
   'interned.c',

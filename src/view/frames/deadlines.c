@@ -22,7 +22,7 @@ typedef struct
   const StalFramePart *part; /* the app's or the compositor's that is to blame, or NULL */
   StalRange range;           /* of that part */
   gboolean is_of_app;
-  gboolean is_delay;      /* the part is the time before the frame's work began */
+  gboolean is_delay; /* the part is the time before the frame's work began */
   gboolean is_only_behind;
   const StalFrame *ahead; /* the frame that held this one up, or NULL */
 } Finding;
@@ -71,9 +71,9 @@ examine (const StalTrace *trace, const StalFrame *frame)
         continue;
       StalRange range = stal_trace_get_slice_range (trace, part->slice);
       StalStageKind kind = trace->pipeline.stages.data[part->stage].kind;
-      gboolean is_suspect = found.is_of_app ? range.start < ready
-                                            : kind == STAL_STAGE_DRIVER &&
-                                                  frame->reason == STAL_MISS_COMPOSITOR_CPU;
+      gboolean is_suspect =
+          found.is_of_app ? range.start < ready
+                          : kind == STAL_STAGE_DRIVER && frame->reason == STAL_MISS_COMPOSITOR_CPU;
       if (is_suspect && range.end - range.start > found.range.end - found.range.start)
         {
           found.part = part;
@@ -223,17 +223,20 @@ stal_deadline_append_verdict (const StalFrameSummary *summary, GString *out)
     }
   if (name)
     /* Translators: these follow “3 of 90 frames missed.” */
-    g_string_append_printf (out, _ (" The app overran for %s of them, with “%s” the longest work for %s."),
-                            stal_format_count (n_app).text, stal_trace_translate (trace, name),
-                            stal_format_count (most).text);
+    g_string_append_printf (
+        out, _ (" The app overran for %s of them, with “%s” the longest work for %s."),
+        stal_format_count (n_app).text, stal_trace_translate (trace, name),
+        stal_format_count (most).text);
   else if (n_app > 0)
-    g_string_append_printf (out, _ (" The app overran for %s of them."), stal_format_count (n_app).text);
+    g_string_append_printf (out, _ (" The app overran for %s of them."),
+                            stal_format_count (n_app).text);
   if (n_behind > 0)
     g_string_append_printf (out,
                             ngettext (" %s was only late behind another.",
                                       " %s were only late behind another.", n_behind),
                             stal_format_count (n_behind).text);
   if (n_other > 0)
-    g_string_append_printf (out, _ (" The recording does not blame the app for %s."), stal_format_count (n_other).text);
+    g_string_append_printf (out, _ (" The recording does not blame the app for %s."),
+                            stal_format_count (n_other).text);
   return n_app + n_behind + n_other > 0;
 }
