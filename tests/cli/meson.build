@@ -1,5 +1,6 @@
 cli_tests = files(
   'test-allocations.c',
+  'test-android-frames.c',
   'test-calls.c',
   'test-commands.c',
   'test-compare.c',

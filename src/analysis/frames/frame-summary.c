@@ -151,7 +151,9 @@ choose_stream (const StalFrameSummary *self)
   STAL_ARRAY_FOREACH (id, &self->frames)
     {
       const StalFrame *frame = &pipeline->frames.data[*id];
-      weights[frame->stream] += weigh (frame);
+      /* A host loses a tie. */
+      weights[frame->stream] +=
+          weigh (frame) + (frame->displayed != STAL_NOT_DISPLAYED && !frame->is_of_host);
       if (!best || (frame->stream == best->stream ? weigh (frame) > weigh (best)
                                                   : weights[frame->stream] > weights[best->stream]))
         best = frame;
