@@ -284,13 +284,12 @@ read_packet (Importer *self, const Packet *packet)
     case PROCESS_TREE:
       stal_perfetto_read_process_tree (reader, data);
       break;
-      /* frame timeline */
-
     case PROCESS_STATS:
       read_process_stats (reader, data);
       break;
     case SYSTEM_STATS:
       self->n_skipped[SYSTEM_STATS] += !read_system_stats (reader, data);
+      break;
     case FRAME_TIMELINE:
       stal_perfetto_read_frame_timeline (reader, data);
       break;

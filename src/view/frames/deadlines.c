@@ -177,6 +177,14 @@ stal_deadline_append_cause (const StalTrace *trace, const StalFrame *frame, GStr
 
   if (found.is_only_behind)
     {
+      /* The frame to look at is the one that started the queue. */
+      for (int i = 0; i < MAX_LOOK_BACK && found.ahead && !found.is_delay; i++)
+        {
+          Finding earlier = examine (trace, found.ahead);
+          if (!earlier.is_only_behind || !earlier.ahead)
+            break;
+          found.ahead = earlier.ahead;
+        }
       append_queueing (&found, out);
       return;
     }
@@ -224,7 +232,7 @@ stal_deadline_append_verdict (const StalFrameSummary *summary, GString *out)
   if (name)
     /* Translators: these follow “3 of 90 frames missed.” */
     g_string_append_printf (
-        out, _ (" The app overran for %s of them, with “%s” the longest work for %s."),
+        out, _ (" The app overran for %s of them, with “%s” the longest work for %s of those."),
         stal_format_count (n_app).text, stal_trace_translate (trace, name),
         stal_format_count (most).text);
   else if (n_app > 0)

@@ -1,5 +1,6 @@
 #include "view/frames/selection.h"
 
+#include "view/frames/deadlines.h"
 #include "view/track-layout.h"
 
 /* A frame that is narrower than this share of the view is zoomed to. */
@@ -22,11 +23,15 @@ stal_frame_selection_get_slice (const StalTrace *trace, StalFrameId id)
   const StalFrame *frame = &pipeline->frames.data[id];
   StalSliceRef found = pipeline->parts.data[frame->first_part].slice;
   gint64 longest = -1;
+  StalStageId blamed =
+      frame->reason == STAL_MISS_UNSAID ? STAL_NONE : stal_deadline_find_stage (trace, frame);
 
   for (guint32 i = frame->first_part; i < frame->end_part; i++)
     {
       const StalFramePart *part = &pipeline->parts.data[i];
       StalRange range = stal_trace_get_slice_range (trace, part->slice);
+      if (blamed != STAL_NONE && part->stage == blamed)
+        return part->slice;
       if (part->stage != STAL_NONE && pipeline->stages.data[part->stage].kind < STAL_STAGE_WAIT &&
           range.end - range.start > longest)
         {
