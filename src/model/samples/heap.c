@@ -285,25 +285,25 @@ add_batch (StalHeap *self, Kind *kind)
 }
 
 void
-stal_heap_allocate (StalHeap *self, guint32 kind)
+stal_heap_allocate (StalHeap *self, guint32 id)
 {
-  Kind *entry = &self->kinds.data[kind];
-  Group *group = touch (self, entry);
+  Kind *kind = &self->kinds.data[id];
+  Group *group = touch (self, kind);
 
   if (self->bytes == STAL_NONE)
     add_measures (self);
   if (self->now == STAL_NO_TIME)
     stal_heap_advance (self, 0);
   group->n_blocks++;
-  group->n_bytes = add_up (group->n_bytes, entry->size, 1);
-  if (entry->youngest == STAL_NONE || self->batches.data[entry->youngest].born != self->now ||
-      self->batches.data[entry->youngest].n_blocks == G_MAXUINT32)
-    add_batch (self, entry);
-  self->batches.data[entry->youngest].n_blocks++;
-  save_peak (self, entry);
-  entry->n_alive++;
-  self->last_allocated = kind;
-  self->live = add_up (self->live, entry->size, 1);
+  group->n_bytes = add_up (group->n_bytes, kind->size, 1);
+  if (kind->youngest == STAL_NONE || self->batches.data[kind->youngest].born != self->now ||
+      self->batches.data[kind->youngest].n_blocks == G_MAXUINT32)
+    add_batch (self, kind);
+  self->batches.data[kind->youngest].n_blocks++;
+  save_peak (self, kind);
+  kind->n_alive++;
+  self->last_allocated = id;
+  self->live = add_up (self->live, kind->size, 1);
   self->most_now = MAX (self->most_now, self->live);
   if (self->live > self->peak_bytes)
     {
@@ -314,28 +314,28 @@ stal_heap_allocate (StalHeap *self, guint32 kind)
 }
 
 gboolean
-stal_heap_release (StalHeap *self, guint32 kind)
+stal_heap_release (StalHeap *self, guint32 id)
 {
-  Kind *entry = &self->kinds.data[kind];
-  guint32 youngest = entry->youngest;
+  Kind *kind = &self->kinds.data[id];
+  guint32 youngest = kind->youngest;
 
   if (youngest == STAL_NONE)
     return FALSE;
   Batch *batch = &self->batches.data[youngest];
-  if (self->last_allocated == kind)
-    touch (self, entry)->n_temporary++;
+  if (self->last_allocated == id)
+    touch (self, kind)->n_temporary++;
   self->last_allocated = STAL_NONE;
   if (batch->born != self->now)
-    add_to_cohort (self, entry, batch->born, 1);
+    add_to_cohort (self, kind, batch->born, 1);
   if (--batch->n_blocks == 0)
     {
-      entry->youngest = batch->older;
+      kind->youngest = batch->older;
       batch->older = self->spare;
       self->spare = youngest;
     }
-  save_peak (self, entry);
-  entry->n_alive--;
-  self->live = MAX (self->live - entry->size, 0);
+  save_peak (self, kind);
+  kind->n_alive--;
+  self->live = MAX (self->live - kind->size, 0);
   return TRUE;
 }
 
