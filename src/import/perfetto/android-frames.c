@@ -144,7 +144,7 @@ stal_perfetto_read_frame_timeline (StalPerfettoReader *reader, StalByteReader ev
       return;
     }
   guint32 index = stal_int_map_get (&timeline->open, cookie);
-  if (index != STAL_NONE && reader->time >= timeline->spans.data[index].range.start)
+  if (index < timeline->spans.len && reader->time >= timeline->spans.data[index].range.start)
     {
       timeline->spans.data[index].range.end = reader->time;
       timeline->spans.data[index].has_end = TRUE;
