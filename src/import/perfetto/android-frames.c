@@ -124,14 +124,14 @@ stal_perfetto_read_frame_timeline (StalPerfettoReader *reader, StalByteReader ev
     return;
   Span span = { body.number, .range = { reader->time, reader->time }, .is_buffer = TRUE };
   STAL_PROTOBUF_FOREACH (field, &body.bytes)
-  if (field.number == 1)
-    cookie = field.value;
-  else if (field.number == 2)
-    span.token = (gint64) field.value;
-  else if (span.kind >= EXPECTED_SURFACE)
-    read_surface_field (reader, &field, &span);
-  else if (field.number == 3)
-    span.pid = (gint32) field.value;
+    if (field.number == 1)
+      cookie = field.value;
+    else if (field.number == 2)
+      span.token = (gint64) field.value;
+    else if (span.kind >= EXPECTED_SURFACE)
+      read_surface_field (reader, &field, &span);
+    else if (field.number == 3)
+      span.pid = (gint32) field.value;
   if (!stal_perfetto_check (reader, &body.bytes))
     return;
   if (!reader->android_frames)
