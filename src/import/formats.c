@@ -18,15 +18,9 @@ has_line (const char *head, gsize length, const char *pattern)
   return g_regex_match_simple (pattern, text, G_REGEX_RAW | G_REGEX_MULTILINE, 0);
 }
 
-static gboolean
-is_trace_cmd_data (const char *head, gsize length)
-{
-  return g_str_has_prefix (head, "\027\010Dtracing");
-}
-
 /* The binary form starts with the words 0, 3 and 0, in the size and byte order of its machine. */
 static gboolean
-is_legacy_pprof (const char *head, gsize length)
+is_binary_legacy_pprof (const char *head, gsize length)
 {
   for (gsize word = 4; word <= 8 && length >= 5 * word; word *= 2)
     for (gsize low = 0; low < word; low += word - 1)
@@ -36,22 +30,46 @@ is_legacy_pprof (const char *head, gsize length)
         if (memcmp (head, start, 3 * word) == 0)
           return TRUE;
       }
-  return has_line (head, length,
-                   "^(heap profile: +\\d+: |--- (heapz|contentionz|threadz|growthz) \\d+ ---|--- "
-                   "(contention|mutex):\r?$|\\w+ profile: total \\d+\r?$)");
+  return FALSE;
 }
 
+#define LEGACY_PPROF                                                                                \
+  N_ ("This is a legacy pprof profile, which Stalactite does not read. Convert it with “go tool " \
+      "pprof -proto -output profile.pb.gz PROGRAM FILE”, and open the result.")
+
+/* A pattern is matched against the bytes before the first NUL. */
 static const struct
 {
-  gboolean (*recognise) (const char *head, gsize length);
+  const char *pattern;
   const char *message;
 } formats[] = {
-  { is_trace_cmd_data,
+  { "\\A\\x17\\x08Dtracing",
     N_ ("This is an ftrace recording of trace-cmd, which Stalactite reads as text. Print it "
         "with “trace-cmd report -t FILE > trace.txt”, and open the result.") },
-  { is_legacy_pprof,
-    N_ ("This is a legacy pprof profile, which Stalactite does not read. Convert it with “go tool "
-        "pprof -proto -output profile.pb.gz PROGRAM FILE”, and open the result.") },
+  { "^(heap profile: +\\d+: |--- (heapz|contentionz|threadz|growthz) \\d+ ---|"
+    "--- (contention|mutex):\r?$|\\w+ profile: total \\d+\r?$)",
+    LEGACY_PPROF },
+  { "\\A(\\x5e\\x97\\xca\\xfd|\\xfd\\xca\\x97\\x5e)",
+    N_ ("This is a Sysprof capture, which Stalactite does not read. Open it in Sysprof, or record "
+        "again with “stalactite-cli record”.") },
+  { "\\A# callgrind format|^creator: (callgrind|xdebug)|^events: \\w.*\\s+^(fl|ob|summary)[=:]",
+    N_ ("This is a callgrind profile, which has no whole stacks and which Stalactite does not "
+        "read. Open it in KCachegrind.") },
+  { "^cmd: .*\n^time_unit: ",
+    N_ ("This is a massif profile, which Stalactite does not read. Open it with ms_print, or "
+        "record again with the template Allocations.") },
+  { "\\A[\\xfb{][\\xa9)(\\xa8]\\x03",
+    N_ ("This is a cProfile file, which has no whole stacks and which Stalactite does not read. "
+        "“flameprof --format=log FILE” estimates folded stacks from it.") },
+  { "^ {4,}[\\w.+-]+`\\S.*\n( {4,}\\S.*\n)* +\\d+\r?$|^CPU +ID +FUNCTION:NAME",
+    N_ ("These are DTrace stacks, which Stalactite does not read. Fold them with FlameGraph’s "
+        "“stackcollapse.pl”, and open the result.") },
+  { "\\AMOJ[\\x01-\\x08]",
+    N_ ("This is Austin’s binary MOJO format, which Stalactite does not read. Convert it with "
+        "“mojo2austin”, and open the result.") },
+  { "\\A\\{[^\n]{0,40}\"type\": ?\"context-options\"",
+    N_ ("This is a Playwright trace, which holds no profile. Open it with “npx playwright "
+        "show-trace”.") },
 };
 
 /* Whether @head, as for an importer's sniff, starts one of them. If so, @error names it and any way
@@ -59,13 +77,13 @@ static const struct
 static gboolean
 import_decline (const char *head, gsize length, GError **error)
 {
-  for (gsize i = 0; i < G_N_ELEMENTS (formats); i++)
-    if (formats[i].recognise (head, length))
-      {
-        g_set_error_literal (error, STAL_ERROR, STAL_ERROR_UNSUPPORTED, _ (formats[i].message));
-        return TRUE;
-      }
-  return FALSE;
+  const char *message = is_binary_legacy_pprof (head, length) ? LEGACY_PPROF : NULL;
+
+  for (gsize i = 0; !message && i < G_N_ELEMENTS (formats); i++)
+    message = has_line (head, length, formats[i].pattern) ? formats[i].message : NULL;
+  if (message)
+    g_set_error_literal (error, STAL_ERROR, STAL_ERROR_UNSUPPORTED, _ (message));
+  return message != NULL;
 }
 
 #define MAX_CHATTER_LINES 200

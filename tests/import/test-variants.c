@@ -322,6 +322,13 @@ STAL_TEST (other_formats_are_declined_by_name)
     { BYTES ("--- contention:\ncycles/second=1000\n"), "legacy pprof" },
     { BYTES ("--- threadz 1 ---\n"), "legacy pprof" },
     { BYTES ("goroutine profile: total 4\n"), "legacy pprof" },
+    { BYTES ("\x5e\x97\xca\xfd\1\1\0\0"), "Sysprof" },
+    { BYTES ("version: 1\ncreator: callgrind-3.19.0\npid: 7\n"), "callgrind" },
+    { BYTES ("desc: (none)\ncmd: ./app\ntime_unit: i\n"), "massif" },
+    { BYTES ("\xfb\xa9\3\xfa\1~\xe9\0\0\0\0"), "cProfile" },
+    { BYTES ("\n\n      libc.so.1`read+0x15\n      app`main+0x2a\n       12\n"), "DTrace" },
+    { BYTES ("MOJ\3\1austin\0"), "MOJO" },
+    { BYTES ("{\"version\":7,\"type\":\"context-options\"}\n{\"type\":\"log\"}\n"), "Playwright" },
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS (others); i++)
