@@ -121,6 +121,13 @@
     <glob pattern="heaptrack.*.zst" weight="60"/>
     <glob pattern="heaptrack.*.gz" weight="60"/>
   </mime-type>
+  <mime-type type="application/x-java-flight-recording">
+    <comment>Java flight recording</comment>
+    <glob pattern="*.jfr"/>
+    <magic priority="80">
+      <match type="string" offset="0" value="FLR\0"/>
+    </magic>
+  </mime-type>
   <mime-type type="application/x-perf-data">
     <comment>perf recording</comment>
     <glob pattern="perf.data"/>

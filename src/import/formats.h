@@ -10,6 +10,7 @@
   F (perf_data) \
   F (go) \
   F (art) \
+  F (jfr) \
   F (xctrace) \
   F (perfetto) \
   F (trace_event) \

@@ -141,6 +141,7 @@ static const Rule function_rules[] = {
   { "SafepointBlob", STAL_CATEGORY_RUNTIME },
   { "I2C/C2I adapters", STAL_CATEGORY_RUNTIME },
   { "_new_instance_Java", STAL_CATEGORY_RUNTIME },
+  { "monitorenter", STAL_CATEGORY_RUNTIME },
   { "_new_array_", STAL_CATEGORY_RUNTIME },
   { "_complete_monitor_", STAL_CATEGORY_RUNTIME },
   /* Swift and Objective-C, when linked statically or reached through a stub. */

@@ -349,7 +349,7 @@ const StalRoleGroup stal_role_groups[] = {
     "ObjectSynchronizer::slow_enter", "SharedRuntime::complete_monitor_*",
     "SharedRuntime::monitor_enter_helper", "InterpreterRuntime::monitorenter",
     "InterpreterRuntime::monitorexit", "Runtime1::monitorenter", "Runtime1::monitorexit"),
-  NAMES (LOCK, ANYWHERE, "complete_monitor_locking_Java"),
+  NAMES (LOCK, ANYWHERE, "complete_monitor_locking_Java", "monitorenter"),
   NAMES (WAIT, IN_SYSTEM,
     "JVM_MonitorWait", "Unsafe_Park", "Parker::park", "ObjectMonitor::wait", "Monitor::wait*",
     "os::PlatformEvent::park", "PlatformEvent::park", "os::PlatformMonitor::wait",

@@ -1,0 +1,1 @@
+import_sources += files('chunk.c', 'importer.c')
