@@ -42,6 +42,8 @@ stal_read_varint (StalByteReader *self)
 {
   guint64 value = 0;
 
+  if (G_LIKELY (self->cursor < self->end && *self->cursor < 0x80))
+    return *self->cursor++;
   for (guint shift = 0; self->cursor < self->end; shift += 7)
     {
       guint8 byte = *self->cursor++;
@@ -53,6 +55,17 @@ stal_read_varint (StalByteReader *self)
     }
   stal_byte_reader_fail (self);
   return 0;
+}
+
+/* A number of @size bytes, lowest first. */
+static inline guint64
+stal_read_fixed (StalByteReader *self, int size)
+{
+  guint64 value = 0;
+
+  for (int i = 0; i < size; i++)
+    value |= (guint64) stal_read_byte (self) << 8 * i;
+  return self->failed ? 0 : value;
 }
 
 /* A varint and as many bytes as it says, as a reader of their own. Empty if this one failed. */
@@ -83,8 +96,9 @@ typedef struct
   guint64 fixed;        /* the bits of a field of fixed size */
 } StalProtobufField;
 
-/* FALSE at the end of @reader, or with `failed` set at something that is no whole field. */
-static inline gboolean
+/* FALSE at the end of @reader, or with `failed` set at something that is no whole field. It is
+ * always inlined, which keeps @field in registers. */
+G_ALWAYS_INLINE static inline gboolean
 stal_protobuf_next_field (StalByteReader *reader, StalProtobufField *field)
 {
   enum
@@ -105,8 +119,7 @@ stal_protobuf_next_field (StalByteReader *reader, StalProtobufField *field)
   else if (field->is_delimited)
     field->bytes = stal_read_delimited (reader);
   else if (type == FIXED_64 || type == FIXED_32)
-    for (int shift = 0; shift < (type == FIXED_64 ? 64 : 32); shift += 8)
-      field->fixed |= (guint64) stal_read_byte (reader) << shift;
+    field->fixed = stal_read_fixed (reader, type == FIXED_64 ? 8 : 4);
   else
     stal_byte_reader_fail (reader);
   if (field->number == 0)

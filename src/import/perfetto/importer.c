@@ -256,7 +256,8 @@ read_packet (Importer *self, const Packet *packet)
       return;
     }
   read_time (reader, packet);
-  stal_perfetto_read_interned (reader, packet->interned);
+  if (packet->interned.cursor)
+    stal_perfetto_read_interned (reader, packet->interned);
   switch (packet->data.number)
     {
     case 0:
