@@ -1,4 +1,5 @@
 /* Synthetic Perfetto traces. */
+#include "support/lanes.h"
 #include "support/test.h"
 #include "support/traces.h"
 
@@ -22,7 +23,7 @@ put_bytes (GString *out, guint64 number, const char *bytes, gsize length)
   g_string_append_len (out, bytes, (gssize) length);
 }
 
-/* Fields are written as 1=5, 2'text' and 3{fields}. */
+/* Fields are written as 1=5, 2'text', 3{fields}, 4#5 for a fixed64 and 5~0.5 for a double. */
 static GString *
 encode (const char *text)
 {
@@ -38,6 +39,19 @@ encode (const char *text)
         {
           put_varint (open[depth], number << 3);
           put_varint (open[depth], g_ascii_strtoull (at, &at, 10));
+        }
+      else if (mark == '#' || mark == '~')
+        {
+          union
+          {
+            double real;
+            guint64 bits;
+          } value = { g_ascii_strtod (at, &at) };
+          guint64 bits = GUINT64_TO_LE (mark == '#' ? (guint64) value.real : value.bits);
+          /* Without a number it is an item of a packed field. */
+          if (number)
+            put_varint (open[depth], number << 3 | 1);
+          g_string_append_len (open[depth], (const char *) &bits, sizeof bits);
         }
       else if (mark == '\'')
         {
@@ -178,4 +192,96 @@ STAL_TEST (memory_counters_alone_are_a_trace)
 
   ck_assert_int_eq (trace->processes.data[0].pid, 3);
   ck_assert_uint_eq (trace->warnings.len, 0);
+}
+
+static void
+append_argument (const char *name, const char *value, gpointer text)
+{
+  g_string_append_printf (text, "%s=%s ", name, value);
+}
+
+static void
+assert_arguments (GString *bytes, const char *expected)
+{
+  g_autoptr (StalTraceRef) trace = load (bytes);
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  ck_assert_uint_eq (trace->lanes.data[0].arguments.len, 1);
+  ck_assert (trace->arguments->read (trace->arguments, trace->lanes.data[0].arguments.data[0],
+                                     append_argument, text, NULL));
+  ck_assert_str_eq (text->str, expected);
+}
+
+#define CALL_WITH(fields)                                                                          \
+  encode (START "1{10=1 12{1{1=1 2'x'} 1{1=2 2'y'} 3{1=1 2'key'} 29{1=1 2'text'}}}"                \
+                "1{10=1 8=1 11{9=1 10=1 " fields "}} 1{10=1 8=1 11{9=2}}")
+
+STAL_TEST (debug_annotations_are_arguments)
+{
+  assert_arguments (CALL_WITH ("3=1 22'z' 4{1=1 17=1} 4{10'b' 2=1} 4{10's' 6'a\"\\b'}"),
+                    "category=x,z key=text b=true s=a\"\\b ");
+  assert_arguments (CALL_WITH ("4{10'u' 3=18446744073709551615} 4{10'i' 4=18446744073709551615}"
+                               "4{10'p' 7=255} 4{10'd' 5~0.1} 4{10'w' 5~-3} 4{10'e' 5~1e+30}"),
+                    "u=18446744073709551615 i=-1 p=0xff d=0.1 w=-3 e=1e+30 ");
+  assert_arguments (CALL_WITH ("4{10'a' 11{10'n' 12{4=1} 12{4=2}} 11{10'j' 9'{\"k\":3}'}}"),
+                    "a.n=[1,2] a.j.k=3 ");
+  assert_arguments (CALL_WITH ("4{10'old' 8{1=1 2'a' 2'b' 3{8't'} 3{1=2 4{5=1} 4{6~0.5} 4{7=0}}}}"),
+                    "old.a=t old.b=[1,0.5,false] ");
+}
+
+STAL_TEST (categories_may_be_packed) { assert_arguments (CALL_WITH ("3'\1\2'"), "category=x,y "); }
+
+#define FLOW_CALL(name, flows) "1{10=1 8=1 11{9=1 23'" name "' " flows "}} 1{10=1 8=1 11{9=2}}"
+#define FLOW_CALLS(first, goes_on, ends)                                                           \
+  encode (START FLOW_CALL ("a", first) FLOW_CALL ("b", goes_on) FLOW_CALL ("c", ends)              \
+              FLOW_CALL ("d", goes_on))
+
+/* The last call uses an id again that has ended, so no arrow leads to it. */
+STAL_TEST (flows_run_until_they_are_terminated)
+{
+  GString *files[] = { FLOW_CALLS ("47#7", "47#7", "48#7"), FLOW_CALLS ("36=7", "36=7", "42=7"),
+                       FLOW_CALLS ("47{#5 #7}", "47#7", "48{#7}"),
+                       FLOW_CALLS ("36'\5\7'", "36=7", "42'\7'") };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (files); i++)
+    {
+      g_autoptr (StalTraceRef) trace = load (files[i]);
+      g_autoptr (GString) text = g_string_new (NULL);
+      STAL_ARRAY_FOREACH (flow, &trace->flows)
+        g_string_append_printf (text, "%s%s ", stal_test_get_slice_name (trace, flow->from),
+                                stal_test_get_slice_name (trace, flow->to));
+      ck_assert_str_eq (text->str, "ab bc ");
+    }
+}
+
+static void
+assert_counter (GString *bytes, StalUnit unit, const char *expected)
+{
+  g_autoptr (StalTraceRef) trace = load (bytes);
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  STAL_ARRAY_FOREACH (track, &trace->tracks)
+    STAL_ARRAY_FOREACH (value, &track->counter.value)
+      {
+        ck_assert_int_eq (track->counter.unit, unit);
+        g_string_append_printf (text, "%s=%g ", track->name, *value);
+      }
+  ck_assert_str_eq (text->str, expected);
+}
+
+#define COUNTER(descriptor) START "1{10=1 60{1=8 5=7 2'n' 8{" descriptor "}}}"
+#define VALUE(field) "1{10=1 8=1 11{9=4 11=8 " field "}}"
+
+STAL_TEST (counters_follow_their_descriptors)
+{
+  assert_counter (encode (COUNTER ("") VALUE ("30=18446744073709551614") VALUE ("44~0.5")),
+                  STAL_UNIT_COUNT, "n=-2 n=0.5 ");
+  assert_counter (encode (COUNTER ("3=3 4=1024 5=1") VALUE ("30=1")
+                              VALUE ("30=2") "1{10=1 13=1 8=90000 11{9=4 11=8 30=4}}"),
+                  STAL_UNIT_BYTES, "n=1024 n=3072 n=4096 ");
+}
+
+STAL_TEST (thread_time_implies_its_unit)
+{
+  assert_counter (encode (COUNTER ("1=1") VALUE ("30=5")), STAL_UNIT_NANOSECONDS, "n=5 ");
 }

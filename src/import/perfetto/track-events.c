@@ -150,6 +150,11 @@ append_double (GString *json, double value)
 {
   char text[G_ASCII_DTOSTR_BUF_SIZE];
 
+  if (fabs (value) < 1e15 && value == (double) (gint64) value)
+    {
+      append_integer (json, (gint64) value, TRUE);
+      return;
+    }
   if (g_ascii_strtod (g_ascii_formatd (text, sizeof text, "%.15g", value), NULL) != value)
     g_ascii_dtostr (text, sizeof text, value);
   g_string_append_printf (json, isfinite (value) ? "%s" : "\"%s\"", text);
@@ -158,7 +163,9 @@ append_double (GString *json, double value)
 static void
 separate (GString *json)
 {
-  if (!strchr ("{[", json->str[json->len - 1]))
+  char last = json->str[json->len - 1];
+
+  if (last != '{' && last != '[')
     g_string_append_c (json, ',');
 }
 
@@ -389,7 +396,8 @@ read_owner (TrackEvents *self, Track *track, StalByteReader owner, gboolean is_t
 static void
 read_counter (Track *track, StalByteReader counter)
 {
-  guint64 unit = stal_perfetto_find (counter, 3).value;
+  gboolean is_thread_time = stal_perfetto_find (counter, 1).value == 1;
+  guint64 unit = is_thread_time ? 1 : stal_perfetto_find (counter, 3).value;
   gint64 scale = (gint64) stal_perfetto_find (counter, 4).value;
 
   track->unit = unit == 1 ? STAL_UNIT_NANOSECONDS : unit == 3 ? STAL_UNIT_BYTES : STAL_UNIT_COUNT;
@@ -502,6 +510,22 @@ add_category (TrackEvents *self, StalByteReader category)
   append_escaped (self->categories, category);
 }
 
+/* Flow ids have a fixed size, except in the two older fields. Either kind may be packed. */
+static void
+read_flows (TrackEvents *self, const StalProtobufField *field)
+{
+  StalNumbers *ids = &self->flows[field->number == 42 || field->number == 48];
+
+  if (!field->is_delimited)
+    stal_array_push (ids, field->value | field->fixed);
+  for (StalByteReader packed = field->bytes; stal_byte_reader_has_more (&packed);)
+    {
+      guint64 id = field->number >= 47 ? stal_read_fixed (&packed, 8) : stal_read_varint (&packed);
+      if (stal_perfetto_check (self->reader, &packed))
+        stal_array_push (ids, id);
+    }
+}
+
 static void
 read_field (TrackEvents *self, const StalProtobufField *field, StalEvent *event, Fields *fields)
 {
@@ -516,8 +540,12 @@ read_field (TrackEvents *self, const StalProtobufField *field, StalEvent *event,
           field->number == 1 ? reader->sequence->microseconds += field->value : field->value;
       break;
     case 3:
-      add_category (self,
-                    stal_perfetto_get_interned (reader, STAL_PERFETTO_CATEGORIES, field->value));
+      if (field->is_varint)
+        add_category (self,
+                      stal_perfetto_get_interned (reader, STAL_PERFETTO_CATEGORIES, field->value));
+      for (StalByteReader packed = field->bytes; stal_byte_reader_has_more (&packed);)
+        add_category (self, stal_perfetto_get_interned (reader, STAL_PERFETTO_CATEGORIES,
+                                                        stal_read_varint (&packed)));
       break;
     case 22:
       add_category (self, field->bytes);
@@ -555,8 +583,7 @@ read_field (TrackEvents *self, const StalProtobufField *field, StalEvent *event,
     case 42:
     case 47:
     case 48:
-      stal_array_push (&self->flows[field->number == 42 || field->number == 48],
-                       field->value | field->fixed);
+      read_flows (self, field);
       break;
     default:
       break;
@@ -707,7 +734,8 @@ stal_perfetto_read_track_event (StalPerfettoReader *reader, StalByteReader messa
   const Track *owner = find_owner (self, track, path, &(int){ 0 });
   event.pid = owner->pid;
   event.tid = owner->tid == STAL_NO_NUMBER ? owner->pid : owner->tid;
-  read_legacy (self, fields.legacy, &event, &numbers);
+  if (fields.legacy.cursor)
+    read_legacy (self, fields.legacy, &event, &numbers);
   if (fields.type == TYPE_COUNTER)
     {
       add_counter_value (self, track, &event, fields.value);
