@@ -14,6 +14,7 @@ suites += {'deep-copy': {'sources': files('test-deep-copy.c'), 'dependencies': [
 suites += {'variants': {'sources': files('test-variants.c'), 'dependencies': [exercise_dep]}}
 suites += {'heaptrack': {'sources': files('test-heaptrack.c'), 'dependencies': [profiles_dep]}}
 suites += {'android-methods': {'sources': files('test-android-methods.c')}}
+suites += {'jfr': {'sources': files('test-jfr.c')}}
 suites += {'perfetto': {'sources': files('test-perfetto.c'), 'dependencies': [zlib_dep, zstd_dep]}}
 suites += {'frame-logs': {'sources': files('test-frame-logs.c'), 'dependencies': [view_dep]}}
 suites += {'ftrace': cli_suite + {'sources': files('test-ftrace.c')}}

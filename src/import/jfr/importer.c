@@ -313,14 +313,21 @@ add_wall_time (Reader *self, StalSample sample, const char *state, gint64 n_samp
                                              : 0;
 
   interval = interval ? interval : DEFAULT_WALL_INTERVAL;
-  sample.state = stal_builder_intern_state (
-      self->builder,
-      stal_import_intern (self->import,
-                          g_str_equal (state, "STATE_SLEEPING") ? "Blocked" : "Running"));
-  add_sample (self, &sample,
-              (StalMeasure){ "wall-time", STAL_UNIT_NANOSECONDS, STAL_MEASURE_EVENT,
-                             .meaning = STAL_MEANS_PRESENCE, .sample_weight = interval },
-              limit_time ((double) n_samples * (double) interval));
+  StalMeasure measure = { "wall-time", STAL_UNIT_NANOSECONDS, STAL_MEASURE_EVENT,
+                          .meaning = STAL_MEANS_PRESENCE, .sample_weight = interval };
+  gint64 weight = limit_time ((double) n_samples * (double) interval);
+  gboolean is_asleep = g_str_equal (state, "STATE_SLEEPING");
+  gboolean has_state = is_asleep || g_str_equal (state, "STATE_RUNNABLE");
+
+  if (has_state)
+    sample.state = stal_builder_intern_state (
+        self->builder, stal_import_intern (self->import, is_asleep ? "Blocked" : "Running"));
+  add_sample (self, &sample, measure, weight);
+  /* Without this split, a sleeping collector thread would be judged as one that works. */
+  measure.name = is_asleep ? "wall-sleeping" : "wall-running";
+  measure.meaning = STAL_MEANS_NOTHING;
+  if (has_state)
+    add_sample (self, &sample, measure, weight);
 }
 
 /* Older versions of async-profiler write wall-clock samples as this event too. Beside those of
@@ -415,7 +422,7 @@ read_wait (Reader *self, StalJfrValue event, const Event *kind)
   stal_builder_add_wait (self->builder, &(StalWait){ sample.thread, sample.time,
                                                      sample.time + duration, sample.backtrace });
   add_sample (self, &sample,
-              (StalMeasure){ kind->target, STAL_UNIT_NANOSECONDS, STAL_MEASURE_TRACEPOINT,
+              (StalMeasure){ kind->target, STAL_UNIT_NANOSECONDS, STAL_MEASURE_WAIT,
                              .meaning = STAL_MEANS_WAITS },
               duration);
 }
@@ -620,17 +627,29 @@ choose_measures (Reader *self)
 {
   static const char *const preferred[] = { "cpu-time",        "wall-time", "samples",
                                            "allocated-bytes", "off-cpu",   "malloc-bytes" };
+  /* Each meaning is judged in one measure, so these have theirs only if the better is missing. */
+  static const struct
+  {
+    const char *name;
+    const char *better;
+    StalMeaning meaning;
+  } stand_ins[] = {
+    { "malloc-bytes", "allocated-bytes", STAL_MEANS_ALLOCATED },
+    { "wall-running", "cpu-time", STAL_MEANS_CPU_TIME },
+    { "wall-sleeping", "off-cpu", STAL_MEANS_WAITS },
+  };
   const StalTrace *trace = stal_builder_peek (self->builder);
 
   for (gsize rank = G_N_ELEMENTS (preferred); rank-- > 0;)
     for (StalMeasureId id = 0; id < trace->measures.len; id++)
       if (g_str_equal (trace->measures.data[id].name, preferred[rank]))
         stal_builder_set_default_measure (self->builder, id);
-  /* Allocations are judged in one measure, which is Java's heap if that was recorded. */
-  for (StalMeasureId id = 0; id < trace->measures.len; id++)
-    if (g_str_equal (trace->measures.data[id].name, "malloc-bytes") &&
-        !stal_builder_has_measure (self->builder, "allocated-bytes"))
-      stal_builder_set_measure_meaning (self->builder, id, STAL_MEANS_ALLOCATED, 0);
+  for (gsize i = 0; i < G_N_ELEMENTS (stand_ins); i++)
+    for (StalMeasureId id = 0; id < trace->measures.len; id++)
+      if (g_str_equal (trace->measures.data[id].name, stand_ins[i].name) &&
+          !stal_builder_has_measure (self->builder, stand_ins[i].better))
+        stal_builder_set_measure_meaning (self->builder, id, stand_ins[i].meaning,
+                                          trace->measures.data[id].sample_weight);
 }
 
 static gboolean
