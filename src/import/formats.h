@@ -17,6 +17,7 @@
   F (cpuprofile) \
   F (heapprofile) \
   F (speedscope) \
+  F (firefox) \
   F (heaptrack) \
   F (presentmon) \
   F (mangohud) \

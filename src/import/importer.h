@@ -23,6 +23,7 @@ typedef struct
   gpointer state;
   GDestroyNotify free_state;
   StalDsyms *dsyms; /* those in the folders of `options`; may be NULL */
+  const char *path; /* of the file being read; NULL if it is in a zip */
 } StalImport;
 
 static inline StalStringId

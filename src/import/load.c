@@ -500,6 +500,7 @@ read_input (Inputs *inputs, Input *input, GError **error)
   StalImport *import = inputs->import;
   g_autoptr (StalSource) source = inputs_open (inputs, input, error);
 
+  import->path = input->zip ? NULL : input->path;
   return source && input->importer->load (import, source, error) &&
          report_early_end (import, source, error);
 }
@@ -577,7 +578,7 @@ stal_import_fetch_symbols (const StalTrace *trace, const char *const *symbol_fol
   if (!stal_import_can_fetch_symbols (trace))
     {
       g_set_error (error, STAL_ERROR, STAL_ERROR_UNSUPPORTED,
-                   _ ("Symbols are fetched only for perf.data."));
+                   _ ("Symbols are fetched only for perf.data and Firefox Profiler files."));
       return FALSE;
     }
   /* The kernel and its modules are named from kallsyms, so their debug files would not be read. */

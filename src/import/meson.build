@@ -9,6 +9,7 @@ import_sources = files(
 subdir('art')
 subdir('bundle')
 subdir('deep-copy')
+subdir('firefox')
 subdir('folded')
 subdir('frame-logs')
 subdir('ftrace')

@@ -13,6 +13,7 @@ suites += {'script-lines': cli_suite + {'sources': files('test-script-lines.c')}
 suites += {'deep-copy': {'sources': files('test-deep-copy.c'), 'dependencies': [profiles_dep]}}
 suites += {'variants': {'sources': files('test-variants.c'), 'dependencies': [exercise_dep]}}
 suites += {'heaptrack': {'sources': files('test-heaptrack.c'), 'dependencies': [profiles_dep]}}
+suites += {'firefox': {'sources': files('test-firefox.c')}}
 suites += {'android-methods': {'sources': files('test-android-methods.c')}}
 suites += {'jfr': {'sources': files('test-jfr.c')}}
 suites += {'perfetto': {'sources': files('test-perfetto.c'), 'dependencies': [zlib_dep, zstd_dep]}}

@@ -56,6 +56,11 @@ static const struct
     "\"p\",\"unit\":\"milliseconds\",\"startValue\":0,\"endValue\":1.5,\"samples\":[[0]],"
     "\"weights\":[1.5]}]}\n",
     "café 1500000" },
+  { "{\"meta\":{\"preprocessedProfileVersion\":49},\n\"threads\":[{\"stringArray\":[\"café\"],\n"
+    "\"funcTable\":{\"name\":[0]},\"frameTable\":{\"func\":[0]},\n"
+    "\"stackTable\":{\"frame\":[0],\"prefix\":[null]},\n"
+    "\"samples\":{\"stack\":[0],\"time\":[1.5],\"weight\":[7]}}]}\n",
+    "café 7" },
 };
 
 static void

@@ -42,19 +42,23 @@ stal_json_sniff (const char *head, gsize length)
   return *second && (strchr ("{[]\"", *second) || second[strspn (second, "-.0123456789")] == ',');
 }
 
-/* With STAL_JSON_SHAPE_ANY, the first member of any shape. */
+/* With STAL_JSON_SHAPE_ANY, the first member of any shape. A key that two formats have goes to the
+ * one that the file has shown itself to be. */
 static const StalJsonMember *
 find_member (Document *self, const StalJsonValue *key, StalJsonShape shape, Reader **owner)
 {
+  const StalJsonMember *found = NULL;
+
   STAL_ARRAY_FOREACH (reader, &self->readers)
     for (const StalJsonMember *member = reader->importer->json->members; member->key; member++)
       if ((shape == STAL_JSON_SHAPE_ANY || member->shape & shape) &&
-          stal_json_equals (key, member->key))
+          stal_json_equals (key, member->key) &&
+          (!found || (reader->is_recognised && !(*owner)->is_recognised)))
         {
           *owner = reader;
-          return member;
+          found = member;
         }
-  return NULL;
+  return found;
 }
 
 /* The reader of the first format that the file has shown itself to be, or NULL. */

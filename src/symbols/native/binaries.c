@@ -15,6 +15,7 @@ struct StalElfBinary
   StalBinary name; /* owns its strings */
   StalBinaryFiles files;
   STAL_ARRAY (Segment) segments;
+  guint64 base; /* the address of the first segment that is loaded */
 
   GMutex mutex; /* guards the rest */
   StalSymbolTable *table;
@@ -45,6 +46,8 @@ read_segments (StalElfBinary *self)
     {
       if (header.p_type != PT_LOAD)
         continue;
+      if (end == 0)
+        self->base = header.p_vaddr;
       /* A debug file has lost the offsets. A linker puts each segment at the first that is
        * congruent to its address. */
       if (!files->code)
@@ -63,6 +66,18 @@ stal_elf_binary_get_address (const StalElfBinary *self, guint64 offset, guint64 
     if (offset - segment->offset < segment->size)
       {
         *address = offset - segment->offset + segment->address;
+        return TRUE;
+      }
+  return FALSE;
+}
+
+gboolean
+stal_elf_binary_get_offset (const StalElfBinary *self, guint64 distance, guint64 *offset)
+{
+  STAL_ARRAY_FOREACH (segment, &self->segments)
+    if (self->base + distance - segment->address < segment->size)
+      {
+        *offset = self->base + distance - segment->address + segment->offset;
         return TRUE;
       }
   return FALSE;

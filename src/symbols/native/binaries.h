@@ -24,6 +24,8 @@ void stal_binaries_prefetch (StalBinaries *self, StalElfBinary *binary);
 const StalBinaryFiles *stal_elf_binary_get_files (const StalElfBinary *self);
 /* The address that the binary's own tables use for @offset. FALSE if it is no code. */
 gboolean stal_elf_binary_get_address (const StalElfBinary *self, guint64 offset, guint64 *address);
+/* The offset of what is loaded @distance bytes after the binary's start. FALSE if it is no code. */
+gboolean stal_elf_binary_get_offset (const StalElfBinary *self, guint64 distance, guint64 *offset);
 gboolean stal_elf_binary_find_function (StalElfBinary *self, guint64 address,
                                         StalElfFunction *function);
 

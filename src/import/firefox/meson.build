@@ -1,0 +1,6 @@
+import_sources += files(
+  'importer.c',
+  'libraries.c',
+  'stacks.c',
+  'table.c',
+)
