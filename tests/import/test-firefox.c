@@ -2,6 +2,9 @@
 #include "support/scratch.h"
 #include "support/test.h"
 #include "support/traces.h"
+#include "symbols/native/elf-file.h"
+
+#include <sys/auxv.h>
 
 #define META(version, more) "'meta':{'preprocessedProfileVersion':" #version more "},"
 #define FRAMES                                                                                     \
@@ -175,4 +178,35 @@ STAL_TEST (markers_pair_up_and_memory_adds_up)
   ck_assert_int_eq (trace->duration_ns, 4000000);
   ck_assert_uint_eq (trace->n_slices, 2);
   ck_assert_double_eq (find_track (trace, "malloc")->counter.most, 150);
+}
+
+/* Where this program is loaded: its program headers are in its first page. */
+static guintptr
+find_own_start (void)
+{
+  return getauxval (AT_PHDR) & ~(getauxval (AT_PAGESZ) - 1);
+}
+
+STAL_TEST (a_binary_names_addresses_only_with_its_build_id)
+{
+  g_autofree char *path = g_file_read_link ("/proc/self/exe", NULL);
+  g_autoptr (Elf) elf = stal_elf_open (path, "");
+  g_autofree char *build_id = stal_elf_dup_build_id (elf);
+  const char *ids[] = { build_id, "0123456789abcdef0123456789abcdef01234567", "" };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (ids); i++)
+    {
+      g_autofree char *text = g_strdup_printf (
+          "{" META (49, "") "'libs':[{'name':'app','path':'%s','codeId':'%s'}],"
+                            "'threads':[{'stringArray':['0x10'],'resourceTable':{'lib':[0]},"
+                            "'funcTable':{'name':[0],'resource':[0]},'frameTable':{'func':[0],'"
+                            "address':[%u]},"
+                            "'stackTable':{'frame':[0],'prefix':[null]},'samples':{'stack':[0],'"
+                            "time':[0]}}]}",
+          path, ids[i], (guint) ((guintptr) dup_json - find_own_start ()));
+      g_autoptr (StalTraceRef) trace = load (text);
+      g_autofree char *folded = stal_test_fold_samples (trace, NULL);
+
+      stal_assert_contains (folded, i == 0 && *build_id ? "dup_json" : "app + 0x");
+    }
 }
