@@ -172,6 +172,7 @@ decode_string (StalJfrChunk *self, StalJfrValue in)
   return stal_string_pool_add (self->strings, text ? text : "\uFFFD", -1);
 }
 
+/* NOLINTBEGIN(misc-no-recursion): MAX_NESTING bounds the depth. */
 static void skip_field (StalJfrChunk *self, StalJfrValue *in, const Field *field, guint depth);
 
 static void
@@ -199,6 +200,8 @@ skip_field (StalJfrChunk *self, StalJfrValue *in, const Field *field, guint dept
     else
       skip_value (self, in, field->type, depth);
 }
+
+/* NOLINTEND(misc-no-recursion) */
 
 /* Metadata: a table of strings, and a tree of elements that refer to it. */
 
@@ -263,6 +266,7 @@ parse_id (const char *text)
 }
 
 static void
+/* NOLINTNEXTLINE(misc-no-recursion): MAX_NESTING bounds the depth. */
 read_element (StalJfrChunk *self, StalJfrValue *in, const StalIds *words, StalJfrType *parent,
               guint depth)
 {

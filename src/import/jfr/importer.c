@@ -596,6 +596,7 @@ peek (Reader *self, gsize length)
         return NULL;
       gsize n_bytes = source->end - source->cursor;
       stal_array_reserve (window, window->len + n_bytes);
+      g_assert (window->data);
       memcpy (window->data + window->len, source->cursor, n_bytes);
       window->len += n_bytes;
       source->cursor = source->end;
