@@ -25,6 +25,7 @@ analysis_dep = declare_dependency(
     'profile/folded.c',
     'profile/line-totals.c',
     'profile/profile.c',
+    'profile/selected-samples.c',
     'profile/tallies.c',
     'profile/totals.c',
     'profile/tree-search.c',

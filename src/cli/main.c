@@ -38,7 +38,7 @@ enum
   X (tasks)                                                                                        \
   X (critical_path)                                                                                \
   X (intervals)                                                                                    \
-  X (allocations) X (frames) X (hotspots) X (flame) X (timeline) X (table) X (demangle)
+  X (allocations) X (frames) X (hotspots) X (flame) X (timeline) X (export) X (table) X (demangle)
 #define DECLARE(name) extern const StalCommand stal_command_##name;
 #define LIST(name) &stal_command_##name,
 

@@ -6,6 +6,7 @@ cli_tests = files(
   'test-compare.c',
   'test-demangle.c',
   'test-disassemble.c',
+  'test-export.c',
   'test-findings.c',
   'test-frames.c',
   'test-hotspots.c',
@@ -17,4 +18,7 @@ cli_tests = files(
   'test-view.c',
   'test-waits.c',
 )
-suites += {'cli': cli_suite + {'sources': cli_tests}}
+suites += {'cli': cli_suite + {
+  'sources': cli_tests,
+  'dependencies': cli_suite['dependencies'] + [zlib_dep],
+}}

@@ -25,6 +25,7 @@ TEXTS = {
     "export-timeline-to": PICTURES,
     "export-table-to": ["table.csv"],
     "export-folded-to": ["stacks.folded"],
+    "export-sharing-to": ["shared.json.gz"],
     "save-view-to": VIEWS,
     "open-view-from": VIEWS,
 }

@@ -25,7 +25,8 @@ NO_TRACES = [Path(__file__).resolve(), Path(__file__).resolve().with_name("missi
 # The walk opens traces itself, so that it knows which window is the newest. The rest only open a
 # file chooser, which aborts if GTK is not the one whose schemas are installed.
 SKIPPED_ACTIONS = {"open-uri", "open", "open-folder", "open-view", "save-view", "compare-choose",
-                   "export", "export-picture", "export-timeline", "export-table", "export-folded"}
+                   "export", "export-picture", "export-timeline", "export-table", "export-folded",
+                   "export-sharing"}
 # A random command must never run.
 SKIPPED_ACTIONS |= {"record", "record-with", "show-recordings"}
 ACTION_WEIGHTS = {"page": 14, "add-operation": 4, "undo": 4, "redo": 2, "range": 3, "inspector": 2,

@@ -1,6 +1,8 @@
 """Exporting and copying in the real window, with names that must stay text."""
 
 import csv
+import gzip
+import json
 import shutil
 import subprocess
 import tempfile
@@ -9,6 +11,8 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from driver import launch
+from session import run
+from test_symbols import choose_in_dialog, find_in_dialog
 from test_tables import table
 
 NAMES = ["<script>", "a&b", "=cmd()"]
@@ -42,6 +46,25 @@ class ExportTest(unittest.TestCase):
         self.app.action(f"export-{kind}-to", f"'{path}'")
         self.app.poll(path.exists, name)
         return path
+
+    def test_sharing_offers_the_range_or_the_whole_trace(self):
+        self.open()
+        self.app.action("range", "(int64 0, int64 1500000)")
+        limited = self.export("sharing", "limited.json.gz")
+        self.app.action("export-sharing")
+        find_in_dialog(self.app, "It leaves out")
+        choose_in_dialog(self.app, "Export for Sharing", "alt+o")
+        self.app.key("alt+e")
+        find_in_dialog(self.app, "^Name")
+        self.app.poll(lambda: run("xdotool", "getwindowfocus") in self.app.popups(), "the focus")
+        whole = self.folder / "whole.json.gz"
+        self.app.key("ctrl+a")
+        self.app.type(str(whole))
+        # The chooser ignores Return until it has looked at the name.
+        self.app.poll(lambda: whole.exists() or self.app.key("Return"), whole.name)
+        for path, times in (limited, [0, 1]), (whole, [0, 1, 2, 3]):
+            thread, = json.loads(gzip.decompress(path.read_bytes()))["threads"]
+            self.assertEqual(times, thread["samples"]["time"])
 
     def paste(self, wanted):
         def read():

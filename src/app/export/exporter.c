@@ -1,6 +1,7 @@
 #include "app/export/exporter.h"
 
 #include "analysis/profile/folded.h"
+#include "analysis/profile/selected-samples.h"
 #include "app/compat.h"
 #include "app/export/table-text.h"
 #include "app/export/target.h"
@@ -14,6 +15,7 @@
 #include "base/i18n.h"
 #include "base/paths.h"
 #include "base/plain-text.h"
+#include "import/firefox/writer.h"
 #include "render/timeline/tracks.h"
 #include "view/tables/writer.h"
 
@@ -29,6 +31,7 @@ typedef struct
   GtkWidget *foremost;     /* the focused picture or table, or else the first */
   GtkWidget *copied;       /* the focused table, even outside the page, or else the foremost */
   StalTimeline *timeline;
+  gboolean is_whole; /* the user chose to share more than the selection */
 } StalSubjects;
 
 static gboolean
@@ -314,6 +317,29 @@ save_folded (const StalSubjects *subjects, StalDocument *document, const char *p
   hand_over (task, NULL);
 }
 
+static gboolean
+write_sharing (Work *self, GError **error)
+{
+  const StalSelection *selection = &self->state->selection;
+  g_auto (StalSampleSeries) series = stal_selected_samples_new (self->trace, selection);
+
+  return stal_firefox_save (self->trace, selection->measure, &series, self->path, error);
+}
+
+static void
+save_sharing (const StalSubjects *subjects, StalDocument *document, const char *path, GTask *task)
+{
+  StalSelection *selection = &attach_work (task, document, path, write_sharing)->state->selection;
+
+  if (subjects->is_whole)
+    {
+      StalSelection whole = { selection->measure, STAL_RANGE_ALL, .path = selection->path };
+      stal_selection_clear (selection);
+      *selection = whole;
+    }
+  hand_over (task, NULL);
+}
+
 #define MAX_SHOWN_NAME 40
 
 struct _StalExporter
@@ -333,6 +359,7 @@ typedef enum
   KIND_TIMELINE,
   KIND_TABLE,
   KIND_FOLDED,
+  KIND_SHARING,
   N_KINDS
 } Kind;
 
@@ -355,6 +382,8 @@ static const struct
     (const char *const[]){ "csv", NULL }, save_table },
   { "export-folded", "export-folded-to", N_ ("Export Folded Stacks"), "stacks",
     (const char *const[]){ "folded", NULL }, save_folded },
+  { "export-sharing", "export-sharing-to", N_ ("Export for Sharing"), "shared",
+    (const char *const[]){ "json.gz", NULL }, save_sharing },
 };
 
 /* An export under way. */
@@ -363,6 +392,7 @@ typedef struct
   StalExporter *exporter;
   Kind kind;
   char *path;
+  gboolean is_whole;
 } Request;
 
 static Request *
@@ -452,7 +482,8 @@ start_saving (StalExporter *self, Kind kind, const StalSubjects *subjects, const
                     g_task_new (NULL, NULL, on_saved, new_request (self, kind, path)));
 }
 
-/* Folded stacks are made from the state alone; the rest is taken from widgets. */
+/* Folded stacks and shared samples are made from the state alone; the rest is taken from widgets.
+ */
 static void
 catch_up (StalExporter *self, Kind kind)
 {
@@ -461,18 +492,19 @@ catch_up (StalExporter *self, Kind kind)
 
   if (timeline)
     stal_query_catch_up (GTK_WIDGET (timeline));
-  else if (kind != KIND_TIMELINE && kind != KIND_FOLDED)
+  else if (kind == KIND_PICTURE || kind == KIND_TABLE)
     subjects_catch_up (self->view, self->focus);
 }
 
 static void
-export_to (StalExporter *self, Kind kind, const char *path)
+export_to (StalExporter *self, Kind kind, const char *path, gboolean is_whole)
 {
   stal_document_wait_for_lines (self->document);
   catch_up (self, kind);
   StalSubjects subjects = subjects_find (self->view, self->focus);
   g_autoptr (GError) error = NULL;
 
+  subjects.is_whole = is_whole;
   if (!applies (self, &subjects, kind))
     report (self, path, _ ("Nothing of that kind is on screen. Choose another page."));
   else if (!stal_target_check (path, self->document, &error))
@@ -492,8 +524,59 @@ on_target_chosen (const char *path, gboolean is_confirmed, gpointer data)
     report (request->exporter, path,
             _ ("That file exists. Choose it by its full name to replace it."));
   else if (path && get_window (request->exporter))
-    export_to (request->exporter, request->kind, path);
+    export_to (request->exporter, request->kind, path, request->is_whole);
   free_request (request);
+}
+
+static void
+choose_target (StalExporter *self, Kind kind, const char *page_name, gboolean is_whole)
+{
+  g_autofree char *name = stal_target_suggest_name (
+      self->document, kinds[kind].subject ? kinds[kind].subject : page_name,
+      kinds[kind].extensions[0]);
+  Request *request = new_request (self, kind, NULL);
+
+  request->is_whole = is_whole;
+  stal_compat_choose_target (get_window (self), _ (kinds[kind].title), name, kinds[kind].extensions,
+                             on_target_chosen, request);
+}
+
+static void
+on_sharing_accepted (StalExporter *self, const char *response, AdwMessageDialog *dialog)
+{
+  GtkWidget *limit = adw_message_dialog_get_extra_child (dialog);
+
+  if (get_window (self))
+    choose_target (self, KIND_SHARING, NULL,
+                   limit && !gtk_check_button_get_active (GTK_CHECK_BUTTON (limit)));
+}
+
+static void
+offer_sharing (StalExporter *self)
+{
+  const StalSelection *selection = &stal_document_get_state (self->document)->selection;
+  g_autofree char *contents =
+      stal_firefox_describe (stal_document_get_trace (self->document), selection->measure);
+  g_autofree char *body = g_strjoin (
+      "\n\n", _ ("Save a profile that Stalactite and the Firefox Profiler open on any computer."),
+      contents, NULL);
+  AdwMessageDialog *dialog = ADW_MESSAGE_DIALOG (
+      adw_message_dialog_new (get_window (self), _ (kinds[KIND_SHARING].title), body));
+
+  if (stal_selection_cuts_time (selection) || selection->tracks.len > 0 || selection->has_task)
+    {
+      GtkWidget *limit =
+          gtk_check_button_new_with_mnemonic (_ ("_Only the selected range and tracks"));
+      gtk_check_button_set_active (GTK_CHECK_BUTTON (limit), TRUE);
+      adw_message_dialog_set_extra_child (dialog, limit);
+    }
+  adw_message_dialog_add_responses (dialog, "cancel", _ ("_Cancel"), "export", _ ("_Export…"),
+                                    NULL);
+  adw_message_dialog_set_response_appearance (dialog, "export", ADW_RESPONSE_SUGGESTED);
+  adw_message_dialog_set_default_response (dialog, "export");
+  g_signal_connect_object (dialog, "response::export", G_CALLBACK (on_sharing_accepted), self,
+                           G_CONNECT_SWAPPED);
+  gtk_window_present (GTK_WINDOW (dialog));
 }
 
 static void
@@ -509,16 +592,11 @@ on_export (StalExporter *self, GVariant *path, GAction *action)
     if (g_str_has_prefix (g_action_get_name (action), kinds[other].action))
       kind = other;
   if (path)
-    export_to (self, kind, g_variant_get_string (path, NULL));
+    export_to (self, kind, g_variant_get_string (path, NULL), FALSE);
+  else if (kind == KIND_SHARING && applies (self, &subjects, kind))
+    offer_sharing (self);
   else if (applies (self, &subjects, kind))
-    {
-      g_autofree char *name = stal_target_suggest_name (
-          self->document, kinds[kind].subject ? kinds[kind].subject : subjects.page_name,
-          kinds[kind].extensions[0]);
-      stal_compat_choose_target (get_window (self), _ (kinds[kind].title), name,
-                                 kinds[kind].extensions, on_target_chosen,
-                                 new_request (self, kind, NULL));
-    }
+    choose_target (self, kind, subjects.page_name, FALSE);
 }
 
 /* Whether "copy" has anything to copy. The Flame Graph page shows the view state's selection. */

@@ -3,4 +3,5 @@ import_sources += files(
   'libraries.c',
   'stacks.c',
   'table.c',
+  'writer.c',
 )
