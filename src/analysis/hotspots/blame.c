@@ -274,8 +274,12 @@ stal_dup_wait_habits (const StalTrace *trace, StalMeasureId waits)
   guint8 *habits = g_new0 (guint8, trace->stacks.nodes.len);
   double length = (double) trace->duration_ns;
 
-  if (waits == STAL_NONE || trace->measures.data[waits].kind != STAL_MEASURE_WAIT)
+  if (waits == STAL_NONE)
     return habits;
+  /* A sampler of sleeping threads finds every idle worker, and cannot count its waits. */
+  if (trace->measures.data[waits].kind != STAL_MEASURE_WAIT)
+    return memset (habits, trace->has_time ? STAL_WAITS_SELDOM : STAL_WAITS_UNTIMED,
+                   trace->stacks.nodes.len);
   g_autofree Waits *stacks = g_new0 (Waits, trace->stacks.nodes.len);
   STAL_ARRAY_FOREACH (samples, &trace->samples)
     for (gsize i = 0; samples->measure == waits && i < samples->stack.len; i++)

@@ -194,11 +194,13 @@ read_method (Reader *self, StalJfrValue method)
   else if (*name)
     {
       const char *library = g_str_equal (descriptor, "(Lk;)L;") ? "[kernel.kallsyms]" : class;
+      /* A frame without a symbol has the path of its library for a name. */
+      gboolean is_unnamed = *name == '/';
 
       result.function = stal_import_function (
           import, stal_import_intern (import, name),
           *library ? stal_import_binary (import, stal_import_intern (import, library)) : STAL_NONE,
-          0);
+          is_unnamed ? STAL_FUNCTION_UNNAMED : 0);
     }
   stal_int_map_set (&known->methods, method.at, known->method_list.len);
   stal_array_push (&known->method_list, result);
