@@ -118,3 +118,12 @@ STAL_TEST (a_critical_path_is_exported)
   g_autofree char *after = stal_test_cli_output ("tree out.json.gz --format folded");
   ck_assert_str_eq (after, before);
 }
+
+STAL_TEST (exported_cpu_time_has_hotspots)
+{
+  stal_scratch_write ("in.perf", samples, -1);
+  g_free (stal_test_cli_output ("export in.perf -o out.json.gz"));
+  g_autofree char *before = stal_test_cli_output ("hotspots in.perf --format csv");
+  g_autofree char *after = stal_test_cli_output ("hotspots out.json.gz --format csv");
+  ck_assert_str_eq (after, before);
+}

@@ -5,6 +5,7 @@
 
 #include "base/i18n.h"
 #include "import/firefox/stacks.h"
+#include "import/firefox/writer.h"
 #include "import/functions.h"
 
 /* The decimals of a nanosecond in milliseconds, and those of STAL_FRACTION_SCALE. */
@@ -40,6 +41,7 @@ typedef struct
   StalJsonValue cpu_unit;
   const char *measure; /* of an export, else NULL */
   StalUnit unit;
+  StalMeaning meaning;
 
   StalFirefoxCode code;
   gint64 shift; /* from the clock of the process being added to the top level's */
@@ -140,10 +142,7 @@ name_export (const File *self, Weight weight)
 {
   weight.name = self->measure;
   weight.unit = self->unit;
-  weight.meaning = self->unit == STAL_UNIT_SAMPLES ? STAL_MEANS_PRESENCE : STAL_MEANS_NOTHING;
-  for (gsize i = 0; i < G_N_ELEMENTS (cpu_weights); i++)
-    if (g_str_equal (weight.name, cpu_weights[i].name) && weight.unit == cpu_weights[i].unit)
-      weight.meaning = cpu_weights[i].meaning;
+  weight.meaning = self->meaning;
   return weight;
 }
 
@@ -583,6 +582,7 @@ read_settings (File *self)
   StalJsonValue own = stal_firefox_get (meta, "stalactite");
   StalJsonValue measure = stal_firefox_get (own, "measure");
   StalJsonValue unit = stal_firefox_get (own, "unit");
+  StalJsonValue meaning = stal_firefox_get (own, "meaning");
 
   self->version = stal_firefox_get_index (stal_firefox_get (meta, "preprocessedProfileVersion"));
   self->code.is_processed = self->version != STAL_NONE;
@@ -600,6 +600,10 @@ read_settings (File *self)
         self->measure = stal_string_pool_get (strings, stal_json_intern (&measure, strings));
         self->unit = each;
       }
+  for (StalMeaning each = STAL_MEANS_CPU_TIME; each <= STAL_MEANS_ALLOCATED; each++)
+    if (meaning.type == STAL_JSON_STRING && meaning.length > 0 &&
+        stal_json_equals (&meaning, stal_firefox_get_meaning_name (each)))
+      self->meaning = each;
 }
 
 static void

@@ -426,7 +426,7 @@ append_id (Writer *self, const char *name, gint64 number, guint32 id)
 static void
 append_thread (Writer *self, const StalSamples *samples)
 {
-  StalThread thread = { STAL_NO_NUMBER, "", .process = STAL_NONE };
+  StalThread thread = { STAL_NO_NUMBER, "[no thread]", .process = STAL_NONE };
   StalProcess process = { STAL_NO_NUMBER, "" };
   Tables tables = { 0 };
 
@@ -434,6 +434,8 @@ append_thread (Writer *self, const StalSamples *samples)
     {
       thread = self->trace->threads.data[samples->thread];
       process = self->trace->processes.data[thread.process];
+      if (!*thread.name && thread.track != STAL_NONE)
+        thread.name = self->trace->tracks.data[thread.track].name;
     }
   append_string (self, "{\"name\":", thread.name);
   append_string (self, ",\"processName\":", process.name);
@@ -451,6 +453,24 @@ append_thread (Writer *self, const StalSamples *samples)
   append_tables (self, &tables);
   append (self, "}");
   tables_clear (&tables);
+}
+
+const char *
+stal_firefox_get_meaning_name (StalMeaning meaning)
+{
+  switch (meaning)
+    {
+    case STAL_MEANS_CPU_TIME:
+      return "cpu-time";
+    case STAL_MEANS_CYCLES:
+      return "cycles";
+    case STAL_MEANS_PRESENCE:
+      return "presence";
+    case STAL_MEANS_ALLOCATED:
+      return "allocated";
+    default:
+      return "";
+    }
 }
 
 static void
@@ -475,6 +495,11 @@ append_meta (Writer *self, gboolean has_time)
                      : 1);
   append_string (self, ",\"stalactite\":{\"measure\":", measure->name);
   append_string (self, ",\"unit\":", stal_unit_get_name (measure->unit));
+  /* Sums of calls are no samples to judge hotspots by. */
+  append_string (self, ",\"meaning\":",
+                 measure->source == STAL_SOURCE_SAMPLES
+                     ? stal_firefox_get_meaning_name (measure->meaning)
+                     : "");
   append (self, has_time ? ",\"hasTime\":true}" : ",\"hasTime\":false}");
   append (self, ",\"categories\":[");
   for (StalCategory category = 0; category < STAL_N_CATEGORIES; category++)
