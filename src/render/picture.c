@@ -10,6 +10,7 @@
 #include <math.h>
 
 #define FONT_FAMILY "Cantarell, Sans"
+#define LIBRARY_ROOM ((gsize) 64 << 20)
 #define MAX_PNG_SIDE 32767
 
 struct StalPainting
@@ -88,6 +89,16 @@ stal_picture_paint (const StalPicture *self, const char *path, GError **error)
                    width, height, MAX_PNG_SIDE);
       return NULL;
     }
+  /* Fontconfig and libpng crash when memory runs out, so there must be room beforehand. */
+  gpointer volatile room = g_try_malloc (
+      LIBRARY_ROOM + (has_extension (path, "png") ? (gsize) (4 * width * height) : 0));
+  if (!room)
+    {
+      g_set_error (error, STAL_ERROR, STAL_ERROR_LIMIT, _ ("The picture cannot be drawn: %s."),
+                   cairo_status_to_string (CAIRO_STATUS_NO_MEMORY));
+      return NULL;
+    }
+  g_free (room);
   g_autoptr (StalCanvas) canvas = stal_canvas_new (FONT_FAMILY, 1);
   StalPainting *painting = g_new (StalPainting, 1);
 

@@ -885,6 +885,16 @@ attach_key (GtkWidget *widget, const char *action)
   stal_shortcuts_attach (widget, GTK_SHORTCUT_SCOPE_LOCAL, action, gtk_named_action_new (action));
 }
 
+/* The text view would take the key for itself. With no earlier place on this page, it goes back
+ * from the link that led here. */
+static gboolean
+on_back_key (GtkWidget *widget, GVariant *arguments, gpointer page)
+{
+  gtk_widget_activate_action (
+      widget, STAL_SOURCE_PAGE (page)->history.len > 0 ? "source.back" : "win.back", NULL);
+  return TRUE;
+}
+
 static void
 stal_source_page_init (StalSourcePage *self)
 {
@@ -914,7 +924,8 @@ stal_source_page_init (StalSourcePage *self)
   stal_table_view_describe (self->instructions, _ ("Instructions"), "");
   attach_key (GTK_WIDGET (self), "source.back");
   /* The text view would take this key to move words. */
-  attach_key (GTK_WIDGET (self->view), "source.back");
+  stal_shortcuts_attach (GTK_WIDGET (self->view), GTK_SHORTCUT_SCOPE_LOCAL, "source.back",
+                         gtk_callback_action_new (on_back_key, self, NULL));
   attach_key (GTK_WIDGET (self), "source.next");
   attach_key (GTK_WIDGET (self), "source.previous");
   attach_key (GTK_WIDGET (self->view), "source.enter-heaviest");
