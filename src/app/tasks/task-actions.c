@@ -142,6 +142,10 @@ go_back (GSimpleAction *back, GVariant *parameter, StalDocument *document)
   GPtrArray *trail = g_object_get_data (G_OBJECT (back), TRAIL);
   StalViewState *state = stal_document_edit (document);
 
+  /* The inspector shows what was selected last, which after a link to Source is a function. */
+  stal_view_state_unselect (state);
+  stal_document_commit (document, state);
+  state = stal_document_edit (document);
   stal_view_state_adopt (state, trail->pdata[trail->len - 1], TRAIL_PARTS);
   g_ptr_array_remove_index (trail, trail->len - 1);
   g_simple_action_set_enabled (back, trail->len > 0);
