@@ -274,6 +274,7 @@ assert_counter (GString *bytes, StalUnit unit, const char *expected)
 
 STAL_TEST (counters_follow_their_descriptors)
 {
+  stal_test_use_decimal_point ();
   assert_counter (encode (COUNTER ("") VALUE ("30=18446744073709551614") VALUE ("44~0.5")),
                   STAL_UNIT_COUNT, "n=-2 n=0.5 ");
   assert_counter (encode (COUNTER ("3=3 4=1024 5=1") VALUE ("30=1")

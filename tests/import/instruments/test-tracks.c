@@ -195,6 +195,7 @@ assert_graphs (const char *tables, const char *expected)
 
 STAL_TEST (amounts_of_an_unknown_table_are_graphs_with_units)
 {
+  stal_test_use_decimal_point ();
   assert_graphs ("#new time:sample-time heat:percent id:uint64 used:size-in-bytes "
                  "flow:size-in-bytes-per-second none:event-count\n"
                  "0 0.0 1 2000 18446744073709551615 0\n5 12.5 2 2000 30 0",
