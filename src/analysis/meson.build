@@ -13,6 +13,7 @@ analysis_dep = declare_dependency(
     'hotspots/hotspot.c',
     'hotspots/hotspots.c',
     'hotspots/machine-code.c',
+    'hotspots/places.c',
     'hotspots/queues.c',
     'hotspots/stalls.c',
     'intervals/inside.c',
