@@ -25,6 +25,10 @@ REST_TIMEOUT = 10
 _servers = []
 
 
+class TimedOut(AssertionError):
+    pass
+
+
 def wait_for(probe, what="a condition", timeout=TIMEOUT):
     """Call `probe` until it returns something true, and return that."""
     deadline = time.monotonic() + timeout
@@ -37,7 +41,7 @@ def wait_for(probe, what="a condition", timeout=TIMEOUT):
         if result:
             return result
         if is_last:
-            raise AssertionError(f"Waited {timeout} s for {what}")
+            raise TimedOut(f"Waited {timeout} s for {what}")
         time.sleep(0.03)
 
 

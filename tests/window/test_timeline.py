@@ -37,8 +37,8 @@ class TimelineTest(unittest.TestCase):
         self.app.poll(lambda: text in widget.description, f"{text!r} in the description")
 
     def test_inspect_and_zoom_to_a_nanosecond(self):
-        self.timeline.click(0.9, FIRST_LANE_Y)
-        self.expect(self.timeline, "shift")
+        self.timeline.click_until(lambda: "shift" in self.timeline.description,
+                                  "the call to be selected", 0.9, FIRST_LANE_Y)
         self.app.find(re.compile("left"))
         self.app.key("Down")
         self.expect(self.timeline, "blink\n1 ns, from 5400.000000000 s")

@@ -7,13 +7,14 @@ import itertools
 
 from gi.repository import GLib
 
-from session import TIMEOUT, run, wait_for, wait_for_rest
+from session import TIMEOUT, TimedOut, run, wait_for, wait_for_rest
 
 # These hold hundreds of rows, so searches do not enter them.
 TABLE_ROLES = ("tree table", "table")
 WINDOW_COORDINATES = 1
 # GTK keeps this many row widgets however few are on screen.
 ALL_ROWS = 205
+CLICK_TRIES = 4
 
 
 class Search:
@@ -163,7 +164,10 @@ class Widget:
     def dump(self, depth=0):
         """An outline of roles and names, for finding out what to search for."""
         role = self.role
-        lines = [f"{'  ' * depth}{role} {self.name!r} {self.description!r} {self.extents}"]
+        lines = [f"{'  ' * depth}{role} {self.name!r} {self.description!r}"]
+        # On GTK 4.8 a stack's page has no extents.
+        with contextlib.suppress(NotImplementedError):
+            lines[0] += f" {self.extents}"
         if role not in TABLE_ROLES:
             lines += [child.dump(depth + 1) for child in self.children()]
         return "\n".join(lines)
@@ -188,10 +192,19 @@ class Widget:
         """`hold` is a modifier key such as "ctrl"."""
         self.app.pointer(self._point(x, y), "click", 1, hold=hold)
 
+    def click_until(self, probe, what, x=0.5, y=0.5):
+        """Click until `probe` holds, where a second click does no harm. On a busy machine, a click
+        on GTK 4.8 is sometimes without effect."""
+        def attempt():
+            self.click(x, y)
+            with contextlib.suppress(TimedOut):
+                return self.poll(probe, what, TIMEOUT / CLICK_TRIES)
+
+        return self.poll(attempt, what)
+
     def select(self, x=0.5):
         """Click this row and wait until it is selected."""
-        self.click(x)
-        self.poll(lambda: "selected" in self.states, "the row to be selected")
+        self.click_until(lambda: "selected" in self.states, "the row to be selected", x)
 
     def pick(self, text):
         """Open this drop-down and choose an item."""

@@ -78,9 +78,9 @@ find_opposite_edge (const StalScene *scene, double x, gint64 *time)
 static void
 activate_with_span (StalTimeArea *self, const char *action)
 {
-  StalTimeAreaPrivate *private = stal_time_area_get_instance_private (self);
-  gint64 start = MIN (private->fixed_time, private->moving_time);
-  gint64 end = MAX (private->fixed_time, private->moving_time);
+  StalTimeAreaPrivate *priv = stal_time_area_get_instance_private (self);
+  gint64 start = MIN (priv->fixed_time, priv->moving_time);
+  gint64 end = MAX (priv->fixed_time, priv->moving_time);
 
   gtk_widget_activate_action (GTK_WIDGET (self), action, "(xx)", start, MAX (end, start + 1));
 }
@@ -88,26 +88,25 @@ activate_with_span (StalTimeArea *self, const char *action)
 static void
 on_drag_update (GtkGestureDrag *gesture, double dx, double dy, StalTimeArea *self)
 {
-  StalTimeAreaPrivate *private = stal_time_area_get_instance_private (self);
+  StalTimeAreaPrivate *priv = stal_time_area_get_instance_private (self);
   StalScene scene = stal_time_area_get_scene (self);
   double x;
 
   gtk_gesture_drag_get_start_point (gesture, &x, NULL);
-  if (private->drag == DRAG_UNDECIDED)
+  if (priv->drag == DRAG_UNDECIDED)
     {
       if (fabs (dx) < DRAG_THRESHOLD || x < STAL_HEADER_WIDTH)
         return;
-      private->drag =
-          gtk_event_controller_get_current_event_state (GTK_EVENT_CONTROLLER (gesture)) &
-                  (GDK_ALT_MASK | GDK_SHIFT_MASK)
-              ? DRAG_ZOOM
-              : DRAG_RANGE;
-      if (private->drag == DRAG_ZOOM || !find_opposite_edge (&scene, x, &private->fixed_time))
-      private->fixed_time = stal_scene_get_time (&scene, x);
+      priv->drag = gtk_event_controller_get_current_event_state (GTK_EVENT_CONTROLLER (gesture)) &
+                           (GDK_ALT_MASK | GDK_SHIFT_MASK)
+                       ? DRAG_ZOOM
+                       : DRAG_RANGE;
+      if (priv->drag == DRAG_ZOOM || !find_opposite_edge (&scene, x, &priv->fixed_time))
+        priv->fixed_time = stal_scene_get_time (&scene, x);
       stal_document_set_dragging (stal_canvas_area_get_document (self), TRUE);
     }
-  private->moving_time = stal_scene_get_time (&scene, MAX (x + dx, STAL_HEADER_WIDTH));
-  if (private->drag == DRAG_RANGE)
+  priv->moving_time = stal_scene_get_time (&scene, MAX (x + dx, STAL_HEADER_WIDTH));
+  if (priv->drag == DRAG_RANGE)
     activate_with_span (self, "win.range");
   gtk_widget_queue_draw (GTK_WIDGET (self));
 }
@@ -115,12 +114,12 @@ on_drag_update (GtkGestureDrag *gesture, double dx, double dy, StalTimeArea *sel
 static void
 on_drag_end (GtkGestureDrag *gesture, double dx, double dy, StalTimeArea *self)
 {
-  StalTimeAreaPrivate *private = stal_time_area_get_instance_private (self);
-  DragKind drag = private->drag;
+  StalTimeAreaPrivate *priv = stal_time_area_get_instance_private (self);
+  DragKind drag = priv->drag;
   double x;
   double y;
 
-  private->drag = DRAG_UNDECIDED;
+  priv->drag = DRAG_UNDECIDED;
   gtk_gesture_drag_get_start_point (gesture, &x, &y);
   gtk_widget_grab_focus (GTK_WIDGET (self));
   gtk_widget_queue_draw (GTK_WIDGET (self));
@@ -181,27 +180,27 @@ on_pinch_begin (StalTimeArea *self)
 static void
 on_pinch (GtkGesture *gesture, double scale, StalTimeArea *self)
 {
-  StalTimeAreaPrivate *private = stal_time_area_get_instance_private (self);
+  StalTimeAreaPrivate *priv = stal_time_area_get_instance_private (self);
   double x;
   double y;
 
   if (gtk_gesture_get_bounding_box_center (gesture, &x, &y))
     on_motion (self, x, y);
-  gtk_widget_activate_action (GTK_WIDGET (self), "win.zoom", "d", scale / private->pinch_scale);
-  private->pinch_scale = scale;
+  gtk_widget_activate_action (GTK_WIDGET (self), "win.zoom", "d", scale / priv->pinch_scale);
+  priv->pinch_scale = scale;
 }
 
 static void
 snapshot (GtkWidget *widget, GtkSnapshot *out)
 {
-  StalTimeAreaPrivate *private = stal_time_area_get_instance_private (STAL_TIME_AREA (widget));
+  StalTimeAreaPrivate *priv = stal_time_area_get_instance_private (STAL_TIME_AREA (widget));
 
   GTK_WIDGET_CLASS (stal_time_area_parent_class)->snapshot (widget, out);
-  if (private->drag != DRAG_ZOOM)
+  if (priv->drag != DRAG_ZOOM)
     return;
   StalScene scene = stal_time_area_get_scene (widget);
-  float from = (float) stal_scene_get_x (&scene, private->fixed_time);
-  float to = (float) stal_scene_get_x (&scene, private->moving_time);
+  float from = (float) stal_scene_get_x (&scene, priv->fixed_time);
+  float to = (float) stal_scene_get_x (&scene, priv->moving_time);
   gtk_snapshot_append_color (
       out, &(GdkRGBA){ 0.5f, 0.5f, 0.5f, 0.35f },
       &GRAPHENE_RECT_INIT (MIN (from, to), 0, fabsf (to - from), gtk_widget_get_height (widget)));
