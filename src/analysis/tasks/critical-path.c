@@ -2,6 +2,17 @@
 
 #include "base/shared.h"
 
+/* Among 100,000 tasks, fetching this many hops ahead saves over a third of the time. */
+#define HOPS_AHEAD 4
+
+/* The spans of a task that the walk has not passed. */
+typedef struct
+{
+  guint32 next;
+  guint32 end;
+  StalTaskId cause; /* of the next span, or STAL_NONE; only for prefetching */
+} Spans;
+
 /* A task whose path is being walked. Every hop is made for a wait or a creation that ends within
  * the visit before it, so no span is followed twice, and the walk takes linear time. */
 typedef struct
@@ -9,7 +20,7 @@ typedef struct
   gint64 end;
   gint64 limit; /* when it woke the waiter; a wait that outlasts this cannot be the cause */
   StalTaskId task;
-  guint32 next;  /* span */
+  Spans spans;
   guint32 wait;  /* the span that the visit stands in for, or STAL_NONE */
   guint32 outer; /* the one that the wait itself stands in for */
   guint32 lock;  /* the nearest wait for a lock among these and those further out */
@@ -21,7 +32,7 @@ typedef struct
   StalCriticalPath *path;
   const StalTrace *trace;
   guint8 *is_visited; /* for each task */
-  guint32 *resumes;   /* for each task, the span where its last visit ended, or 0; may be NULL */
+  Spans *resumes; /* for each task, where its last visit since its start ended, or 0; may be NULL */
   STAL_ARRAY (Visit) visits;
   gint64 now;
 } Walk;
@@ -46,6 +57,47 @@ add_step (Walk *self, StalPathStep step)
   self->now = step.end;
 }
 
+/* A hop reads a wait, the run after it, and the wait after that. */
+G_ALWAYS_INLINE static inline void
+prefetch (const Walk *self, Spans spans)
+{
+  for (guint32 i = spans.next; i < MIN (spans.next + 3, spans.end); i++)
+    {
+      __builtin_prefetch (&self->trace->task_spans.data[i].start);
+      __builtin_prefetch (&self->trace->task_spans.data[i].waker);
+    }
+}
+
+static Spans
+find_spans (const Walk *self, StalTaskId task)
+{
+  if (!self->resumes || self->resumes[task].end == 0)
+    return (Spans){ stal_trace_search_task_spans (self->trace, task, self->now),
+                    self->trace->tasks.data[task].end_span, STAL_NONE };
+  Spans ahead = self->resumes[task];
+  for (int hop = 0; hop < HOPS_AHEAD && ahead.end > 0 && ahead.cause != STAL_NONE; hop++)
+    ahead = self->resumes[ahead.cause];
+  prefetch (self, ahead);
+  return self->resumes[task];
+}
+
+static gboolean
+has_started (const Walk *self, StalTaskId task)
+{
+  return (self->resumes && self->resumes[task].end > 0) ||
+         self->trace->tasks.data[task].start <= self->now;
+}
+
+/* Returns the span that lasts beyond now, or NULL after the last. */
+static const StalTaskSpan *
+skip_past (const Walk *self, Spans *spans)
+{
+  for (; spans->next < spans->end; spans->next++)
+    if (self->trace->task_spans.data[spans->next].end > self->now)
+      return &self->trace->task_spans.data[spans->next];
+  return NULL;
+}
+
 /* Ancestors go on top, since their time comes first. */
 static void
 begin_visit (Walk *self, Visit visit)
@@ -54,12 +106,10 @@ begin_visit (Walk *self, Visit visit)
     {
       const StalTask *task = &self->trace->tasks.data[visit.task];
 
-      visit.next = self->resumes && self->resumes[visit.task]
-                       ? self->resumes[visit.task]
-                       : stal_trace_search_task_spans (self->trace, visit.task, self->now);
+      visit.spans = find_spans (self, visit.task);
       self->is_visited[visit.task] = TRUE;
       stal_array_push (&self->visits, visit);
-      if (task->start <= self->now || task->predates || task->parent == STAL_NONE ||
+      if (has_started (self, visit.task) || task->predates || task->parent == STAL_NONE ||
           self->is_visited[task->parent])
         return;
       visit.task = task->parent;
@@ -67,6 +117,20 @@ begin_visit (Walk *self, Visit visit)
       visit.limit = MIN (visit.limit, task->start);
       visit.flags |= task->parent_source == STAL_PARENT_RECORDED ? 0 : STAL_STEP_INFERRED;
     }
+}
+
+static void
+end_visit (Walk *self, Visit *visit)
+{
+  if (self->resumes && has_started (self, visit->task))
+    {
+      const StalTaskSpan *next = skip_past (self, &visit->spans);
+      visit->spans.cause = next ? stal_task_span_get_cause (next) : STAL_NONE;
+      self->resumes[visit->task] = visit->spans;
+    }
+  self->is_visited[visit->task] = FALSE;
+  if (--self->visits.len >= HOPS_AHEAD)
+    prefetch (self, visit[-HOPS_AHEAD].spans);
 }
 
 /* Where the visited task has no span, the time stays with its waiter. That loses nothing after the
@@ -92,37 +156,33 @@ pass_gap (Walk *self, const Visit *visit, gint64 end)
 static void
 advance (Walk *self, Visit *visit)
 {
-  const StalTaskSpan *spans = self->trace->task_spans.data;
-  guint32 end_span = self->trace->tasks.data[visit->task].end_span;
+  const StalTaskSpan *span = skip_past (self, &visit->spans);
 
-  while (visit->next < end_span && spans[visit->next].end <= self->now)
-    visit->next++;
-  if (visit->next == end_span || spans[visit->next].start > self->now)
+  if (!span || span->start > self->now)
     {
-      pass_gap (self, visit,
-                visit->next == end_span ? visit->end : MIN (visit->end, spans[visit->next].start));
+      pass_gap (self, visit, span ? MIN (visit->end, span->start) : visit->end);
       return;
     }
-  const StalTaskSpan *span = &spans[visit->next];
   StalTaskId cause = stal_task_span_get_cause (span);
   gint64 end = MIN (span->end, visit->end);
 
   if (cause != STAL_NONE && span->end <= visit->limit && !self->is_visited[cause])
     {
-      begin_visit (self, (Visit){ end, span->end, cause, .wait = visit->next, .outer = visit->wait,
-                                  span->waits_for == STAL_WAIT_LOCK ? visit->next : visit->lock,
-                                  visit->flags | (span->infers_waker ? STAL_STEP_INFERRED : 0) });
+      begin_visit (self,
+                   (Visit){ end, span->end, cause, .wait = visit->spans.next, .outer = visit->wait,
+                            span->waits_for == STAL_WAIT_LOCK ? visit->spans.next : visit->lock,
+                            visit->flags | (span->infers_waker ? STAL_STEP_INFERRED : 0) });
       return;
     }
   self->path->has_cycles |= cause != STAL_NONE && self->is_visited[cause];
-  add_step (self,
-            (StalPathStep){ self->now, end, visit->task, visit->next, visit->wait, visit->lock,
-                            visit->flags | (cause == STAL_NONE ? 0 : STAL_STEP_LOST) });
+  add_step (self, (StalPathStep){ self->now, end, visit->task, visit->spans.next, visit->wait,
+                                  visit->lock,
+                                  visit->flags | (cause == STAL_NONE ? 0 : STAL_STEP_LOST) });
 }
 
 static const StalCriticalPath *
 walk (const StalTrace *trace, StalPathSubject subject, StalRange range, guint8 *marks,
-      guint32 *resumes)
+      Spans *resumes)
 {
   Walk self = { g_atomic_rc_box_new0 (StalCriticalPath), trace,
                 .now = MAX (subject.range.start, range.start) };
@@ -137,14 +197,9 @@ walk (const StalTrace *trace, StalPathSubject subject, StalRange range, guint8 *
     {
       Visit *visit = &stal_array_last (&self.visits);
       if (self.now < visit->end)
-        {
-          advance (&self, visit);
-          continue;
-        }
-      if (resumes)
-        resumes[visit->task] = visit->next;
-      self.is_visited[visit->task] = FALSE;
-      self.visits.len--;
+        advance (&self, visit);
+      else
+        end_visit (&self, visit);
     }
   stal_array_clear (&self.visits);
   return self.path;
@@ -154,7 +209,7 @@ const StalCriticalPath *
 stal_critical_path_new (const StalTrace *trace, StalPathSubject subject, StalRange range)
 {
   g_autofree guint8 *marks = g_malloc0 (trace->tasks.len);
-  g_autofree guint32 *resumes = g_new0 (guint32, trace->tasks.len);
+  g_autofree Spans *resumes = g_new0 (Spans, trace->tasks.len);
 
   if (subject.kind == STAL_PATH_OF_RUN)
     {

@@ -49,6 +49,17 @@ stal_critical_path_get_length (const StalCriticalPath *self)
   return self->steps.len > 0 ? stal_array_last (&self->steps).end - self->steps.data[0].start : 0;
 }
 
+/* Fetches what a loop over the steps will read soon after @step. */
+G_ALWAYS_INLINE static inline void
+stal_critical_path_prefetch (const StalCriticalPath *self, const StalPathStep *step)
+{
+  const StalPathStep *later = step + MIN (16, &stal_array_last (&self->steps) - step);
+
+  __builtin_prefetch (&self->trace->tasks.data[later->task].bare_stack);
+  if (later->span != STAL_NONE)
+    __builtin_prefetch (&self->trace->task_spans.data[later->span].state);
+}
+
 /* The position of the first step that ends after @time. */
 gsize stal_critical_path_search (const StalCriticalPath *self, gint64 time);
 

@@ -23,7 +23,7 @@ struct StalPathStacks
 };
 
 static StalMeasureId
-find_work (const StalTrace *trace)
+find_sampled_work (const StalTrace *trace)
 {
   for (StalMeaning meaning = STAL_MEANS_CPU_TIME; meaning <= STAL_MEANS_PRESENCE; meaning++)
     STAL_ARRAY_FOREACH (measure, &trace->measures)
@@ -36,7 +36,7 @@ StalPathStacks *
 stal_path_stacks_new (const StalTrace *trace)
 {
   StalPathStacks *self = g_new0 (StalPathStacks, 1);
-  StalMeasureId work = find_work (trace);
+  StalMeasureId work = find_sampled_work (trace);
 
   self->trace = trace;
   if (work == STAL_NONE)
@@ -219,6 +219,7 @@ stal_path_stacks_sum (StalPathStacks *self, const StalCriticalPath *path,
 
   STAL_ARRAY_FOREACH (step, &path->steps)
     {
+      stal_critical_path_prefetch (path, step);
       const StalPathPieces *pieces = stal_path_stacks_split (self, step);
       STAL_ARRAY_FOREACH (piece, pieces)
         {
@@ -348,6 +349,7 @@ stal_path_samples_new (const StalTrace *trace, const StalSelection *selection)
 
   STAL_ARRAY_FOREACH (step, &path->steps)
     {
+      stal_critical_path_prefetch (path, step);
       StalThreadId thread = find_thread (trace, step);
       StalTrackId track = thread != STAL_NONE
                               ? trace->threads.data[thread].track
