@@ -303,6 +303,22 @@ plan_allocations (StalPlan *self, GError **error)
                     script);
 }
 
+/* perf loses the callers of Java's waits, and heaptrack does not see its heap. */
+static void
+plan_flight_recorder (StalPlan *self, StalTemplate template)
+{
+  g_autofree char *options = g_strdup_printf (
+      "-Xlog:jfr+startup=off \"-XX:StartFlightRecording=settings=profile,%s,filename=%s,"
+      "jdk.InitialEnvironmentVariable#enabled=false,jdk.InitialSystemProperty#enabled=false\"",
+      template == STAL_TEMPLATE_WAITS ? "locking-threshold=1ms" : "allocation-profiling=high",
+      self->work);
+
+  self->yield = STAL_YIELD_FILE;
+  self->nothing =
+      _ ("Flight Recorder needs Java 17 or later, and writes its file when Java exits.");
+  prepend_to_variable (self, "JAVA_TOOL_OPTIONS", options, " ");
+}
+
 static gboolean
 fill (StalPlan *self, const StalRecipe *recipe, GError **error)
 {
@@ -311,6 +327,12 @@ fill (StalPlan *self, const StalRecipe *recipe, GError **error)
   if (!(recipe->command ? check_program : check_process) (self, recipe, error))
     return FALSE;
   self->command = g_strdupv (recipe->command);
+  if (self->command && self->runtime == STAL_RUNTIME_JAVA &&
+      (recipe->template == STAL_TEMPLATE_WAITS || recipe->template == STAL_TEMPLATE_ALLOCATIONS))
+    {
+      plan_flight_recorder (self, recipe->template);
+      return TRUE;
+    }
   switch (recipe->template)
     {
     case STAL_TEMPLATE_TASKS:

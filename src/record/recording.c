@@ -34,7 +34,7 @@ struct StalRecording
   StalRecipe *recipe;
   char *path;
   StalRecordFlags flags;
-  atomic_int n_stops;
+  atomic_bool is_stopped;
   GPtrArray *notes;
 
   GMutex lock; /* for these two */
@@ -91,7 +91,7 @@ set_phase (Run *self, StalRecordingPhase phase)
 static gboolean
 is_stopped (const Run *self)
 {
-  return self->recording->n_stops > 0 || self->write_error;
+  return self->recording->is_stopped || self->write_error;
 }
 
 /* The file */
@@ -407,7 +407,7 @@ end_program (Run *self)
   gint64 began = g_get_monotonic_time ();
   gboolean is_terminated = FALSE;
 
-  if (self->program.leads_group || self->recording->n_stops == 0)
+  if (self->program.leads_group || !self->recording->is_stopped)
     stal_child_signal (&self->program, SIGINT);
   while (stal_child_is_alive (&self->program) && g_get_monotonic_time () - began < TERMINATE_US)
     {
@@ -468,7 +468,7 @@ collect (Run *self, GError **error)
     {
       self->data = open (largest, O_RDONLY | O_CLOEXEC);
       if (n_files > 1)
-        add_note (self, _ ("Several processes had tasks. The recording is that of the busiest."));
+        add_note (self, _ ("Several processes were recorded, and the busiest is kept."));
     }
   else if (self->plan->yield == STAL_YIELD_CONVERTER && largest &&
            !start_tool (self, self->plan->converter, largest, error))
@@ -622,7 +622,7 @@ STAL_DEFINE_SHARED (StalRecording, stal_recording, clear)
 void
 stal_recording_stop (StalRecording *self)
 {
-  self->n_stops++;
+  self->is_stopped = TRUE;
 }
 
 StalRecordingStatus

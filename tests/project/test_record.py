@@ -158,9 +158,12 @@ class PerfTest(Case):
         self.assertIn("spin", self.list_functions())
 
     def test_a_full_disk_ends_the_run_and_keeps_its_start(self):
-        limit = (10**6, 10**6)
-        _, said = self.record("--", "./a program", "l",
-                              preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, limit))
+        def confine():
+            resource.setrlimit(resource.RLIMIT_FSIZE, (10**6, 10**6))
+            # Each core has its own buffer, and the file has room for the start of only one.
+            os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
+
+        _, said = self.record("--", "./a program", "l", preexec_fn=confine)
         self.assertIn("cut short", said)
         self.assertIn("spin", self.list_functions())
 
@@ -225,6 +228,15 @@ class OtherRecorderTest(Case):
         printed, _ = self.record("-t", "tasks", "--", "go", "test", "./pkg")
         self.assertEqual(printed, "test -cpuprofile ./pkg\n")
         self.assertEqual(self.output.read_bytes(), sample.read_bytes())
+
+    def test_javas_waits_and_allocations_come_from_its_flight_recorder(self):
+        self.install("java", 'echo "$JAVA_TOOL_OPTIONS"; work=${JAVA_TOOL_OPTIONS#*filename=}\n'
+                             'echo "main;lookUp 5" >"${work%%,*}/app.jfr"')
+        for template, option in [("waits", "locking-threshold"), ("allocations", "allocation-")]:
+            printed, _ = self.record("--force", "-t", template, "--", "java", "App")
+            self.assertIn(option, printed)
+            self.assertIn("EnvironmentVariable#enabled=false", printed)
+            self.assertIn("lookUp", self.list_functions())
 
 
 if __name__ == "__main__":
