@@ -253,6 +253,48 @@ stal_module_dup_scope (const char *name, const char *short_name, StalScopeKind *
   return g_strndup (start, length);
 }
 
+/* Java's classes have no paths that would tell a dependency, so the common ones go by name. */
+static gboolean
+is_common_java_library (const char *package)
+{
+  static const char *const roots[] = {
+    "ch.qos.logback",
+    "com.fasterxml",
+    "com.google.common",
+    "com.google.gson",
+    "com.google.protobuf",
+    "com.mysql",
+    "com.sun",
+    "com.zaxxer.hikari",
+    "io.grpc",
+    "io.netty",
+    "io.reactivex",
+    "io.undertow",
+    "io.vertx",
+    "jakarta",
+    "okhttp3",
+    "org.apache.catalina",
+    "org.apache.commons",
+    "org.apache.coyote",
+    "org.apache.http",
+    "org.apache.logging",
+    "org.apache.tomcat",
+    "org.eclipse.jetty",
+    "org.hibernate",
+    "org.junit",
+    "org.postgresql",
+    "org.slf4j",
+    "org.springframework",
+    "reactor.core",
+    "reactor.netty",
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (roots); i++)
+    if (g_str_has_prefix (package, roots[i]) && strchr (".", package[strlen (roots[i])]))
+      return TRUE;
+  return FALSE;
+}
+
 gboolean
 stal_module_is_standard (const char *module, StalLanguage language)
 {
@@ -268,7 +310,7 @@ stal_module_is_standard (const char *module, StalLanguage language)
           "path plugin reflect regexp runtime slices sort strconv strings structs sync syscall "
           "testing text time unicode unique vendor weak ");
     case STAL_LANGUAGE_JAVA:
-      return g_str_has_prefix (module, "com.sun.") ||
+      return is_common_java_library (module) ||
              is_among (module, strcspn (module, "."),
                        " java javax jdk sun kotlin kotlinx scala android androidx dalvik libcore ");
     case STAL_LANGUAGE_JAVASCRIPT:

@@ -69,6 +69,13 @@ STAL_TEST (jit_frames_have_packages)
 
 #define JIT " (/tmp/perf-1.map)\n"
 
+STAL_TEST (common_java_libraries_are_not_the_users)
+{
+  check ("io.netty.Buffer.read" JIT "org.springframework.web.Servlet.run" JIT
+         "io.nettykit.Till.open (/tmp/perf-1.map)",
+         "io.netty=l org.springframework.web=l io.nettykit=u");
+}
+
 STAL_TEST (the_classes_of_a_virtual_machine_are_not_the_users)
 {
   check ("long java.lang.invoke.LambdaForm$MH/0x00007f81.invoke(java.lang.Object, long)" JIT
