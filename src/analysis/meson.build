@@ -15,6 +15,7 @@ analysis_dep = declare_dependency(
     'hotspots/machine-code.c',
     'hotspots/places.c',
     'hotspots/queues.c',
+    'hotspots/ratios.c',
     'hotspots/stalls.c',
     'intervals/inside.c',
     'intervals/intervals.c',

@@ -90,13 +90,6 @@ StalMeasureId stal_hotspot_get_measure (const StalHotspot *hotspot, const StalHo
  * if the operations left none. */
 StalIds stal_hotspot_dup_place (const StalHotspot *hotspot, const StalProfile *profile);
 
-/* The counter @part divided by the counter @whole for each function's self weight, negative where
- * there are too few samples. NULL if either measure is STAL_NONE, or if cancelled. Free with
- * g_free(). */
-double *stal_function_ratios_new (const StalTrace *trace, const StalSelection *selection,
-                                  const StalTransform *transform, StalMeasureId part,
-                                  StalMeasureId whole, GCancellable *cancellable);
-
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (StalHotspotFinder, stal_hotspot_finder_free)
 typedef const StalHotspots StalHotspotsRef;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (StalHotspotsRef, stal_hotspots_unref)

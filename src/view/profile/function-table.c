@@ -1,7 +1,7 @@
 #include "view/profile/tables.h"
 
 #include "analysis/hotspots/hotspot.h"
-#include "analysis/hotspots/hotspots.h"
+#include "analysis/hotspots/ratios.h"
 #include "analysis/profile/totals.h"
 #include "base/i18n.h"
 #include "base/sort.h"
