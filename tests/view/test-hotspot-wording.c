@@ -71,6 +71,10 @@ STAL_TEST (the_first_fix_follows_the_call_and_the_language)
       "Replace the linear" },
     { "app::seek;<alloc::vec::Vec<T> as core::clone::Clone>::clone", STAL_CLASS_ALLOCATION,
       STAL_COST_COPYING, "Avoid the clone" },
+    { "com.shop.Cart.total;java.util.LinkedList.get", STAL_CLASS_CPU, STAL_COST_LIBRARY,
+      "Each access by position" },
+    { "com.shop.Cart.load;okio.Buffer.fill", STAL_CLASS_SYSCALL, STAL_COST_IO_WAIT,
+      "Make fewer round trips" },
     { "save;fdatasync", STAL_CLASS_SYSCALL, STAL_COST_IO_WAIT, "Sync once" },
     { "main.save;os.(*File).Write", STAL_CLASS_SYSCALL, STAL_COST_SYSCALL,
       "If the writes are small, gather them in a bufio" },
@@ -146,7 +150,7 @@ STAL_TEST (commands_fit_the_language)
     const char *tool;
   } cases[] = {
     { "<module> (app.py:3);work (app.py:9) 5\n", STAL_RECORDER_NODE, "py-spy " },
-    { "java/lang/Thread.run;com/shop/Cart.total 5\n", STAL_RECORDER_PERF, "asprof " },
+    { "java/lang/Thread.run;com/shop/Cart.total 5\n", STAL_RECORDER_PERF, "java -XX:StartFlight" },
     { "block in run - app.rb:4;total - app.rb:9 5\n", STAL_RECORDER_PERF, "rbspy " },
     { "main;work 5\n", STAL_RECORDER_PERF, "perf " },
     { "main;work 5\n", STAL_RECORDER_INSTRUMENTS, "xcrun " },

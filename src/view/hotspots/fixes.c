@@ -36,6 +36,7 @@ typedef enum
   SPAWNING,
   SORTING,
   SHIFTING,
+  INDEXING,
   MEASURING,
   SEARCHING,
   REHASHING,
@@ -97,12 +98,13 @@ static const char *const calls[N_TOPICS] = {
               "Ints|Fl)|slices\\.Sort)",
   [SHIFTING] = "\\b(vector|Vec|Array|ArrayList)\\b.*\\b(erase|remove|removeFirst)(\\(.*)?$|"
                "\\bVec\\b.*::insert$|^slices\\.(Delete|Insert)\\b",
+  [INDEXING] = "LinkedList\\W+(get|set|node)\\b|^g_s?list_nth",
   [MEASURING] = "(^|_)str(len|n?cat)(_\\w+)?$",
   [SEARCHING] =
       "^std::(ranges::)?(find|find_if|count|count_if|any_of)$|^slices\\.(Contains|Index)|"
       "\\b(slice|Vec|\\[T\\]|Iter|Iterator)\\b.*::(contains|position|find|any)$|"
       "(List|Array|Sequence|Collection)\\W+(contains|indexOf|firstIndex|includes)|^lfind$|"
-      "g_s?list_(find|nth|index)",
+      "g_s?list_(find|index)",
   [REHASHING] = "[rR]ehash|^runtime\\.(hashGrow|growWork|evacuate)|HashMap\\W+resize",
   [JOINING] = "^runtime\\.concatstring|^std::operator\\+$|StringConcat|stringByAppending",
   [GROWING] =
@@ -147,6 +149,8 @@ static const struct
   { SHIFTING, ANY,
     N_ ("Each insertion or removal moves all later items. Use a double-ended queue, or remove all "
         "in one pass.") },
+  { INDEXING, ANY,
+    N_ ("Each access by position walks the linked list. Iterate over it, or use an array.") },
   { MEASURING, C | CXX,
     N_ ("Keep the string’s length, instead of scanning for its end each time.") },
   { SEARCHING, ANY,
@@ -332,7 +336,7 @@ offer_for_queues (Fixes *self)
     offer (self, STRAGGLING);
 }
 
-/* Whether @function is worth calling less. An allocator, a lock or a sleep has better advice, and
+/* Whether @function is worth calling less. An allocator, a lock or a wait has better advice, and
  * what is inlined, such as an iterator, is mostly the loop itself. */
 static gboolean
 is_plain_call (const Fixes *self, StalFunctionId function)
@@ -347,8 +351,8 @@ is_plain_call (const Fixes *self, StalFunctionId function)
   return self->hotspot->kind == STAL_CULPRIT_USER && called->role == STAL_ROLE_NONE &&
          called->flags == 0 && called->inlining != STAL_INLINED_ALWAYS &&
          !matters (self, costs[STAL_COST_COPYING]) &&
-         !matters (self,
-                   costs[STAL_COST_SLEEP] + costs[STAL_COST_LOCKING] + costs[STAL_COST_LOCK_WAIT]);
+         !matters (self, costs[STAL_COST_SLEEP] + costs[STAL_COST_LOCKING] +
+                             costs[STAL_COST_LOCK_WAIT] + costs[STAL_COST_IO_WAIT]);
 }
 
 /* Whether any call had advice. */

@@ -20,10 +20,9 @@
 #define HEAPTRACK "heaptrack ./app"
 #define NODE_HEAP "node --heap-prof app.js"
 
-#define JAVA                                                                                       \
-  "java -XX:+PreserveFramePointer -XX:+UnlockDiagnosticVMOptions -XX:+DumpPerfMapAtExit -jar "     \
-  "app.jar"
-#define ASPROF(options) "asprof " options " -d 30 -o collapsed -f app.folded PID"
+#define JFR(options)                                                                               \
+  "java -XX:StartFlightRecording=settings=profile," options "filename=app.jfr -jar app.jar"
+#define ASPROF(options) "asprof " options " -d 30 -f app.jfr PID"
 #define PY_SPY(options) "py-spy record " options "-f speedscope -o app.json -- python3 app.py"
 #define RBSPY(options) "rbspy record " options "--format speedscope --file app.json -- ruby app.rb"
 #define DOTNET_TRACE "dotnet-trace collect --format speedscope -- dotnet app.dll"
@@ -33,6 +32,7 @@
 typedef struct
 {
   const char *cpu, *denser, *stacks, *symbols, *lines, *waits, *counters, *heap;
+  gboolean has_wakers; /* what `waits` records says who woke whom */
 } Commands;
 
 static const Commands perf_commands = {
@@ -44,6 +44,7 @@ static const Commands perf_commands = {
   .waits = "sudo " PERF (PERF_WAITS " --call-graph dwarf", "./app"),
   .counters = PERF (PERF_COUNTERS " --call-graph dwarf", "./app"),
   .heap = HEAPTRACK,
+  .has_wakers = TRUE,
 };
 
 static const Commands instruments_commands = {
@@ -54,6 +55,7 @@ static const Commands instruments_commands = {
   .waits = XCTRACE ("System Trace"),
   .counters = XCTRACE ("CPU Counters"),
   .heap = XCTRACE ("Allocations"),
+  .has_wakers = TRUE,
 };
 
 static const Commands go_commands = {
@@ -64,6 +66,7 @@ static const Commands go_commands = {
   .waits = "go test -trace app.trace -cpuprofile cpu.pprof",
   .counters = PERF (PERF_COUNTERS " -g", "./app"),
   .heap = GO_HEAP,
+  .has_wakers = TRUE,
 };
 
 static const Commands node_commands = {
@@ -73,16 +76,18 @@ static const Commands node_commands = {
   .symbols = PERF ("-e cpu-clock -F 999 -g", NODE),
   .waits = "sudo " PERF (PERF_WAITS " -g", NODE),
   .heap = NODE_HEAP,
+  .has_wakers = TRUE,
 };
 
+/* perf loses Java's callers in the C library, and names no method that is still interpreted. */
 static const Commands jvm_commands = {
-  .cpu = ASPROF ("-e cpu"),
+  .cpu = JFR (""),
   .denser = ASPROF ("-e cpu -i 1ms"),
   .stacks = ASPROF ("-e cpu"),
-  .symbols = ASPROF ("-e cpu"),
-  .waits = "sudo " PERF (PERF_WAITS " -g", JAVA),
-  .counters = PERF (PERF_COUNTERS " -g", JAVA),
-  .heap = ASPROF ("-e alloc"),
+  .symbols = JFR (""),
+  .lines = JFR (""),
+  .waits = JFR ("locking-threshold=1ms,"),
+  .heap = JFR ("allocation-profiling=high,"),
 };
 
 static const Commands python_commands = {
@@ -221,12 +226,12 @@ static const char *
 find_template (const char *command)
 {
   const char *const same[][2] = {
-    { perf_commands.cpu, "time" },     { perf_commands.counters, "time" },
-    { perf_commands.waits, "waits" },  { go_commands.cpu, "time" },
-    { go_commands.counters, "time" },  { go_commands.waits, "tasks" },
-    { node_commands.cpu, "time" },     { node_commands.symbols, "time" },
-    { node_commands.waits, "waits" },  { jvm_commands.cpu, "time" },
-    { jvm_commands.counters, "time" }, { jvm_commands.waits, "waits" },
+    { perf_commands.cpu, "time" },        { perf_commands.counters, "time" },
+    { perf_commands.waits, "waits" },     { go_commands.cpu, "time" },
+    { go_commands.counters, "time" },     { go_commands.waits, "tasks" },
+    { node_commands.cpu, "time" },        { node_commands.symbols, "time" },
+    { node_commands.waits, "waits" },     { jvm_commands.cpu, "waits" },
+    { jvm_commands.heap, "allocations" }, { jvm_commands.waits, "waits" },
     { HEAPTRACK, "allocations" },
   };
 
@@ -310,7 +315,7 @@ note_missing_classes (StalNotes *notes, const StalHotspots *report, const Comman
                   "Record the time off the CPU too.")
              : _ ("Ranked by the work of all threads together. Locks are not judged, and time "
                   "blocked in I/O may be missing: the trace does not say when threads waited."));
-  /* Scripts have no such command: their authors can do little about the cache. */
+  /* Scripts and Java have no such command: their authors can do little about the cache. */
   if (!commands->counters)
     return;
   if (!stal_hotspots_can_judge (report, STAL_CLASS_CACHE))
@@ -349,10 +354,15 @@ note_basis (StalNotes *notes, const StalHotspots *report, const Commands *comman
   else if (stal_trace_has_wakers (report->trace))
     add (notes, NULL, _ ("Ranked by the time lost in all threads together."));
   else if (!charges_holder (report))
-    add (notes, commands->waits,
-         _ ("Ranked by the time lost in all threads together. The trace does not say who woke "
-            "whom, so a wait counts for the one who waited, not for its cause. Record wake-ups "
-            "too."));
+    add (
+        notes, commands->has_wakers ? commands->waits : NULL,
+        commands->has_wakers
+            ? _ ("Ranked by the time lost in all threads together. The trace does not say who woke "
+                 "whom, so a wait counts for the one who waited, not for its cause. Record "
+                 "wake-ups "
+                 "too.")
+            : _ ("Ranked by the time lost in all threads together. A wait counts for the one who "
+                 "waited, not for its cause."));
 }
 
 static void
@@ -438,9 +448,9 @@ stal_hotspot_list_notes (const StalHotspot *self, const StalHotspots *report, St
             "shows who made it."));
   else if (self->kind == STAL_CULPRIT_FOREIGN &&
            g_str_equal (report->trace->functions.data[self->function].name, "Interpreter"))
-    add (&notes, NULL,
+    add (&notes, jvm_commands.cpu,
          _ ("This frame stands for every Java method that was not compiled yet, yours included. "
-            "perf cannot name them; async-profiler can."));
+            "perf cannot name them; Flight Recorder can."));
   else if (self->kind == STAL_CULPRIT_FOREIGN)
     add (&notes, commands.stacks,
          _ ("This is library code with none of yours above it. If your code calls it, record whole "

@@ -228,7 +228,7 @@ tell_calls (GPtrArray *sentences, const StalHotspot *self, const StalHotspots *r
     return;
   if (self->kind != STAL_CULPRIT_UNKNOWN && first->weight > self->total / 2)
     {
-      say (sentences, _ ("Most of it, %s (%s), is under its calls of %s."),
+      say (sentences, _ ("%s (%s) is under its calls of %s."),
            format_share (self, first->weight).text,
            stal_hotspots_format (report, first->weight).text, get_name (report, first->function));
       return;
