@@ -68,6 +68,7 @@ struct StalBuilder
   StalIntMaps actors_by_number;
   gint64 task_time; /* the sum of all spans */
   gboolean infers_task_parents;
+  gboolean expects_wakeups;
   STAL_ARRAY (StalWakeup) forks;
   StalIds exits;
 

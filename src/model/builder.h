@@ -250,6 +250,9 @@ StalMeasureId stal_builder_intern_wait_measure (StalBuilder *self, gboolean is_f
 void stal_builder_add_wait (StalBuilder *self, const StalWait *wait);
 /* A wake-up outside the time that the trace covers is left out. */
 void stal_builder_add_wakeup (StalBuilder *self, const StalWakeup *wakeup);
+/* Says that wake-ups were recorded, though there may be none, as where threads only sleep or join.
+ */
+void stal_builder_expect_wakeups (StalBuilder *self);
 /* Says that the thread which @fork wakes was created by its waker. */
 void stal_builder_add_fork (StalBuilder *self, const StalWakeup *fork);
 void stal_builder_add_exit (StalBuilder *self, StalThreadId thread);

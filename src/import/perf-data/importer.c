@@ -429,6 +429,9 @@ add_scheduling (Reader *self)
   g_auto (StalNumbers) times = { 0 };
   g_auto (StalIntMap) stacks_by_thread = { 0 };
 
+  STAL_ARRAY_FOREACH (event, &self->events)
+    if (event->scheduling == STAL_SCHED_WAKEUP)
+      stal_perf_switches_expect_wakeups (switches);
   STAL_ARRAY_FOREACH (event, &self->scheduling)
     stal_array_push (&times, event->change.time);
   g_autofree guint32 *order = stal_sort_order (

@@ -14,6 +14,7 @@ struct StalPerfSwitches
   StalIntMap by_record_tid;
   STAL_ARRAY (StalSchedEvent) forks; /* held until their children have been seen */
   gboolean has_records;
+  gboolean has_wakeups;
 };
 
 StalPerfSwitches *
@@ -23,6 +24,12 @@ stal_perf_switches_new (StalPerfThreads *threads)
 
   *self = (StalPerfSwitches){ threads, stal_thread_states_new () };
   return self;
+}
+
+void
+stal_perf_switches_expect_wakeups (StalPerfSwitches *self)
+{
+  self->has_wakeups = TRUE;
 }
 
 static void
@@ -49,6 +56,7 @@ add_wakeup (StalPerfSwitches *self, const StalSchedEvent *event)
   const StalSwitch *waker = &event->change;
   StalThreadId woken = stal_int_map_get (&self->by_kernel_tid, event->tid);
 
+  stal_perf_switches_expect_wakeups (self);
   if (woken == STAL_NONE)
     woken = stal_int_map_get (&self->by_record_tid, event->tid);
   if (woken != STAL_NONE)
@@ -253,6 +261,8 @@ stal_perf_switches_finish (StalPerfSwitches *self, StalBacktraceMap map, gconstp
   else if (self->has_records || waits.n_begun > 1)
     {
       stal_thread_states_add_to (self->states, import->builder, map, data);
+      if (self->has_wakeups)
+        stal_builder_expect_wakeups (import->builder);
       if (waits.n_unended > 0)
         stal_diagnostics_warn (import->diagnostics,
                                _ ("Off-CPU time is too low, since waits whose end may have been "

@@ -33,6 +33,8 @@ StalPerfSwitches *stal_perf_switches_new (StalPerfThreads *threads);
 /* Adds the bands and waits to the trace, and frees @self. @map is for provisional backtraces. */
 void stal_perf_switches_finish (StalPerfSwitches *self, StalBacktraceMap map, gconstpointer data);
 
+/* Says that the file has the event of wake-ups, even if it never fired. */
+void stal_perf_switches_expect_wakeups (StalPerfSwitches *self);
 /* Events must come in time order. */
 void stal_perf_switches_add (StalPerfSwitches *self, const StalSchedEvent *event);
 

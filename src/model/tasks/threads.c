@@ -11,6 +11,12 @@
 #define MOST_OPEN_CORES 8
 
 void
+stal_builder_expect_wakeups (StalBuilder *self)
+{
+  self->expects_wakeups = TRUE;
+}
+
+void
 stal_builder_add_fork (StalBuilder *self, const StalWakeup *fork)
 {
   stal_array_push (&self->forks, *fork);
@@ -284,7 +290,7 @@ stal_builder_add_thread_tasks (StalBuilder *self)
 {
   StalTrace *trace = self->trace;
 
-  if (trace->tasks.len > 0 || trace->wakeups.len == 0)
+  if (trace->tasks.len > 0 || (trace->wakeups.len == 0 && !self->expects_wakeups))
     return;
   g_autofree guint8 *wait_kinds = stal_dup_wait_kinds (trace);
   g_autofree StalTaskId *tasks = g_new0 (StalTaskId, trace->threads.len + 1);

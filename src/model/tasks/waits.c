@@ -297,7 +297,7 @@ stal_builder_explain_waits (StalBuilder *self)
     return;
   set_wait_kinds (trace);
   find_leaks (trace);
-  if (!has_causes (trace))
+  if (!has_causes (trace) && !(self->expects_wakeups && trace->task_spans.len > 0))
     return;
   trace->main_task = find_main_task (trace);
   if (trace->main_task == STAL_NONE)

@@ -140,6 +140,18 @@ STAL_TEST (a_wait_keeps_its_first_waker_and_that_wakers_stack)
     }
 }
 
+STAL_TEST (a_thread_that_only_sleeps_has_a_path_if_wakeups_were_recorded)
+{
+#define SLEEPS                                                                                     \
+  TICK (7, 000) RECORD (7, 002, "SWITCH OUT") RECORD (7, 006, "SWITCH IN") TICK (7, 007)
+  g_autoptr (StalTraceRef) without = stal_test_load_text (SLEEPS);
+  g_autoptr (StalTraceRef) with = stal_test_load_text (
+      SLEEPS AT (7, 008) "sched:sched_waking: comm=rcu pid=15 prio=120 target_cpu=001\n\n");
+
+  ck_assert (!stal_trace_has_wakers (without));
+  ck_assert (stal_trace_has_wakers (with));
+}
+
 STAL_TEST (a_core_has_a_track_of_the_threads_that_ran_on_it)
 {
   g_autoptr (StalTraceRef) trace = stal_test_load_text (
