@@ -44,9 +44,8 @@ function_to_json (const StalTrace *trace, StalFunctionId id)
 }
 
 static json_object *
-place_to_json (const StalTrace *trace, StalFunctionId function, StalLineId id)
+place_to_json (const StalTrace *trace, StalFunctionId function, const StalSourceLine *line)
 {
-  const StalSourceLine *line = id == STAL_NONE ? NULL : &trace->lines.data[id];
   json_object *object = json_object_new_object ();
 
   json_object_object_add (object, "path", line ? json_object_new_string (line->path) : NULL);
@@ -68,7 +67,8 @@ lines_to_json (const StalHotspot *hotspot, const StalTrace *trace)
 
   for (const StalHotLine *hot = hotspot->lines; hot < hotspot->lines + hotspot->n_lines; hot++)
     {
-      json_object *object = place_to_json (trace, hot->function, hot->line);
+      StalSourceLine place = stal_hot_line_get_place (hot, trace);
+      json_object *object = place_to_json (trace, hot->function, &place);
       json_object_object_add (object, "percent", share_to_json (hot->share));
       json_object_array_add (array, object);
     }
@@ -102,7 +102,9 @@ leaks_to_json (const StalHotspots *report)
 
   STAL_ARRAY_FOREACH (leak, &report->leaks)
     {
-      json_object *object = place_to_json (report->trace, leak->function, leak->line);
+      json_object *object =
+          place_to_json (report->trace, leak->function,
+                         leak->line == STAL_NONE ? NULL : &report->trace->lines.data[leak->line]);
       json_object_object_add (object, "tasks", json_object_new_int64 ((gint64) leak->n_tasks));
       json_object_array_add (array, object);
     }
@@ -180,7 +182,7 @@ print_lines (const StalHotspot *hotspot, const StalTrace *trace, const char *rec
   for (const StalHotLine *hot = hotspot->lines; hot < hotspot->lines + hotspot->n_lines; hot++)
     {
       g_autofree char *title = stal_hot_line_dup_title (hot, hotspot, trace);
-      g_autofree char *quote = stal_source_line_dup_quote (trace->lines.data[hot->line],
+      g_autofree char *quote = stal_source_line_dup_quote (stal_hot_line_get_place (hot, trace),
                                                            (const char *[]){ NULL }, recording);
       printf ("   %s\n", title);
       if (quote)

@@ -33,7 +33,7 @@ assert_rows (const StalHotspots *report, const char *expected)
                               (int) hotspot->total);
       for (guint i = 0; i < hotspot->n_lines; i++)
         g_string_append_printf (text, " @%u",
-                                report->trace->lines.data[hotspot->lines[i].line].number);
+                                stal_hot_line_get_place (&hotspot->lines[i], report->trace).number);
     }
   ck_assert_str_eq (text->str, expected);
 }
@@ -113,6 +113,48 @@ STAL_TEST (the_collector_works_for_those_who_allocate)
   ck_assert_int_eq (report->ranked.data[0].collected, 30);
 }
 
+STAL_TEST (a_copy_that_is_returned_is_destroyed_at_its_makers_cost)
+{
+#define DESTROYS "sample main@3;+Row::~Row@6;rt.allocate@91 200" ON_ONE "40\n"
+  g_autoptr (StalHotspotsRef) returned =
+      search (DESTROYS "sample main@2;get@18;+Row::Row@6;rt.allocate@91 0" ON_ONE "60");
+  g_autoptr (StalHotspotsRef) own =
+      search (DESTROYS "sample main@2;get@18;+Row::Row@6;rt.allocate@91 0" ON_ONE "50\n"
+                       "sample main@4;+Row::Row@6;rt.allocate@91 100" ON_ONE "30");
+
+  assert_rows (returned, "get allocation 100 @18 @2");
+  ck_assert_int_eq (returned->ranked.data[0].destroyed, 40);
+  assert_rows (own, "main allocation 70 @4 @3, get allocation 50 @18 @2");
+}
+
+STAL_TEST (items_that_a_library_moves_are_no_copy)
+{
+  g_autoptr (StalHotspotsRef) report =
+      search ("function erase system\nsample sweep@3;erase@90;+Row::operator=@6 0" ON_ONE "60");
+
+  assert_rows (report, "sweep cpu 60 @3");
+}
+
+STAL_TEST (an_exception_is_known_by_its_throw)
+{
+  g_autoptr (StalHotspotsRef) report =
+      search ("function stol system\nfunction fillInStackTrace system\nfunction unwind system\n"
+              "sample parse@3;stol@90;fillInStackTrace@91;unwind@92 0" ON_ONE "60");
+
+  ck_assert_str_eq (get_name (report, report->ranked.data[0].entries[STAL_COST_LIBRARY]),
+                    "fillInStackTrace");
+}
+
+STAL_TEST (a_callback_that_keeps_its_row_knows_who_calls_it)
+{
+  g_autoptr (StalHotspotsRef) report =
+      search ("function qsort system\nfunction merge system\n"
+              "sample order@3;qsort@90;merge@91;less@11;rt.allocate@92 0" ON_ONE "60");
+
+  assert_rows (report, "less allocation 60 @11 @3");
+  ck_assert_str_eq (get_name (report, report->ranked.data[0].host), "qsort");
+}
+
 #define MAIN_JOINS "1 main is-main ended Waiting:0-1000,waker=2,stack=main@2;rt.join@90\n"
 
 STAL_TEST (a_lock_costs_its_holder_what_it_did_meanwhile)
@@ -144,6 +186,63 @@ STAL_TEST (what_a_waker_did_before_it_took_the_lock_is_not_held)
   ck_assert_int_eq (report->ranked.data[0].queued[STAL_QUEUE_LOCK], 700);
 }
 
+STAL_TEST (calls_that_queue_behind_each_other_gain_no_more_than_their_number)
+{
+#define TURN(start, end, waker)                                                                    \
+  " work ended Waiting:0-" start ",waker=" waker                                                   \
+  ",stack=work@10;rt.lock@91,waker-stack=work@15;rt.lock@91 Waiting:" start "-" end                \
+  ",stack=work@12;rt.sleep@92\n"
+  g_autoptr (StalHotspotsRef) report =
+      search (MAIN_JOINS "2" TURN ("750", "1000", "3") "3" TURN ("500", "750", "4") "4" TURN (
+          "250", "500",
+          "5") "5 work ended Waiting:0-250,stack=work@12;rt.sleep@92\nsample idle 0" ON_ONE "1");
+
+  assert_rows (report, "work lock 1000 @12 @10");
+  ck_assert_double_eq_tol (report->ranked.data[0].gain, 4, 1e-9);
+}
+
+STAL_TEST (tasks_that_wait_one_after_another_are_their_starters_hotspot)
+{
+#define JOIN(range, waker) " Waiting:" range ",waker=" waker ",stack=main@2;send@7;rt.join@90"
+#define POST(range) " post parent=1 ended Waiting:" range ",stack=post@20;rt.sleep@92\n"
+  g_autoptr (StalHotspotsRef) report = search (
+      "1 main is-main ended" JOIN ("0-250", "2") JOIN ("250-500", "3") JOIN ("500-750", "4")
+          JOIN ("750-1000", "5") "\n"
+                                 "2" POST ("0-250") "3" POST ("250-500") "4" POST (
+                                     "500-750") "5" POST ("750-1000") "sample idle 0" ON_ONE "1");
+
+  assert_rows (report, "send syscall 1000 @7 @2");
+  ck_assert_int_eq (report->ranked.data[0].queued[STAL_QUEUE_SERIES], 1000);
+}
+
+/* The main task sleeps 50 times at @stack. A tenth of the time, @worker works. */
+static const StalHotspots *
+search_sleeper (const char *stack, int worker)
+{
+  g_autoptr (GString) text = g_string_new ("1 main is-main ended Waiting:0-1,waker=2");
+
+  for (int at = 1; at < 1000; at += 20)
+    g_string_append_printf (text,
+                            " Running:%d-%d,thread=1 Waiting:%d-%d,stack=%s;rt.sleep@92,measured",
+                            at, at + 2, at + 2, at + 20, stack);
+  g_string_append (text, "\n2 work Running:0-1000,thread=2\n");
+  for (int at = 1; at < 1000; at += 20)
+    g_string_append_printf (text, "sample sign@5 %d thread=%d count=2\n", at, worker);
+  return search (text->str);
+}
+
+STAL_TEST (a_sleep_in_the_midst_of_the_main_tasks_work_is_suspected)
+{
+  g_autoptr (StalHotspotsRef) polls = search_sleeper ("main@2;flash@10;await@20", 1);
+  g_autoptr (StalHotspotsRef) loops = search_sleeper ("main@2;run@10", 1);
+  g_autoptr (StalHotspotsRef) idles = search_sleeper ("main@2;serve@10;await@20", 2);
+
+  assert_rows (polls, "await syscall 900 @20 @10, sign cpu 100 @5");
+  ck_assert_int_eq (polls->ranked.data[0].confidence, STAL_CONFIDENCE_SUSPECTED);
+  assert_rows (loops, "sign cpu 100 @5");
+  assert_rows (idles, "sign cpu 100 @5");
+}
+
 STAL_TEST (a_semaphore_is_a_lock_and_a_stage_is_not)
 {
 #define BEHIND(waiter)                                                                             \
@@ -156,7 +255,7 @@ STAL_TEST (a_semaphore_is_a_lock_and_a_stage_is_not)
       search (BEHIND ("send@10;acquire@40") "sample idle 0" ON_ONE "1");
   g_autoptr (StalHotspotsRef) stage = search (BEHIND ("show@60") "sample idle 0" ON_ONE "1");
 
-  assert_rows (pool, "send lock 1000 @12 @30");
+  assert_rows (pool, "send lock 1000 @12 @10 @30");
   assert_rows (stage, "send syscall 1000 @12 @30");
   ck_assert_int_eq (stage->ranked.data[0].queued[STAL_QUEUE_RESULT], 1000);
 }

@@ -28,8 +28,9 @@ disassemble (const StalTrace *trace, StalFunctionId function, const char *const 
   for (guint i = 0; lines[i]; i++)
     stal_array_push (
         &code->instructions,
-        (StalInstruction){ START + 4 * i, g_string_chunk_insert (
-                                              code->strings, lines[i] + strspn (lines[i], ">")) });
+        (StalInstruction){ START + 4 * i,
+                           g_string_chunk_insert (code->strings, lines[i] + strspn (lines[i], ">")),
+                           .line = 10 + i });
   for (StalLocationId id = 1; id < trace->locations.len; id++)
     if (trace->locations.data[id].function == function)
       stal_int_map_set (&code->by_location, id, (trace->locations.data[id].address - START) / 4);
@@ -46,8 +47,9 @@ examine (Program *program, StalHotspot hotspot)
 
   for (guint i = 0; lines[i]; i++)
     if (*lines[i] == '>')
-      g_string_append_printf (text, "app 1 1.0: 1 cycles:\n\t%x at (inlined)\n\t%x loop (/app)\n\n",
-                              START + 4 * i, START + 4 * i);
+      g_string_append_printf (
+          text, "app 1 1.0: 1 cycles:\n\t%x at (inlined)\n\t%x loop (/app)\n  a.c:%u\n\n",
+          START + 4 * i, START + 4 * i, 10 + i);
   g_autoptr (StalTraceRef) trace = stal_test_load_text (text->str);
   for (StalLocationId id = 1; id < trace->locations.len; id++)
     if (trace->locations.data[id].is_inlined)
@@ -56,6 +58,8 @@ examine (Program *program, StalHotspot hotspot)
 
   g_autoptr (StalStalls) stalls = stal_stalls_new (trace);
   examined = program;
+  STAL_ARRAY_FOREACH (location, &trace->locations)
+    hotspot.function = location->is_inlined ? hotspot.function : location->function;
   stal_stalls_set_disassembler (stalls, disassemble, NULL);
   hotspot.total = hotspot.costs[STAL_COST_OWN] = hotspot.n_samples = 1000;
   for (int i = 0; i < 2; i++)
@@ -88,6 +92,15 @@ STAL_TEST (far_apart_accesses_suggest_misses)
   check (STAL_STALL_LOAD, "ldr x0, [x0, #8]; >cbnz x0, 100 <+0x0>");
   check (STAL_STALL_LOAD, "ldr w2, [x0], #256; >add w1, w1, w2; b.ne 100 <+0x0> // b.any");
   check (STAL_STALL_LOAD, "ldr w2, [x0], #4; >ldr x3, [x1, x2, lsl #3]; b.ne 100");
+}
+
+STAL_TEST (the_first_line_is_the_loads_and_not_the_piles)
+{
+  StalHotspot hotspot = examine (&(Program){ "nop; mov (%rdi),%rdi; >jmp 100" }, NO_COUNTERS);
+
+  ck_assert_uint_eq (hotspot.n_lines, 1);
+  ck_assert_int_eq (hotspot.lines[0].kind, STAL_LINE_LOAD);
+  ck_assert_uint_eq (hotspot.lines[0].number, 11);
 }
 
 STAL_TEST (a_pile_behind_a_cached_load_does_not)

@@ -31,6 +31,7 @@ make_case (const char *stack, StalHotspotClass class, StalCost cost, gint64 weig
                   .total = 100,
                   .fixable = 100,
                   .waiter = STAL_NONE,
+                  .host = STAL_NONE,
                   .ipc = -1,
                   .miss_rate = -1,
                   .pile = -1,
@@ -75,6 +76,15 @@ STAL_TEST (the_first_fix_follows_the_call_and_the_language)
       "Each access by position" },
     { "com.shop.Cart.load;okio.Buffer.fill", STAL_CLASS_SYSCALL, STAL_COST_IO_WAIT,
       "Make fewer round trips" },
+    { "near;std::lower_bound<std::_Rb_tree_const_iterator<int>, int>(int)", STAL_CLASS_CPU,
+      STAL_COST_LIBRARY, "Call the set" },
+    { "near;std::lower_bound<int*, int>(int)", STAL_CLASS_CPU, STAL_COST_LIBRARY,
+      "Call std::lower_bound" },
+    { "stamp;mktime", STAL_CLASS_SYSCALL, STAL_COST_SYSCALL, "Set TZ" },
+    { "stamp;mktime", STAL_CLASS_CPU, STAL_COST_LIBRARY, "Call mktime less" },
+    { "main.pack;compress/gzip.(*Writer).Write", STAL_CLASS_ALLOCATION, STAL_COST_ALLOCATION,
+      "Keep the compressor" },
+    { "ask;recv", STAL_CLASS_SYSCALL, STAL_COST_IO_WAIT, "Make fewer round trips" },
     { "save;fdatasync", STAL_CLASS_SYSCALL, STAL_COST_IO_WAIT, "Sync once" },
     { "main.save;os.(*File).Write", STAL_CLASS_SYSCALL, STAL_COST_SYSCALL,
       "If the writes are small, gather them in a bufio" },
@@ -90,6 +100,21 @@ STAL_TEST (the_first_fix_follows_the_call_and_the_language)
       ck_assert_uint_le (g_strv_length (fixes), 2);
       stal_trace_unref (self.report.trace);
     }
+}
+
+STAL_TEST (replies_that_each_take_40_ms_suggest_delayed_acknowledgements)
+{
+  Case self = make_case ("ask;recv", STAL_CLASS_SYSCALL, STAL_COST_IO_WAIT, 0);
+
+  self.hotspot.total = self.hotspot.costs[STAL_COST_IO_WAIT] = 420000000;
+  self.hotspot.entries[STAL_COST_IO_WAIT] = find_function (self.report.trace, "recv");
+  for (gint64 n_waits = 10; n_waits <= 20; n_waits += 10)
+    {
+      self.hotspot.n_io_waits = n_waits;
+      g_autofree char *fixes = join (stal_hotspot_dup_fixes (&self.hotspot, &self.report));
+      ck_assert_int_eq (strstr (fixes, "TCP_NODELAY") != NULL, n_waits == 10);
+    }
+  stal_trace_unref (self.report.trace);
 }
 
 STAL_TEST (a_holder_is_told_to_do_its_io_outside_the_lock)

@@ -34,6 +34,13 @@ is_interpreter (const char *name)
          strstr (name, "Interpreter");
 }
 
+static gboolean
+throws (const char *name)
+{
+  return g_str_has_prefix (name, "__cxa_throw") || g_str_has_prefix (name, "_Unwind_Resume") ||
+         strstr (name, "fillInStackTrace");
+}
+
 static StalBlame
 enter_role (StalBlame self, const StalFunction *function, StalFunctionId id)
 {
@@ -91,6 +98,10 @@ stal_blame_step (StalBlame caller, const StalTrace *trace, StalFunctionId id, St
     return enter_role (caller, function, id);
   if (function->flags & STAL_FUNCTION_PLACEHOLDER || keeps_callees (caller.role))
     return caller;
+  /* A library that moves items about assigns them, which is its work and no copy of the user's. */
+  if (caller.work == STAL_COST_LIBRARY && caller.culprit != STAL_NONE && duty & STAL_DUTY_CLONES &&
+      g_str_has_suffix (function->short_name, "operator="))
+    return caller;
   if (duty & STAL_DUTY_OWN)
     return enter_own_code (caller, id, duty);
   if (caller.role != STAL_ROLE_NONE)
@@ -108,7 +119,10 @@ stal_blame_step (StalBlame caller, const StalTrace *trace, StalFunctionId id, St
       self.work = caller.work == STAL_COST_OWN ? STAL_COST_UNNAMED : caller.work;
       return self;
     }
+  if (caller.is_throwing)
+    return caller;
   self.entry = id;
+  self.is_throwing = caller.culprit != STAL_NONE && throws (function->name);
   if (caller.culprit == STAL_NONE ||
       (category != STAL_CATEGORY_USER && is_interpreter (function->name)))
     return self;

@@ -58,6 +58,7 @@ typedef struct
   guint8 work : 4;        /* the StalCost of running here, unless there is a role */
   guint8 is_cloning : 1;  /* the user's code is copying a value */
   guint8 is_in_runtime : 1; /* some frame is a runtime's */
+  guint8 is_throwing : 1;   /* an exception unwinds, and `entry` stays at its start */
   guint8 is_stream : 1;     /* its I/O is on a socket or a pipe */
 } StalBlame;
 

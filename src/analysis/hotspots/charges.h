@@ -22,7 +22,9 @@ typedef struct
   guint8 queue; /* a StalQueue, or STAL_N_QUEUES if nobody is known to wait behind it */
   guint8 is_wait;
   guint8 is_collected;   /* it is a share of the collector's work */
+  guint8 is_destroyed;   /* it is a caller's destruction of what the row made */
   StalFunctionId waiter; /* or STAL_NONE */
+  StalBacktraceId waiter_backtrace;
   gint64 weight;
   gint64 count;
 } StalCharge;
@@ -80,7 +82,7 @@ stal_ledger_open_hotspot (const StalLedger *self, guint32 row, gint64 total)
   else if (!(self->duties[row] & STAL_DUTY_OWN))
     hotspot.kind = STAL_CULPRIT_FOREIGN;
   memset (hotspot.entries, 0xff, sizeof hotspot.entries);
-  hotspot.waiter = STAL_NONE;
+  hotspot.waiter = hotspot.host = STAL_NONE;
   for (gsize i = 0; i < STAL_MAX_CALLEES; i++)
     hotspot.callees[i].function = STAL_NONE;
   return hotspot;

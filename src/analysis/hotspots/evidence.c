@@ -3,6 +3,9 @@
 #include "base/sort.h"
 
 #define LEAST_LINE_SHARE 0.05
+/* A callback is found this near the library that calls it, and in stacks of this weight. */
+#define MAX_CALLBACK_FRAMES 48
+#define LEAST_CALLBACK_SHARE 1000
 
 /* Votes for things such as the callees of each hotspot. */
 typedef struct
@@ -62,7 +65,8 @@ close_ballot (Ballot *self)
 enum
 {
   TOPIC_CALLEE = STAL_N_COSTS,
-  TOPIC_WAITER
+  TOPIC_WAITER,
+  TOPIC_HOST
 };
 
 static void
@@ -70,8 +74,10 @@ add_charge (StalHotspot *hotspot, const StalCharge *charge, StalBlame blame)
 {
   hotspot->costs[charge->cost] += charge->weight;
   *(charge->is_wait ? &hotspot->n_waits : &hotspot->n_samples) += charge->count;
+  hotspot->n_io_waits += charge->cost == STAL_COST_IO_WAIT ? charge->count : 0;
   hotspot->waited += charge->is_wait ? charge->weight : 0;
   hotspot->collected += charge->is_collected ? charge->weight : 0;
+  hotspot->destroyed += charge->is_destroyed ? charge->weight : 0;
   if (charge->cost == STAL_COST_READY && stal_blame_is_handover (blame))
     hotspot->handed_over += charge->weight;
   if (charge->queue < STAL_N_QUEUES)
@@ -83,6 +89,11 @@ add_charge (StalHotspot *hotspot, const StalCharge *charge, StalBlame blame)
 static void
 elect (StalHotspot *hotspot, const Vote *vote)
 {
+  if (vote->topic == TOPIC_HOST)
+    {
+      hotspot->host = vote->weight > hotspot->total / 2 ? vote->choice : hotspot->host;
+      return;
+    }
   if (vote->topic != TOPIC_CALLEE)
     {
       StalFunctionId *seat =
@@ -96,6 +107,27 @@ elect (StalHotspot *hotspot, const Vote *vote)
         *seat = (StalCallee){ vote->choice, vote->weight };
         return;
       }
+}
+
+/* The library function through which the user's code reaches the culprit of @stack, or STAL_NONE.
+ */
+static StalFunctionId
+find_host (const StalLedger *ledger, StalStackId stack)
+{
+  StalFunctionId culprit = ledger->blames[stack].culprit;
+
+  for (guint i = 0; i < MAX_CALLBACK_FRAMES && stack != STAL_STACK_ROOT; i++)
+    {
+      stack = ledger->trace->stacks.nodes.data[stack].parent;
+      const StalBlame *blame = &ledger->blames[stack];
+      if (blame->culprit == STAL_NONE)
+        break;
+      if (blame->culprit != culprit &&
+          (blame->callee != STAL_NONE || !(ledger->duties[blame->culprit] & STAL_DUTY_WRAPPER)))
+        return blame->role == STAL_ROLE_NONE && blame->work != STAL_COST_COPYING ? blame->callee
+                                                                                 : STAL_NONE;
+    }
+  return STAL_NONE;
 }
 
 void
@@ -112,8 +144,14 @@ stal_gather_costs (const StalLedger *ledger, const guint32 *ranks, StalHotspot *
       StalFunctionId callee =
           hotspots[rank].kind >= STAL_CULPRIT_UNKNOWN ? blame.entry : blame.callee;
       add_charge (&hotspots[rank], charge, blame);
+      if (charge->is_destroyed)
+        continue;
       cast (&ballot, (Vote){ rank, charge->cost, blame.entry, .weight = charge->weight });
       cast (&ballot, (Vote){ rank, TOPIC_CALLEE, callee, .weight = charge->weight });
+      if (charge->row == blame.culprit &&
+          charge->weight > hotspots[rank].total / LEAST_CALLBACK_SHARE)
+        cast (&ballot, (Vote){ rank, TOPIC_HOST, find_host (ledger, charge->backtrace.stack),
+                               .weight = charge->weight });
       if (charge->queue < STAL_N_QUEUES)
         cast (&ballot, (Vote){ rank, TOPIC_WAITER, charge->waiter, .weight = charge->weight });
     }
@@ -127,7 +165,7 @@ stal_gather_costs (const StalLedger *ledger, const guint32 *ranks, StalHotspot *
 
 /* How likely a fix is in each kind of line, for the same weight. */
 static const double line_odds[] = {
-  [STAL_LINE_OWN] = 1, [STAL_LINE_CALLEE] = 0.25, [STAL_LINE_CALLER] = 0.2
+  [STAL_LINE_OWN] = 1, [STAL_LINE_CALLEE] = 0.25, [STAL_LINE_CALLER] = 0.2, [STAL_LINE_QUEUE] = 0.3
 };
 
 /* A value is destroyed at the end of its scope, where there is nothing to change. */
@@ -161,6 +199,19 @@ vote_for_lines (Ballot *ballot, const StalLedger *ledger, const StalCharge *char
     }
 }
 
+static void
+vote_for_queue (Ballot *ballot, const StalLedger *ledger, const StalCharge *charge, guint32 rank)
+{
+  StalOwnFrames waiter =
+      stal_own_frames_find (ledger->trace, ledger->duties,
+                            ledger->trace->backtraces.entries.data[charge->waiter_backtrace]);
+  int at = stal_own_frames_search (&waiter, charge->row);
+
+  if (at >= 0)
+    cast (ballot, (Vote){ rank, STAL_LINE_QUEUE, waiter.lines[at], charge->row, charge->weight,
+                          line_odds[STAL_LINE_QUEUE] * (double) charge->weight });
+}
+
 static gboolean
 has_line (const StalHotspot *hotspot, StalLineId line)
 {
@@ -180,11 +231,13 @@ stal_gather_lines (const StalLedger *ledger, const StalCharges *located, const g
   STAL_ARRAY_FOREACH (charge, located)
     {
       guint32 rank = ranks[charge->row];
-      if (rank == STAL_NONE || hotspots[rank].kind != STAL_CULPRIT_USER)
+      if (rank == STAL_NONE || hotspots[rank].kind != STAL_CULPRIT_USER || charge->is_destroyed)
         continue;
       stal_array_resize (&totals, MAX (totals.len, (gsize) rank + 1));
       totals.data[rank] += MIN (charge->weight, G_MAXINT64 - totals.data[rank]);
       vote_for_lines (&ballot, ledger, charge, rank);
+      if (charge->queue == STAL_QUEUE_LOCK)
+        vote_for_queue (&ballot, ledger, charge, rank);
     }
   close_ballot (&ballot);
   /* A function whose cost is spread over many lines still starts with one of its own. */

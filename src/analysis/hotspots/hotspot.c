@@ -86,6 +86,16 @@ weigh_lock (const StalHotspot *self, gint64 part, gboolean is_wide)
   return is_wide && certain_wait > part / 2 ? STAL_CONFIDENCE_CONFIRMED : STAL_CONFIDENCE_LIKELY;
 }
 
+gboolean
+stal_hotspot_may_be_pacing (const StalHotspot *self)
+{
+  gint64 unawaited = self->costs[STAL_COST_SLEEP];
+
+  for (StalQueue queue = 0; queue < STAL_N_QUEUES; queue++)
+    unawaited -= self->queued[queue];
+  return unawaited > self->total / 2;
+}
+
 void
 stal_hotspot_judge (StalHotspot *self)
 {
@@ -126,7 +136,7 @@ stal_hotspot_judge (StalHotspot *self)
 
   gboolean is_wide = (double) part >= CLEAR_SHARE * judged && part > self->total / 4;
   gboolean is_clear = is_wide && self->n_samples + self->n_waits >= MANY_SAMPLES;
-  if (faults)
+  if (faults || stal_hotspot_may_be_pacing (self))
     self->confidence = STAL_CONFIDENCE_SUSPECTED;
   else if (self->class == STAL_CLASS_CPU)
     judge_own_work (self, is_clear);

@@ -59,6 +59,8 @@ typedef enum
   STAL_LINE_OWN,    /* in the hotspot's function */
   STAL_LINE_CALLER, /* that calls the function */
   STAL_LINE_CALLEE, /* in a function of the user's whose cost is counted with it */
+  STAL_LINE_QUEUE,  /* at which its other calls wait for the lock that it holds */
+  STAL_LINE_LOAD,   /* that loads what the samples wait for, which fall on the instruction after */
 } StalHotLineKind;
 
 /* A line of the user's own code. */
@@ -68,7 +70,17 @@ typedef struct
   StalFunctionId function;
   StalHotLineKind kind;
   double share; /* of the hotspot's total that passes through it */
+  guint32
+      number; /* of a load, whose own line may have no sample. `line` is then that of the samples */
 } StalHotLine;
+
+static inline StalSourceLine
+stal_hot_line_get_place (const StalHotLine *self, const StalTrace *trace)
+{
+  StalSourceLine place = trace->lines.data[self->line];
+
+  return self->kind == STAL_LINE_LOAD ? (StalSourceLine){ place.path, self->number } : place;
+}
 
 /* Why one task waits behind another. */
 typedef enum
@@ -76,6 +88,7 @@ typedef enum
   STAL_QUEUE_LOCK,   /* for a lock, or a place in a pool, that the other holds: inferred */
   STAL_QUEUE_RESULT, /* on a channel or a condition, as for a slow stage of a pipeline */
   STAL_QUEUE_JOIN,   /* for its end, or at a barrier, as for a straggler */
+  STAL_QUEUE_SERIES, /* for the end of each of many that it starts one after another */
   STAL_N_QUEUES,
 } StalQueue;
 
@@ -116,10 +129,13 @@ typedef struct
   gint64 handed_over; /* the part of the wait for a core that follows a lock or a channel */
   gint64 n_samples;   /* on the CPU */
   gint64 n_waits;
-  gint64
-      collected; /* the part of its allocation that is an inferred share of the collector's work */
+  gint64 n_io_waits;
+  gint64 collected; /* the part of its allocation that is its share of the collector's work */
+  gint64 destroyed; /* the part that its caller spent destroying values: inferred to be its own */
+  gboolean takes_turns; /* its calls queue behind each other, and would still wait if run at once */
   gint64 queued[STAL_N_QUEUES]; /* the parts of the total during which others waited behind it */
   StalFunctionId waiter;        /* the user's function that waited most behind it, or STAL_NONE */
+  StalFunctionId host;          /* the library function that mostly calls it back, or STAL_NONE */
   StalCallee callees[STAL_MAX_CALLEES];  /* heaviest first; of a pool, what it pools */
   StalHotLine lines[STAL_MAX_HOT_LINES]; /* the likeliest place of a fix first */
   guint n_lines;
@@ -146,6 +162,8 @@ typedef struct
 } StalHotspot;
 
 StalHotspotClass stal_cost_get_class (StalCost cost);
+/* Whether it is mostly a sleep that no other task needs to end, which may be meant. */
+gboolean stal_hotspot_may_be_pacing (const StalHotspot *self);
 /* Sets the verdict from the evidence. */
 void stal_hotspot_judge (StalHotspot *self);
 

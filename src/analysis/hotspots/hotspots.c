@@ -1,15 +1,19 @@
 #include "analysis/hotspots/hotspots.h"
 
 #include "analysis/hotspots/evidence.h"
+#include "analysis/hotspots/garbage.h"
 #include "analysis/hotspots/heap.h"
 #include "analysis/hotspots/queues.h"
+#include "analysis/hotspots/turns.h"
 #include "base/shared.h"
 #include "base/sort.h"
 
 #include <math.h>
 
 #define LEAST_SHARE 100
-#define MIN_GARBAGE_SAMPLES 20
+/* A task that sleeps in a loop is taken to hold the program up only if it does one in this many
+ * parts of all the work. Otherwise it only keeps the program alive. */
+#define LEAST_SLEEPER_SHARE 5
 
 /* The measures that a ranking reads. The first two are ranked; the rest are counters. */
 typedef enum
@@ -101,6 +105,21 @@ sum_cost (const StalLedger *ledger, StalCost cost)
   return sum;
 }
 
+/* The sampled time on a CPU, less what sleeping and waking themselves take. */
+static gint64
+sum_work (const StalLedger *ledger)
+{
+  gint64 sum = 0;
+
+  STAL_ARRAY_FOREACH (charge, &ledger->charges)
+    {
+      StalBlame blame = ledger->blames[charge->backtrace.stack];
+      if (!charge->is_wait && charge->count > 0 && blame.role != STAL_ROLE_WAIT)
+        sum += charge->weight;
+    }
+  return sum;
+}
+
 static void
 charge_time_lost (Search *self)
 {
@@ -135,7 +154,9 @@ charge_selection (Search *self)
     {
       charge_time_lost (self);
       if (known <= length / 2 ||
-          self->ledger.total - sum_cost (&self->ledger, STAL_COST_IO_WAIT) > doubts.outside / 2)
+          self->ledger.total - sum_cost (&self->ledger, STAL_COST_IO_WAIT) > doubts.outside / 2 ||
+          (doubts.asleep > length / 2 &&
+           sum_work (&path) < sum_work (&self->ledger) / LEAST_SLEEPER_SHARE))
         {
           stal_array_clear (&path.charges);
           return;
@@ -145,59 +166,6 @@ charge_selection (Search *self)
   self->ledger = path;
   self->ledger.total = length;
   self->report->basis = STAL_BASIS_CRITICAL_PATH;
-}
-
-static gboolean
-makes_garbage (const StalLedger *ledger, const StalCharge *charge)
-{
-  StalBlame blame = ledger->blames[charge->backtrace.stack];
-
-  return blame.role == STAL_ROLE_ALLOCATOR && !charge->is_wait &&
-         ledger->trace->functions.data[blame.entry].category == STAL_CATEGORY_RUNTIME;
-}
-
-/* Go's allocator also works on a stack of its own, which has no callers. */
-static gboolean
-serves_garbage (const StalLedger *ledger, const StalCharge *charge)
-{
-  guint32 pools = ledger->trace->functions.len;
-
-  return charge->row == pools + STAL_POOL_COLLECTOR ||
-         (charge->row >= pools && makes_garbage (ledger, charge));
-}
-
-/* The collector's own threads work for those who allocate, whose time in the runtime's allocator
- * says how much. A runtime that allocates inline leaves too few such samples. */
-static void
-share_out_collector (StalLedger *ledger)
-{
-  gint64 collecting = 0, allocating = 0, n_samples = 0;
-  gsize n_charges = ledger->charges.len;
-
-  STAL_ARRAY_FOREACH (charge, &ledger->charges)
-    if (serves_garbage (ledger, charge))
-      collecting += charge->weight;
-    else if (makes_garbage (ledger, charge))
-      {
-        allocating += charge->weight;
-        n_samples += charge->count;
-      }
-  if (collecting == 0 || n_samples < MIN_GARBAGE_SAMPLES)
-    return;
-  for (gsize i = 0; i < n_charges; i++)
-    {
-      StalCharge share = ledger->charges.data[i];
-      if (serves_garbage (ledger, &share))
-        ledger->charges.data[i].weight = 0;
-      else if (makes_garbage (ledger, &share))
-        {
-          share.weight =
-              (gint64) ((double) share.weight / (double) allocating * (double) collecting);
-          share.count = 0;
-          share.is_collected = TRUE;
-          stal_array_push (&ledger->charges, share);
-        }
-    }
 }
 
 /* Ranking */
@@ -476,6 +444,8 @@ judge_and_sort (const Search *self)
       if (hotspot->kind >= STAL_CULPRIT_UNKNOWN)
         hotspot->function = hotspot->callees[0].function;
       stal_hotspot_judge (hotspot);
+      if (report->basis == STAL_BASIS_CRITICAL_PATH && hotspot->class == STAL_CLASS_LOCK)
+        stal_bound_by_turns (hotspot, &self->ledger);
       hotspot->gain = find_gain (self, hotspot);
       /* Reads that none of the user's code asked for may be idle connections. */
       if (may_count_sleep && hotspot->kind == STAL_CULPRIT_UNKNOWN &&
@@ -508,7 +478,8 @@ rank_hotspots (const StalHotspotFinder *finder, const StalSelection *selection,
       return report;
     }
   charge_selection (&search);
-  share_out_collector (&search.ledger);
+  stal_share_out_collector (&search.ledger);
+  stal_return_destructors (&search.ledger);
   choose_rows (&search);
   stal_gather_costs (&search.ledger, ranks, report->ranked.data);
   gather_counters (&search);

@@ -424,16 +424,16 @@ misses_cache (const Window *self, gsize access)
 }
 
 StalStall
-stal_machine_code_find_stall (const StalDisassembly *code, gsize index)
+stal_machine_code_find_stall (const StalDisassembly *code, gsize *index)
 {
   const StalInstruction *all = code->instructions.data;
-  gsize first = index, end = index;
+  gsize pile = *index, first = pile, end = pile;
   gboolean is_x86 = FALSE;
 
-  while (first > 0 && index - first < MAX_LOOP_LENGTH && all[first - 1].symbol == all[index].symbol)
+  while (first > 0 && pile - first < MAX_LOOP_LENGTH && all[first - 1].symbol == all[pile].symbol)
     first--;
-  while (end < code->instructions.len && end - index < MAX_LOOP_LENGTH &&
-         all[end].symbol == all[index].symbol)
+  while (end < code->instructions.len && end - pile < MAX_LOOP_LENGTH &&
+         all[end].symbol == all[pile].symbol)
     end++;
   for (gsize i = first; i < end; i++)
     is_x86 |= strchr (all[i].text, '%') != NULL;
@@ -444,7 +444,7 @@ stal_machine_code_find_stall (const StalDisassembly *code, gsize index)
   /* A precise event names the slow instruction itself, and any other the one after it. A comparison
    * and its branch may run as one. */
   Window window = { all + first, operations, end - first };
-  gsize sampled = index - first;
+  gsize sampled = pile - first;
   gsize earliest = sampled - (sampled > 0);
   if (earliest > 0 && operations[earliest].action == ACTION_BRANCH &&
       operations[earliest - 1].action == ACTION_COMPARE)
@@ -453,6 +453,9 @@ stal_machine_code_find_stall (const StalDisassembly *code, gsize index)
     if (operations[i].action == ACTION_DIVIDE)
       return STAL_STALL_DIVISION;
     else if (misses_cache (&window, i))
-      return STAL_STALL_LOAD;
+      {
+        *index = first + i;
+        return STAL_STALL_LOAD;
+      }
   return STAL_STALL_OTHER;
 }

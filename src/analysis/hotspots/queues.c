@@ -9,6 +9,8 @@
 #define MAX_RELEASE_WRAPPERS 3
 /* A sleep for this share of the trace only sets how long the others run. */
 #define TIMER_SHARE 0.5
+/* This many tasks that never overlap are a loop that starts one and waits for it. */
+#define MIN_SERIES 4
 /* Each waiter of a long queue waits behind the same steps, which would take quadratic time. After
  * this many pieces, the waits so far stand for the rest. */
 #define MAX_QUEUE_PIECES 400000
@@ -18,6 +20,7 @@ struct StalQueues
   const StalTrace *trace;
   StalPathStacks *stacks;
   gint64 *alone_from; /* for each task, when the last of its siblings ended; or G_MAXINT64 */
+  guint8 *in_series;  /* for each task */
   guint8 *marks;      /* for walks */
 };
 
@@ -39,17 +42,10 @@ compare_ends (const void *a, const void *b, void *data)
 
 /* A straggler outlives the siblings that worked beside it. */
 static gint64 *
-find_stragglers (const StalTrace *trace)
+find_stragglers (const StalTask *tasks, const StalTaskId *order, gsize n_tasks)
 {
-  const StalTask *tasks = trace->tasks.data;
-  gsize n_tasks = trace->tasks.len;
   gint64 *alone_from = g_new (gint64, n_tasks);
-  g_autofree StalTaskId *order = g_new (StalTaskId, n_tasks);
 
-  g_assert (tasks);
-  for (StalTaskId id = 0; id < n_tasks; id++)
-    order[id] = id;
-  stal_sort (order, n_tasks, sizeof *order, compare_ends, (gpointer) tasks);
   for (gsize i = 0; i < n_tasks; i++)
     {
       const StalTask *task = &tasks[order[i]];
@@ -67,13 +63,37 @@ find_stragglers (const StalTrace *trace)
   return alone_from;
 }
 
+static guint8 *
+find_series (const StalTask *tasks, const StalTaskId *order, gsize n_tasks)
+{
+  guint8 *in_series = g_malloc0 (n_tasks);
+
+  for (gsize first = 0, end = 1; first < n_tasks; first = end++)
+    {
+      while (end < n_tasks && get_brood (&tasks[order[end]]) == get_brood (&tasks[order[first]]) &&
+             tasks[order[end]].start >= tasks[order[end - 1]].end)
+        end++;
+      for (gsize i = first; i < end; i++)
+        in_series[order[i]] = end - first >= MIN_SERIES;
+    }
+  return in_series;
+}
+
 StalQueues *
 stal_queues_new (const StalTrace *trace)
 {
   StalQueues *self = g_new (StalQueues, 1);
+  const StalTask *tasks = trace->tasks.data;
+  gsize n_tasks = trace->tasks.len;
+  g_autofree StalTaskId *order = g_new (StalTaskId, n_tasks);
 
-  *self = (StalQueues){ trace, stal_path_stacks_new (trace), find_stragglers (trace),
-                        g_malloc0 (trace->tasks.len) };
+  g_assert (tasks);
+  for (StalTaskId id = 0; id < n_tasks; id++)
+    order[id] = id;
+  stal_sort (order, n_tasks, sizeof *order, compare_ends, (gpointer) tasks);
+  *self =
+      (StalQueues){ trace, stal_path_stacks_new (trace), find_stragglers (tasks, order, n_tasks),
+                    find_series (tasks, order, n_tasks), g_malloc0 (n_tasks) };
   return self;
 }
 
@@ -82,6 +102,7 @@ stal_queues_free (StalQueues *self)
 {
   stal_path_stacks_free (self->stacks);
   g_free (self->alone_from);
+  g_free (self->in_series);
   g_free (self->marks);
   g_free (self);
 }
@@ -164,6 +185,7 @@ typedef struct
   gboolean has_stack;
   gboolean is_timer;
   gboolean is_alone;
+  gboolean in_series; /* of tasks that the one behind it starts */
 } Moment;
 
 static StalCost
@@ -187,7 +209,12 @@ find_cost (const StalLedger *ledger, const Moment *moment)
   switch (moment->span->waits_for)
     {
     case STAL_WAIT_SLEEP:
-      return moment->behind && !moment->is_timer ? STAL_COST_SLEEP : STAL_COST_IDLE;
+      /* With nobody behind it, only a sleep that recurs in the midst of other work may be a cost.
+       */
+      return (moment->behind ? !moment->is_timer
+                             : blame.habit == STAL_WAITS_OFTEN && !stal_blame_is_shallow (blame))
+                 ? STAL_COST_SLEEP
+                 : STAL_COST_IDLE;
     case STAL_WAIT_LOCK:
       return STAL_COST_LOCK_WAIT;
     case STAL_WAIT_COLLECTOR:
@@ -212,9 +239,11 @@ draft (const StalLedger *ledger, const Moment *moment)
 
   charge.is_wait =
       !moment->span || stal_trace_get_phase (ledger->trace, moment->span) != STAL_PHASE_RUNNING;
-  if (moment->behind)
-    charge.waiter =
-        ledger->blames[stal_trace_get_stack (ledger->trace, moment->behind->backtrace)].culprit;
+  if (!moment->behind)
+    return charge;
+  charge.waiter_backtrace = moment->behind->backtrace;
+  charge.waiter =
+      ledger->blames[stal_trace_get_stack (ledger->trace, charge.waiter_backtrace)].culprit;
   return charge;
 }
 
@@ -283,6 +312,14 @@ judge (const StalLedger *ledger, const Moment *moment)
   StalCharge charge = draft (ledger, moment);
   if (!wait || !moment->span)
     return charge;
+  /* Tasks that only wait could all wait at once, which is up to the one who starts them. */
+  if (moment->in_series && charge.waiter != STAL_NONE &&
+      (charge.cost == STAL_COST_SLEEP || charge.cost == STAL_COST_IO_WAIT))
+    {
+      charge = draft_at (ledger, wait->backtrace, charge.cost, TRUE);
+      charge.queue = STAL_QUEUE_SERIES;
+      return charge;
+    }
   if (wait->waits_for == STAL_WAIT_TASK)
     {
       charge.queue = moment->is_alone ? STAL_QUEUE_JOIN : STAL_N_QUEUES;
@@ -332,8 +369,9 @@ static StalCharge *
 find_charge (Sums *self, const Moment *moment)
 {
   const StalBacktrace *at = &moment->backtrace;
-  guint64 key = stal_hash_mix (stal_pair (at->stack, at->location),
-                               stal_pair (at->detour, moment->is_timer << 1 | moment->is_alone));
+  guint64 key = stal_hash_mix (
+      stal_pair (at->stack, at->location),
+      stal_pair (at->detour, moment->in_series << 2 | moment->is_timer << 1 | moment->is_alone));
 
   key = hash_span (hash_span (key, moment->span), moment->behind);
   guint32 position = stal_int_map_get (&self->positions, key);
@@ -389,6 +427,8 @@ add_step (Sums *self, const StalPathStep *step)
                     .behind = get_span (trace, step->behind) };
   moment.is_timer = moment.span && (double) (moment.span->end - moment.span->start) >=
                                        TIMER_SHARE * (double) trace->duration_ns;
+  moment.in_series = moment.behind && self->queues->in_series[step->task] &&
+                     trace->tasks.data[step->task].parent == moment.behind->task;
   const StalPathPieces *pieces = stal_path_stacks_split (self->queues->stacks, step);
   self->n_pieces += pieces->len - 1;
   STAL_ARRAY_FOREACH (piece, pieces)
@@ -404,6 +444,7 @@ add_step (Sums *self, const StalPathStep *step)
       charge->count += charge->is_wait || piece->has_sample;
       if (charge->cost >= STAL_N_COSTS || charge->queue == STAL_QUEUE_LOCK)
         continue;
+      self->doubts.asleep += charge->cost == STAL_COST_SLEEP && !moment.behind ? time : 0;
       if (!moment.has_stack)
         self->doubts.unsampled += time;
       else if ((moment.span && moment.span->waits_for == STAL_WAIT_NETWORK) ||

@@ -15,6 +15,7 @@ typedef struct
 {
   gint64 outside;   /* charged, but spent waiting for the network, for a turn to run, or in a sleep
                        that is only awaited */
+  gint64 asleep;    /* the part of that in sleeps of the path's own task */
   gint64 unsampled; /* charged, but with no stack */
 } StalPathDoubts;
 

@@ -12,9 +12,10 @@
 struct StalStalls
 {
   const StalTrace *trace;
-  GHashTable *code;     /* a StalDisassembly or NULL, by function */
-  StalIntMap outermost; /* the location that is not inlined, by place; made when first needed */
-  StalIntMap stalls;    /* by location */
+  GHashTable *code;      /* a StalDisassembly or NULL, by function */
+  StalIntMap outermost;  /* the location that is not inlined, by place; made when first needed */
+  StalIntMap stalls;     /* by location */
+  StalIntMap load_lines; /* the line number of the load that it waits for, by location */
   StalDisassembleFunc disassemble;
   GStrv symbol_folders;
 };
@@ -51,6 +52,7 @@ stal_stalls_free (StalStalls *self)
   g_hash_table_unref (self->code);
   stal_int_map_clear (&self->outermost);
   stal_int_map_clear (&self->stalls);
+  stal_int_map_clear (&self->load_lines);
   g_strfreev (self->symbol_folders);
   g_free (self);
 }
@@ -142,12 +144,36 @@ find_stall (StalStalls *self, StalLocationId leaf, GCancellable *cancellable)
         g_hash_table_insert (self->code, GUINT_TO_POINTER (function), found);
     }
   const StalDisassembly *code = found;
-  guint32 index = code ? stal_int_map_get (&code->by_location, id) : STAL_NONE;
+  gsize index = code ? stal_int_map_get (&code->by_location, id) : STAL_NONE;
   if (index == STAL_NONE)
     return STAL_STALL_UNKNOWN;
   if (stal_int_map_get (&self->stalls, id) == STAL_NONE)
-    stal_int_map_set (&self->stalls, id, stal_machine_code_find_stall (code, index));
+    {
+      StalStall stall = stal_machine_code_find_stall (code, &index);
+      stal_int_map_set (&self->stalls, id, stall);
+      if (stall == STAL_STALL_LOAD && code->instructions.data[index].line > 0)
+        stal_int_map_set (&self->load_lines, id, code->instructions.data[index].line);
+    }
   return stal_int_map_get (&self->stalls, id);
+}
+
+/* The samples of a load fall on the next instruction, which may be another line's. */
+static void
+lead_with_load (StalStalls *self, StalHotspot *hotspot, StalLocationId pile)
+{
+  StalLocationId id = find_outermost (self, pile);
+  guint32 number = stal_int_map_get (&self->load_lines, id);
+
+  if (number == STAL_NONE || self->trace->locations.data[id].function != hotspot->function ||
+      self->trace->locations.data[id].line == STAL_NONE)
+    return;
+  for (guint i = 0; i < hotspot->n_lines; i++)
+    if (stal_hot_line_get_place (&hotspot->lines[i], self->trace).number == number)
+      return;
+  hotspot->n_lines = MIN (hotspot->n_lines + 1, STAL_MAX_HOT_LINES);
+  memmove (hotspot->lines + 1, hotspot->lines, (hotspot->n_lines - 1) * sizeof *hotspot->lines);
+  hotspot->lines[0] = (StalHotLine){ self->trace->locations.data[id].line, hotspot->function,
+                                     STAL_LINE_LOAD, hotspot->pile, number };
 }
 
 static gboolean
@@ -177,7 +203,6 @@ stal_stalls_examine (StalStalls *self, StalHotspot *hotspot, const StalIntMap *s
     for (gsize i = 0; i < n_piles; i++)
       shares[find_stall (self, piles.data[i].location, cancellable)] +=
           (double) piles.data[i].n_samples / (double) n_samples;
-  stal_array_clear (&piles);
 
   if (shares[STAL_STALL_LOAD] + shares[STAL_STALL_DIVISION] + shares[STAL_STALL_OTHER] >
       shares[STAL_STALL_UNKNOWN])
@@ -185,4 +210,7 @@ stal_stalls_examine (StalStalls *self, StalHotspot *hotspot, const StalIntMap *s
                      : shares[STAL_STALL_DIVISION] >= STALLED_SHARE ? STAL_STALL_DIVISION
                                                                     : STAL_STALL_OTHER;
   hotspot->stall_share = shares[hotspot->stall];
+  if (hotspot->stall == STAL_STALL_LOAD && n_piles > 0)
+    lead_with_load (self, hotspot, piles.data[0].location);
+  stal_array_clear (&piles);
 }

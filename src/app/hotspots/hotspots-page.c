@@ -2,412 +2,18 @@
 
 #include "analysis/hotspots/hotspots.h"
 #include "app/actions.h"
+#include "app/hotspots/card.h"
+#include "app/hotspots/note-list.h"
 #include "app/pages/function-menu.h"
 #include "app/query.h"
 #include "app/resources.h"
-#include "app/settings.h"
 #include "app/source/source-page.h"
 #include "app/theme.h"
-#include "app/widgets/legend-markup.h"
 #include "app/widgets/table-follow.h"
 #include "base/i18n.h"
 #include "base/plain-text.h"
 #include "import/load.h"
-#include "render/palette.h"
 #include "view/hotspots/table.h"
-#include "view/hotspots/wording.h"
-
-/* One hotspot in words: the verdict, the most it can gain, the evidence and the fixes that fit. */
-
-#define STAL_TYPE_HOTSPOT_CARD (stal_hotspot_card_get_type ())
-G_DECLARE_FINAL_TYPE (StalHotspotCard, stal_hotspot_card, STAL, HOTSPOT_CARD, AdwBin)
-
-#define MAX_NAME_CHARACTERS 400
-
-/* Notes, each with a command to copy, and a button if a template records the same */
-
-static GtkWidget *
-new_label (void)
-{
-  return g_object_new (GTK_TYPE_LABEL, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, "xalign",
-                       0.0, "hexpand", TRUE, NULL);
-}
-
-static void
-copy_command (GtkWidget *command)
-{
-  gtk_widget_activate_action (command, "win.copy-text", "s",
-                              gtk_label_get_text (GTK_LABEL (command)));
-}
-
-static GtkWidget *
-add_row (GtkBox *box)
-{
-  GtkWidget *row = gtk_box_new (GTK_ORIENTATION_VERTICAL, 4);
-  GtkWidget *line = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 6);
-  GtkWidget *command = new_label ();
-  GtkWidget *button =
-      g_object_new (GTK_TYPE_BUTTON, "label", _ ("Copy"), "has-frame", FALSE, "valign",
-                    GTK_ALIGN_CENTER, "tooltip-text", _ ("Copy the Command"), NULL);
-  g_autoptr (PangoAttrList) attributes = pango_attr_list_new ();
-
-  /* A hyphen at the end of a line would read as a part of the command. */
-  pango_attr_list_insert (attributes, pango_attr_insert_hyphens_new (FALSE));
-  gtk_label_set_attributes (GTK_LABEL (command), attributes);
-  gtk_label_set_selectable (GTK_LABEL (command), TRUE);
-  gtk_widget_add_css_class (command, "monospace");
-  gtk_widget_add_css_class (line, "command");
-  g_signal_connect_swapped (button, "clicked", G_CALLBACK (copy_command), command);
-  gtk_box_append (GTK_BOX (line), command);
-  gtk_box_append (GTK_BOX (line), button);
-  gtk_box_append (GTK_BOX (line),
-                  g_object_new (GTK_TYPE_BUTTON, "label", _ ("Record…"), "valign", GTK_ALIGN_CENTER,
-                                "action-target", g_variant_new_string (""), "action-name",
-                                "win.record-with", NULL));
-  gtk_box_append (GTK_BOX (row), new_label ());
-  gtk_box_append (GTK_BOX (row), line);
-  gtk_box_append (box, row);
-  return row;
-}
-
-static void
-fill_row (GtkWidget *row, const StalNote *note)
-{
-  GtkWidget *line = gtk_widget_get_last_child (row);
-  GtkWidget *record = gtk_widget_get_last_child (line);
-
-  gtk_label_set_label (GTK_LABEL (gtk_widget_get_first_child (row)), note->text);
-  gtk_label_set_label (GTK_LABEL (gtk_widget_get_first_child (line)),
-                       note->command ? note->command : "");
-  gtk_widget_set_visible (line, note->command != NULL);
-  gtk_widget_set_visible (record, note->template != NULL);
-  if (note->template)
-    gtk_actionable_set_action_target (GTK_ACTIONABLE (record), "s", note->template);
-  gtk_widget_set_visible (row, TRUE);
-}
-
-/* Makes @box show @notes. Its rows are reused, so a selection or the focus outlasts a drag. */
-static void
-note_list_fill (GtkBox *box, const StalNotes *notes)
-{
-  GtkWidget *row = gtk_widget_get_first_child (GTK_WIDGET (box));
-
-  STAL_ARRAY_FOREACH (note, notes)
-    {
-      row = row ? row : add_row (box);
-      fill_row (row, note);
-      row = gtk_widget_get_next_sibling (row);
-    }
-  for (; row; row = gtk_widget_get_next_sibling (row))
-    gtk_widget_set_visible (row, FALSE);
-  gtk_widget_set_visible (GTK_WIDGET (box), notes->len > 0);
-}
-
-/* The legend of a hotspot's bar */
-
-/* A part below a hundredth cannot be seen in the bar. */
-static gboolean
-is_shown (const StalHotspot *hotspot, StalCost cost)
-{
-  return hotspot->costs[cost] > hotspot->total / 100;
-}
-
-static void
-append_entry (GString *markup, StalCost cost, const char *figure)
-{
-  stal_legend_markup_append (markup, "■", stal_palette_get_cost (stal_theme_get_palette (), cost),
-                             stal_cost_get_title (cost), figure);
-}
-
-/* Lists in @label the costs that occur in @report. */
-static void
-cost_legend_fill (GtkLabel *label, const StalHotspots *report)
-{
-  g_autoptr (GString) markup = g_string_new (NULL);
-
-  for (StalCost cost = 0; cost < STAL_N_COSTS; cost++)
-    STAL_ARRAY_FOREACH (hotspot, &report->ranked)
-      if (is_shown (hotspot, cost))
-        {
-          append_entry (markup, cost, NULL);
-          break;
-        }
-  gtk_label_set_markup (label, markup->str);
-}
-
-static void
-fill_shares (GtkLabel *label, const StalHotspot *hotspot)
-{
-  g_autoptr (GString) markup = g_string_new (NULL);
-
-  for (StalCost cost = 0; cost < STAL_N_COSTS; cost++)
-    if (is_shown (hotspot, cost))
-      append_entry (
-          markup, cost,
-          stal_format_percent ((double) hotspot->costs[cost], (double) hotspot->total).text);
-  gtk_label_set_markup (label, markup->str);
-}
-
-/* The card */
-
-struct _StalHotspotCard
-{
-  AdwBin parent_instance;
-  GtkLabel *name;
-  GtkLabel *verdict;
-  GtkLabel *gain;
-  GtkDrawingArea *bar;
-  GtkLabel *legend;
-  GtkGrid *evidence;
-  GtkBox *notes;
-  GtkGrid *fixes;
-  GtkBox *lines; /* a button for each, which holds its title and its text */
-  StalHotspot hotspot;
-  StalDocument *document; /* held by the page */
-  StalQuery *quoting;
-};
-
-G_DEFINE_FINAL_TYPE (StalHotspotCard, stal_hotspot_card, ADW_TYPE_BIN)
-
-static void
-draw_bar (GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer data)
-{
-  const StalHotspot *hotspot = data;
-  double left = 0;
-
-  for (StalCost cost = 0; cost < STAL_N_COSTS; cost++)
-    if (hotspot->costs[cost] > 0)
-      {
-        StalColor color = stal_palette_get_cost (stal_theme_get_palette (), cost);
-        double part = (double) hotspot->costs[cost] / (double) hotspot->total * (width + 1);
-        cairo_set_source_rgb (cr, (color >> 16 & 0xff) / 255.0, (color >> 8 & 0xff) / 255.0,
-                              (color & 0xff) / 255.0);
-        cairo_rectangle (cr, (int) left, 0, MAX ((int) (left + part) - (int) left - 1, 1), height);
-        cairo_fill (cr);
-        left += part;
-      }
-}
-
-/* Takes @sentences. */
-static void
-fill_bullets (GtkGrid *grid, GStrv sentences)
-{
-  int row = 0;
-
-  for (; sentences[row]; row++)
-    {
-      if (!gtk_grid_get_child_at (grid, 0, row))
-        {
-          gtk_grid_attach (grid, g_object_new (GTK_TYPE_LABEL, "label", "•", "yalign", 0.0, NULL),
-                           0, row, 1, 1);
-          gtk_grid_attach (grid, new_label (), 1, row, 1, 1);
-        }
-      gtk_label_set_label (GTK_LABEL (gtk_grid_get_child_at (grid, 1, row)), sentences[row]);
-    }
-  while (gtk_grid_get_child_at (grid, 0, row))
-    gtk_grid_remove_row (grid, row);
-  g_strfreev (sentences);
-}
-
-static void
-show_heading (StalHotspotCard *self, const StalHotspot *hotspot, const StalHotspots *report)
-{
-  g_autoptr (GString) name = g_string_new (NULL);
-
-  stal_hotspot_append_name (hotspot, report, FALSE, name);
-  g_autofree char *printable = stal_text_dup_printable (name->str);
-  g_autofree char *shortened = stal_text_dup_shortened (printable, MAX_NAME_CHARACTERS);
-  g_autofree char *verdict = g_markup_printf_escaped (
-      "<span color='#%06x' alpha='100%%'>●</span> <b>%s</b> · %s",
-      stal_theme_get_palette ()->classes[hotspot->class] & 0xffffff,
-      stal_hotspot_get_title (hotspot), stal_confidence_get_title (hotspot->confidence));
-  gtk_label_set_label (self->name, shortened);
-  gtk_widget_set_tooltip_text (GTK_WIDGET (self->name), shortened);
-  gtk_label_set_markup (self->verdict, verdict);
-}
-
-/* The card's lines, whose text is read on a worker */
-
-typedef struct
-{
-  StalLineId lines[STAL_MAX_HOT_LINES];
-  guint n_lines;
-  GStrv folders;
-  char *recording;
-  char *texts[STAL_MAX_HOT_LINES];
-} Quotes;
-
-static void
-free_quotes (gpointer data)
-{
-  g_autofree Quotes *quotes = data;
-
-  g_strfreev (quotes->folders);
-  g_free (quotes->recording);
-  for (guint i = 0; i < quotes->n_lines; i++)
-    g_free (quotes->texts[i]);
-}
-
-static gpointer
-ask_for_quotes (GtkWidget *owner)
-{
-  StalHotspotCard *self = STAL_HOTSPOT_CARD (owner);
-  Quotes quotes = { .n_lines = self->hotspot.n_lines,
-                    .folders = stal_settings_dup_source_folders (),
-                    .recording = stal_document_dup_path (self->document) };
-
-  for (guint i = 0; i < quotes.n_lines; i++)
-    quotes.lines[i] = self->hotspot.lines[i].line;
-  return g_memdup2 (&quotes, sizeof quotes);
-}
-
-static gpointer
-read_quotes (const StalJob *job)
-{
-  const Quotes *wanted = job->input;
-  Quotes quotes = { .n_lines = wanted->n_lines };
-
-  for (guint i = 0; i < quotes.n_lines; i++)
-    {
-      quotes.lines[i] = wanted->lines[i];
-      quotes.texts[i] =
-          stal_source_line_dup_quote (job->trace->lines.data[wanted->lines[i]],
-                                      (const char *const *) wanted->folders, wanted->recording);
-    }
-  return g_memdup2 (&quotes, sizeof quotes);
-}
-
-static void
-set_quote (GtkWidget *button, const char *text)
-{
-  GtkWidget *label = gtk_widget_get_last_child (gtk_button_get_child (GTK_BUTTON (button)));
-
-  gtk_label_set_label (GTK_LABEL (label), text ? text : "");
-  gtk_widget_set_visible (label, text != NULL);
-  gtk_widget_set_tooltip_text (label, text);
-}
-
-static void
-show_quotes (GtkWidget *owner, gpointer result)
-{
-  StalHotspotCard *self = STAL_HOTSPOT_CARD (owner);
-  const Quotes *quotes = result;
-  GtkWidget *button = gtk_widget_get_first_child (GTK_WIDGET (self->lines));
-
-  for (guint i = 0; i < quotes->n_lines; i++, button = gtk_widget_get_next_sibling (button))
-    if (quotes->lines[i] == self->hotspot.lines[i].line)
-      set_quote (button, quotes->texts[i]);
-  free_quotes (result);
-}
-
-static void
-read_lines_again (StalHotspotCard *self)
-{
-  stal_query_invalidate (self->quoting);
-}
-
-static GtkWidget *
-new_line_button (void)
-{
-  GtkWidget *box = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
-  GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "child", box, "visible", FALSE, NULL);
-
-  for (int i = 0; i < 2; i++)
-    gtk_box_append (GTK_BOX (box), g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "ellipsize",
-                                                 PANGO_ELLIPSIZE_END, NULL));
-  gtk_widget_add_css_class (gtk_widget_get_last_child (box), "monospace");
-  gtk_widget_add_css_class (button, "hot-line");
-  return button;
-}
-
-/* A line that the @last hotspot had too keeps its text, so that a drag does not make it flicker. */
-static void
-show_lines (StalHotspotCard *self, const StalHotspot *last, const StalTrace *trace)
-{
-  const StalHotspot *hotspot = &self->hotspot;
-  GtkWidget *button = gtk_widget_get_first_child (GTK_WIDGET (self->lines));
-
-  for (guint i = 0; button; i++, button = gtk_widget_get_next_sibling (button))
-    {
-      const StalHotLine *hot = &hotspot->lines[i];
-      gtk_widget_set_visible (button, i < hotspot->n_lines);
-      if (i >= hotspot->n_lines)
-        continue;
-      g_autofree char *title = stal_hot_line_dup_title (hot, hotspot, trace);
-      gtk_label_set_label (
-          GTK_LABEL (gtk_widget_get_first_child (gtk_button_get_child (GTK_BUTTON (button)))),
-          title);
-      gtk_widget_set_tooltip_text (button, title);
-      gtk_accessible_update_property (GTK_ACCESSIBLE (button), GTK_ACCESSIBLE_PROPERTY_LABEL, title,
-                                      -1);
-      gtk_actionable_set_action_target (GTK_ACTIONABLE (button), "(uu)", hot->function, hot->line);
-      gtk_actionable_set_action_name (GTK_ACTIONABLE (button), "win.follow-line");
-      if (i >= last->n_lines || last->lines[i].line != hot->line)
-        {
-          set_quote (button, NULL);
-          read_lines_again (self);
-        }
-    }
-  gtk_widget_set_visible (GTK_WIDGET (self->lines), hotspot->n_lines > 0);
-}
-
-static void
-hotspot_card_attach (StalHotspotCard *self, StalDocument *document)
-{
-  static const StalQuerySpec query = { 0,           read_quotes,    free_quotes,
-                                       show_quotes, ask_for_quotes, free_quotes };
-
-  self->document = document;
-  self->quoting = stal_query_attach (GTK_WIDGET (self), document, &query);
-  /* A source folder may have been chosen on another page. */
-  g_signal_connect (self, "map", G_CALLBACK (read_lines_again), NULL);
-}
-
-static void
-hotspot_card_show (StalHotspotCard *self, const StalHotspot *hotspot, const StalHotspots *report,
-                   StalRecorder recorder)
-{
-  g_autofree char *gain = stal_hotspot_dup_gain (hotspot, report);
-  g_auto (StalNotes) notes = stal_hotspot_list_notes (hotspot, report, recorder);
-  StalHotspot last = self->hotspot;
-
-  self->hotspot = *hotspot;
-  show_lines (self, &last, report->trace);
-  show_heading (self, hotspot, report);
-  gtk_label_set_label (self->gain, gain ? gain : "");
-  gtk_widget_set_visible (GTK_WIDGET (self->gain), gain != NULL);
-  gtk_widget_queue_draw (GTK_WIDGET (self->bar));
-  fill_shares (self->legend, hotspot);
-  fill_bullets (self->evidence, stal_hotspot_dup_evidence (hotspot, report));
-  note_list_fill (self->notes, &notes);
-  fill_bullets (self->fixes, stal_hotspot_dup_fixes (hotspot, report));
-}
-
-static void
-stal_hotspot_card_class_init (StalHotspotCardClass *class)
-{
-  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
-
-  gtk_widget_class_set_template_from_resource (widget_class, STAL_RESOURCE ("hotspot-card.ui"));
-  gtk_widget_class_bind_template_child (widget_class, StalHotspotCard, name);
-  gtk_widget_class_bind_template_child (widget_class, StalHotspotCard, verdict);
-  gtk_widget_class_bind_template_child (widget_class, StalHotspotCard, gain);
-  gtk_widget_class_bind_template_child (widget_class, StalHotspotCard, bar);
-  gtk_widget_class_bind_template_child (widget_class, StalHotspotCard, legend);
-  gtk_widget_class_bind_template_child (widget_class, StalHotspotCard, evidence);
-  gtk_widget_class_bind_template_child (widget_class, StalHotspotCard, notes);
-  gtk_widget_class_bind_template_child (widget_class, StalHotspotCard, fixes);
-  gtk_widget_class_bind_template_child (widget_class, StalHotspotCard, lines);
-}
-
-static void
-stal_hotspot_card_init (StalHotspotCard *self)
-{
-  gtk_widget_init_template (GTK_WIDGET (self));
-  gtk_drawing_area_set_draw_func (self->bar, draw_bar, &self->hotspot, NULL);
-  for (guint i = 0; i < STAL_MAX_HOT_LINES; i++)
-    gtk_box_append (self->lines, new_line_button ());
-}
 
 #define ROOMY_LIST_WIDTH 800
 #define MOST_CARD_GROWTH 280
@@ -581,13 +187,13 @@ show_selection (StalHotspotsPage *self)
   gtk_stack_set_visible_child_name (self->details, row < 0 ? "unranked" : "card");
   if (row >= 0)
     {
-      hotspot_card_show (self->card, stal_hotspot_table_get_hotspot (table, row), get_report (self),
-                         self->recorder);
+      stal_hotspot_card_show (self->card, stal_hotspot_table_get_hotspot (table, row),
+                              get_report (self), self->recorder);
       return;
     }
   g_autofree char *printable = stal_text_dup_printable (
       stal_trace_get_function (stal_document_get_trace (self->document), function)->short_name);
-  g_autofree char *name = stal_text_dup_shortened (printable, MAX_NAME_CHARACTERS);
+  g_autofree char *name = stal_text_dup_shortened (printable, STAL_MAX_HOTSPOT_NAME_CHARACTERS);
   g_autofree char *text =
       g_strdup_printf (_ ("%s is not a hotspot in this selection. Pick a row to see one."), name);
   gtk_label_set_label (self->unranked, text);
@@ -665,14 +271,14 @@ show_report (StalHotspotsPage *self)
   if (report->ranked.len == 0)
     {
       gtk_label_set_label (self->empty_title, get_empty_title (report));
-      note_list_fill (self->empty_notes, &notes);
+      stal_note_list_fill (self->empty_notes, &notes);
       return;
     }
   g_autofree char *title = dup_limits_title (report);
   gtk_label_set_label (self->limits_title, title);
   gtk_widget_set_visible (self->limits, notes.len > 0);
-  note_list_fill (self->limit_notes, &notes);
-  cost_legend_fill (self->legend, report);
+  stal_note_list_fill (self->limit_notes, &notes);
+  stal_cost_legend_fill (self->legend, report);
   show_selection (self);
 }
 
@@ -805,7 +411,7 @@ stal_hotspots_page_new (StalDocument *document)
 
   self->document = stal_document_hold (document, self);
   self->wanted_key = stal_document_get_state (document)->function;
-  hotspot_card_attach (self->card, document);
+  stal_hotspot_card_attach (self->card, document);
   stal_document_observe (document, self, G_CALLBACK (on_changed));
   stal_table_view_attach_query (self->list, GTK_WIDGET (self), document, &query);
   return GTK_WIDGET (self);

@@ -37,6 +37,7 @@ typedef enum
   SORTING,
   SHIFTING,
   INDEXING,
+  BISECTING,
   MEASURING,
   SEARCHING,
   REHASHING,
@@ -44,15 +45,20 @@ typedef enum
   GROWING,
   COPYING,
   THROWING,
+  ZONING,
+  RESETTING,
   WRITING,
   READING,
   /* Told by the costs. */
+  COMPARING,
+  ACKNOWLEDGING,
   HOLDING_ASLEEP,
   HOLDING_IN_IO,
   HOLDING_AT_WORK,
   CROWDING,
   SLOW_STAGE,
   STRAGGLING,
+  SERIALIZING,
   SLEEPING,
   BLOCKING,
   STARVING,
@@ -98,7 +104,9 @@ static const char *const calls[N_TOPICS] = {
               "Ints|Fl)|slices\\.Sort)",
   [SHIFTING] = "\\b(vector|Vec|Array|ArrayList)\\b.*\\b(erase|remove|removeFirst)(\\(.*)?$|"
                "\\bVec\\b.*::insert$|^slices\\.(Delete|Insert)\\b",
-  [INDEXING] = "LinkedList\\W+(get|set|node)\\b|^g_s?list_nth",
+  [INDEXING] = "LinkedList\\W+(get|set|node)\\b|^g_s?list_nth|\\b(Iterator|Chars)\\b.*::nth$|^std::"
+               "(advance|distance|next)$",
+  [BISECTING] = "^std::(lower_bound|upper_bound|binary_search|equal_range)$",
   [MEASURING] = "(^|_)str(len|n?cat)(_\\w+)?$",
   [SEARCHING] =
       "^std::(ranges::)?(find|find_if|count|count_if|any_of)$|^slices\\.(Contains|Index)|"
@@ -112,7 +120,9 @@ static const char *const calls[N_TOPICS] = {
       "\\bVec\\b.*::push$|ArrayList\\W+grow|\\bArray\\.append",
   [COPYING] = "::(clone|to_vec|to_owned)$|\\b(\\w+)::(~?\\2|operator=)$|"
               "\\bdeepcopy\\b|^(slices|maps|bytes)\\.Clone|structuredClone|(^|_)strn?dup$",
-  [THROWING] = "^__cxa_throw|^_Unwind_RaiseException|fillInStackTrace",
+  [THROWING] = "^__cxa_throw|^_Unwind_(RaiseException|Resume)|fillInStackTrace",
+  [ZONING] = "(^|_)(mktime|localtime|tzset)$",
+  [RESETTING] = "^compress/\\w+\\.(NewWriter|\\(\\*Writer\\)\\.Write)",
   [WRITING] = "(^|_)(p?write|send|sendto)(64)?$|^os\\.\\(\\*File\\)\\.Write|^fmt\\.F?[pP]rint|"
               "Write\\W+write_(all|fmt)$|stdio::_print$|FileOutputStream\\W+write|writeSync",
   [READING] = "(^|_)(p?read|recv|recvfrom)(64)?$|^os\\.\\(\\*File\\)\\.Read|Read\\W+read_exact$|"
@@ -150,7 +160,10 @@ static const struct
     N_ ("Each insertion or removal moves all later items. Use a double-ended queue, or remove all "
         "in one pass.") },
   { INDEXING, ANY,
-    N_ ("Each access by position walks the linked list. Iterate over it, or use an array.") },
+    N_ ("Each access by position walks from the start. Iterate once, or use an array.") },
+  { BISECTING, CXX,
+    N_ ("Call the set’s or map’s own lower_bound() or find(): the generic function walks it item "
+        "by item.") },
   { MEASURING, C | CXX,
     N_ ("Keep the string’s length, instead of scanning for its end each time.") },
   { SEARCHING, ANY,
@@ -180,6 +193,10 @@ static const struct
   { COPYING, ANY, N_ ("Avoid the copy: share the value, or copy only the part that changes.") },
   { THROWING, ANY,
     N_ ("Report common outcomes with a return value, and keep exceptions for rare ones.") },
+  { ZONING, ANY,
+    N_ ("Set TZ, or work in UTC: without TZ, each conversion checks the time zone’s file.") },
+  { RESETTING, GO,
+    N_ ("Keep the compressor and Reset() it: a new one allocates its tables anew.") },
   { WRITING, GO, N_ ("If the writes are small, gather them in a bufio.Writer.") },
   { WRITING, RUST, N_ ("If the writes are small, gather them in a BufWriter.") },
   { WRITING, JVM, N_ ("If the writes are small, gather them in a BufferedOutputStream.") },
@@ -189,6 +206,11 @@ static const struct
   { READING, JVM, N_ ("If the reads are small, read through a BufferedInputStream.") },
   { READING, ANY, N_ ("If the reads are small, read large blocks into a buffer.") },
 
+  { COMPARING, ANY,
+    N_ ("Work out each item’s key once before the sort, not in every comparison.") },
+  { ACKNOWLEDGING, ANY,
+    N_ ("Waits of about 40 ms suggest TCP’s delayed acknowledgement. Send each message in one "
+        "write, or set TCP_NODELAY.") },
   { HOLDING_ASLEEP, ANY,
     N_ ("Release the lock before the sleep or the slow call, and take it again only to store the "
         "result.") },
@@ -201,7 +223,9 @@ static const struct
     N_ ("If it must be held that long, let more in at once: a lock for each part of the data, or "
         "more places in a pool.") },
   { SLOW_STAGE, ANY,
-    N_ ("Others wait for what it produces. Run this stage in more workers, or give it batches.") },
+    N_ ("Others wait for what it produces. Run this stage in more workers, with several requests "
+        "under way, or give it batches.") },
+  { SERIALIZING, ANY, N_ ("Start the tasks together, and wait for them afterwards.") },
   { STRAGGLING, ANY,
     N_ ("If other workers finish sooner, share the work more evenly: let each take small pieces "
         "from one queue.") },
@@ -292,12 +316,36 @@ compile_calls (gpointer data)
   return (gpointer) patterns;
 }
 
+/* Whether the costs bear out what the name of @function suggests. */
+static gboolean
+fits (const Fixes *self, Topic topic, StalFunctionId function)
+{
+  const gint64 *costs = self->hotspot->costs;
+
+  switch (topic)
+    {
+    case READING:
+      return matters (self, costs[STAL_COST_SYSCALL]);
+    case WRITING:
+    case FLUSHING:
+    case ZONING:
+      return matters (self, costs[STAL_COST_SYSCALL] + costs[STAL_COST_IO_WAIT]);
+    case GROWING:
+    case COPYING:
+    case RESETTING:
+      return self->hotspot->class == STAL_CLASS_ALLOCATION;
+    case BISECTING:
+      return strstr (stal_trace_get_function (self->trace, function)->name, "_Rb_tree") != NULL;
+    default:
+      return TRUE;
+    }
+}
+
 static Topic
 find_topic (const Fixes *self, StalFunctionId function)
 {
   static GOnce once = G_ONCE_INIT;
   GRegex **patterns = (GRegex **) g_once (&once, compile_calls, NULL);
-  const gint64 *costs = self->hotspot->costs;
   const gsize most_read_bytes = 200;
 
   if (function == STAL_NONE)
@@ -307,15 +355,7 @@ find_topic (const Fixes *self, StalFunctionId function)
   g_string_replace (name, "<…>", "", 0);
   for (Topic topic = 0; topic < N_TOPICS; topic++)
     if (patterns[topic] && g_regex_match (patterns[topic], name->str, 0, NULL))
-      {
-        /* A buffer saves system calls, and an append or a constructor need not allocate. */
-        if (topic == WRITING || topic == READING || topic == FLUSHING)
-          return matters (self, costs[STAL_COST_SYSCALL] + costs[STAL_COST_IO_WAIT]) ? topic
-                                                                                     : NO_TOPIC;
-        if (topic == GROWING || topic == COPYING)
-          return self->hotspot->class == STAL_CLASS_ALLOCATION ? topic : NO_TOPIC;
-        return topic;
-      }
+      return fits (self, topic, function) ? topic : NO_TOPIC;
   return NO_TOPIC;
 }
 
@@ -330,7 +370,7 @@ offer_for_queues (Fixes *self)
     offer (self, costs[STAL_COST_SLEEP] > hotspot->total / 2 ? HOLDING_ASLEEP
                  : io > hotspot->total / 2                   ? HOLDING_IN_IO
                                                              : HOLDING_AT_WORK);
-  else if (matters (self, hotspot->queued[STAL_QUEUE_RESULT]))
+  else if (matters (self, hotspot->queued[STAL_QUEUE_RESULT]) && hotspot->class != STAL_CLASS_LOCK)
     offer (self, SLOW_STAGE);
   else if (matters (self, hotspot->queued[STAL_QUEUE_JOIN]))
     offer (self, STRAGGLING);
@@ -355,6 +395,21 @@ is_plain_call (const Fixes *self, StalFunctionId function)
                              costs[STAL_COST_LOCK_WAIT] + costs[STAL_COST_IO_WAIT]);
 }
 
+/* Linux holds an acknowledgement back for 40 ms, and the sender holds its next small write for it.
+ */
+static gboolean
+waits_for_acknowledgements (const Fixes *self)
+{
+  const gint64 least_ns = 39000000, most_ns = 48000000, least_waits = 5;
+  const StalHotspot *hotspot = self->hotspot;
+  StalFunctionId entry = hotspot->entries[STAL_COST_IO_WAIT];
+  gint64 wait = hotspot->costs[STAL_COST_IO_WAIT];
+
+  return matters (self, wait) && hotspot->n_io_waits >= least_waits && entry != STAL_NONE &&
+         stal_trace_get_function (self->trace, entry)->waits_for == STAL_WAIT_NETWORK &&
+         wait / hotspot->n_io_waits >= least_ns && wait / hotspot->n_io_waits <= most_ns;
+}
+
 /* Whether any call had advice. */
 static gboolean
 offer_for_calls (Fixes *self)
@@ -363,10 +418,18 @@ offer_for_calls (Fixes *self)
   const StalCallee *first = &hotspot->callees[0];
   guint before = self->texts->len;
 
+  if (hotspot->costs[STAL_COST_OWN] < hotspot->total / 2 &&
+      find_topic (self, hotspot->host) == SORTING)
+    offer (self, COMPARING);
+  if (waits_for_acknowledgements (self))
+    offer (self, ACKNOWLEDGING);
   if (matters (self, hotspot->costs[STAL_COST_COPYING]))
     offer (self, COPYING);
   for (guint i = 0; i < STAL_MAX_CALLEES && matters (self, hotspot->callees[i].weight); i++)
     offer (self, find_topic (self, hotspot->callees[i].function));
+  if (matters (self, hotspot->costs[STAL_COST_LIBRARY]) &&
+      find_topic (self, hotspot->entries[STAL_COST_LIBRARY]) == THROWING)
+    offer (self, THROWING);
   if (self->texts->len > before)
     return TRUE;
   if (first->weight > hotspot->total / 2 && is_plain_call (self, first->function))
@@ -407,6 +470,9 @@ offer_for_costs (Fixes *self)
 
   for (StalCost cost = 1; cost < STAL_N_COSTS; cost++)
     largest = hotspot->costs[cost] > hotspot->costs[largest] ? cost : largest;
+  /* The wait for a core after a hand-over is the price of handing over. */
+  if (hotspot->class == STAL_CLASS_LOCK && largest == STAL_COST_READY)
+    largest = STAL_COST_LOCKING;
   if (hotspot->class == STAL_CLASS_CACHE && offer (self, WALKING))
     offer (self, SPREADING);
   else if (hotspot->class == STAL_CLASS_ALLOCATION && largest != STAL_COST_COPYING)
@@ -458,6 +524,8 @@ stal_hotspot_dup_fixes (const StalHotspot *self, const StalHotspots *report)
       offer (&fixes, HOLDING_AT_WORK);
       offer (&fixes, CROWDING);
     }
+  else if (self->queued[STAL_QUEUE_SERIES] > self->total / 2)
+    offer (&fixes, SERIALIZING);
   else if (holds)
     {
       offer_for_queues (&fixes);

@@ -478,6 +478,9 @@ stal_hotspot_list_notes (const StalHotspot *self, const StalHotspots *report, St
     add (&notes, commands.waits,
          _ ("Time in a lock’s code may be the price of taking it often. The time off the CPU tells "
             "whether threads wait for it."));
+  if (stal_hotspot_may_be_pacing (self))
+    add (&notes, NULL,
+         _ ("A sleep may be meant to set the pace, as between frames. Then it is no cost."));
   if (is_suspected && self->class == STAL_CLASS_ALLOCATION && self->costs[STAL_COST_KERNEL] > 0)
     add (&notes, NULL,
          _ ("Page faults come from touching memory for the first time, which reading a mapped file "

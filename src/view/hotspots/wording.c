@@ -203,6 +203,8 @@ tell_queues (GPtrArray *sentences, const StalHotspot *self, const StalHotspots *
             "waited for (inferred from who woke them)."),
     [STAL_QUEUE_RESULT] = N_ ("%s (%s) passed while others waited for its results."),
     [STAL_QUEUE_JOIN] = N_ ("%s (%s) passed while others waited for it to finish."),
+    [STAL_QUEUE_SERIES] =
+        N_ ("%s (%s) passed while it waited for tasks that it starts one after another."),
   };
   guint before = sentences->len;
 
@@ -391,6 +393,10 @@ stal_hotspot_dup_evidence (const StalHotspot *self, const StalHotspots *report)
       tell_queues (sentences, self, report);
       tell_calls (sentences, self, report);
       tell_costs (sentences, self, report);
+      if (is_told (self, self->destroyed))
+        say (sentences, _ ("%s (%s) is its caller destroying the values that it makes (inferred)."),
+             format_share (self, self->destroyed).text,
+             stal_hotspots_format (report, self->destroyed).text);
       tell_own_work (sentences, self);
       if (stal_hotspots_are_exact (report))
         say (sentences, _ ("The figures come from every call, not from samples."));
@@ -443,6 +449,10 @@ stal_hotspot_dup_gain (const StalHotspot *self, const StalHotspots *report)
   if (gain == 0)
     return NULL;
   gboolean is_path = report->basis == STAL_BASIS_CRITICAL_PATH;
+  if (self->takes_turns && gain <= LARGEST_TOLD_GAIN)
+    return g_strdup_printf (_ ("Running the queued calls at once gains at most %s by the clock. To "
+                               "gain more, make each call shorter."),
+                            stal_hotspot_format_gain (self, report).text);
   if (gain > LARGEST_TOLD_GAIN)
     return g_strdup (is_path ? _ ("This part is nearly all of the critical path, so whatever is "
                                   "saved here is saved by the clock.")
@@ -462,25 +472,27 @@ stal_hotspot_dup_gain (const StalHotspot *self, const StalHotspots *report)
 }
 
 static char *
-dup_place (const StalTrace *trace, StalLineId id)
+dup_place (StalSourceLine line)
 {
-  const StalSourceLine *line = &trace->lines.data[id];
-  g_autofree char *file = g_path_get_basename (line->path);
+  g_autofree char *file = g_path_get_basename (line.path);
 
-  return g_strdup_printf ("%s:%u", file, line->number);
+  return g_strdup_printf ("%s:%u", file, line.number);
 }
 
 char *
 stal_hot_line_dup_title (const StalHotLine *self, const StalHotspot *hotspot,
                          const StalTrace *trace)
 {
-  g_autofree char *place = dup_place (trace, self->line);
+  g_autofree char *place = dup_place (stal_hot_line_get_place (self, trace));
   const char *name = stal_trace_get_function (trace, self->function)->short_name;
   StalFigure share = stal_format_percent (self->share, 1);
   /* Translators: a file and line, a percentage and a function. */
   g_autofree char *title =
       self->kind == STAL_LINE_CALLER
           ? g_strdup_printf (_ ("%s (%s), in its caller %s"), place, share.text, name)
+      : self->kind == STAL_LINE_QUEUE ? g_strdup_printf (_ ("%s, where its calls queue"), place)
+      : self->kind == STAL_LINE_LOAD
+          ? g_strdup_printf (_ ("%s, whose data the samples wait for"), place)
       : self->function != hotspot->function
           ? g_strdup_printf (_ ("%s (%s), in %s"), place, share.text, name)
           : g_strdup_printf ("%s (%s)", place, share.text);
@@ -518,7 +530,7 @@ stal_leak_dup_sentence (const StalLeak *self, const StalTrace *trace)
   stal_text_append_printable (where, stal_trace_get_function (trace, self->function)->short_name);
   if (self->line != STAL_NONE)
     {
-      g_autofree char *place = dup_place (trace, self->line);
+      g_autofree char *place = dup_place (trace->lines.data[self->line]);
       g_string_append (where, " (");
       stal_text_append_printable (where, place);
       g_string_append_c (where, ')');
