@@ -215,6 +215,19 @@ STAL_TEST (tasks_that_wait_one_after_another_are_their_starters_hotspot)
   ck_assert_int_eq (report->ranked.data[0].queued[STAL_QUEUE_SERIES], 1000);
 }
 
+STAL_TEST (a_timeout_that_others_wait_behind_is_a_sleep)
+{
+#define LINGERS(range) " Waiting:" range ",stack=run@30;collect@47;rt.receive@93"
+  g_autoptr (StalHotspotsRef) report =
+      search (MAIN_JOINS
+              "2 add ended Waiting:0-1000,waker=3,stack=add@10;rt.receive@93,waker-stack=run@32\n"
+              "3 run" LINGERS ("0-300") LINGERS ("300-600")
+                  LINGERS ("600-900") " Running:900-1000,thread=1\n"
+                                      "sample run@31 900" ON_ONE "100");
+
+  assert_rows (report, "collect syscall 900 @47 @30, run cpu 100 @31");
+}
+
 /* The main task sleeps 50 times at @stack. A tenth of the time, @worker works. */
 static const StalHotspots *
 search_sleeper (const char *stack, int worker)

@@ -185,6 +185,7 @@ typedef struct
   gboolean has_stack;
   gboolean is_timer;
   gboolean is_alone;
+  gboolean times_out; /* it waits on a channel or a condition, and no task ends that */
   gboolean in_series; /* of tasks that the one behind it starts */
 } Moment;
 
@@ -206,7 +207,8 @@ find_cost (const StalLedger *ledger, const Moment *moment)
     default:
       return STAL_COST_UNEXPLAINED;
     }
-  switch (moment->span->waits_for)
+  switch (moment->times_out && blame.role != STAL_ROLE_IO ? STAL_WAIT_SLEEP
+                                                          : moment->span->waits_for)
     {
     case STAL_WAIT_SLEEP:
       /* With nobody behind it, only a sleep that recurs in the midst of other work may be a cost.
@@ -338,7 +340,7 @@ judge (const StalLedger *ledger, const Moment *moment)
     return hold (charge, moment, turn.function);
   charge.queue = turn.meets ? STAL_QUEUE_JOIN : STAL_QUEUE_RESULT;
   /* A sleep has nothing in it to change. The stage that waits for it has. */
-  if (charge.cost == STAL_COST_SLEEP && turn.function != STAL_NONE)
+  if (charge.cost == STAL_COST_SLEEP && !moment->times_out && turn.function != STAL_NONE)
     charge.row = turn.function;
   return charge;
 }
@@ -369,9 +371,10 @@ static StalCharge *
 find_charge (Sums *self, const Moment *moment)
 {
   const StalBacktrace *at = &moment->backtrace;
-  guint64 key = stal_hash_mix (
-      stal_pair (at->stack, at->location),
-      stal_pair (at->detour, moment->in_series << 2 | moment->is_timer << 1 | moment->is_alone));
+  guint64 key =
+      stal_hash_mix (stal_pair (at->stack, at->location),
+                     stal_pair (at->detour, moment->times_out << 3 | moment->in_series << 2 |
+                                                moment->is_timer << 1 | moment->is_alone));
 
   key = hash_span (hash_span (key, moment->span), moment->behind);
   guint32 position = stal_int_map_get (&self->positions, key);
@@ -409,6 +412,14 @@ find_waiting_holder (Sums *self, const StalPathStep *step)
   return span->start <= step->start && charge->queue == STAL_QUEUE_LOCK ? charge : NULL;
 }
 
+static gboolean
+times_out (const StalTrace *trace, const StalTaskSpan *span)
+{
+  return (span->waits_for == STAL_WAIT_CHANNEL || span->waits_for == STAL_WAIT_CONDITION) &&
+         stal_task_span_get_cause (span) == STAL_NONE &&
+         span->end < trace->tasks.data[span->task].end;
+}
+
 static void
 add_step (Sums *self, const StalPathStep *step)
 {
@@ -427,6 +438,7 @@ add_step (Sums *self, const StalPathStep *step)
                     .behind = get_span (trace, step->behind) };
   moment.is_timer = moment.span && (double) (moment.span->end - moment.span->start) >=
                                        TIMER_SHARE * (double) trace->duration_ns;
+  moment.times_out = moment.behind && moment.span && times_out (trace, moment.span);
   moment.in_series = moment.behind && self->queues->in_series[step->task] &&
                      trace->tasks.data[step->task].parent == moment.behind->task;
   const StalPathPieces *pieces = stal_path_stacks_split (self->queues->stacks, step);
@@ -448,7 +460,8 @@ add_step (Sums *self, const StalPathStep *step)
       if (!moment.has_stack)
         self->doubts.unsampled += time;
       else if ((moment.span && moment.span->waits_for == STAL_WAIT_NETWORK) ||
-               (charge->cost == STAL_COST_SLEEP && charge->queue == STAL_N_QUEUES) ||
+               (charge->cost == STAL_COST_SLEEP &&
+                (charge->queue == STAL_N_QUEUES || moment.times_out)) ||
                (charge->cost == STAL_COST_READY &&
                 !stal_blame_is_handover (self->ledger->blames[piece->stack])))
         self->doubts.outside += time;

@@ -13,8 +13,8 @@ void stal_queues_free (StalQueues *self);
 /* The parts of a critical path's time that say little about the program. */
 typedef struct
 {
-  gint64 outside;   /* charged, but spent waiting for the network, for a turn to run, or in a sleep
-                       that is only awaited */
+  gint64 outside;   /* charged, but spent waiting for the network, for a turn to run, for a timeout,
+                       or in a sleep   that is only awaited */
   gint64 asleep;    /* the part of that in sleeps of the path's own task */
   gint64 unsampled; /* charged, but with no stack */
 } StalPathDoubts;

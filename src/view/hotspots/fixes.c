@@ -60,6 +60,7 @@ typedef enum
   STRAGGLING,
   SERIALIZING,
   SLEEPING,
+  TIMING_OUT,
   BLOCKING,
   STARVING,
   FAULTING,
@@ -231,6 +232,8 @@ static const struct
         "from one queue.") },
   { SLEEPING, GO, N_ ("If it sleeps to poll, wait on a channel or a sync.Cond instead.") },
   { SLEEPING, ANY, N_ ("If it sleeps to poll, wait on a condition or a queue instead.") },
+  { TIMING_OUT, ANY,
+    N_ ("It waits for a timer or a timeout. Shorten that, or skip it where it is not needed.") },
   { BLOCKING, ANY, N_ ("Make fewer round trips, or have several under way at once.") },
   { STARVING, ANY, N_ ("Run no more busy threads than there are cores.") },
   { FAULTING, ~HOSTED,
@@ -256,7 +259,8 @@ static const struct
     N_ ("Visit the data in the order in which it lies in memory, and keep it contiguous instead of "
         "following pointers.") },
   { SPREADING, ~HOSTED,
-    N_ ("Keep the fields that the loop reads together, apart from those that it does not.") },
+    N_ ("If the loop searches, shorten the search with an index or a better hash. Keep the fields "
+        "that it reads together.") },
   { COMPUTING, ANY,
     N_ ("Do less work: use a better algorithm, or keep results that are needed again.") },
   { INTERPRETING, PYTHON, N_ ("Hand the inner loop to a built-in function or a native library.") },
@@ -490,6 +494,17 @@ offer_for_costs (Fixes *self)
     offer (self, LOCKING);
 }
 
+static gboolean
+times_out (const Fixes *self)
+{
+  StalFunctionId entry = self->hotspot->entries[STAL_COST_SLEEP];
+  StalWaitKind kind = entry == STAL_NONE ? STAL_WAIT_UNKNOWN
+                                         : stal_trace_get_function (self->trace, entry)->waits_for;
+
+  return self->hotspot->costs[STAL_COST_SLEEP] > self->hotspot->total / 2 &&
+         (kind == STAL_WAIT_CHANNEL || kind == STAL_WAIT_CONDITION);
+}
+
 static void
 offer_for_pattern (Fixes *self)
 {
@@ -526,6 +541,8 @@ stal_hotspot_dup_fixes (const StalHotspot *self, const StalHotspots *report)
     }
   else if (self->queued[STAL_QUEUE_SERIES] > self->total / 2)
     offer (&fixes, SERIALIZING);
+  else if (!holds && times_out (&fixes))
+    offer (&fixes, TIMING_OUT);
   else if (holds)
     {
       offer_for_queues (&fixes);
