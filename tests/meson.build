@@ -30,6 +30,6 @@ subdir('benchmark')
 subdir('stress')
 
 # build-aux/advice builds these itself. They are named here so that clang-tidy has their flags.
-foreach name : ['audit-log', 'gene-mask', 'line-reader']
+foreach name : ['audit-log', 'flow-meter', 'gene-mask', 'line-reader', 'order-export', 'step-runner', 'tile-store']
   executable(name, 'advice' / name / 'main.c', dependencies: dependency('threads'), build_by_default: false)
 endforeach
