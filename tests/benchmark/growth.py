@@ -2,6 +2,7 @@
 time and memory grow."""
 
 import argparse
+import gzip
 import json
 import os
 import random
@@ -11,6 +12,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+import generate_perfetto
 import generate_pprof
 from load import FACTOR, require
 from measure import compare
@@ -82,13 +84,27 @@ def write_deep_copy(out, size):
 WRITERS = {"folded": write_folded, "cpuprofile": write_cpuprofile,
            "speedscope": write_speedscope, "deep-copy": write_deep_copy}
 USUAL_MEGABYTES = {"go": 2, "pprof": 1, "folded": 10, "cpuprofile": 5, "speedscope": 5,
-                   "deep-copy": 2}
+                   "deep-copy": 2, "perfetto": 100, "firefox": 10}
 
 
-def generate(name, megabytes, path):
+def write_firefox(cli, megabytes, path):
+    """Exports synthetic samples, which take less room than they do in speedscope."""
+    source = path.with_suffix(".json")
+    with source.open("w") as out:
+        write_speedscope(out, megabytes * 5 * 10**6)
+    packed = path.with_suffix(".json.gz")
+    subprocess.check_output([cli, "export", source, "-o", packed], stderr=subprocess.STDOUT)
+    path.write_bytes(gzip.decompress(packed.read_bytes()))
+
+
+def generate(name, megabytes, path, cli):
     if name == "go":
         subprocess.check_call(["go", "run", HERE / "pipeline.go", str(megabytes), path],
                               stdout=subprocess.DEVNULL)
+    elif name == "perfetto":
+        generate_perfetto.write(path, megabytes)
+    elif name == "firefox":
+        write_firefox(cli, megabytes, path)
     elif name == "pprof":
         generate_pprof.write(path, megabytes)
     else:
@@ -102,7 +118,7 @@ def run_sizes(name, usual, options):
         commands = {}
         for megabytes in (usual, usual * FACTOR):
             path = Path(folder) / str(megabytes)
-            generate(name, megabytes, path)
+            generate(name, megabytes, path, options.cli)
             commands[path] = [options.cli, "info", path]
             info = json.loads(subprocess.check_output([*commands[path], "--format", "json"]))
             if info["warnings"]:

@@ -29,4 +29,5 @@ foreach name : ['tasks', 'forest', 'waits']
   benchmark(name, executable(name, name + '.c', dependencies: [render_dep, support_dep, timing_dep]), timeout: 600, verbose: true)
 endforeach
 benchmark('record', system_python, args: ['-B', files('record.py'), cli_program], timeout: 600, verbose: true)
+benchmark('jfr', system_python, args: ['-B', files('jfr.py'), cli_program], timeout: 600, verbose: true)
 benchmark('heap', system_python, args: ['-B', files('heap.py'), cli_program], timeout: 600, verbose: true)
