@@ -327,7 +327,12 @@ fill (StalPlan *self, const StalRecipe *recipe, GError **error)
   if (!(recipe->command ? check_program : check_process) (self, recipe, error))
     return FALSE;
   self->command = g_strdupv (recipe->command);
-  if (self->command && self->runtime == STAL_RUNTIME_JAVA &&
+  if (!self->command)
+    {
+      plan_perf (self);
+      return TRUE;
+    }
+  if (self->runtime == STAL_RUNTIME_JAVA &&
       (recipe->template == STAL_TEMPLATE_WAITS || recipe->template == STAL_TEMPLATE_ALLOCATIONS))
     {
       plan_flight_recorder (self, recipe->template);
