@@ -199,6 +199,8 @@ stal_container_new_from_source (StalSource *source, StalProgress *progress, GErr
                        (int) (STAL_CONTAINER_MAX_MEMBER_SIZE >> 30));
           return NULL;
         }
+      if (count == 0)
+        continue;
       stal_array_reserve (&self->memory, self->memory.len + count);
       memcpy (self->memory.data + self->memory.len, source->cursor, count);
       self->memory.len += count;
