@@ -222,7 +222,12 @@ plan_go_test (StalPlan *self, GError **error)
                          "that imports net/http/pprof."));
   self->yield = STAL_YIELD_FILE;
   self->nothing = _ ("Go traces the tests of one package at a time, and only if they build.");
-  insert_words (self, 2, WORDS (trace, profile, binary));
+  /* Go takes -C only as the first flag. */
+  const char *first = self->command[2] ? self->command[2] : "";
+  guint skipped = g_str_has_prefix (first, "-C=")                 ? 1
+                  : g_str_equal (first, "-C") && self->command[3] ? 2
+                                                                  : 0;
+  insert_words (self, 2 + skipped, WORDS (trace, profile, binary));
   return TRUE;
 }
 

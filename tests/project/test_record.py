@@ -228,6 +228,9 @@ class OtherRecorderTest(Case):
         printed, _ = self.record("-t", "tasks", "--", "go", "test", "./pkg")
         self.assertEqual(printed, "test -cpuprofile ./pkg\n")
         self.assertEqual(self.output.read_bytes(), sample.read_bytes())
+        self.install("go", 'cp "$SAMPLE" "${4#-trace=}"; echo "$2 $3"')
+        printed, _ = self.record("--force", "-t", "tasks", "--", "go", "test", "-C", "pkg")
+        self.assertEqual(printed, "-C pkg\n")
 
     def test_javas_waits_and_allocations_come_from_its_flight_recorder(self):
         self.install("java", 'echo "$JAVA_TOOL_OPTIONS"; work=${JAVA_TOOL_OPTIONS#*filename=}\n'

@@ -164,7 +164,7 @@ let hasDrained = false; // the event loop ran out of work
 
 function findWaitKind(type) {
   if (type === 'Timeout') return 'sleep';
-  if (/^(FSREQ|FILEHANDLE)/.test(type)) return 'io';
+  if (/^(FSREQ|FILEHANDLECLOSEREQ)/.test(type)) return 'io';
   if (/^(TCP|UDP|TLS|HTTP|GETADDRINFO|GETNAMEINFO|QUERY|DNS|SHUTDOWN)/.test(type)) return 'network';
   if (type === 'PIPEWRAP' || type === 'MESSAGEPORT') return 'channel';
   return 'other';
@@ -258,6 +258,8 @@ const handlers = {
   init(id, type, trigger, object) {
     const resource = { task: null, reactions: null, awaited: undefined, isAwait: false, isScope: false, type };
     resources.set(id, resource);
+    // An open file waits for nothing. Each of its reads is a request of its own.
+    if (type === 'FILEHANDLE') return;
     if (type !== 'PROMISE') return addResource(resource, type, object);
     resource.reactions = new Set();
     if (trigger !== asyncHooks.executionAsyncId()) addReaction(resource, resources.get(trigger));
