@@ -381,7 +381,7 @@ const StalRoleGroup stal_role_groups[] = {
     "java.lang.Thread.join", "java.util.concurrent.CountDownLatch.await",
     "java.util.concurrent.FutureTask.get"),
   WAITS (WAIT, IDLE, ANYWHERE,
-    "java.lang.ref.Reference.waitForReferencePendingList",
+    "java.lang.ref.Reference.waitForReferencePendingList", "android.os.MessageQueue.nativePollOnce",
     "java.util.concurrent.ThreadPoolExecutor.getTask",
     "java.util.concurrent.ForkJoinPool.awaitWork"),
   WAITS (WAIT, NETWORK, ANYWHERE,

@@ -69,7 +69,9 @@ assert_both_clocks (const GString *bytes, gsize n_warnings)
 
   ck_assert_str_eq (cpu, "a.App.run 30000\na.App.run;a.App.nap 5000\n");
   ck_assert_uint_eq (trace->n_slices, 2);
-  ck_assert_int_eq (trace->measures.data[trace->default_measure].total, 100000);
+  ck_assert_int_eq (trace->measures.data[stal_trace_find_measure (trace, "slice-time")].total,
+                    100000);
+  ck_assert_str_eq (trace->measures.data[trace->default_measure].name, "cpu-time");
   ck_assert_uint_eq (trace->warnings.len, n_warnings);
 }
 

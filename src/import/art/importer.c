@@ -278,6 +278,7 @@ add_record (Reader *self, Thread *thread, const Record *record)
       StalMeasureId measure = stal_builder_intern_measure (
           builder, "cpu-time", STAL_UNIT_NANOSECONDS, STAL_MEASURE_LISTED);
       stal_builder_set_measure_meaning (builder, measure, STAL_MEANS_CPU_TIME, 0);
+      stal_builder_set_default_measure (builder, measure);
       stal_builder_add_sample_weight (
           builder, &(StalSample){ thread->id, thread->now_us * NS_PER_US, thread->stack }, measure,
           cpu_us * NS_PER_US);
@@ -309,7 +310,6 @@ build (Reader *self)
     add_record (self, find_thread (self, &threads, record), record);
   stal_int_map_clear (&threads.positions);
   stal_array_clear (&threads.list);
-  stal_builder_prefer_slice_time (self->import->builder);
   if (self->has_overflowed)
     stal_diagnostics_warn (diagnostics, _ ("Android’s buffer filled up, so the trace ends early."));
   if (!self->has_wall_clock)

@@ -252,6 +252,16 @@ typedef struct
   double amount;
 } Work;
 
+/* With each call's time on the CPU, a thread that only waits in its calls is known to be idle. */
+static gboolean
+knows_cpu_of_calls (const StalTrace *trace)
+{
+  STAL_ARRAY_FOREACH (measure, &trace->measures)
+    if (measure->kind == STAL_MEASURE_LISTED && measure->meaning == STAL_MEANS_CPU_TIME)
+      return TRUE;
+  return FALSE;
+}
+
 /* For each thread, its greatest share of the busiest sibling's work; -1 if nothing measures it. */
 static double *
 dup_work_shares (const StalBuilder *self)
@@ -260,12 +270,13 @@ dup_work_shares (const StalBuilder *self)
   double *shares = g_new (double, trace->threads.len + 1);
   STAL_ARRAY (Work) works = { 0 };
   g_auto (StalIntMap) busiest = { 0 };
+  gboolean is_cpu_known = knows_cpu_of_calls (trace);
 
   for (StalThreadId id = 0; id < trace->threads.len; id++)
     {
       StalTrackId track = trace->threads.data[id].track;
-      shares[id] = -1;
-      if (track != STAL_NONE &&
+      shares[id] = is_cpu_known && track != STAL_NONE ? 0 : -1;
+      if (!is_cpu_known && track != STAL_NONE &&
           (self->drafts.data[track].slices[STAL_LANE_CALLS].columns.start.len > 0 ||
            self->drafts.data[track].slices[STAL_LANE_STATES].columns.start.len > 0))
         stal_array_push (&works,
@@ -307,7 +318,7 @@ may_be_folded (const StalBuilder *self, const StalThread *thread)
   return thread->tid != STAL_NO_NUMBER &&
          thread->tid != self->trace->processes.data[thread->process].pid &&
          !g_str_equal (thread->name, "Main Thread") && !draft->track.in_pipeline &&
-         draft->edges.start.len == 0;
+         (draft->edges.start.len == 0 || knows_cpu_of_calls (self->trace));
 }
 
 static void
