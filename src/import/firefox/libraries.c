@@ -11,6 +11,7 @@ struct StalFirefoxSymbols
   StalBinaries *binaries;
   StalIntMap names;   /* from samply's symbol file, by a library's key and an address */
   StalIds n_nameless; /* for each binary that was not found */
+  StalIds n_unsought; /* the same, for those without a build id */
 };
 
 static StalStringId
@@ -184,6 +185,7 @@ stal_firefox_symbols_free (StalFirefoxSymbols *self)
   stal_binaries_free (self->binaries);
   stal_int_map_clear (&self->names);
   stal_array_clear (&self->n_nameless);
+  stal_array_clear (&self->n_unsought);
   g_free (self);
 }
 
@@ -209,28 +211,43 @@ stal_firefox_symbols_locate (StalFirefoxSymbols *self, const StalFirefoxLibrary 
     stal_array_push (&symbols, (StalSymbol){ 0 });
   if (!stal_array_last (&symbols).name && name != STAL_NONE)
     stal_array_last (&symbols).name = stal_string_pool_get (import->strings, name);
-  else if (is_elf && !is_found && *binary.path == '/')
+  else if (!is_found && *binary.path == '/')
     {
-      stal_array_resize (&self->n_nameless, MAX (self->n_nameless.len, library->binary + 1));
-      self->n_nameless.data[library->binary]++;
+      StalIds *counts = is_elf ? &self->n_nameless : &self->n_unsought;
+      stal_array_resize (counts, MAX (counts->len, library->binary + 1));
+      counts->data[library->binary]++;
     }
   stal_import_symbols (
       import, stal_builder_intern_mapping (import->builder, library->binary, library->build_id, 0),
       offset, &symbols, locations);
 }
 
+/* The binary with the highest of @counts, which is not empty. */
+static gsize
+find_most (const StalIds *counts)
+{
+  gsize most = 0;
+
+  for (gsize id = 1; id < counts->len; id++)
+    most = counts->data[id] > counts->data[most] ? id : most;
+  return most;
+}
+
 void
 stal_firefox_symbols_report (const StalFirefoxSymbols *self)
 {
-  const guint32 *most = self->n_nameless.data;
+  const StalLibrary *libraries = stal_builder_peek (self->import->builder)->libraries.data;
 
-  if (!most)
-    return;
-  STAL_ARRAY_FOREACH (count, &self->n_nameless)
-    most = *count > *most ? count : most;
-  stal_diagnostics_advise (
-      self->import->diagnostics, STAL_REMEDY_ADD_OR_FETCH_SYMBOLS,
-      _ ("Frames in %s have no names, because the build that was recorded is not on this "
-         "computer."),
-      stal_builder_peek (self->import->builder)->libraries.data[most - self->n_nameless.data].name);
+  if (self->n_unsought.len > 0)
+    stal_diagnostics_advise (
+        self->import->diagnostics, STAL_REMEDY_RECORD_AGAIN,
+        _ ("Frames in %s have no names, and no build id to find them by. Record with samply’s "
+           "“--unstable-presymbolicate”, or save the profile from the Firefox Profiler."),
+        libraries[find_most (&self->n_unsought)].name);
+  if (self->n_nameless.len > 0)
+    stal_diagnostics_advise (
+        self->import->diagnostics, STAL_REMEDY_ADD_OR_FETCH_SYMBOLS,
+        _ ("Frames in %s have no names, because the build that was recorded is not on this "
+           "computer."),
+        libraries[find_most (&self->n_nameless)].name);
 }
