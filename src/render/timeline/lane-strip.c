@@ -115,6 +115,24 @@ label_frame (const Strip *self, StalCanvas *canvas, StalScanline *line, const St
         stal_scanline_get_room (line, &stal_array_last (&line->labels)));
 }
 
+/* What a blocked thread waited for, or NULL if that is not known. */
+static const StalTaskState *
+find_wait (const Strip *self, const StalMark *mark)
+{
+  const StalTrace *trace = self->scene->trace;
+  StalThreadId thread = trace->tracks.data[self->lane->track].thread;
+  StalTaskId task = thread == STAL_NONE ? STAL_NONE : trace->threads.data[thread].task;
+
+  if (self->lane->role != STAL_LANE_STATES || task == STAL_NONE)
+    return NULL;
+  gint64 start = self->lane->start.data[mark->longest];
+  const StalTaskSpan *span =
+      &trace->task_spans.data[stal_trace_find_task_span (trace, task, start)];
+  return span->start == start && span->waits_for != STAL_WAIT_UNKNOWN
+             ? &stal_wait_states[span->waits_for]
+             : NULL;
+}
+
 /* Colours are looked up before painting, whose unpredictable branches would stall each look-up. */
 static StalColor *
 color_marks (const Strip *self, const StalPalette *palette)
@@ -123,6 +141,14 @@ color_marks (const Strip *self, const StalPalette *palette)
 
   for (gsize i = 0; i < self->marks.len; i++)
     colors[i] = get_color (self, palette, get_function (self, &self->marks.data[i]));
+  for (gsize i = 0; self->lane->role == STAL_LANE_STATES && i < self->marks.len; i++)
+    {
+      const StalMark *mark = &self->marks.data[i];
+      const StalTaskState *wait = find_wait (self, mark);
+      if (wait && !stal_scene_is_faded (self->scene, get_function (self, mark)))
+        colors[i] = stal_palette_get_bar (
+            palette, stal_palette_get_activity (palette, stal_task_state_get_activity (wait)), 0);
+    }
   if (self->lane->part.len > 0)
     color_frames (self, palette, colors);
   return colors;
@@ -181,8 +207,11 @@ add_slices (const Strip *self, StalCanvas *canvas, StalScanline *line)
       if (line->labels.len > n_labels && lane->part.len > 0)
         label_frame (self, canvas, line, mark);
       else if (line->labels.len > n_labels && lane->role == STAL_LANE_STATES)
-        stal_array_last (&line->labels).text =
-            stal_state_get_title (stal_array_last (&line->labels).text);
+        {
+          const StalTaskState *wait = find_wait (self, mark);
+          stal_array_last (&line->labels).text =
+              stal_state_get_title (wait ? wait->name : stal_array_last (&line->labels).text);
+        }
       if (mark->end == lane->unfinished.len && lane->unfinished.data[mark->first])
         open_end (line, palette, span, color);
       bars_end = span.right;
