@@ -127,3 +127,14 @@ STAL_TEST (a_buffer_that_grows_by_a_fixed_step_is_growth)
   EXPECT (root, "/hotspots/0/confidence", "\"suspected\"");
   json_object_put (root);
 }
+
+STAL_TEST (a_comparison_leads_with_the_figure_that_changed)
+{
+  write_heap ("old", 500);
+  write_heap ("new", 5);
+  g_autofree char *text = stal_test_cli_output ("compare old new --measure peak-bytes");
+
+  ck_assert_msg (g_str_has_prefix (text, "100× less: "), "%s", text);
+  stal_assert_contains (text, "(leaked-bytes)");
+  stal_assert_contains (text, "\nNo change: ");
+}

@@ -4,6 +4,9 @@
 #include "base/i18n.h"
 #include "base/plain-text.h"
 
+/* Another figure of a heap is told if it changed by over one in this many parts. */
+#define LEAST_TOLD_HEAP_CHANGE 10
+
 char *
 stal_summary_describe_profile (const StalProfile *profile)
 {
@@ -38,7 +41,9 @@ stal_summary_describe_profile (const StalProfile *profile)
   if (stal_profile_has_negatives (profile))
     return g_strdup_printf (_ ("%s net · percentages are of %s, the sum without signs"), amount,
                             stal_measure_format (measure, profile->magnitude).text);
-  if (measure->kind == STAL_MEASURE_LISTED && stal_trace_follows_frees (profile->trace))
+  if (measure->kind == STAL_MEASURE_LISTED &&
+      (stal_trace_follows_frees (profile->trace) ||
+       (measure->meaning == STAL_MEANS_CPU_TIME && profile->trace->n_slices > 0)))
     return g_strdup_printf (_ ("%s · exact"), amount);
   if (profile->trace->has_records)
     return g_strdup_printf (
@@ -113,6 +118,46 @@ describe_totals (GString *text, const StalComparison *comparison, const char *na
   g_string_append_c (text, ')');
 }
 
+/* A fixed leak leaves the allocated bytes as they were, so the heap's other figures are told too.
+ */
+static void
+describe_heap (GString *verdict, GString *notes, const StalComparison *comparison)
+{
+  static const StalHeapFigure figures[] = { STAL_HEAP_LEAKED, STAL_HEAP_PEAK, STAL_HEAP_BYTES,
+                                            STAL_HEAP_COUNT };
+  const StalProfile *const *profiles = comparison->profiles;
+  gboolean needs_verdict =
+      !comparison->is_significant || comparison->totals[0] == comparison->totals[1];
+
+  for (StalSide side = 0; side < STAL_N_SIDES; side++)
+    if (!stal_trace_follows_frees (profiles[side]->trace) || profiles[side]->has_range ||
+        profiles[side]->weight.total != profiles[side]->measure->total)
+      return;
+  for (gsize i = 0; i < G_N_ELEMENTS (figures); i++)
+    {
+      const StalMeasure *measure = NULL;
+      gint64 totals[STAL_N_SIDES];
+      for (StalSide side = 0; side < STAL_N_SIDES; side++)
+        {
+          StalMeasureId id = stal_trace_find_heap_measure (profiles[side]->trace, figures[i]);
+          if (id == STAL_NONE)
+            return;
+          measure = &profiles[side]->trace->measures.data[id];
+          totals[side] = measure->total;
+        }
+      if (measure == profiles[STAL_SIDE_CANDIDATE]->measure ||
+          ABS (totals[1] - totals[0]) <= totals[0] / LEAST_TOLD_HEAP_CHANGE)
+        continue;
+      if (needs_verdict)
+        g_string_append_printf (notes, "\n%s.", verdict->str);
+      GString *text =
+          needs_verdict ? g_string_truncate (verdict, 0) : g_string_append_c (notes, '\n');
+      describe_gain (text, measure, totals, TRUE);
+      g_string_append_printf (text, needs_verdict ? " (%s)" : " (%s).", measure->name);
+      needs_verdict = FALSE;
+    }
+}
+
 /* A shorter wait leaves the CPU time as it was, so the clock leads if it changed. */
 static void
 describe_verdict (GString *verdict, GString *notes, const StalComparison *comparison,
@@ -136,6 +181,7 @@ describe_verdict (GString *verdict, GString *notes, const StalComparison *compar
       return;
     }
   describe_totals (verdict, comparison, name);
+  describe_heap (verdict, notes, comparison);
   if (has_clock)
     g_string_append_printf (g_string_append_c (notes, '\n'),
                             _ ("By the clock: %s → %s, including noise and waiting for a core."),
