@@ -140,3 +140,18 @@ STAL_TEST (the_hitch_ratio_is_hitch_time_over_the_selected_time)
       g_ascii_strtod (stal_test_json_at (root, "/summary/hitch_ms_per_second"), NULL), 10);
   json_object_put (root);
 }
+
+STAL_TEST (findings_pass_over_an_idle_runtime_in_the_share_with_symbols)
+{
+  stal_scratch_write (
+      "in.cpuprofile",
+      "{\"nodes\":[{\"id\":1,\"callFrame\":{\"functionName\":\"(root)\"},\"children\":[2,3]},"
+      "{\"id\":2,\"callFrame\":{\"functionName\":\"(idle)\"}},{\"id\":3,\"callFrame\":{"
+      "\"functionName\":\"f\"}}],"
+      "\"startTime\":0,\"endTime\":40,\"samples\":[2,2,3],\"timeDeltas\":[10,10,10]}",
+      -1);
+  json_object *root = stal_test_cli_json ("findings in.cpuprofile");
+  assert_holds (root, "/quality", "CPU Time: ");
+  assert_holds (root, "/quality", "All of it is in functions with names.");
+  json_object_put (root);
+}

@@ -32,6 +32,8 @@ class FindingsTest(unittest.TestCase):
     def test_the_path_and_the_intervals_lead_to_their_pages(self):
         self.open("checkout.trace.gz")
         self.follow("^Critical path of the whole run", "tasks")
+        self.app.action("page", "'call-tree'")
+        self.app.find(re.compile("waits are measured, and running is sampled"))
         self.follow("The longest lasts", "intervals")
 
     def test_the_heaviest_calls_are_listed(self):

@@ -7,6 +7,7 @@
 /* Every program has a peak and keeps a little, so smaller ones count only as parts of this. */
 #define NOTABLE_BYTES (1 << 20)
 #define NOTABLE_OWN_LEAK (1 << 16)
+#define NOTABLE_OTHER_LEAK (16 << 20)
 #define LEAST_CHURN_COUNT 100
 /* A buffer that doubles leaves about as many blocks in each of its last classes of size. */
 #define LADDER_STEPS 6
@@ -139,9 +140,10 @@ static double
 score (const Survey *self, const Sums *sums, StalHeapFigure figure)
 {
   const gint64 *totals = self->report->heap;
-  gint64 notable =
-      MIN (figure == STAL_HEAP_LEAKED && sums->is_own ? NOTABLE_OWN_LEAK : NOTABLE_BYTES,
-           totals[STAL_HEAP_BYTES]);
+  gint64 notable = MIN (figure != STAL_HEAP_LEAKED ? NOTABLE_BYTES
+                        : sums->is_own             ? NOTABLE_OWN_LEAK
+                                                   : NOTABLE_OTHER_LEAK,
+                        totals[STAL_HEAP_BYTES]);
 
   if (figure != STAL_HEAP_BYTES)
     return divide (sums->figures[figure], MAX (totals[figure], notable));

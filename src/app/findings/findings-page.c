@@ -13,6 +13,8 @@
 #define STAL_TYPE_FINDINGS_PAGE (stal_findings_page_get_type ())
 G_DECLARE_FINAL_TYPE (StalFindingsPage, stal_findings_page, STAL, FINDINGS_PAGE, AdwBin)
 
+#define MAX_PLACE_CHARACTERS 28
+
 /* Rows are reused, so that the focus outlasts a drag and the arrival of lines. */
 typedef struct
 {
@@ -65,11 +67,10 @@ fill_row (const Row *row, const StalFinding *finding, const StalTrace *trace)
   g_autofree char *printable = stal_text_dup_printable (place);
   GtkLabel *label = GTK_LABEL (gtk_button_get_child (GTK_BUTTON (row->line)));
   gtk_label_set_label (label, printable);
+  gtk_label_set_width_chars (label,
+                             (int) MIN (g_utf8_strlen (printable, -1), MAX_PLACE_CHARACTERS));
   gtk_accessible_update_property (GTK_ACCESSIBLE (row->line), GTK_ACCESSIBLE_PROPERTY_LABEL,
                                   printable, -1);
-  gtk_actionable_set_action_target (GTK_ACTIONABLE (row->line), "(uu)", finding->line_function,
-                                    finding->line);
-  gtk_actionable_set_action_name (GTK_ACTIONABLE (row->line), "win.follow-line");
 }
 
 static void
@@ -105,6 +106,28 @@ is_pinned (StalFindingsPage *self, StalTrackId track)
 }
 
 static void
+choose_measure (StalFindingsPage *self, const StalFinding *finding)
+{
+  if (finding->measure != STAL_NONE)
+    gtk_widget_activate_action (GTK_WIDGET (self), "win.measure", "s",
+                                self->findings->trace->measures.data[finding->measure].name);
+}
+
+static void
+follow_line (GtkWidget *button)
+{
+  StalFindingsPage *self =
+      STAL_FINDINGS_PAGE (gtk_widget_get_ancestor (button, stal_findings_page_get_type ()));
+  GtkWidget *row = gtk_widget_get_ancestor (button, GTK_TYPE_LIST_BOX_ROW);
+  StalFinding finding =
+      self->findings->list.data[gtk_list_box_row_get_index (GTK_LIST_BOX_ROW (row))];
+
+  choose_measure (self, &finding);
+  gtk_widget_activate_action (button, "win.follow-line", "(uu)", finding.line_function,
+                              finding.line);
+}
+
+static void
 follow (StalFindingsPage *self, GtkListBoxRow *row)
 {
   /* A copy, since the actions may bring new findings. */
@@ -112,6 +135,7 @@ follow (StalFindingsPage *self, GtkListBoxRow *row)
   const char *name = stal_finding_get_page (&finding);
   GtkWidget *page = GTK_WIDGET (self);
 
+  choose_measure (self, &finding);
   if (finding.function != STAL_NONE)
     gtk_widget_activate_action (page, "win.select-function", "u", finding.function);
   if (finding.slice.lane != STAL_NONE)
@@ -148,7 +172,7 @@ add_row (GtkWidget *list, GtkSizeGroup *titles)
 {
   GtkWidget *box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 12);
   GtkWidget *place = g_object_new (GTK_TYPE_LABEL, "ellipsize", PANGO_ELLIPSIZE_START,
-                                   "max-width-chars", 28, NULL);
+                                   "max-width-chars", MAX_PLACE_CHARACTERS, NULL);
   Row row = { .row = g_object_new (GTK_TYPE_LIST_BOX_ROW, "child", box, NULL) };
 
   row.title = add_label (box, "heading");
@@ -158,6 +182,7 @@ add_row (GtkWidget *list, GtkSizeGroup *titles)
   gtk_widget_set_hexpand (GTK_WIDGET (row.text), TRUE);
   row.line = g_object_new (GTK_TYPE_BUTTON, "child", place, "valign", GTK_ALIGN_CENTER,
                            "tooltip-text", _ ("Show Source"), NULL);
+  g_signal_connect (row.line, "clicked", G_CALLBACK (follow_line), NULL);
   gtk_box_append (GTK_BOX (box), row.line);
   gtk_box_append (GTK_BOX (box),
                   g_object_new (GTK_TYPE_IMAGE, "icon-name", "go-next-symbolic", "accessible-role",

@@ -71,6 +71,7 @@ struct _StalHotspotCard
   GtkGrid *fixes;
   GtkBox *lines; /* a button for each, which holds its title and its text */
   StalHotspot hotspot;
+  StalMeasureId measure;  /* that holds most of it */
   StalDocument *document; /* held by the page */
   StalQuery *quoting;
 };
@@ -221,8 +222,18 @@ read_lines_again (StalHotspotCard *self)
   stal_query_invalidate (self->quoting);
 }
 
+/* Source then weighs the line as the card does. */
+static void
+choose_measure (StalHotspotCard *self)
+{
+  if (self->measure != STAL_NONE)
+    gtk_widget_activate_action (
+        GTK_WIDGET (self), "win.measure", "s",
+        stal_document_get_trace (self->document)->measures.data[self->measure].name);
+}
+
 static GtkWidget *
-new_line_button (void)
+new_line_button (StalHotspotCard *self)
 {
   GtkWidget *box = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
   GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "child", box, "visible", FALSE, NULL);
@@ -232,6 +243,7 @@ new_line_button (void)
                                                  PANGO_ELLIPSIZE_END, NULL));
   gtk_widget_add_css_class (gtk_widget_get_last_child (box), "monospace");
   gtk_widget_add_css_class (button, "hot-line");
+  g_signal_connect_swapped (button, "clicked", G_CALLBACK (choose_measure), self);
   return button;
 }
 
@@ -287,6 +299,7 @@ stal_hotspot_card_show (StalHotspotCard *self, const StalHotspot *hotspot,
   StalHotspot last = self->hotspot;
 
   self->hotspot = *hotspot;
+  self->measure = stal_hotspot_get_measure (hotspot, report);
   show_lines (self, &last, report->trace);
   show_heading (self, hotspot, report);
   gtk_label_set_label (self->gain, gain ? gain : "");
@@ -321,5 +334,5 @@ stal_hotspot_card_init (StalHotspotCard *self)
   gtk_widget_init_template (GTK_WIDGET (self));
   gtk_drawing_area_set_draw_func (self->bar, draw_bar, &self->hotspot, NULL);
   for (guint i = 0; i < STAL_MAX_HOT_LINES; i++)
-    gtk_box_append (self->lines, new_line_button ());
+    gtk_box_append (self->lines, new_line_button (self));
 }

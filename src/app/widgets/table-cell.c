@@ -255,7 +255,8 @@ create_layout (StalTableCell *self)
   PangoLayout *layout = gtk_widget_create_pango_layout (GTK_WIDGET (self), text);
 
   pango_layout_set_auto_dir (layout, FALSE);
-  pango_layout_set_ellipsize (layout, PANGO_ELLIPSIZE_END);
+  pango_layout_set_ellipsize (layout, self->flags & STAL_COLUMN_PLACE ? PANGO_ELLIPSIZE_MIDDLE
+                                                                      : PANGO_ELLIPSIZE_END);
   pango_layout_set_alignment (layout, self->flags & STAL_COLUMN_NUMERIC ? PANGO_ALIGN_RIGHT
                                                                         : PANGO_ALIGN_LEFT);
   if (self->is_match)

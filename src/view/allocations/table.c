@@ -23,7 +23,7 @@ enum
 
 static const StalColumn columns[N_COLUMNS] = {
   [SITE] = { NULL, N_ ("Function"), 140, STAL_COLUMN_MAIN },
-  [PLACE] = { NULL, N_ ("Line"), 170, STAL_COLUMN_QUIET },
+  [PLACE] = { NULL, N_ ("Line"), 200, STAL_COLUMN_QUIET | STAL_COLUMN_PLACE },
   [SIZE] = { NULL, N_ ("Size"), 140, STAL_COLUMN_MAIN },
   [TYPE] = { "type", N_ ("Type"), 140, STAL_COLUMN_MAIN },
   [NAME] = { "function" },

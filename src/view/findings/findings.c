@@ -4,6 +4,7 @@
 #include "analysis/tasks/task-summary.h"
 #include "base/i18n.h"
 #include "base/plain-text.h"
+#include "base/state-titles.h"
 #include "view/allocations/table.h"
 #include "view/frames/wording.h"
 #include "view/hotspots/wording.h"
@@ -103,6 +104,14 @@ name_function (const StalTrace *trace, StalFunctionId function)
   return shorten (trace, stal_trace_get_function (trace, function)->short_name);
 }
 
+static Name
+name_measure (const Survey *self)
+{
+  g_autofree char *title = stal_measure_dup_title (self->profile->measure);
+
+  return shorten (self->trace, title);
+}
+
 /* Appends to @text, after @separator unless it is empty. */
 G_GNUC_PRINTF (3, 4)
 static void
@@ -131,7 +140,8 @@ add (Survey *self, StalFindingKind kind)
                                                          .line_function = STAL_NONE,
                                                          .slice = { STAL_NONE },
                                                          .frame = STAL_NONE,
-                                                         .track = STAL_NONE });
+                                                         .track = STAL_NONE,
+                                                         .measure = STAL_NONE });
   return &stal_array_last (&self->findings->list);
 }
 
@@ -143,6 +153,25 @@ has_enough (const Survey *self)
 
 /* The recording */
 
+/* perf's own options say nothing about the program. FALSE if the command is not perf's. */
+static gboolean
+describe_perf_target (Survey *self)
+{
+  const StalTrace *trace = self->trace;
+  const char *command = trace->facts[STAL_FACT_COMMAND];
+  const char *program = strstr (command, " -- ");
+
+  if (!g_regex_match_simple ("^\\S*perf\\S* record ", command, G_REGEX_RAW, 0))
+    return FALSE;
+  if (program)
+    append (&self->findings->recorded, " · ", "%s",
+            shorten (trace, program + strlen (" -- ")).text);
+  else if (trace->processes.len == 1 && *trace->processes.data[0].name)
+    append (&self->findings->recorded, " · ", "%s",
+            shorten (trace, trace->processes.data[0].name).text);
+  return TRUE;
+}
+
 static void
 describe_recording (Survey *self, const char *format)
 {
@@ -153,7 +182,7 @@ describe_recording (Survey *self, const char *format)
   gint64 counts[STAL_N_TRACK_KINDS] = { 0 };
 
   for (gsize i = 0; i < G_N_ELEMENTS (facts); i++)
-    if (trace->facts[facts[i]])
+    if (trace->facts[facts[i]] && !(facts[i] == STAL_FACT_COMMAND && describe_perf_target (self)))
       {
         g_autofree char *fact = stal_text_dup_shortened (
             stal_trace_translate (trace, trace->facts[facts[i]]), MAX_LONG_CHARACTERS);
@@ -185,10 +214,12 @@ describe_symbols (Survey *self)
 
   for (StalFunctionId id = 0; id < trace->functions.len; id++)
     {
-      guint8 flags = stal_trace_get_function (trace, id)->flags;
+      const StalFunction *function = stal_trace_get_function (trace, id);
       double weight = ABS ((double) self->weights[id].self);
       whole += weight;
-      if (flags & (STAL_FUNCTION_UNNAMED | STAL_FUNCTION_PLACEHOLDER))
+      /* V8's states, such as (idle), stand for no missing name. */
+      if (function->flags & (STAL_FUNCTION_UNNAMED | STAL_FUNCTION_PLACEHOLDER) &&
+          *function->name != '(')
         unnamed += weight;
     }
   if (whole == 0)
@@ -216,7 +247,7 @@ describe_quality (Survey *self)
   if (self->profile)
     {
       g_autofree char *amount = stal_summary_describe_profile (self->profile);
-      append (text, " ", "%s: %s.", shorten (trace, self->profile->measure->name).text, amount);
+      append (text, " ", "%s: %s.", name_measure (self).text, amount);
       describe_symbols (self);
     }
   else
@@ -424,9 +455,7 @@ find_critical_path (Survey *self)
 {
   const StalTrace *trace = self->trace;
 
-  /* Hotspots know when the path is only the idle wait of a server or an app. */
-  if (!stal_trace_has_wakers (trace) ||
-      (self->hotspots && self->hotspots->basis != STAL_BASIS_CRITICAL_PATH))
+  if (!stal_trace_has_wakers (trace))
     return;
   g_autoptr (StalCriticalPathRef) path =
       stal_critical_path_new (trace, self->selection->path, self->selection->range);
@@ -438,6 +467,12 @@ find_critical_path (Survey *self)
     return;
   stal_table_sort (parts, STAL_PATH_PART_TABLE_SORT);
   const StalPathPart *part = stal_path_part_table_get_part (parts, 0);
+  /* Hotspots know when the path is only the idle wait of a server or an app. A sleep that is
+   * awaited for most of the run is no hotspot, but explains its length. */
+  if (self->hotspots && self->hotspots->basis != STAL_BASIS_CRITICAL_PATH &&
+      !(part->state == &stal_wait_states[STAL_WAIT_SLEEP] && part->step.behind != STAL_NONE &&
+        part->time > stal_critical_path_get_length (path) / 2))
+    return;
   g_autofree char *heading = stal_path_dup_heading (path);
   StalFinding *finding = add (self, STAL_FINDING_CRITICAL_PATH);
   Name name = part->function != STAL_NONE
@@ -448,13 +483,31 @@ find_critical_path (Survey *self)
   /* Translators: a duration, a function, and a state such as “Running”. */
   SAY (finding, _ ("%s. Its largest part, %s, is in %s, in the state “%s”."), heading,
        stal_format_duration (part->time).text, name.text,
-       part->state ? stal_trace_translate (trace, part->state->name) : _ ("Unknown"));
+       part->state ? stal_state_get_title (part->state->name) : _ ("Unknown"));
   if ((double) path->lost_ns > LEAST_SHARE * length)
     SAY (finding, _ ("The path is lost for %s."), stal_format_duration (path->lost_ns).text);
   if ((double) path->inferred_ns > LEAST_SHARE * length)
-    SAY (finding, _ ("%s of the path is inferred."), stal_format_duration (path->inferred_ns).text);
+    SAY (finding, _ ("%s of it follows links that are inferred, such as joins."),
+         stal_format_duration (path->inferred_ns).text);
   finding->function = finding->line_function = part->function;
   finding->line = part->line;
+  finding->measure = stal_trace_find_measure (trace, STAL_CRITICAL_PATH_MEASURE);
+}
+
+static const char *
+get_share_sentence (const StalHotspot *hotspot, const StalHotspots *report)
+{
+  /* Translators: a percentage, an amount, and a function or “unknown callers of malloc”. */
+  return hotspot->pattern == STAL_PATTERN_LEAK
+             ? _ ("%s of the bytes never freed (%s) comes from %s.")
+         : hotspot->pattern == STAL_PATTERN_PEAK ? _ ("%s of the heap’s peak (%s) comes from %s.")
+         : hotspot->pattern == STAL_PATTERN_IN_USE
+             ? _ ("%s of the bytes in use (%s) comes from %s.")
+         : report->sources.unit == STAL_UNIT_BYTES
+             ? _ ("%s of all allocated bytes (%s) comes from %s.")
+         : report->basis == STAL_BASIS_CRITICAL_PATH
+             ? _ ("%s of the critical path (%s) goes to %s.")
+             : _ ("%s of the time lost (%s) goes to %s.");
 }
 
 static void
@@ -467,27 +520,29 @@ tell_hotspot (Survey *self, const StalHotspot *hotspot)
   stal_hotspot_append_name (hotspot, report, FALSE, name);
   g_autofree char *shortened = stal_text_dup_shortened (
       name->str, hotspot->kind == STAL_CULPRIT_UNKNOWN ? MAX_LONG_CHARACTERS : MAX_NAME_CHARACTERS);
-  SAY (finding,
-       /* Translators: a percentage, an amount, and a function or “unknown callers of malloc”. */
-       hotspot->pattern == STAL_PATTERN_LEAK ? _ ("%s of the bytes never freed (%s) comes from %s.")
-       : hotspot->pattern == STAL_PATTERN_PEAK   ? _ ("%s of the heap’s peak (%s) comes from %s.")
-       : hotspot->pattern == STAL_PATTERN_IN_USE ? _ ("%s of the bytes in use (%s) comes from %s.")
-       : report->sources.unit == STAL_UNIT_BYTES
-           ? _ ("%s of all allocated bytes (%s) comes from %s.")
-       : report->basis == STAL_BASIS_CRITICAL_PATH ? _ ("%s of the critical path (%s) goes to %s.")
-                                                   : _ ("%s of the time lost (%s) goes to %s."),
-       stal_format_percent ((double) hotspot->total,
-                            (double) stal_hotspot_get_whole (hotspot, report))
-           .text,
-       stal_hotspots_format (report, hotspot->total).text, shortened);
+  double share = (double) hotspot->total / (double) stal_hotspot_get_whole (hotspot, report);
+  gint64 count = hotspot->heap[STAL_HEAP_COUNT];
+
+  if (hotspot->pattern == STAL_PATTERN_CHURN &&
+      (double) count > share * (double) report->heap[STAL_HEAP_COUNT])
+    /* Translators: a percentage, a number and a function. */
+    SAY (finding, _ ("%s of all allocations (%s) come from %s."),
+         stal_format_percent ((double) count, (double) report->heap[STAL_HEAP_COUNT]).text,
+         stal_format_count (count).text, shortened);
+  else
+    SAY (finding, get_share_sentence (hotspot, report), stal_format_percent (share, 1).text,
+         stal_hotspots_format (report, hotspot->total).text, shortened);
   if (report->sources.unit != STAL_UNIT_BYTES || hotspot->pattern != STAL_PATTERN_NONE)
     /* Translators: such as “Allocation” and “Likely”. */
     SAY (finding, _ ("Kind: %s (%s)."), stal_hotspot_get_title (hotspot),
          stal_confidence_get_title (hotspot->confidence));
-  if (hotspot->kind < STAL_CULPRIT_UNKNOWN && hotspot->callees[0].weight > hotspot->total / 2)
+  if (hotspot->kind < STAL_CULPRIT_UNKNOWN && hotspot->callees[0].weight > hotspot->total / 2 &&
+      stal_trace_get_function (self->trace, hotspot->callees[0].function)->role !=
+          STAL_ROLE_ALLOCATOR)
     SAY (finding, _ ("Most of it is under %s."),
          name_function (self->trace, hotspot->callees[0].function).text);
   finding->function = hotspot->function;
+  finding->measure = stal_hotspot_get_measure (hotspot, report);
   if (hotspot->n_lines > 0)
     {
       finding->line = hotspot->lines[0].line;
@@ -535,8 +590,7 @@ find_functions (Survey *self)
       /* Translators: a percentage, a measure, an amount and a function. */
       SAY (finding, _ ("%s of %s (%s) is in %s itself."),
            stal_format_percent ((double) weight, (double) profile->magnitude).text,
-           shorten (self->trace, profile->measure->name).text,
-           stal_measure_format (profile->measure, weight).text,
+           name_measure (self).text, stal_measure_format (profile->measure, weight).text,
            name_function (self->trace, id).text);
       finding->function = id;
       stal_array_push (&told, id);
@@ -582,6 +636,20 @@ find_allocations (Survey *self)
   SAY (finding, "%s.", summary);
 }
 
+/* Several threads that wait all along are idle. So may a call be that fills the recording, and then
+ * the samples say more. */
+static gboolean
+is_idle_call (const Survey *self, const StalCallTotals *totals, StalFunctionId id)
+{
+  gint64 duration = self->trace->duration_ns;
+
+  return is_measured_by_calls (self)
+             ? self->trace->functions.data[id].role == STAL_ROLE_WAIT &&
+                   totals->time[id].self > duration
+             : totals->time[id].self > duration / 2 && totals->lengths[id].most > duration / 2 &&
+                   has_enough (self);
+}
+
 static void
 find_calls (Survey *self)
 {
@@ -592,6 +660,12 @@ find_calls (Survey *self)
   g_auto (StalIds) told = { 0 };
   gsize most = is_measured_by_calls (self) ? ENOUGH_FINDINGS : 1;
 
+  for (StalFunctionId id = 0; totals && id < self->trace->functions.len; id++)
+    if (is_idle_call (self, totals, id))
+      {
+        stal_array_push (&told, id);
+        most++;
+      }
   while (totals && told.len < most)
     {
       StalFunctionId id = find_heaviest (self->trace, totals->time, &told);
@@ -629,7 +703,7 @@ find_tasks (Survey *self)
   STAL_ARRAY_FOREACH (slot, &slots)
     if (summary->totals[*slot] > 0)
       append (&times, ", ", "%s %s",
-              stal_trace_translate (trace, stal_time_slot_get_state (trace, *slot)->name),
+              stal_state_get_title (stal_time_slot_get_state (trace, *slot)->name),
               stal_format_duration (summary->totals[*slot]).text);
   if (*times)
     SAY (finding, _ ("Time in each state: %s."), times);

@@ -37,6 +37,7 @@ typedef struct
   StalSliceRef slice;
   StalFrameId frame;
   StalTrackId track;
+  StalMeasureId measure;
 } StalFinding;
 
 typedef struct

@@ -400,6 +400,12 @@ stal_hotspot_dup_evidence (const StalHotspot *self, const StalHotspots *report)
       tell_own_work (sentences, self);
       if (stal_hotspots_are_exact (report))
         say (sentences, _ ("The figures come from every call, not from samples."));
+      else if (self->n_samples > 0 && report->sources.work != STAL_NONE &&
+               report->trace->measures.data[report->sources.work].meaning == STAL_MEANS_PRESENCE)
+        say (sentences,
+             ngettext ("It has %s sample, which may be of a waiting thread.",
+                       "It has %s samples, which may include waiting threads.", self->n_samples),
+             stal_format_count (self->n_samples).text);
       else if (self->n_samples > 0 && is_told (self, self->total - self->waited))
         say (sentences,
              ngettext ("It has %s sample on the CPU.", "It has %s samples on the CPU.",

@@ -20,7 +20,7 @@ static const StalColumn columns[N_COLUMNS] = {
   [TOTAL_PERCENT] = { "total_percent", "%", 64,
                       STAL_COLUMN_NUMERIC | STAL_COLUMN_QUIET | STAL_COLUMN_SPARE },
   [SELF] = { "self", N_ ("Self"), 88, STAL_COLUMN_NUMERIC },
-  [PLACE] = { NULL, N_ ("Line"), 120, STAL_COLUMN_MAIN },
+  [PLACE] = { NULL, N_ ("Line"), 120, STAL_COLUMN_MAIN | STAL_COLUMN_PLACE },
   [SHORT_NAME] = { NULL, N_ ("Function"), 160, STAL_COLUMN_QUIET | STAL_COLUMN_SPARE },
   [PATH] = { "path" },
   [NUMBER] = { "line" },

@@ -54,6 +54,7 @@ typedef enum
   /* In JSON, the key "a.b" is the member b of the object a, which is null if its first member is.
    */
   STAL_COLUMN_NESTED = 1 << 7,
+  STAL_COLUMN_PLACE = 1 << 8, /* ends in a line number, which shortening keeps */
 } StalColumnFlags;
 
 typedef struct

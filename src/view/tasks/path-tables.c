@@ -149,7 +149,7 @@ static const StalColumn part_columns[N_PART_COLUMNS] = {
   [PART_PERCENT] = { "percent", "%", 64, STAL_COLUMN_NUMERIC | STAL_COLUMN_QUIET },
   [PART_STATE] = { "state", N_ ("State"), 110 },
   [PART_FUNCTION] = { "function", N_ ("Function"), 200, STAL_COLUMN_MAIN },
-  [PART_PLACE] = { "place", N_ ("Place"), 140, STAL_COLUMN_QUIET },
+  [PART_PLACE] = { "place", N_ ("Place"), 140, STAL_COLUMN_QUIET | STAL_COLUMN_PLACE },
   [PART_STEPS] = { "steps", N_ ("Steps"), 68, STAL_COLUMN_NUMERIC | STAL_COLUMN_SPARE },
   [PART_TASK] = { "task", N_ ("Longest In"), 240, STAL_COLUMN_SPARE },
 };
