@@ -150,6 +150,12 @@ stal_import_classify_functions (StalImport *import)
   stal_import_find_modules (import);
   claim_tested_packages (import);
   stal_import_find_roles (import);
+  /* Where nothing else places it, a well-known function such as malloc is the system's. */
+  STAL_ARRAY_FOREACH (function, &trace->functions)
+    if (function->role != STAL_ROLE_NONE && function->category == STAL_CATEGORY_USER &&
+        function->binary == STAL_NONE && function->module == STAL_NONE)
+      stal_builder_set_function_category (import->builder, function - trace->functions.data,
+                                          STAL_CATEGORY_SYSTEM);
 }
 
 void

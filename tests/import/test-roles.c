@@ -17,7 +17,7 @@ STAL_TEST (stacks_without_binaries_go_by_their_calls)
   g_autoptr (StalTraceRef) trace = stal_test_load_text (
       "main;write;do_syscall_64;ext4_write;memcpy 3\nmain;memcpy 1\nmain;read;parse 1.5\n");
 
-  check (trace, "write", STAL_ROLE_IO, STAL_CATEGORY_USER);
+  check (trace, "write", STAL_ROLE_IO, STAL_CATEGORY_SYSTEM);
   check (trace, "do_syscall_64", STAL_ROLE_SYSCALL, STAL_CATEGORY_SYSTEM);
   check (trace, "ext4_write", STAL_ROLE_KERNEL, STAL_CATEGORY_SYSTEM);
   check (trace, "memcpy", STAL_ROLE_NONE, STAL_CATEGORY_USER);
