@@ -430,6 +430,10 @@ const StalRoleGroup stal_role_groups[] = {
   NAMES (HALT, ANYWHERE,
     "(idle)"),
 
+  /* What the shim for asyncio calls a step that is off the CPU. */
+  NAMES (IO, ANYWHERE,
+    "blocking call", "blocking call in the event loop"),
+
   /* CPython. */
   NAMES (ALLOCATOR, ANYWHERE,
     "PyObject_Malloc", "PyObject_Calloc", "PyObject_Realloc", "PyObject_Free", "PyMem_*",

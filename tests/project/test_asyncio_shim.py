@@ -77,7 +77,9 @@ class ShimTest(unittest.TestCase):
                 await asyncio.gather(user(lock), user(lock), hog())
             asyncio.run(main())""")
         self.assertIn("block", self.causes("user"))
-        self.assertEqual("block", self.ask("hotspots")["hotspots"][0]["function"])
+        first = self.ask("hotspots")["hotspots"][0]
+        self.assertEqual(("block", "syscall"), (first["function"], first["class"]))
+        self.assertIn("blocks the event loop", first["fixes"][0])
 
     def test_the_path_goes_into_an_executor(self):
         self.record("""

@@ -9,7 +9,7 @@ from __future__ import annotations
 import _thread
 import os
 import sys
-from time import monotonic_ns as now, sleep
+from time import clock_gettime_ns, monotonic_ns as now, pthread_getcpuclockid, sleep
 
 # A program without asyncio must not pay for importing typing.
 TYPE_CHECKING = False
@@ -62,6 +62,21 @@ class ThreadState:
         self.sampled_until = 0  # 0 between steps
         self.sampled_stack = 0  # the latest of this step
         self.unsampled = 0
+        self.cpu_clock = pthread_getcpuclockid(_thread.get_ident())
+        self.cpu_time = 0  # at the latest sample
+        self.is_worker = False  # of an executor, so it has no event loop to block
+
+    def is_blocked(self) -> bool:
+        """Whether it has not run since this was last asked, and is not just waiting for a core."""
+        try:
+            before, self.cpu_time = self.cpu_time, clock_gettime_ns(self.cpu_clock)
+            if before != self.cpu_time:
+                return False
+            with open(f"/proc/self/task/{self.tid}/stat", "rb") as file:
+                is_runnable = file.read().rpartition(b") ")[2].startswith(b"R")
+            return not is_runnable and before == clock_gettime_ns(self.cpu_clock)
+        except OSError:  # It has just ended.
+            return False
 
 
 class Recorder:
@@ -166,6 +181,17 @@ class Recorder:
             self.frames[key] = number
         return number
 
+    def intern_blocked(self, caller: int, thread: ThreadState) -> int:
+        """A function in C has no frame, so this one stands for any that waits."""
+        key = (caller, 0, 0, thread.is_worker)
+        if key not in self.frames:
+            name = "blocking call" if thread.is_worker else "blocking call in the event loop"
+            self.frames[key] = next(self.frame_ids)
+            self.lines.append(
+                f'{{"ph":"M","cat":"stalactite.task","name":"frame","pid":{os.getpid()},'
+                f'"id":{self.frames[key]},"args":{{"function":"{name}","caller":{caller}}}}},\n')
+        return self.frames[key]
+
     def intern_calls(self, frame: FrameType | None) -> int:
         frames: list[FrameType] = []
         while frame and id(frame.f_code) not in self.outermost:
@@ -242,6 +268,8 @@ class Recorder:
         if time - since < NOTABLE_NS:
             return
         stack = self.intern_calls(sys._current_frames().get(ident))
+        if stack and thread.is_blocked():
+            stack = self.intern_blocked(stack, thread)
         if stack and since and since == thread.sampled_until:
             thread.sampled_until, thread.sampled_stack = time, stack
             self.add_sample(thread, since, time - since, stack)
@@ -503,6 +531,7 @@ def patch_executor(recorder: Recorder, asyncio: Any) -> None:
 
     def run_job(state: TaskState, function: Callable[..., Any], *args: Any) -> Any:
         thread = recorder.get_thread()
+        thread.is_worker = True
         recorder.begin_step(thread, state)
         try:
             return function(*args)

@@ -26,6 +26,8 @@ typedef enum
 {
   NO_TOPIC,
   /* Told by the name of what is called. */
+  BLOCKING_LOOP,
+  BLOCKING_WORKER,
   COMPILING,
   MATCHING,
   SYNCING,
@@ -85,6 +87,8 @@ typedef enum
 /* Regular expressions over the short names of well-known libraries' functions. The first that
  * matches counts. */
 static const char *const calls[N_TOPICS] = {
+  [BLOCKING_LOOP] = "^blocking call in the event loop$",
+  [BLOCKING_WORKER] = "^blocking call$",
   [COMPILING] = "\\bregcomp$|^regexp\\.(Must)?Compile|^regexp\\.Match(String)?$|regex::basic_regex|"
                 "\\bRegex(Builder)?::(new|build)$|Pattern\\W+compile|^re\\._?compile|"
                 "pcre2?_compile|g_regex_new|NSRegularExpression init|RE2::RE2",
@@ -137,6 +141,10 @@ static const struct
   guint languages;
   const char *text;
 } advice[] = {
+  { BLOCKING_LOOP, ANY,
+    N_ ("This call blocks the event loop. Await an async version of it, or move it to "
+        "asyncio.to_thread().") },
+  { BLOCKING_WORKER, ANY, N_ ("Make fewer round trips, or have several under way at once.") },
   { COMPILING, ANY, N_ ("Compile the regular expression once, and keep it.") },
   { MATCHING, ANY,
     N_ ("Where a plain search for a string would do, use it instead of the regular expression, or "
@@ -425,6 +433,9 @@ offer_for_calls (Fixes *self)
   if (hotspot->costs[STAL_COST_OWN] < hotspot->total / 2 &&
       find_topic (self, hotspot->host) == SORTING)
     offer (self, COMPARING);
+  if (matters (self, hotspot->costs[STAL_COST_SYSCALL]) &&
+      find_topic (self, hotspot->entries[STAL_COST_SYSCALL]) == BLOCKING_LOOP)
+    offer (self, BLOCKING_LOOP);
   if (waits_for_acknowledgements (self))
     offer (self, ACKNOWLEDGING);
   if (matters (self, hotspot->costs[STAL_COST_COPYING]))

@@ -407,9 +407,7 @@ stal_hotspot_dup_evidence (const StalHotspot *self, const StalHotspots *report)
                        "It has %s samples, which may include waiting threads.", self->n_samples),
              stal_format_count (self->n_samples).text);
       else if (self->n_samples > 0 && is_told (self, self->total - self->waited))
-        say (sentences,
-             ngettext ("It has %s sample on the CPU.", "It has %s samples on the CPU.",
-                       self->n_samples),
+        say (sentences, ngettext ("It has %s sample.", "It has %s samples.", self->n_samples),
              stal_format_count (self->n_samples).text);
     }
   g_ptr_array_add (sentences, NULL);
