@@ -1,4 +1,4 @@
-#include "app/window.h"
+#include "app/window-private.h"
 
 #include "app/actions.h"
 #include "app/compare/compare-actions.h"
@@ -8,14 +8,10 @@
 #include "app/opening.h"
 #include "app/pages/pages.h"
 #include "app/recent-files.h"
-#include "app/record/command-text.h"
-#include "app/record/record-dialog.h"
-#include "app/record/record-page.h"
 #include "app/resources.h"
 #include "app/settings.h"
 #include "app/shortcuts.h"
 #include "app/start-page.h"
-#include "app/symbols/fetch-dialog.h"
 #include "app/symbols/notice-bar.h"
 #include "app/tasks/task-actions.h"
 #include "app/trace-files.h"
@@ -31,48 +27,6 @@
 
 #define PROGRESS_INTERVAL_MS 80
 #define MAX_LISTED_WARNINGS 200
-
-struct _StalWindow
-{
-  AdwApplicationWindow parent_instance;
-  AdwWindowTitle *window_title;
-  GtkMenuButton *run_button;
-  GtkWidget *open_button;
-  GMenuModel *main_menu;
-  GMenuModel *open_menu;
-  GMenu *recent_menu;
-  GtkStack *stack;
-  GtkWidget *cancel_button;
-  GtkProgressBar *progress_bar;
-  AdwStatusPage *error_page;
-  GtkLabel *error_text;
-  GtkWidget *error_button;
-  GtkWidget *open_with_button;
-  GtkWidget *error_commands_box;
-  GtkLabel *error_commands;
-  GtkActionable *error_copy_button;
-  GtkWidget *warnings_button;
-  AdwButtonContent *warnings_label;
-  GtkLabel *warnings_text;
-  AdwBin *trace_bin;
-  GtkWidget *lines_sign;
-  GMenu *folder_menu;
-  GtkWidget *again_button;
-  StalRecordPage *record_page;
-  AdwBin *notes_bin;
-
-  StalProgress *progress; /* of the running load */
-  guint progress_timer;
-  guint32 wanted_run;
-  GFile *refused; /* what the error page offers to other applications; or NULL */
-  StalDocument *document;
-  char *stamp;               /* of the document's files; NULL if they cannot be read again */
-  gboolean has_new_symbols;  /* the running load reads the open trace again, for its symbols */
-  GPtrArray *symbol_folders; /* besides those of the settings */
-  GStrv own_actions;         /* the actions that need no document */
-  StalRecipe *recipe;        /* by which the user recorded the document here; or NULL */
-  GStrv new_notes; /* of the recording that the running load reads; NULL for any other load */
-};
 
 G_DEFINE_FINAL_TYPE (StalWindow, stal_window, ADW_TYPE_APPLICATION_WINDOW)
 
@@ -138,8 +92,8 @@ close_document (StalWindow *self)
   g_clear_object (&self->document);
 }
 
-static void
-enable (StalWindow *self, const char *action, gboolean is_enabled)
+void
+stal_window_enable (StalWindow *self, const char *action, gboolean is_enabled)
 {
   g_simple_action_set_enabled (
       G_SIMPLE_ACTION (g_action_map_lookup_action (G_ACTION_MAP (self), action)), is_enabled);
@@ -182,153 +136,6 @@ offer_runs (StalWindow *self, const StalTrace *trace)
   gtk_widget_set_visible (GTK_WIDGET (self->run_button), trace->runs.len > 1);
 }
 
-/* Symbols */
-
-static void
-set_member (GPtrArray *folders, const char *folder, gboolean is_member)
-{
-  guint position;
-
-  if (g_ptr_array_find_with_equal_func (folders, folder, g_str_equal, &position))
-    g_ptr_array_remove_index (folders, position);
-  if (is_member)
-    g_ptr_array_add (folders, g_strdup (folder));
-}
-
-static GPtrArray *
-dup_remembered_folders (void)
-{
-  g_auto (GStrv) paths = stal_settings_dup_symbol_folders ();
-  GPtrArray *folders = g_ptr_array_new_null_terminated (1, g_free, TRUE);
-
-  for (char **path = paths; *path; path++)
-    set_member (folders, *path, TRUE);
-  return folders;
-}
-
-static GPtrArray *
-dup_symbol_folders (StalWindow *self)
-{
-  GPtrArray *folders = dup_remembered_folders ();
-
-  for (guint i = 0; i < self->symbol_folders->len; i++)
-    set_member (folders, self->symbol_folders->pdata[i], TRUE);
-  return folders;
-}
-
-void
-stal_window_add_symbol_folder (StalWindow *self, const char *folder)
-{
-  set_member (self->symbol_folders, folder, TRUE);
-}
-
-static void
-list_symbol_folders (StalWindow *self)
-{
-  g_autoptr (GPtrArray) folders = dup_symbol_folders (self);
-
-  g_menu_remove_all (self->folder_menu);
-  for (guint i = 0; i < folders->len; i++)
-    if (g_utf8_validate (folders->pdata[i], -1, NULL))
-      stal_menu_append_about (self->folder_menu, _ ("Forget “%s”"), folders->pdata[i],
-                              "win.forget-symbols", g_variant_new_string (folders->pdata[i]));
-}
-
-static void
-read_symbols_again (GtkWindow *window)
-{
-  StalWindow *self = STAL_WINDOW (window);
-
-  if (!self->stamp)
-    return;
-  g_action_group_activate_action (G_ACTION_GROUP (self), "reload", NULL);
-  self->has_new_symbols = TRUE;
-}
-
-static void
-use_symbol_folder (StalWindow *self, const char *folder, gboolean is_used)
-{
-  g_autoptr (GPtrArray) remembered = dup_remembered_folders ();
-
-  set_member (remembered, folder, is_used);
-  set_member (self->symbol_folders, folder, is_used);
-  stal_settings_set_symbol_folders ((const char *const *) remembered->pdata);
-  list_symbol_folders (self);
-  read_symbols_again (GTK_WINDOW (self));
-}
-
-static void
-add_symbols (GtkWindow *window, const char *folder)
-{
-  if (!folder || !g_path_is_absolute (folder) || !g_file_test (folder, G_FILE_TEST_IS_DIR))
-    stal_compat_show_message (window, _ ("Cannot Add Symbols"),
-                              _ ("That is not the full path of a folder on this computer."));
-  else if (!g_utf8_validate (folder, -1, NULL))
-    stal_compat_show_message (window, _ ("Cannot Use That Name"),
-                              _ ("The path is not valid UTF-8. Choose another name or folder."));
-  else
-    use_symbol_folder (STAL_WINDOW (window), folder, TRUE);
-}
-
-static void
-on_symbols_chosen (GtkWindow *window, GListModel *files)
-{
-  g_autoptr (GFile) file = g_list_model_get_item (files, 0);
-
-  if (file && gtk_window_get_application (window))
-    add_symbols (window, g_file_peek_path (file));
-}
-
-static void
-choose_symbols (GSimpleAction *action, GVariant *parameter, gpointer self)
-{
-  stal_compat_choose_files (self, _ ("Choose a dSYM, or a Folder with Binaries or Debug Files"),
-                            GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER, on_symbols_chosen);
-}
-
-static void
-add_symbols_from (GSimpleAction *action, GVariant *folder, gpointer self)
-{
-  add_symbols (self, g_variant_get_string (folder, NULL));
-}
-
-static void
-forget_symbols (GSimpleAction *action, GVariant *folder, gpointer self)
-{
-  use_symbol_folder (self, g_variant_get_string (folder, NULL), FALSE);
-}
-
-static void
-fetch_symbols (GSimpleAction *action, GVariant *parameter, gpointer self)
-{
-  stal_fetch_dialog_show (self, STAL_WINDOW (self)->document, read_symbols_again);
-}
-
-static void
-update_lines_sign (GtkWidget *sign, StalChange change, StalDocument *document)
-{
-  StalWindow *self = STAL_WINDOW (gtk_widget_get_root (sign));
-
-  if (self && self->document == document)
-    gtk_widget_set_visible (sign, stal_document_get_trace (document)->has_deferred_lines);
-}
-
-static void
-offer_symbols (StalWindow *self, const StalTrace *trace)
-{
-  static const GActionEntry actions[] = { { "add-symbols", choose_symbols },
-                                          { "add-symbols-from", add_symbols_from, "s" },
-                                          { "fetch-symbols", fetch_symbols } };
-  GActionMap *map = G_ACTION_MAP (self);
-
-  g_action_map_add_action_entries (map, actions, G_N_ELEMENTS (actions), self);
-  enable (self, "add-symbols", self->stamp && trace->mappings.len > 0);
-  enable (self, "fetch-symbols", self->stamp && stal_import_can_fetch_symbols (trace));
-  list_symbol_folders (self);
-  stal_document_observe (self->document, self->lines_sign, G_CALLBACK (update_lines_sign));
-  update_lines_sign (self->lines_sign, 0, self->document);
-}
-
 /* Loading */
 
 static void
@@ -354,7 +161,7 @@ show_trace (StalWindow *self, const StalTrace *trace, GAsyncResult *result)
   g_action_map_add_action_entries (G_ACTION_MAP (self), actions, G_N_ELEMENTS (actions), self);
   stal_recent_files_add (files);
   offer_runs (self, trace);
-  offer_symbols (self, trace);
+  stal_window_offer_symbols (self, trace);
   stal_compare_actions_install (GTK_WINDOW (self), self->document);
   stal_actions_install (G_ACTION_MAP (self), self->document);
   stal_timeline_actions_install (G_ACTION_MAP (self), self->document);
@@ -441,8 +248,8 @@ adopt_recording (StalWindow *self, GStrv notes)
   self->recipe = stal_recipe_copy (stal_record_page_get_recipe (self->record_page));
   adw_bin_set_child (self->notes_bin, stal_notice_bar_new_for_recording (notes));
   gtk_widget_set_visible (self->again_button, TRUE);
-  enable (self, "run-again", TRUE);
-  enable (self, "show-output", TRUE);
+  stal_window_enable (self, "run-again", TRUE);
+  stal_window_enable (self, "show-output", TRUE);
 }
 
 static void
@@ -516,8 +323,8 @@ show_progress (gpointer data)
   return G_SOURCE_CONTINUE;
 }
 
-static void
-start_loading (StalWindow *self, GListModel *files, guint32 run, StalViewFile *view)
+void
+stal_window_start_loading (StalWindow *self, GListModel *files, guint32 run, StalViewFile *view)
 {
   gtk_stack_set_visible_child_name (self->stack, "loading");
   gtk_widget_grab_focus (self->cancel_button);
@@ -526,7 +333,7 @@ start_loading (StalWindow *self, GListModel *files, guint32 run, StalViewFile *v
   self->progress = stal_progress_new ();
   self->progress_timer = g_timeout_add (PROGRESS_INTERVAL_MS, show_progress, self);
   show_progress (self);
-  g_autoptr (GPtrArray) folders = dup_symbol_folders (self);
+  g_autoptr (GPtrArray) folders = stal_window_dup_symbol_folders (self);
   stal_load_async (files, run, (const char *const *) folders->pdata, stal_loaded_view_new (view),
                    self->progress, on_loaded, self);
 }
@@ -542,7 +349,8 @@ reload (GtkWindow *window, StalViewFile *view)
       return;
     }
   stop_loading (self);
-  start_loading (self, stal_document_get_files (self->document), STAL_RUN_DEFAULT, view);
+  stal_window_start_loading (self, stal_document_get_files (self->document), STAL_RUN_DEFAULT,
+                             view);
 }
 
 /* The open run stays until the other has been read. */
@@ -558,12 +366,11 @@ on_run_chosen (StalWindow *self, GVariant *parameter)
   if (run == trace->run)
     return_to_trace (self);
   else
-    start_loading (self, stal_document_get_files (self->document), run, NULL);
+    stal_window_start_loading (self, stal_document_get_files (self->document), run, NULL);
 }
 
-/* @self, or a new window if that is taken. */
-static StalWindow *
-find_free_window (StalWindow *self)
+StalWindow *
+stal_window_find_free (StalWindow *self)
 {
   if (!self->document && !self->progress && !stal_record_page_is_running (self->record_page))
     return self;
@@ -577,15 +384,15 @@ find_free_window (StalWindow *self)
 void
 stal_window_open_trace (StalWindow *self, GListModel *files)
 {
-  StalWindow *window = find_free_window (self);
+  StalWindow *window = stal_window_find_free (self);
   g_autofree char *title = stal_trace_files_dup_name (files);
 
   set_title (window, title, "");
-  start_loading (window, files, STAL_RUN_DEFAULT, NULL);
+  stal_window_start_loading (window, files, STAL_RUN_DEFAULT, NULL);
 }
 
-static void
-go_back (StalWindow *self)
+void
+stal_window_go_back (StalWindow *self)
 {
   stop_loading (self);
   if (self->document)
@@ -601,149 +408,7 @@ static void
 cancel (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
   if (STAL_WINDOW (self)->progress)
-    go_back (self);
-}
-
-/* Recording. No action takes a command: only the dialog makes a recipe. */
-
-static void
-record_here (GtkWindow *window, const StalRecipe *recipe)
-{
-  StalWindow *self = STAL_WINDOW (window);
-
-  if (stal_record_page_is_running (self->record_page))
-    return;
-  go_back (self);
-  gtk_stack_set_visible_child_name (self->stack, "record");
-  stal_record_page_start (self->record_page, recipe);
-}
-
-static void
-record_in_free_window (GtkWindow *window, const StalRecipe *recipe)
-{
-  record_here (GTK_WINDOW (find_free_window (STAL_WINDOW (window))), recipe);
-}
-
-/* Times, threads and tasks are those of one run, and would compare a part with a whole. */
-static StalViewFile *
-capture_for_next_run (StalWindow *self)
-{
-  const StalTrace *trace = stal_document_get_trace (self->document);
-  const StalViewState *shown = stal_document_get_state (self->document);
-  g_autoptr (StalViewState) state = stal_document_new_first_state (trace);
-  g_autoptr (GVariant) page = g_action_group_get_action_state (G_ACTION_GROUP (self), "page");
-  const char *name = g_variant_get_string (page, NULL);
-
-  stal_view_state_adopt (state, shown,
-                         STAL_CHANGE_OPERATIONS | STAL_CHANGE_SEARCH | STAL_CHANGE_COLORS);
-  state->selection.measure = shown->selection.measure;
-  return stal_view_file_new (trace, state, *name ? name : NULL);
-}
-
-static void
-on_recorded (StalWindow *self, const char *path, GStrv notes)
-{
-  g_autoptr (GListModel) files = stal_trace_files_new (path);
-
-  if (self->document)
-    start_loading (self, files, STAL_RUN_DEFAULT, capture_for_next_run (self));
-  else
-    stal_window_open_trace (self, files);
-  self->new_notes = notes ? g_strdupv (notes) : g_new0 (char *, 1);
-}
-
-static void
-record (GSimpleAction *action, GVariant *parameter, gpointer self)
-{
-  stal_record_dialog_show (self, STAL_WINDOW (self)->recipe, FALSE, record_in_free_window);
-}
-
-/* Offers to record the document's program with the template @name. */
-static void
-record_with (GSimpleAction *action, GVariant *name, gpointer data)
-{
-  StalWindow *self = data;
-  StalTemplate template = stal_template_find (g_variant_get_string (name, NULL));
-  g_autoptr (StalRecipe) draft =
-      stal_recipe_copy (self->recipe ? self->recipe : &(StalRecipe){ 0 });
-
-  if (template == STAL_N_TEMPLATES)
-    return;
-  draft->template = template;
-  if (self->document && !self->recipe)
-    {
-      g_autofree char *path = self->stamp ? stal_document_dup_path (self->document) : NULL;
-      draft->command = stal_command_text_find_program (
-          stal_document_get_trace (self->document)->facts[STAL_FACT_COMMAND]);
-      draft->folder = path && draft->command ? g_path_get_dirname (path) : NULL;
-    }
-  stal_record_dialog_show (data, draft, draft->command && !self->recipe, record_in_free_window);
-}
-
-static void
-run_again (GSimpleAction *action, GVariant *parameter, gpointer data)
-{
-  StalWindow *self = data;
-
-  if (!self->new_notes)
-    record_here (data, self->recipe);
-}
-
-static void
-stop_recording (GSimpleAction *action, GVariant *parameter, gpointer self)
-{
-  stal_record_page_stop (STAL_WINDOW (self)->record_page);
-}
-
-static void
-edit_recording (GSimpleAction *action, GVariant *parameter, gpointer self)
-{
-  const StalRecipe *recipe = stal_record_page_get_recipe (STAL_WINDOW (self)->record_page);
-
-  if (recipe)
-    stal_record_dialog_show (self, recipe, FALSE, record_here);
-}
-
-static void
-leave_recording (GSimpleAction *action, GVariant *parameter, gpointer self)
-{
-  if (!stal_record_page_is_running (STAL_WINDOW (self)->record_page))
-    go_back (self);
-}
-
-static void
-show_output (GSimpleAction *action, GVariant *parameter, gpointer data)
-{
-  StalWindow *self = data;
-
-  if (!self->progress)
-    gtk_stack_set_visible_child_name (self->stack, "record");
-}
-
-static void
-show_recordings (GSimpleAction *action, GVariant *parameter, gpointer self)
-{
-  stal_recordings_show (self);
-}
-
-static void
-offer_recording (StalWindow *self)
-{
-  static const GActionEntry actions[] = {
-    { "record", record },
-    { "record-with", record_with, "s" },
-    { "run-again", run_again },
-    { "stop-recording", stop_recording },
-    { "edit-recording", edit_recording },
-    { "leave-recording", leave_recording },
-    { "show-output", show_output },
-    { "show-recordings", show_recordings },
-  };
-
-  g_action_map_add_action_entries (G_ACTION_MAP (self), actions, G_N_ELEMENTS (actions), self);
-  enable (self, "run-again", FALSE);
-  enable (self, "show-output", FALSE);
-  g_signal_connect_swapped (self->record_page, "recorded", G_CALLBACK (on_recorded), self);
+    stal_window_go_back (self);
 }
 
 /* The widget */
@@ -814,15 +479,13 @@ stal_window_init (StalWindow *self)
     { "cancel", cancel },
     { "copy-text", copy_text, "s" },
     { "open-with", open_with },
-    { "forget-symbols", forget_symbols, "s" },
   };
 
   g_action_map_add_action_entries (G_ACTION_MAP (self), actions, G_N_ELEMENTS (actions), self);
   stal_opening_install (self);
   gtk_widget_init_template (GTK_WIDGET (self));
-  offer_recording (self);
-  self->symbol_folders = g_ptr_array_new_with_free_func (g_free);
-  list_symbol_folders (self);
+  stal_window_offer_recording (self);
+  stal_window_init_symbols (self);
   stal_compat_free_sections_with (self->main_menu);
   stal_compat_free_sections_with (self->open_menu);
   stal_settings_keep_window_size (GTK_WINDOW (self));

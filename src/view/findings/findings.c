@@ -1,4 +1,4 @@
-#include "view/findings/findings.h"
+#include "view/findings/survey.h"
 
 #include "analysis/profile/totals.h"
 #include "analysis/tasks/task-summary.h"
@@ -8,14 +8,9 @@
 #include "view/allocations/table.h"
 #include "view/frames/wording.h"
 #include "view/hotspots/wording.h"
-#include "view/profile/summary.h"
 #include "view/tasks/path-tables.h"
 #include "view/tasks/sentences.h"
 
-#define MAX_NAME_CHARACTERS 60
-#define MAX_LONG_CHARACTERS 160
-/* With fewer findings than this, the list goes on with what else the trace holds. */
-#define ENOUGH_FINDINGS 3
 /* A runner-up below this share of the whole is no main finding. */
 #define LEAST_SHARE 0.05
 
@@ -65,223 +60,20 @@ stal_findings_get_empty_text (void)
   return _ ("There is nothing to report in this selection.");
 }
 
-typedef struct
-{
-  StalFindings *findings;
-  const StalTrace *trace;
-  const StalViewState *state;
-  const StalSelection *selection;
-  StalProfileCache *profiles;
-  GCancellable *cancellable;
-  /* Each is NULL if the trace has none. */
-  const StalProfile *profile;
-  const StalWeight *weights; /* of each function in the profile */
-  const StalHotspots *hotspots;
-} Survey;
-
-/* Wording */
-
-/* A name that is short enough for a sentence. Like a StalFigure, it lasts for its statement. */
-typedef struct
-{
-  char text[4 * MAX_NAME_CHARACTERS + 8];
-} Name;
-
-static Name
-shorten (const StalTrace *trace, const char *text)
-{
-  g_autofree char *shortened =
-      stal_text_dup_shortened (stal_trace_translate (trace, text), MAX_NAME_CHARACTERS);
-  Name name;
-
-  g_strlcpy (name.text, shortened, sizeof name.text);
-  return name;
-}
-
-static Name
-name_function (const StalTrace *trace, StalFunctionId function)
-{
-  return shorten (trace, stal_trace_get_function (trace, function)->short_name);
-}
-
-static Name
-name_measure (const Survey *self)
-{
-  g_autofree char *title = stal_measure_dup_title (self->profile->measure);
-
-  return shorten (self->trace, title);
-}
-
-/* Appends to @text, after @separator unless it is empty. */
-G_GNUC_PRINTF (3, 4)
-static void
-append (char **text, const char *separator, const char *format, ...)
-{
-  g_autofree char *before = *text;
-  va_list arguments;
-
-  va_start (arguments, format);
-  g_autofree char *part = g_strdup_vprintf (format, arguments);
-  va_end (arguments);
-  g_autofree char *printable = stal_text_dup_printable (part);
-  *text = g_strconcat (before, *before ? separator : "", printable, NULL);
-}
-
-#define SAY(finding, ...) append (&(finding)->text, " ", __VA_ARGS__)
-
-/* The result lasts until the next is added. */
-static StalFinding *
-add (Survey *self, StalFindingKind kind)
-{
-  stal_array_push (&self->findings->list, (StalFinding){ .kind = kind,
-                                                         .text = g_strdup (""),
-                                                         .function = STAL_NONE,
-                                                         .line = STAL_NONE,
-                                                         .line_function = STAL_NONE,
-                                                         .slice = { STAL_NONE },
-                                                         .frame = STAL_NONE,
-                                                         .track = STAL_NONE,
-                                                         .measure = STAL_NONE });
-  return &stal_array_last (&self->findings->list);
-}
-
-static gboolean
-has_enough (const Survey *self)
-{
-  return self->findings->list.len >= ENOUGH_FINDINGS;
-}
-
-/* The recording */
-
-/* perf's own options say nothing about the program. FALSE if the command is not perf's. */
-static gboolean
-describe_perf_target (Survey *self)
-{
-  const StalTrace *trace = self->trace;
-  const char *command = trace->facts[STAL_FACT_COMMAND];
-  const char *program = strstr (command, " -- ");
-
-  if (!g_regex_match_simple ("^\\S*perf\\S* record ", command, G_REGEX_RAW, 0))
-    return FALSE;
-  if (program)
-    append (&self->findings->recorded, " · ", "%s",
-            shorten (trace, program + strlen (" -- ")).text);
-  else if (trace->processes.len == 1 && *trace->processes.data[0].name)
-    append (&self->findings->recorded, " · ", "%s",
-            shorten (trace, trace->processes.data[0].name).text);
-  return TRUE;
-}
-
-static void
-describe_recording (Survey *self, const char *format)
-{
-  static const StalFact facts[] = { STAL_FACT_TARGET, STAL_FACT_COMMAND, STAL_FACT_TEMPLATE,
-                                    STAL_FACT_PROFILE_KIND, STAL_FACT_DEVICE };
-  const StalTrace *trace = self->trace;
-  char **text = &self->findings->recorded;
-  gint64 counts[STAL_N_TRACK_KINDS] = { 0 };
-
-  for (gsize i = 0; i < G_N_ELEMENTS (facts); i++)
-    if (trace->facts[facts[i]] && !(facts[i] == STAL_FACT_COMMAND && describe_perf_target (self)))
-      {
-        g_autofree char *fact = stal_text_dup_shortened (
-            stal_trace_translate (trace, trace->facts[facts[i]]), MAX_LONG_CHARACTERS);
-        append (text, " · ", "%s", fact);
-      }
-  append (text, " · ", "%s", format);
-  if (trace->has_time && trace->duration_ns > 0)
-    append (text, " · ", "%s", stal_format_duration (trace->duration_ns).text);
-  STAL_ARRAY_FOREACH (track, &trace->tracks)
-    counts[track->kind]++;
-  gint64 n_processes = counts[STAL_TRACK_PROCESS], n_threads = counts[STAL_TRACK_THREAD];
-  if (n_processes > 1)
-    append (text, " · ", ngettext ("%s process", "%s processes", n_processes),
-            stal_format_count (n_processes).text);
-  if (n_threads > 1)
-    append (text, " · ", ngettext ("%s thread", "%s threads", n_threads),
-            stal_format_count (n_threads).text);
-  if (trace->tasks.len > 0 && !trace->tasks_are_threads)
-    append (text, " · ", ngettext ("%s task", "%s tasks", trace->tasks.len),
-            stal_format_count ((gint64) trace->tasks.len).text);
-}
-
-static void
-describe_symbols (Survey *self)
-{
-  const StalTrace *trace = self->trace;
-  char **text = &self->findings->quality;
-  double unnamed = 0, whole = 0;
-
-  for (StalFunctionId id = 0; id < trace->functions.len; id++)
-    {
-      const StalFunction *function = stal_trace_get_function (trace, id);
-      double weight = ABS ((double) self->weights[id].self);
-      whole += weight;
-      /* V8's states, such as (idle), stand for no missing name. */
-      if (function->flags & (STAL_FUNCTION_UNNAMED | STAL_FUNCTION_PLACEHOLDER) &&
-          *function->name != '(')
-        unnamed += weight;
-    }
-  if (whole == 0)
-    return;
-  if (unnamed == 0)
-    append (text, " ", _ ("All of it is in functions with names."));
-  else if (unnamed < whole)
-    append (text, " ", _ ("%s of it is in functions with names."),
-            stal_format_percent (whole - unnamed, whole).text);
-  else
-    append (text, " ", _ ("None of it is in functions with names."));
-  if (trace->has_deferred_lines)
-    append (text, " ", _ ("Source lines are being read."));
-  else
-    append (text, " ",
-            trace->lines.len > 0 ? _ ("It has source lines.") : _ ("It has no source lines."));
-}
-
-static void
-describe_quality (Survey *self)
-{
-  const StalTrace *trace = self->trace;
-  char **text = &self->findings->quality;
-
-  if (self->profile)
-    {
-      g_autofree char *amount = stal_summary_describe_profile (self->profile);
-      append (text, " ", "%s: %s.", name_measure (self).text, amount);
-      describe_symbols (self);
-    }
-  else
-    append (text, " ", _ ("It has no samples or calls, so it does not say which code ran."));
-  if (self->hotspots && self->hotspots->ranked.len == 0 && self->hotspots->too_few > 0)
-    append (text, " ", _ ("There are too few samples to judge hotspots."));
-  if (trace->loss)
-    {
-      g_autofree char *loss = stal_text_dup_shortened (trace->loss, MAX_LONG_CHARACTERS);
-      append (text, " ", "%s", loss);
-    }
-  else if (trace->warnings.len > 0)
-    append (text, " ",
-            ngettext ("Reading it gave %s warning.", "Reading it gave %s warnings.",
-                      trace->warnings.len),
-            stal_format_count ((gint64) trace->warnings.len).text);
-  else
-    append (text, " ", _ ("It reports no lost data."));
-}
-
 /* The findings */
 
 static void
-find_comparison (Survey *self)
+find_comparison (StalSurvey *self)
 {
   if (self->trace->baseline_measure == STAL_NONE)
     return;
-  StalFinding *finding = add (self, STAL_FINDING_COMPARISON);
-  SAY (finding, _ ("This file holds two profiles. Compare shows what changed between them."));
+  StalFinding *finding = stal_survey_add (self, STAL_FINDING_COMPARISON);
+  STAL_SAY (finding, _ ("This file holds two profiles. Compare shows what changed between them."));
 }
 
 /* Tells of the slowest interval of @figures. */
 static void
-tell_slowest (Survey *self, StalFinding *finding, const StalIntervalIndex *index,
+tell_slowest (StalSurvey *self, StalFinding *finding, const StalIntervalIndex *index,
               const StalIntervalFigures *figures)
 {
   guint32 group = figures->group;
@@ -292,14 +84,14 @@ tell_slowest (Survey *self, StalFinding *finding, const StalIntervalIndex *index
 
   finding->slice = slowest->slice;
   if (figures->count == 1 && finding->kind != STAL_FINDING_HANGS)
-    SAY (finding, _ ("“%s” lasts %s, from %s."),
-         shorten (self->trace, index->groups.data[group].name).text,
-         stal_format_duration (slowest->duration).text, start.text);
+    STAL_SAY (finding, _ ("“%s” lasts %s, from %s."),
+              stal_survey_shorten (self->trace, index->groups.data[group].name).text,
+              stal_format_duration (slowest->duration).text, start.text);
   else
-    SAY (finding, _ ("The longest lasts %s, from %s."),
-         stal_format_duration (slowest->duration).text, start.text);
+    STAL_SAY (finding, _ ("The longest lasts %s, from %s."),
+              stal_format_duration (slowest->duration).text, start.text);
   if (stal_trace_is_slice_unfinished (self->trace, slowest->slice))
-    SAY (finding, _ ("The recording holds only a part of it."));
+    STAL_SAY (finding, _ ("The recording holds only a part of it."));
 }
 
 static gboolean
@@ -309,7 +101,7 @@ is_hang (const StalIntervalIndex *index, const StalIntervalFigures *figures)
 }
 
 static void
-find_hangs (Survey *self, const StalIntervalIndex *index, const StalIntervalSummary *summary)
+find_hangs (StalSurvey *self, const StalIntervalIndex *index, const StalIntervalSummary *summary)
 {
   const StalIntervalFigures *worst = NULL;
   g_autofree char *counts = g_strdup ("");
@@ -317,14 +109,15 @@ find_hangs (Survey *self, const StalIntervalIndex *index, const StalIntervalSumm
   STAL_ARRAY_FOREACH (figures, summary)
     if (is_hang (index, figures))
       {
-        append (&counts, ", ", "%s × “%s”", stal_format_count (figures->count).text,
-                shorten (self->trace, index->groups.data[figures->group].name).text);
+        stal_survey_append (
+            &counts, ", ", "%s × “%s”", stal_format_count (figures->count).text,
+            stal_survey_shorten (self->trace, index->groups.data[figures->group].name).text);
         worst = !worst || figures->max > worst->max ? figures : worst;
       }
   if (!worst)
     return;
-  StalFinding *finding = add (self, STAL_FINDING_HANGS);
-  SAY (finding, _ ("The program stopped responding: %s."), counts);
+  StalFinding *finding = stal_survey_add (self, STAL_FINDING_HANGS);
+  STAL_SAY (finding, _ ("The program stopped responding: %s."), counts);
   tell_slowest (self, finding, index, worst);
 }
 
@@ -340,7 +133,7 @@ compare_totals (const void *a, const void *b)
 
 /* An interval that fills most of the recording is a state, such as being in the foreground. */
 static gboolean
-is_backdrop (const Survey *self, const StalIntervalFigures *figures)
+is_backdrop (const StalSurvey *self, const StalIntervalFigures *figures)
 {
   return (figures->count <= 2 || figures->n_unfinished > figures->count / 2) &&
          figures->max > self->trace->duration_ns / 2;
@@ -356,21 +149,22 @@ is_telling (const StalIntervalIndex *index, const StalIntervalFigures *figures)
 }
 
 static void
-tell_intervals (Survey *self, const StalIntervalIndex *index, const StalIntervalFigures *figures)
+tell_intervals (StalSurvey *self, const StalIntervalIndex *index,
+                const StalIntervalFigures *figures)
 {
-  StalFinding *finding = add (self, STAL_FINDING_INTERVALS);
+  StalFinding *finding = stal_survey_add (self, STAL_FINDING_INTERVALS);
 
   if (figures->count > 1)
-    SAY (finding,
-         ngettext ("“%s” occurs %s time, with a median of %s.",
-                   "“%s” occurs %s times, with a median of %s.", figures->count),
-         shorten (self->trace, index->groups.data[figures->group].name).text,
-         stal_format_count (figures->count).text, stal_format_duration (figures->median).text);
+    STAL_SAY (finding,
+              ngettext ("“%s” occurs %s time, with a median of %s.",
+                        "“%s” occurs %s times, with a median of %s.", figures->count),
+              stal_survey_shorten (self->trace, index->groups.data[figures->group].name).text,
+              stal_format_count (figures->count).text, stal_format_duration (figures->median).text);
   tell_slowest (self, finding, index, figures);
 }
 
 static void
-find_intervals (Survey *self)
+find_intervals (StalSurvey *self)
 {
   if (!stal_trace_has_intervals (self->trace))
     return;
@@ -385,7 +179,7 @@ find_intervals (Survey *self)
   qsort (summary.data, summary.len, sizeof *summary.data, compare_totals);
   STAL_ARRAY_FOREACH (figures, &summary)
     if (!is_hang (index, figures) && is_telling (index, figures) && !is_backdrop (self, figures) &&
-        (!has_enough (self) ||
+        (!stal_survey_has_enough (self) ||
          (count == 0 && figures->count > 1 &&
           (double) figures->total >= LEAST_SHARE * (double) self->trace->duration_ns)))
       {
@@ -398,7 +192,7 @@ find_intervals (Survey *self)
 }
 
 static void
-find_frames (Survey *self)
+find_frames (StalSurvey *self)
 {
   const StalTrace *trace = self->trace;
   StalFrameFilter filter = { self->selection->range, self->state->frame_process,
@@ -412,17 +206,17 @@ find_frames (Survey *self)
   if (!summary || (summary->frames.len == 0 && summary->hitch_ratio == 0))
     return;
   g_autofree char *verdict = stal_frame_summary_dup_verdict (summary);
-  StalFinding *finding = add (self, STAL_FINDING_FRAMES);
+  StalFinding *finding = stal_survey_add (self, STAL_FINDING_FRAMES);
   gint64 longest = -1;
 
   if (summary->hitch_ratio > 0)
-    SAY (finding, _ ("The hitch ratio is %.1f ms/s."), summary->hitch_ratio);
+    STAL_SAY (finding, _ ("The hitch ratio is %.1f ms/s."), summary->hitch_ratio);
   if (summary->frames.len == 0)
     return;
   if (summary->n_missed == 0)
-    SAY (finding, ngettext ("There is %s frame.", "There are %s frames.", summary->frames.len),
-         stal_format_count ((gint64) summary->frames.len).text);
-  SAY (finding, "%s", verdict);
+    STAL_SAY (finding, ngettext ("There is %s frame.", "There are %s frames.", summary->frames.len),
+              stal_format_count ((gint64) summary->frames.len).text);
+  STAL_SAY (finding, "%s", verdict);
   STAL_ARRAY_FOREACH (id, &summary->frames)
     {
       const StalFrame *frame = &trace->pipeline.frames.data[*id];
@@ -435,23 +229,23 @@ find_frames (Survey *self)
 }
 
 static void
-find_leaks (Survey *self)
+find_leaks (StalSurvey *self)
 {
   if (!self->hotspots)
     return;
-  for (gsize i = 0; i < MIN (self->hotspots->leaks.len, ENOUGH_FINDINGS); i++)
+  for (gsize i = 0; i < MIN (self->hotspots->leaks.len, STAL_ENOUGH_FINDINGS); i++)
     {
       const StalLeak *leak = &self->hotspots->leaks.data[i];
       g_autofree char *sentence = stal_leak_dup_sentence (leak, self->trace);
-      StalFinding *finding = add (self, STAL_FINDING_LEAK);
-      SAY (finding, "%s", sentence);
+      StalFinding *finding = stal_survey_add (self, STAL_FINDING_LEAK);
+      STAL_SAY (finding, "%s", sentence);
       finding->line = leak->line;
       finding->line_function = leak->function;
     }
 }
 
 static void
-find_critical_path (Survey *self)
+find_critical_path (StalSurvey *self)
 {
   const StalTrace *trace = self->trace;
 
@@ -474,21 +268,22 @@ find_critical_path (Survey *self)
         part->time > stal_critical_path_get_length (path) / 2))
     return;
   g_autofree char *heading = stal_path_dup_heading (path);
-  StalFinding *finding = add (self, STAL_FINDING_CRITICAL_PATH);
-  Name name = part->function != STAL_NONE
-                  ? name_function (trace, part->function)
-                  : shorten (trace, stal_trace_get_task_name (trace, part->step.task));
+  StalFinding *finding = stal_survey_add (self, STAL_FINDING_CRITICAL_PATH);
+  StalShortName name =
+      part->function != STAL_NONE
+          ? stal_survey_name_function (trace, part->function)
+          : stal_survey_shorten (trace, stal_trace_get_task_name (trace, part->step.task));
   double length = (double) stal_critical_path_get_length (path);
 
   /* Translators: a duration, a function, and a state such as “Running”. */
-  SAY (finding, _ ("%s. Its largest part, %s, is in %s, in the state “%s”."), heading,
-       stal_format_duration (part->time).text, name.text,
-       part->state ? stal_state_get_title (part->state->name) : _ ("Unknown"));
+  STAL_SAY (finding, _ ("%s. Its largest part, %s, is in %s, in the state “%s”."), heading,
+            stal_format_duration (part->time).text, name.text,
+            part->state ? stal_state_get_title (part->state->name) : _ ("Unknown"));
   if ((double) path->lost_ns > LEAST_SHARE * length)
-    SAY (finding, _ ("The path is lost for %s."), stal_format_duration (path->lost_ns).text);
+    STAL_SAY (finding, _ ("The path is lost for %s."), stal_format_duration (path->lost_ns).text);
   if ((double) path->inferred_ns > LEAST_SHARE * length)
-    SAY (finding, _ ("%s of it follows links that are inferred, such as joins."),
-         stal_format_duration (path->inferred_ns).text);
+    STAL_SAY (finding, _ ("%s of it follows links that are inferred, such as joins."),
+              stal_format_duration (path->inferred_ns).text);
   finding->function = finding->line_function = part->function;
   finding->line = part->line;
   finding->measure = stal_trace_find_measure (trace, STAL_CRITICAL_PATH_MEASURE);
@@ -511,36 +306,37 @@ get_share_sentence (const StalHotspot *hotspot, const StalHotspots *report)
 }
 
 static void
-tell_hotspot (Survey *self, const StalHotspot *hotspot)
+tell_hotspot (StalSurvey *self, const StalHotspot *hotspot)
 {
   const StalHotspots *report = self->hotspots;
-  StalFinding *finding = add (self, STAL_FINDING_HOTSPOT);
+  StalFinding *finding = stal_survey_add (self, STAL_FINDING_HOTSPOT);
   g_autoptr (GString) name = g_string_new (NULL);
 
   stal_hotspot_append_name (hotspot, report, FALSE, name);
   g_autofree char *shortened = stal_text_dup_shortened (
-      name->str, hotspot->kind == STAL_CULPRIT_UNKNOWN ? MAX_LONG_CHARACTERS : MAX_NAME_CHARACTERS);
+      name->str, hotspot->kind == STAL_CULPRIT_UNKNOWN ? STAL_MAX_FINDING_LONG_CHARACTERS
+                                                       : STAL_MAX_FINDING_NAME_CHARACTERS);
   double share = (double) hotspot->total / (double) stal_hotspot_get_whole (hotspot, report);
   gint64 count = hotspot->heap[STAL_HEAP_COUNT];
 
   if (hotspot->pattern == STAL_PATTERN_CHURN &&
       (double) count > share * (double) report->heap[STAL_HEAP_COUNT])
     /* Translators: a percentage, a number and a function. */
-    SAY (finding, _ ("%s of all allocations (%s) come from %s."),
-         stal_format_percent ((double) count, (double) report->heap[STAL_HEAP_COUNT]).text,
-         stal_format_count (count).text, shortened);
+    STAL_SAY (finding, _ ("%s of all allocations (%s) come from %s."),
+              stal_format_percent ((double) count, (double) report->heap[STAL_HEAP_COUNT]).text,
+              stal_format_count (count).text, shortened);
   else
-    SAY (finding, get_share_sentence (hotspot, report), stal_format_percent (share, 1).text,
-         stal_hotspots_format (report, hotspot->total).text, shortened);
+    STAL_SAY (finding, get_share_sentence (hotspot, report), stal_format_percent (share, 1).text,
+              stal_hotspots_format (report, hotspot->total).text, shortened);
   if (report->sources.unit != STAL_UNIT_BYTES || hotspot->pattern != STAL_PATTERN_NONE)
     /* Translators: such as “Allocation” and “Likely”. */
-    SAY (finding, _ ("Kind: %s (%s)."), stal_hotspot_get_title (hotspot),
-         stal_confidence_get_title (hotspot->confidence));
+    STAL_SAY (finding, _ ("Kind: %s (%s)."), stal_hotspot_get_title (hotspot),
+              stal_confidence_get_title (hotspot->confidence));
   if (hotspot->kind < STAL_CULPRIT_UNKNOWN && hotspot->callees[0].weight > hotspot->total / 2 &&
       stal_trace_get_function (self->trace, hotspot->callees[0].function)->role !=
           STAL_ROLE_ALLOCATOR)
-    SAY (finding, _ ("Most of it is under %s."),
-         name_function (self->trace, hotspot->callees[0].function).text);
+    STAL_SAY (finding, _ ("Most of it is under %s."),
+              stal_survey_name_function (self->trace, hotspot->callees[0].function).text);
   finding->function = hotspot->function;
   finding->measure = stal_hotspot_get_measure (hotspot, report);
   if (hotspot->n_lines > 0)
@@ -573,12 +369,12 @@ find_heaviest (const StalTrace *trace, const StalWeight *weights, const StalIds 
 }
 
 static void
-find_functions (Survey *self)
+find_functions (StalSurvey *self)
 {
   const StalProfile *profile = self->profile;
   g_auto (StalIds) told = { 0 };
 
-  while (told.len < ENOUGH_FINDINGS)
+  while (told.len < STAL_ENOUGH_FINDINGS)
     {
       StalFunctionId id = find_heaviest (self->trace, self->weights, &told);
       if (id == STAL_NONE)
@@ -586,19 +382,20 @@ find_functions (Survey *self)
       gint64 weight = self->weights[id].self;
       if (told.len > 0 && (double) ABS (weight) < LEAST_SHARE * (double) profile->magnitude)
         return;
-      StalFinding *finding = add (self, STAL_FINDING_FUNCTION);
+      StalFinding *finding = stal_survey_add (self, STAL_FINDING_FUNCTION);
       /* Translators: a percentage, a measure, an amount and a function. */
-      SAY (finding, _ ("%s of %s (%s) is in %s itself."),
-           stal_format_percent ((double) weight, (double) profile->magnitude).text,
-           name_measure (self).text, stal_measure_format (profile->measure, weight).text,
-           name_function (self->trace, id).text);
+      STAL_SAY (finding, _ ("%s of %s (%s) is in %s itself."),
+                stal_format_percent ((double) weight, (double) profile->magnitude).text,
+                stal_survey_name_measure (self).text,
+                stal_measure_format (profile->measure, weight).text,
+                stal_survey_name_function (self->trace, id).text);
       finding->function = id;
       stal_array_push (&told, id);
     }
 }
 
 static gboolean
-is_measured_by_calls (const Survey *self)
+is_measured_by_calls (const StalSurvey *self)
 {
   return self->profile && self->profile->measure->source == STAL_SOURCE_SLICE_TIME &&
          stal_call_totals_are_available (self->trace);
@@ -606,7 +403,7 @@ is_measured_by_calls (const Survey *self)
 
 /* Where no hotspot is judged, the heaviest functions are the next best thing. */
 static void
-find_hotspots (Survey *self)
+find_hotspots (StalSurvey *self)
 {
   const StalHotspots *report = self->hotspots;
 
@@ -618,12 +415,12 @@ find_hotspots (Survey *self)
     }
   for (gsize i = 0; i < MIN (report->ranked.len, STAL_MAX_FINDINGS); i++)
     if (i == 0 || (double) report->ranked.data[i].total >= LEAST_SHARE * (double) report->total ||
-        report->ranked.data[i].score >= LEAST_SHARE || !has_enough (self))
+        report->ranked.data[i].score >= LEAST_SHARE || !stal_survey_has_enough (self))
       tell_hotspot (self, &report->ranked.data[i]);
 }
 
 static void
-find_allocations (Survey *self)
+find_allocations (StalSurvey *self)
 {
   if (!stal_trace_has_heap (self->trace))
     return;
@@ -632,14 +429,14 @@ find_allocations (Survey *self)
   if (sizes.rows.len == 0)
     return;
   g_autofree char *summary = stal_allocations_dup_summary (&sizes, self->trace);
-  StalFinding *finding = add (self, STAL_FINDING_ALLOCATIONS);
-  SAY (finding, "%s.", summary);
+  StalFinding *finding = stal_survey_add (self, STAL_FINDING_ALLOCATIONS);
+  STAL_SAY (finding, "%s.", summary);
 }
 
 /* Several threads that wait all along are idle. So may a call be that fills the recording, and then
  * the samples say more. */
 static gboolean
-is_idle_call (const Survey *self, const StalCallTotals *totals, StalFunctionId id)
+is_idle_call (const StalSurvey *self, const StalCallTotals *totals, StalFunctionId id)
 {
   gint64 duration = self->trace->duration_ns;
 
@@ -647,18 +444,18 @@ is_idle_call (const Survey *self, const StalCallTotals *totals, StalFunctionId i
              ? self->trace->functions.data[id].role == STAL_ROLE_WAIT &&
                    totals->time[id].self > duration
              : totals->time[id].self > duration / 2 && totals->lengths[id].most > duration / 2 &&
-                   has_enough (self);
+                   stal_survey_has_enough (self);
 }
 
 static void
-find_calls (Survey *self)
+find_calls (StalSurvey *self)
 {
   if (!stal_call_totals_are_available (self->trace))
     return;
   g_autoptr (StalCallTotals) totals =
       stal_call_totals_new (self->trace, self->selection, self->cancellable);
   g_auto (StalIds) told = { 0 };
-  gsize most = is_measured_by_calls (self) ? ENOUGH_FINDINGS : 1;
+  gsize most = is_measured_by_calls (self) ? STAL_ENOUGH_FINDINGS : 1;
 
   for (StalFunctionId id = 0; totals && id < self->trace->functions.len; id++)
     if (is_idle_call (self, totals, id))
@@ -672,23 +469,24 @@ find_calls (Survey *self)
       if (id == STAL_NONE)
         return;
       const StalCallLengths *lengths = &totals->lengths[id];
-      StalFinding *finding = add (self, STAL_FINDING_CALLS);
-      SAY (finding,
-           ngettext ("%s of self time is in %s, in %s call of %s.",
-                     "%s of self time is in %s, in %s calls of up to %s.", lengths->count),
-           stal_format_duration (totals->time[id].self).text, name_function (self->trace, id).text,
-           stal_format_count (lengths->count).text, stal_format_duration (lengths->most).text);
+      StalFinding *finding = stal_survey_add (self, STAL_FINDING_CALLS);
+      STAL_SAY (finding,
+                ngettext ("%s of self time is in %s, in %s call of %s.",
+                          "%s of self time is in %s, in %s calls of up to %s.", lengths->count),
+                stal_format_duration (totals->time[id].self).text,
+                stal_survey_name_function (self->trace, id).text,
+                stal_format_count (lengths->count).text, stal_format_duration (lengths->most).text);
       finding->function = id;
       stal_array_push (&told, id);
     }
 }
 
 static void
-find_tasks (Survey *self)
+find_tasks (StalSurvey *self)
 {
   const StalTrace *trace = self->trace;
 
-  if (trace->tasks.len == 0 || (stal_trace_has_wakers (trace) && has_enough (self)))
+  if (trace->tasks.len == 0 || (stal_trace_has_wakers (trace) && stal_survey_has_enough (self)))
     return;
   g_autoptr (StalTaskSummary) summary = stal_task_summary_new (
       trace, self->selection, &(StalTaskFilter){ .state = STAL_NONE }, self->cancellable);
@@ -696,177 +494,17 @@ find_tasks (Survey *self)
     return;
   g_auto (StalIds) slots = stal_time_slots_list_shown (trace);
   g_autofree char *times = g_strdup ("");
-  StalFinding *finding = add (self, STAL_FINDING_TASKS);
+  StalFinding *finding = stal_survey_add (self, STAL_FINDING_TASKS);
 
-  SAY (finding, ngettext ("There is %s task.", "There are %s tasks.", summary->tasks.len),
-       stal_format_count ((gint64) summary->tasks.len).text);
+  STAL_SAY (finding, ngettext ("There is %s task.", "There are %s tasks.", summary->tasks.len),
+            stal_format_count ((gint64) summary->tasks.len).text);
   STAL_ARRAY_FOREACH (slot, &slots)
     if (summary->totals[*slot] > 0)
-      append (&times, ", ", "%s %s",
-              stal_state_get_title (stal_time_slot_get_state (trace, *slot)->name),
-              stal_format_duration (summary->totals[*slot]).text);
+      stal_survey_append (&times, ", ", "%s %s",
+                          stal_state_get_title (stal_time_slot_get_state (trace, *slot)->name),
+                          stal_format_duration (summary->totals[*slot]).text);
   if (*times)
-    SAY (finding, _ ("Time in each state: %s."), times);
-}
-
-/* The mean and the peak of a counter in the selected range. It is zero before its first value. */
-static void
-measure_counter (const Survey *self, const StalCounter *counter, double *mean, double *peak)
-{
-  StalRange range = self->selection->range;
-  gint64 span = stal_range_overlap (range, 0, self->trace->duration_ns);
-
-  *mean = *peak = 0;
-  for (gsize i = 0; i < counter->time.len; i++)
-    {
-      gint64 length = stal_range_overlap (range, counter->time.data[i],
-                                          i + 1 < counter->time.len ? counter->time.data[i + 1]
-                                                                    : self->trace->duration_ns);
-      if (length == 0)
-        continue;
-      *mean += counter->value.data[i] * (double) length / (double) span;
-      *peak = MAX (*peak, counter->value.data[i]);
-    }
-}
-
-/* A system monitor gives each process a graph of its CPU use, and under it one of its memory. */
-static void
-find_heaviest_process (Survey *self, gboolean by_memory)
-{
-  const StalTrack *tracks = self->trace->tracks.data;
-  StalTrackId best = STAL_NONE;
-  double best_mean = 0, best_peak = 0, mean, peak;
-
-  for (StalTrackId id = 0; id < self->trace->tracks.len; id++)
-    {
-      if (tracks[id].kind != STAL_TRACK_COUNTER || tracks[id].parent == STAL_NONE ||
-          !g_str_equal (tracks[id].detail, by_memory ? "Memory footprint" : "CPU use"))
-        continue;
-      measure_counter (self, &tracks[id].counter, &mean, &peak);
-      if (by_memory ? peak <= best_peak : mean <= best_mean)
-        continue;
-      best = id;
-      best_mean = mean;
-      best_peak = peak;
-    }
-  if (best == STAL_NONE)
-    return;
-  StalFinding *finding = add (self, STAL_FINDING_COUNTER);
-  StalTrackId parent = tracks[best].parent;
-  Name name =
-      shorten (self->trace, tracks[tracks[parent].kind == STAL_TRACK_COUNTER ? parent : best].name);
-  StalUnit unit = tracks[best].counter.unit;
-
-  finding->track = best;
-  if (by_memory)
-    SAY (finding, _ ("%s used the most memory: %s at its peak."), name.text,
-         stal_format_value (best_peak, unit).text);
-  else
-    SAY (finding, _ ("%s used the most CPU: %s of a core on average, and %s at its peak."),
-         name.text, stal_format_value (best_mean, unit).text,
-         stal_format_value (best_peak, unit).text);
-}
-
-static void
-find_processes (Survey *self)
-{
-  find_heaviest_process (self, FALSE);
-  find_heaviest_process (self, TRUE);
-}
-
-/* What else there is, for a trace that has little to judge */
-
-/* A graph that is named after a process says in its detail, or in its own name, what it shows. */
-static char *
-dup_counter_name (const StalTrace *trace, const StalTrack *track)
-{
-  const StalTrack *parent = track->parent == STAL_NONE ? NULL : &trace->tracks.data[track->parent];
-
-  if (parent && parent->kind == STAL_TRACK_COUNTER)
-    return g_strdup_printf ("%s · %s", shorten (trace, parent->name).text,
-                            shorten (trace, track->name).text);
-  if (parent && *track->detail)
-    return g_strdup_printf ("%s · %s", shorten (trace, track->name).text,
-                            shorten (trace, track->detail).text);
-  return g_strdup (shorten (trace, track->name).text);
-}
-
-static void
-find_counters (Survey *self)
-{
-  const StalTrace *trace = self->trace;
-
-  /* Counters that change come first. */
-  for (int is_constant = 0; is_constant < 2; is_constant++)
-    for (StalTrackId id = 0; id < trace->tracks.len && !has_enough (self); id++)
-      {
-        const StalTrack *track = &trace->tracks.data[id];
-        const StalCounter *counter = &track->counter;
-        if (track->kind != STAL_TRACK_COUNTER || counter->time.len == 0 ||
-            (counter->least == counter->most) != is_constant)
-          continue;
-        StalFinding *finding = add (self, STAL_FINDING_COUNTER);
-        StalFigure most = stal_format_value (counter->most, counter->unit);
-        g_autofree char *name = dup_counter_name (trace, track);
-        if (is_constant)
-          SAY (finding, _ ("“%s” stays at %s."), name, most.text);
-        else
-          SAY (finding, _ ("Over the whole recording, “%s” lies between %s and %s."), name,
-               stal_format_value (counter->least, counter->unit).text, most.text);
-        finding->track = id;
-      }
-}
-
-static void
-find_instants (Survey *self)
-{
-  const StalTrace *trace = self->trace;
-  StalLaneId first = STAL_NONE;
-  gsize count = 0;
-
-  for (StalLaneId id = 0; id < trace->lanes.len; id++)
-    if (trace->lanes.data[id].role == STAL_LANE_INSTANTS && trace->lanes.data[id].start.len > 0)
-      {
-        count += trace->lanes.data[id].start.len;
-        first = MIN (first, id);
-      }
-  if (count == 0 || has_enough (self))
-    return;
-  StalFinding *finding = add (self, STAL_FINDING_INSTANTS);
-  finding->slice = (StalSliceRef){ first, 0 };
-  SAY (finding,
-       ngettext ("The timeline marks %s moment: “%s”.",
-                 "The timeline marks %s moments, such as “%s”.", count),
-       stal_format_count ((gint64) count).text,
-       shorten (trace, stal_trace_get_slice_title (trace, finding->slice)).text);
-}
-
-static void
-find_tables (Survey *self)
-{
-  const StalRawTable *last = NULL;
-  gsize count = 0;
-
-  if (!self->trace->raw_tables || self->findings->list.len > 1)
-    return;
-  STAL_ARRAY_FOREACH (table, &self->trace->raw_tables->list)
-    if (table->n_rows > 0)
-      {
-        count++;
-        last = table;
-      }
-  if (!last)
-    return;
-  StalFinding *finding = add (self, STAL_FINDING_TABLES);
-  if (count > 1)
-    SAY (finding,
-         ngettext ("%s table lists what was recorded, row by row.",
-                   "%s tables list what was recorded, row by row.", count),
-         stal_format_count ((gint64) count).text);
-  else
-    SAY (finding,
-         ngettext ("The table “%s” has %s row.", "The table “%s” has %s rows.", last->n_rows),
-         shorten (self->trace, last->name).text, stal_format_count ((gint64) last->n_rows).text);
+    STAL_SAY (finding, _ ("Time in each state: %s."), times);
 }
 
 /* The list */
@@ -904,10 +542,20 @@ StalFindings *
 stal_findings_new (const StalTrace *trace, const char *format, const StalViewState *state,
                    StalProfileCache *profiles, GCancellable *cancellable)
 {
-  static void (*const finders[]) (Survey *) = {
-    find_comparison,  find_frames,   find_leaks,     find_critical_path, find_hotspots,
-    find_allocations, find_calls,    find_processes, find_intervals,     find_tasks,
-    find_counters,    find_instants, find_tables,
+  static void (*const finders[]) (StalSurvey *) = {
+    find_comparison,
+    find_frames,
+    find_leaks,
+    find_critical_path,
+    find_hotspots,
+    find_allocations,
+    find_calls,
+    stal_survey_find_processes,
+    find_intervals,
+    find_tasks,
+    stal_survey_find_counters,
+    stal_survey_find_instants,
+    stal_survey_find_tables,
   };
   const StalSelection *selection = &state->selection;
   g_autoptr (StalFindings) findings = g_new0 (StalFindings, 1);
@@ -920,12 +568,12 @@ stal_findings_new (const StalTrace *trace, const char *format, const StalViewSta
       stal_trace_can_rank_hotspots (trace)
           ? stal_profile_cache_dup_hotspots (profiles, selection, &state->operations, cancellable)
           : NULL;
-  Survey survey = { findings,    trace,   state,   selection, profiles,
-                    cancellable, profile, weights, hotspots };
+  StalSurvey survey = { findings,    trace,   state,   selection, profiles,
+                        cancellable, profile, weights, hotspots };
 
   *findings = (StalFindings){ stal_trace_ref (trace), g_strdup (""), g_strdup ("") };
-  describe_recording (&survey, format);
-  describe_quality (&survey);
+  stal_survey_describe_recording (&survey, format);
+  stal_survey_describe_quality (&survey);
   for (gsize i = 0; i < G_N_ELEMENTS (finders) && !g_cancellable_is_cancelled (cancellable); i++)
     finders[i](&survey);
   choose (findings);
