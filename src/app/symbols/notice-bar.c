@@ -68,6 +68,9 @@ fit_rows (GtkScrolledWindow *bar)
   gtk_widget_measure (viewport, GTK_ORIENTATION_VERTICAL, gtk_widget_get_width (viewport), NULL,
                       &height, NULL, NULL);
   gtk_scrolled_window_set_min_content_height (bar, MIN (height, MOST_HEIGHT));
+  /* Even a hidden scrollbar is taller than one row. */
+  gtk_scrolled_window_set_policy (
+      bar, GTK_POLICY_NEVER, height > MOST_HEIGHT ? GTK_POLICY_AUTOMATIC : GTK_POLICY_EXTERNAL);
 }
 
 static void
