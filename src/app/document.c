@@ -82,10 +82,8 @@ StalViewState *
 stal_document_new_first_state (const StalTrace *trace)
 {
   StalViewState *state = stal_view_state_new (trace);
-  g_auto (StalIds) drawing = stal_frames_list_processes (trace);
 
-  if (drawing.len > 0)
-    state->frame_process = drawing.data[0];
+  state->frame_process = stal_frames_choose_process (trace);
   return state;
 }
 

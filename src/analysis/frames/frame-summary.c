@@ -95,6 +95,25 @@ stal_frames_list_processes (const StalTrace *trace)
   return processes;
 }
 
+StalProcessId
+stal_frames_choose_process (const StalTrace *trace)
+{
+  g_auto (StalIds) processes = stal_frames_list_processes (trace);
+  gboolean do_others_miss = FALSE;
+
+  if (processes.len == 0)
+    return STAL_NONE;
+  StalProcessId first = processes.data[0];
+  STAL_ARRAY_FOREACH (frame, &trace->pipeline.frames)
+    if (stal_frame_is_missed (frame) && !frame->is_of_host)
+      {
+        if (frame->process == first)
+          return first;
+        do_others_miss = TRUE;
+      }
+  return do_others_miss && !is_target (trace, first) ? STAL_NONE : first;
+}
+
 static gboolean
 is_chosen (const StalFrameSummary *self, StalProcessId process)
 {

@@ -91,6 +91,9 @@ stal_stage_bit (StalStageId stage)
 /* The processes that have frames, the best default first: the recording's target, then by displayed
  * frames that are no host's, then by all. Linear in the frames. */
 StalIds stal_frames_list_processes (const StalTrace *trace);
+/* The first of those. STAL_NONE, for all, if that is only a guess and would hide every missed
+ * frame. */
+StalProcessId stal_frames_choose_process (const StalTrace *trace);
 
 typedef const StalFrameSummary StalFrameSummaryRef;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (StalFrameSummaryRef, stal_frame_summary_unref)

@@ -36,6 +36,18 @@ STAL_TEST (the_rate_is_of_one_stream_and_leaves_out_rests)
                          "1 of 4 frames missed. Encoding overran the budget for 1 of them.");
 }
 
+STAL_TEST (a_guessed_process_does_not_hide_all_missed_frames)
+{
+#define TWO_APPS(shown)                                                                            \
+  FIRST "2 Encoding:10-11 shown=20\n3 Encoding:20-21 shown=30\n1 pid=2 Encoding:0-1 shown=10\n2 "  \
+        "pid=2 " shown
+  g_autoptr (StalTraceRef) smooth = stal_test_build_frames (TWO_APPS ("Encoding:10-11 shown=20"));
+  g_autoptr (StalTraceRef) late = stal_test_build_frames (TWO_APPS ("Encoding:10-35 shown=40"));
+
+  ck_assert_uint_eq (stal_frames_choose_process (smooth), 0);
+  ck_assert_uint_eq (stal_frames_choose_process (late), STAL_NONE);
+}
+
 STAL_TEST (busy_time_is_a_clipped_union_and_totals_include_parts_of_no_frame)
 {
   g_autoptr (StalFrameSummaryRef) summary =
