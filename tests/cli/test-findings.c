@@ -155,3 +155,17 @@ STAL_TEST (findings_pass_over_an_idle_runtime_in_the_share_with_symbols)
   assert_holds (root, "/quality", "All of it is in functions with names.");
   json_object_put (root);
 }
+
+STAL_TEST (findings_name_the_binary_where_functions_have_no_names)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  for (int i = 0; i < 40; i++)
+    g_string_append_printf (text, "app 1/1 5.%03d000: 1000000 cpu-clock:\n\t%x [unknown] (%s)\n\n",
+                            i, 4096 + i, i % 4 ? "/opt/app" : "/opt/libz.so");
+  stal_scratch_write ("in.perf", text->str, -1);
+  json_object *root = stal_test_cli_json ("findings in.perf");
+  assert_holds (root, "/findings/0/page", "libraries");
+  assert_holds (root, "/findings/0/text", "75.0% of CPU Time (30.00 ms) is in app itself.");
+  json_object_put (root);
+}

@@ -25,6 +25,7 @@ static const struct
   [STAL_FINDING_FRAMES] = { "frames", N_ ("Frames"), "frames" },
   [STAL_FINDING_LEAK] = { "leak", N_ ("Leak"), "tasks" },
   [STAL_FINDING_CRITICAL_PATH] = { "critical-path", N_ ("Critical Path"), "tasks" },
+  [STAL_FINDING_LIBRARY] = { "library", N_ ("Library"), "libraries" },
   [STAL_FINDING_HOTSPOT] = { "hotspot", N_ ("Hotspot"), "hotspots" },
   [STAL_FINDING_ALLOCATIONS] = { "allocations", N_ ("Allocations"), "allocations" },
   [STAL_FINDING_FUNCTION] = { "function", N_ ("Function"), "top-functions" },
@@ -401,6 +402,40 @@ is_measured_by_calls (const StalSurvey *self)
          stal_call_totals_are_available (self->trace);
 }
 
+/* Without names or callers, the binary is all that says whose time it is. */
+static void
+find_library (StalSurvey *self)
+{
+  const StalTrace *trace = self->trace;
+  const StalHotspots *report = self->hotspots;
+
+  if (!self->profile || !report || trace->libraries.len < 2)
+    return;
+  gboolean is_vague = report->ranked.len > 0 &&
+                      report->ranked.data[0].kind == STAL_CULPRIT_UNKNOWN &&
+                      report->ranked.data[0].total < report->total / 2;
+  if (!is_vague && report->unnamed <= report->total / 2)
+    return;
+  g_autofree double *weights = g_new0 (double, trace->libraries.len);
+  StalLibraryId heaviest = 0;
+
+  for (StalFunctionId id = 0; id < trace->functions.len; id++)
+    if (trace->functions.data[id].binary != STAL_NONE)
+      weights[trace->functions.data[id].binary] += (double) self->weights[id].self;
+  for (StalLibraryId id = 1; id < trace->libraries.len; id++)
+    heaviest = weights[id] > weights[heaviest] ? id : heaviest;
+  if (weights[heaviest] <= LEAST_SHARE * (double) self->profile->magnitude)
+    return;
+  StalFinding *finding = stal_survey_add (self, STAL_FINDING_LIBRARY);
+  STAL_SAY (finding, _ ("%s of %s (%s) is in %s itself."),
+            stal_format_percent (weights[heaviest], (double) self->profile->magnitude).text,
+            stal_survey_name_measure (self).text,
+            stal_measure_format (self->profile->measure,
+                                 (gint64) MIN (weights[heaviest], G_MAXINT64 / 2.0))
+                .text,
+            stal_survey_shorten (trace, trace->libraries.data[heaviest].name).text);
+}
+
 /* Where no hotspot is judged, the heaviest functions are the next best thing. */
 static void
 find_hotspots (StalSurvey *self)
@@ -547,6 +582,7 @@ stal_findings_new (const StalTrace *trace, const char *format, const StalViewSta
     find_frames,
     find_leaks,
     find_critical_path,
+    find_library,
     find_hotspots,
     find_allocations,
     find_calls,
