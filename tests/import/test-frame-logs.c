@@ -123,3 +123,14 @@ STAL_TEST (times_that_a_spreadsheet_rounded_are_refused)
   ck_assert_ptr_null (stal_test_try_load (path, &error));
   stal_assert_contains (error->message, "TimeInQPC");
 }
+
+STAL_TEST (columns_may_be_moved_and_padded)
+{
+  g_autoptr (StalTraceRef) mangohud = stal_test_load_text (" frametime ; fps \n20;50\n10;100\n");
+  g_autoptr (StalTraceRef) presentmon = stal_test_load_text (
+      "MsBetweenPresents,TimeInMs,ProcessID,Application\n10,10,7,game\n10,20,7,game\n");
+
+  ck_assert_int_eq (mangohud->pipeline.frames.data[0].frame_ns, 20000000);
+  ck_assert_str_eq (presentmon->processes.data[0].name, "game");
+  ck_assert_int_eq (presentmon->processes.data[0].pid, 7);
+}

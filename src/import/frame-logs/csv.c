@@ -4,14 +4,14 @@
 #include <math.h>
 
 #define HEAD_SIZE 2048
+#define HAS_CELL "(?=(.*[,;\t])?[ \"]*%s[ \"]*[,;\t\r\n])"
 #define LARGEST_NUMBER 1e18
 
 gboolean
 stal_csv_sniff (const char *head, gsize length, const char *first, const char *second)
 {
   g_autofree char *text = g_strndup (head, MIN (length, HEAD_SIZE));
-  g_autofree char *pattern =
-      g_strdup_printf ("^(\xef\xbb\xbf)*\"?%s\"?[,;\t] *\"?%s\"?[,;\t\r\n]", first, second);
+  g_autofree char *pattern = g_strdup_printf ("^(\xef\xbb\xbf)*" HAS_CELL HAS_CELL, first, second);
 
   return g_regex_match_simple (pattern, text, G_REGEX_RAW | G_REGEX_MULTILINE | G_REGEX_CASELESS,
                                0);
@@ -59,7 +59,9 @@ stal_csv_open (StalImport *import, StalSource *source, const char *first)
       line.start += stal_source_measure_marks (text);
       gboolean has_content = split (&self, line);
       const char *cell = self.cells.data[0];
-      gboolean is_header = self.cells.len > 1 && g_ascii_strcasecmp (cell, first) == 0;
+      gboolean is_header = FALSE;
+      STAL_ARRAY_FOREACH (name, &self.cells)
+        is_header |= self.cells.len > 1 && g_ascii_strcasecmp (*name, first) == 0;
       /* MangoHud puts its version or a description of the system above the header. */
       if (!start &&
           (is_header || !g_ascii_strcasecmp (cell, "os") || !g_ascii_strcasecmp (cell, "v1")))

@@ -15,9 +15,9 @@ typedef struct
   gboolean is_damaged;             /* a cell of this row that was asked for is no number */
 } StalCsv;
 
-/* Whether one of the first lines is a header that starts with the columns @first and @second. */
+/* Whether one of the first lines is a header with the columns @first and @second. */
 gboolean stal_csv_sniff (const char *head, gsize length, const char *first, const char *second);
-/* Reads up to and including the header whose first column is @first. */
+/* Reads up to and including the header that has the column @first. */
 StalCsv stal_csv_open (StalImport *import, StalSource *source, const char *first);
 void stal_csv_clear (StalCsv *self);
 /* The column of the first of @names, which blanks separate, that the header has; or -1. */

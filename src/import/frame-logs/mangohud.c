@@ -61,6 +61,7 @@ load (StalImport *import, StalSource *source, GError **error)
   StalBuilder *builder = import->builder;
   g_auto (StalCsv) csv = stal_csv_open (import, source, "fps");
   int frametime = stal_csv_find (&csv, "frametime"), elapsed = stal_csv_find (&csv, "elapsed");
+  int rate = stal_csv_find (&csv, "fps");
   StalProcessId process = stal_builder_intern_process (builder, STAL_NO_NUMBER);
   StalTrackId track = stal_builder_intern_track (
       builder, STAL_NONE, STAL_TRACK_EVENTS, stal_builder_add_own_name (builder, N_ ("Frames")));
@@ -77,7 +78,7 @@ load (StalImport *import, StalSource *source, GError **error)
     {
       double time = stal_csv_get_number (&csv, frametime);
       /* Older versions write microseconds, and newer ones milliseconds. The rate tells which. */
-      double second = time * stal_csv_get_number (&csv, 0);
+      double second = time * stal_csv_get_number (&csv, rate);
       double ns = round (time * (second > 3e4 ? 1e3 : 1e6));
       double end = stal_csv_get_number (&csv, elapsed);
       /* A time that runs backwards was cut off, or starts another log. */

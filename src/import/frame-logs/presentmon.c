@@ -97,6 +97,7 @@ static gboolean
 read_rows (Reader *self, StalCsv *csv, GError **error)
 {
   int address = stal_csv_find (csv, "SwapChainAddress");
+  int application = stal_csv_find (csv, "Application"), process = stal_csv_find (csv, "ProcessID");
 
   for (Field field = 0; field < N_FIELDS; field++)
     self->columns[field] = stal_csv_find (csv, column_names[field]);
@@ -122,13 +123,13 @@ read_rows (Reader *self, StalCsv *csv, GError **error)
         }
       for (Field field = 0; field < N_FIELDS; field++)
         row.values[field] = stal_csv_get_number (csv, self->columns[field]);
-      double pid = stal_csv_get_number (csv, 1);
+      double pid = stal_csv_get_number (csv, process);
       if (csv->is_damaged || isnan (pid) || isnan (row.values[self->clock]))
         {
           stal_csv_reject (csv);
           continue;
         }
-      row.chain = intern_chain (self, (gint64) pid, stal_csv_get_text (csv, 0),
+      row.chain = intern_chain (self, (gint64) pid, stal_csv_get_text (csv, application),
                                 stal_csv_get_text (csv, address));
       row.previous = self->chains.data[row.chain].last_row;
       self->chains.data[row.chain].last_row = self->rows.len;
