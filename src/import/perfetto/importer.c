@@ -94,16 +94,18 @@ typedef struct
   guint64 stamp;
   guint64 clock;
   guint32 sequence_id;
-  gboolean has_stamp;
-  gboolean clears;
-  gboolean needs_state;
-  gboolean follows_loss;
+  guint8 has_stamp;
+  guint8 clears;
+  guint8 needs_state;
+  guint8 follows_loss;
 } Packet;
 
 static gboolean
 parse_packet (StalByteReader bytes, Packet *packet)
 {
-  *packet = (Packet){ 0 };
+  /* Zeroing the whole at once compiles to a string instruction, which is slow to start. */
+  packet->data = (StalProtobufField){ 0 };
+  memset (&packet->interned, 0, sizeof *packet - G_STRUCT_OFFSET (Packet, interned));
   STAL_PROTOBUF_FOREACH (field, &bytes)
     switch (field.number)
       {

@@ -1,6 +1,7 @@
 /* Track events succeeded Trace Event JSON and mean the same, so they go to that format's reader. */
 #include "import/perfetto/track-events.h"
 
+#include "base/append.h"
 #include "base/i18n.h"
 #include "import/trace-event/owners.h"
 #include "import/trace-event/readers.h"
@@ -91,11 +92,12 @@ as_literal (const char *text)
 static StalJsonValue
 as_value (GString *text, StalJsonType type)
 {
+  static const char padding[STAL_SOURCE_PADDING];
   gsize length = text->len;
 
-  memset (g_string_set_size (text, length + STAL_SOURCE_PADDING)->str + length, 0,
-          STAL_SOURCE_PADDING);
-  return (StalJsonValue){ text->str, length, type, memchr (text->str, '\\', length) != NULL };
+  stal_string_append (text, padding, sizeof padding);
+  return (StalJsonValue){ text->str, length, type,
+                          type == STAL_JSON_STRING && memchr (text->str, '\\', length) };
 }
 
 static void
@@ -107,7 +109,7 @@ append_escaped (GString *json, StalByteReader text)
       while (text.cursor < text.end && *text.cursor >= ' ' && *text.cursor != '"' &&
              *text.cursor != '\\')
         text.cursor++;
-      g_string_append_len (json, (const char *) start, text.cursor - start);
+      stal_string_append (json, (const char *) start, text.cursor - start);
       if (text.cursor < text.end)
         g_string_append_printf (json, "\\u%04x", *text.cursor++);
     }
@@ -133,7 +135,7 @@ append_integer (GString *json, guint64 value, gboolean is_signed)
     *--start = (char) ('0' + value % 10);
   if (is_negative)
     *--start = '-';
-  g_string_append_len (json, start, digits + sizeof digits - start);
+  stal_string_append (json, start, digits + sizeof digits - start);
 }
 
 static double
@@ -341,12 +343,16 @@ append_frame_reporter (GString *json, StalByteReader reporter)
 
 /* Tracks */
 
+/* Zeroing the whole at once compiles to a string instruction, which is slow to start. */
 static void
 clear_event (StalEvent *event, const StalPerfettoReader *reader)
 {
-  *event = (StalEvent){ .type = STAL_JSON_OBJECT, .offset = reader->offset, .time = reader->time };
   for (guint i = 0; i < STAL_N_MEMBERS; i++)
-    event->members[i].text = "";
+    event->members[i] = (StalJsonValue){ "" };
+  memset (&event->type, 0, sizeof *event - G_STRUCT_OFFSET (StalEvent, type));
+  event->type = STAL_JSON_OBJECT;
+  event->offset = reader->offset;
+  event->time = reader->time;
 }
 
 static guint32

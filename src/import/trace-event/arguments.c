@@ -3,6 +3,7 @@
  * those two in a temporary file if the input cannot be read twice or had to be mended. */
 #include "import/trace-event/arguments.h"
 
+#include "base/append.h"
 #include "base/error.h"
 #include "base/i18n.h"
 #include "base/paths.h"
@@ -64,11 +65,11 @@ spill (StalEventArguments *self, const StalJsonValue *category, const StalJsonVa
 {
   guint64 offset = self->n_written + self->pending->len;
 
-  g_string_append (self->pending, "{\"cat\":\"");
+  stal_string_append_literal (self->pending, "{\"cat\":\"");
   if (category)
-    g_string_append_len (self->pending, category->text, category->length);
-  g_string_append (self->pending, "\",\"args\":");
-  g_string_append_len (self->pending, args->text, args->length);
+    stal_string_append (self->pending, category->text, category->length);
+  stal_string_append_literal (self->pending, "\",\"args\":");
+  stal_string_append (self->pending, args->text, args->length);
   g_string_append_c (self->pending, '}');
   if (self->pending->len >= CHUNK_SIZE)
     flush (self);
