@@ -73,20 +73,25 @@ typedef struct
 } Balance;
 
 static gboolean
+handles_values (const StalLedger *ledger, const StalCharge *charge)
+{
+  return (charge->cost == STAL_COST_ALLOCATION || charge->cost == STAL_COST_COPYING) &&
+         !charge->is_wait && charge->row == ledger->blames[charge->backtrace.stack].culprit;
+}
+
+static gboolean
 destroys (const StalLedger *ledger, const StalCharge *charge)
 {
-  StalBlame blame = ledger->blames[charge->backtrace.stack];
-
-  return !charge->is_wait && charge->row == blame.culprit && blame.callee != STAL_NONE &&
-         ledger->duties[blame.callee] & STAL_DUTY_DESTROYS &&
-         stal_cost_get_class (charge->cost) == STAL_CLASS_ALLOCATION;
+  if (!handles_values (ledger, charge))
+    return FALSE;
+  StalFunctionId callee = ledger->blames[charge->backtrace.stack].callee;
+  return callee != STAL_NONE && ledger->duties[callee] & STAL_DUTY_DESTROYS;
 }
 
 static gboolean
 makes (const StalLedger *ledger, const StalCharge *charge)
 {
-  return !charge->is_wait && charge->row == ledger->blames[charge->backtrace.stack].culprit &&
-         stal_cost_get_class (charge->cost) == STAL_CLASS_ALLOCATION && !destroys (ledger, charge);
+  return handles_values (ledger, charge) && !destroys (ledger, charge);
 }
 
 /* The nearest function above the culprit of @stack that is blamed for anything, or STAL_NONE. */
