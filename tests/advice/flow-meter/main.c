@@ -1,5 +1,6 @@
 // Counts traffic by flow. The table hashes only the server's side of a flow, so its chains are
-// long. Decoy: payload_crc checks each packet. Expect: flow_hash|table_lookup cpu|cache running
+// long. Decoy: payload_crc checks each packet.
+// Expect: flow_hash|table_lookup cpu|cache running
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
