@@ -164,3 +164,13 @@ STAL_TEST (reading_can_be_cancelled)
       stal_container_read (container, "a.trace/plain", G_MAXSIZE, progress, &error));
   ck_assert (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED));
 }
+
+STAL_TEST (a_packed_zip_without_bytes_is_an_error)
+{
+  g_autoptr (StalProgress) progress = stal_progress_new ();
+  g_autoptr (StalSource) source = stal_source_new (g_memory_input_stream_new (), progress);
+  g_autoptr (GError) error = NULL;
+
+  ck_assert_ptr_null (stal_container_new_from_source (source, progress, &error));
+  ck_assert_ptr_nonnull (error);
+}
