@@ -52,10 +52,11 @@ stal_container_is_zip (const char *path)
 static gboolean
 fail_zip (StalContainer *self, GError **error)
 {
+  /* Only libarchive's words tell damage from a compression method that it lacks. */
   const char *cause = archive_error_string (self->zip);
 
-  /* Only libarchive's words tell damage from a compression method that it lacks. */
-  if (archive_read_has_encrypted_entries (self->zip) > 0)
+  /* Before a format is known, libarchive would answer from a stray pointer. */
+  if (archive_format (self->zip) != 0 && archive_read_has_encrypted_entries (self->zip) > 0)
     g_set_error (error, STAL_ERROR, STAL_ERROR_UNSUPPORTED,
                  _ ("The zip file is encrypted. Unpack it first."));
   else
