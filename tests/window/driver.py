@@ -18,6 +18,7 @@ from pathlib import Path
 from gi.repository import Gio, GLib
 
 import session
+from runner import main
 from session import run, wait_for, wait_for_rest
 from widget import Widget
 
@@ -285,4 +286,4 @@ def launch(args=(), dark=False, size=(1400, 900), env=None, program=PROGRAM, loc
     return app
 
 
-__all__ = ["ROOT", "SAMPLE", "launch", "wait_for"]
+__all__ = ["ROOT", "SAMPLE", "launch", "main", "wait_for"]

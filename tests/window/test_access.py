@@ -7,7 +7,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from driver import PROGRAM, SAMPLE, launch
+from driver import PROGRAM, SAMPLE, launch, main
 from session import run
 from test_timeline import FIRST_LANE_Y, THREAD_HEIGHT, events
 
@@ -187,4 +187,4 @@ class DisplayTest(unittest.TestCase):
 
 
 if __name__ == "__main__":
-    unittest.main()
+    main()

@@ -7,7 +7,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from driver import launch
+from driver import launch, main
 
 PROGRAM = """#include <stdlib.h>
 void *volatile kept;
@@ -45,4 +45,4 @@ class AllocationsTest(unittest.TestCase):
 
 
 if __name__ == "__main__":
-    unittest.main()
+    main()

@@ -5,7 +5,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from driver import launch
+from driver import launch, main
 from test_profile import perf_script
 
 
@@ -80,4 +80,4 @@ class GainTest(unittest.TestCase):
 
 
 if __name__ == "__main__":
-    unittest.main()
+    main()

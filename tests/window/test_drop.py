@@ -6,7 +6,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from driver import launch
+from driver import launch, main
 from recordings import EVENTS, expect_traces, write_bundle, write_export
 from session import run, stop
 
@@ -58,4 +58,4 @@ class DropTest(unittest.TestCase):
 
 
 if __name__ == "__main__":
-    unittest.main()
+    main()

@@ -9,7 +9,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from driver import PROGRAM, launch
+from driver import PROGRAM, launch, main
 from session import TIMEOUT, wait_for
 from test_profile import perf_script
 from test_tables import table
@@ -179,4 +179,4 @@ class EndingsTest(unittest.TestCase):
 
 
 if __name__ == "__main__":
-    unittest.main()
+    main()

@@ -10,7 +10,7 @@ import unittest
 from pathlib import Path
 from xml.etree import ElementTree
 
-from driver import launch
+from driver import launch, main
 from session import run
 from test_symbols import choose_in_dialog, find_in_dialog
 from test_tables import table
@@ -166,4 +166,4 @@ class ExportTest(unittest.TestCase):
 
 
 if __name__ == "__main__":
-    unittest.main()
+    main()

@@ -7,7 +7,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from driver import launch
+from driver import launch, main
 
 TOC = """<trace-toc><run number="2"><data>
 <table schema="time-profile"/><table schema="os-signpost"/>
@@ -31,4 +31,4 @@ class ExportCommandsTest(unittest.TestCase):
 
 
 if __name__ == "__main__":
-    unittest.main()
+    main()

@@ -4,7 +4,7 @@ import re
 import unittest
 from pathlib import Path
 
-from driver import PROGRAM, launch
+from driver import PROGRAM, launch, main
 
 SAMPLES = Path(PROGRAM).parents[2] / "data"
 
@@ -56,4 +56,4 @@ class FindingsTest(unittest.TestCase):
 
 
 if __name__ == "__main__":
-    unittest.main()
+    main()

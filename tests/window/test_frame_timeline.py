@@ -4,7 +4,7 @@ import re
 import unittest
 from pathlib import Path
 
-from driver import PROGRAM, launch
+from driver import PROGRAM, launch, main
 
 SAMPLE = Path(PROGRAM).parents[2] / "data" / "synthetic-particles-slow.xml.gz"
 
@@ -27,4 +27,4 @@ class FrameTimelineTest(unittest.TestCase):
 
 
 if __name__ == "__main__":
-    unittest.main()
+    main()

@@ -7,7 +7,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from driver import ROOT, launch
+from driver import ROOT, launch, main
 
 
 class FramesTest(unittest.TestCase):
@@ -67,4 +67,4 @@ class FramesTest(unittest.TestCase):
 
 
 if __name__ == "__main__":
-    unittest.main()
+    main()

@@ -8,7 +8,7 @@ import time
 import unittest
 from pathlib import Path
 
-from driver import launch
+from driver import launch, main
 from session import run
 from test_profile import perf_script
 from test_tasks import resource
@@ -116,4 +116,4 @@ class GesturesTest(unittest.TestCase):
 
 
 if __name__ == "__main__":
-    unittest.main()
+    main()

@@ -2,7 +2,7 @@
 
 import unittest
 
-from driver import SAMPLE, launch
+from driver import SAMPLE, launch, main
 
 
 class Language(unittest.TestCase):
@@ -13,4 +13,4 @@ class Language(unittest.TestCase):
 
 
 if __name__ == "__main__":
-    unittest.main()
+    main()

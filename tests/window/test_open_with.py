@@ -5,7 +5,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from driver import launch
+from driver import launch, main
 
 STRACE = 'execve("/bin/true", ["true"], 0x7ffc /* 9 vars */) = 0\n+++ exited with 0 +++\n'
 
@@ -39,4 +39,4 @@ class OpenWithTest(unittest.TestCase):
 
 
 if __name__ == "__main__":
-    unittest.main()
+    main()

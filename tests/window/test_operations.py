@@ -5,7 +5,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from driver import launch
+from driver import launch, main
 from test_profile import EARLY, perf_script
 
 
@@ -99,4 +99,4 @@ class InlinedFramesTest(unittest.TestCase):
 
 
 if __name__ == "__main__":
-    unittest.main()
+    main()

@@ -7,7 +7,7 @@ import unittest
 from pathlib import Path
 
 import session
-from driver import launch, wait_for
+from driver import launch, main, wait_for
 
 
 @unittest.skipUnless(shutil.which("xclip"), "needs xclip")
@@ -61,4 +61,4 @@ class PasteTest(unittest.TestCase):
 
 
 if __name__ == "__main__":
-    unittest.main()
+    main()

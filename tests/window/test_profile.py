@@ -5,7 +5,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from driver import launch
+from driver import launch, main
 
 EARLY = ["main", "lib_enter", "lib_middle", "lib_leave", "callback"]
 LATE = ["main", "finish"]
@@ -112,4 +112,4 @@ class ProfileTest(unittest.TestCase):
 
 
 if __name__ == "__main__":
-    unittest.main()
+    main()

@@ -10,7 +10,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from driver import launch, wait_for
+from driver import launch, main, wait_for
 from session import run
 from test_profile import perf_script
 
@@ -206,4 +206,4 @@ class RecordTest(unittest.TestCase):
 
 
 if __name__ == "__main__":
-    unittest.main()
+    main()

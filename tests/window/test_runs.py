@@ -6,7 +6,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from driver import launch
+from driver import launch, main
 from recordings import write_bundle
 
 PRIVATE = ["SECRET_TOKEN", "hunter2", "Private Mac", "bystander"]
@@ -130,4 +130,4 @@ class BundleTest(unittest.TestCase):
 
 
 if __name__ == "__main__":
-    unittest.main()
+    main()

@@ -6,7 +6,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from driver import launch
+from driver import launch, main
 
 
 def call(name, tid, start_us, duration_us, **arguments):
@@ -156,4 +156,4 @@ class SearchTest(unittest.TestCase):
 
 
 if __name__ == "__main__":
-    unittest.main()
+    main()

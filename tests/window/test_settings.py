@@ -9,7 +9,7 @@ import threading
 import unittest
 from pathlib import Path
 
-from driver import APP_ID, PROGRAM, launch
+from driver import APP_ID, PROGRAM, launch, main
 from session import TIMEOUT, run
 from test_profile import perf_script
 
@@ -161,4 +161,4 @@ class RecentFilesTest(RestartTest):
 
 
 if __name__ == "__main__":
-    unittest.main()
+    main()

@@ -8,7 +8,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from driver import launch
+from driver import launch, main
 
 SAMPLES = [("heavy", "a.c:2")] * 3 + [("heavy", "a.c:9")] * 2 + [("heavy", "gone.c:1")]
 
@@ -152,4 +152,4 @@ class RecordingTest(unittest.TestCase):
 
 
 if __name__ == "__main__":
-    unittest.main()
+    main()

@@ -5,7 +5,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from driver import APP_ID, PROGRAM, launch
+from driver import APP_ID, PROGRAM, launch, main
 from session import TIMEOUT, run, stop
 
 
@@ -65,4 +65,4 @@ class StandardInputTest(unittest.TestCase):
 
 
 if __name__ == "__main__":
-    unittest.main()
+    main()

@@ -14,7 +14,7 @@ import threading
 import unittest
 from pathlib import Path
 
-from driver import PROGRAM, launch
+from driver import PROGRAM, launch, main
 from session import run
 
 CLI = Path(PROGRAM).parents[1] / "cli" / "stalactite-cli"
@@ -336,4 +336,4 @@ class CommandLineTest(SymbolsCase):
 
 
 if __name__ == "__main__":
-    unittest.main()
+    main()

@@ -4,7 +4,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from driver import launch
+from driver import launch, main
 
 
 def table(name, types, rows):
@@ -64,4 +64,4 @@ class TablesTest(unittest.TestCase):
 
 
 if __name__ == "__main__":
-    unittest.main()
+    main()

@@ -6,7 +6,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from driver import launch
+from driver import launch, main
 
 
 def resource(name, number, creator, created, started, ended):
@@ -42,4 +42,4 @@ class TasksTest(unittest.TestCase):
 
 
 if __name__ == "__main__":
-    unittest.main()
+    main()

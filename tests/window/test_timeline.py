@@ -6,7 +6,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from driver import launch
+from driver import launch, main
 
 HOURS_US = 3 * 3600 * 10**6
 FIRST_LANE_Y = 24 + 10
@@ -86,4 +86,4 @@ class TimelineTest(unittest.TestCase):
 
 
 if __name__ == "__main__":
-    unittest.main()
+    main()

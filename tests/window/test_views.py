@@ -7,7 +7,7 @@ import unittest
 from pathlib import Path
 
 import session
-from driver import launch
+from driver import launch, main
 
 
 def trace_text(function):
@@ -110,4 +110,4 @@ class ViewsTest(unittest.TestCase):
 
 
 if __name__ == "__main__":
-    unittest.main()
+    main()

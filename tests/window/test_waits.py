@@ -6,7 +6,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from driver import ROOT, launch
+from driver import ROOT, launch, main
 
 THUMBNAILS = ROOT / "data" / "samples" / "thumbnails.trace.gz"
 
@@ -86,4 +86,4 @@ class WaitsTest(unittest.TestCase):
 
 
 if __name__ == "__main__":
-    unittest.main()
+    main()

@@ -3,7 +3,7 @@
 import unittest
 
 import session
-from driver import SAMPLE, launch
+from driver import SAMPLE, launch, main
 
 
 class WaylandTest(unittest.TestCase):
@@ -27,4 +27,4 @@ class WaylandTest(unittest.TestCase):
 
 
 if __name__ == "__main__":
-    unittest.main()
+    main()
