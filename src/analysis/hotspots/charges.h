@@ -45,6 +45,13 @@ typedef struct
   gint64 unexplained;
 } StalLedger;
 
+static inline StalOwnFrames
+stal_ledger_find_frames (const StalLedger *self, StalBacktraceId backtrace)
+{
+  return stal_own_frames_find (self->trace, self->duties,
+                               self->trace->backtraces.entries.data[backtrace]);
+}
+
 /* The charge of a stack to whoever is blamed for it, as yet with no weight. */
 static inline StalCharge
 stal_ledger_draft (const StalLedger *self, StalBacktrace backtrace, StalCost cost)

@@ -202,9 +202,7 @@ vote_for_lines (Ballot *ballot, const StalLedger *ledger, const StalCharge *char
 static void
 vote_for_queue (Ballot *ballot, const StalLedger *ledger, const StalCharge *charge, guint32 rank)
 {
-  StalOwnFrames waiter =
-      stal_own_frames_find (ledger->trace, ledger->duties,
-                            ledger->trace->backtraces.entries.data[charge->waiter_backtrace]);
+  StalOwnFrames waiter = stal_ledger_find_frames (ledger, charge->waiter_backtrace);
   int at = stal_own_frames_search (&waiter, charge->row);
 
   if (at >= 0)

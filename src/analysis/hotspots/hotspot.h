@@ -70,8 +70,8 @@ typedef struct
   StalFunctionId function;
   StalHotLineKind kind;
   double share; /* of the hotspot's total that passes through it */
-  guint32
-      number; /* of a load, whose own line may have no sample. `line` is then that of the samples */
+  /* Of a load, whose own line may have no sample. `line` is then that of the samples. */
+  guint32 number;
 } StalHotLine;
 
 static inline StalSourceLine

@@ -428,9 +428,6 @@ static void
 judge_and_sort (const Search *self)
 {
   StalHotspots *report = self->report;
-  gboolean may_count_sleep =
-      report->sources.work != STAL_NONE &&
-      report->trace->measures.data[report->sources.work].meaning == STAL_MEANS_PRESENCE;
   gsize n_kept = 0;
 
   STAL_ARRAY_FOREACH (hotspot, &report->ranked)
@@ -448,7 +445,7 @@ judge_and_sort (const Search *self)
         stal_bound_by_turns (hotspot, &self->ledger);
       hotspot->gain = find_gain (self, hotspot);
       /* Reads that none of the user's code asked for may be idle connections. */
-      if (may_count_sleep && hotspot->kind == STAL_CULPRIT_UNKNOWN &&
+      if (stal_hotspots_may_count_sleep (report) && hotspot->kind == STAL_CULPRIT_UNKNOWN &&
           hotspot->class == STAL_CLASS_SYSCALL)
         hotspot->confidence = STAL_CONFIDENCE_SUSPECTED;
       report->ranked.data[n_kept++] = *hotspot;
@@ -645,4 +642,11 @@ stal_hotspots_are_exact (const StalHotspots *self)
 {
   return self->sources.work != STAL_NONE &&
          stal_measure_is_exact (&self->trace->measures.data[self->sources.work]);
+}
+
+gboolean
+stal_hotspots_may_count_sleep (const StalHotspots *self)
+{
+  return self->sources.work != STAL_NONE &&
+         self->trace->measures.data[self->sources.work].meaning == STAL_MEANS_PRESENCE;
 }

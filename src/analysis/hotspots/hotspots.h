@@ -83,6 +83,8 @@ gboolean stal_hotspots_can_judge (const StalHotspots *self, StalHotspotClass cla
 
 /* Whether the work is that of every call, so that each "sample" is a call. */
 gboolean stal_hotspots_are_exact (const StalHotspots *self);
+/* Whether the samples of the work may be of threads that wait. */
+gboolean stal_hotspots_may_count_sleep (const StalHotspots *self);
 
 /* The measure that holds most of the time of @hotspot. */
 StalMeasureId stal_hotspot_get_measure (const StalHotspot *hotspot, const StalHotspots *report);

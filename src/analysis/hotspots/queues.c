@@ -109,13 +109,6 @@ stal_queues_free (StalQueues *self)
 
 /* Who held what */
 
-static StalOwnFrames
-find_frames (const StalLedger *ledger, StalBacktraceId backtrace)
-{
-  return stal_own_frames_find (ledger->trace, ledger->duties,
-                               ledger->trace->backtraces.entries.data[backtrace]);
-}
-
 /* 0 if it is not known. */
 static guint32
 get_line (const StalLedger *ledger, const StalOwnFrames *frames, int position)
@@ -137,8 +130,8 @@ typedef struct
 static Turn
 find_turn (const StalLedger *ledger, const StalTaskSpan *wait, const StalOwnFrames *moment)
 {
-  StalOwnFrames waker = find_frames (ledger, wait->waker_backtrace);
-  StalOwnFrames waiter = find_frames (ledger, wait->backtrace);
+  StalOwnFrames waker = stal_ledger_find_frames (ledger, wait->waker_backtrace);
+  StalOwnFrames waiter = stal_ledger_find_frames (ledger, wait->backtrace);
   gboolean passed_taker = FALSE;
 
   for (int at = 0; at < (int) MIN (waker.len, MAX_RELEASE_WRAPPERS + 1); at++)
@@ -169,7 +162,7 @@ find_turn (const StalLedger *ledger, const StalTaskSpan *wait, const StalOwnFram
 static gboolean
 waits_for_turn (const StalLedger *ledger, const StalTaskSpan *wait)
 {
-  StalOwnFrames waiter = find_frames (ledger, wait->backtrace);
+  StalOwnFrames waiter = stal_ledger_find_frames (ledger, wait->backtrace);
 
   return find_turn (ledger, wait, &waiter).takes_turns;
 }

@@ -14,7 +14,7 @@ void stal_queues_free (StalQueues *self);
 typedef struct
 {
   gint64 outside;   /* charged, but spent waiting for the network, for a turn to run, for a timeout,
-                       or in a sleep   that is only awaited */
+                       or in a sleep that is only awaited */
   gint64 asleep;    /* the part of that in sleeps of the path's own task */
   gint64 unsampled; /* charged, but with no stack */
 } StalPathDoubts;

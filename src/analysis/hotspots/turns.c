@@ -15,7 +15,6 @@ is_slow_call (const StalLedger *ledger, const StalCharge *charge)
 static gint64
 find_entrances (const StalLedger *ledger, StalFunctionId function, StalIntMap *entrances)
 {
-  const StalTrace *trace = ledger->trace;
   gint64 held = 0;
 
   STAL_ARRAY_FOREACH (charge, &ledger->charges)
@@ -23,8 +22,7 @@ find_entrances (const StalLedger *ledger, StalFunctionId function, StalIntMap *e
       if (charge->row != function || charge->queue != STAL_QUEUE_LOCK ||
           !is_slow_call (ledger, charge))
         continue;
-      StalOwnFrames waiter = stal_own_frames_find (
-          trace, ledger->duties, trace->backtraces.entries.data[charge->waiter_backtrace]);
+      StalOwnFrames waiter = stal_ledger_find_frames (ledger, charge->waiter_backtrace);
       if (stal_own_frames_search (&waiter, function) < 0)
         continue;
       stal_int_map_set (entrances, charge->waiter_backtrace, TRUE);

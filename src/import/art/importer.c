@@ -278,7 +278,6 @@ add_record (Reader *self, Thread *thread, const Record *record)
       StalMeasureId measure = stal_builder_intern_measure (
           builder, "cpu-time", STAL_UNIT_NANOSECONDS, STAL_MEASURE_LISTED);
       stal_builder_set_measure_meaning (builder, measure, STAL_MEANS_CPU_TIME, 0);
-      stal_builder_set_default_measure (builder, measure);
       stal_builder_add_sample_weight (
           builder, &(StalSample){ thread->id, thread->now_us * NS_PER_US, thread->stack }, measure,
           cpu_us * NS_PER_US);

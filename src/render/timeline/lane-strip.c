@@ -123,7 +123,7 @@ find_wait (const Strip *self, const StalMark *mark)
   StalThreadId thread = trace->tracks.data[self->lane->track].thread;
   StalTaskId task = thread == STAL_NONE ? STAL_NONE : trace->threads.data[thread].task;
 
-  if (self->lane->role != STAL_LANE_STATES || task == STAL_NONE)
+  if (task == STAL_NONE)
     return NULL;
   gint64 start = self->lane->start.data[mark->longest];
   const StalTaskSpan *span =

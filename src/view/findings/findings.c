@@ -370,6 +370,18 @@ find_heaviest (const StalTrace *trace, const StalWeight *weights, const StalIds 
 }
 
 static void
+tell_self_weight (StalSurvey *self, StalFinding *finding, gint64 weight, const char *name)
+{
+  const StalProfile *profile = self->profile;
+
+  /* Translators: a percentage, a measure, an amount, and a function or a binary. */
+  STAL_SAY (finding, _ ("%s of %s (%s) is in %s itself."),
+            stal_format_percent ((double) weight, (double) profile->magnitude).text,
+            stal_survey_name_measure (self).text,
+            stal_measure_format (profile->measure, weight).text, name);
+}
+
+static void
 find_functions (StalSurvey *self)
 {
   const StalProfile *profile = self->profile;
@@ -384,12 +396,7 @@ find_functions (StalSurvey *self)
       if (told.len > 0 && (double) ABS (weight) < LEAST_SHARE * (double) profile->magnitude)
         return;
       StalFinding *finding = stal_survey_add (self, STAL_FINDING_FUNCTION);
-      /* Translators: a percentage, a measure, an amount and a function. */
-      STAL_SAY (finding, _ ("%s of %s (%s) is in %s itself."),
-                stal_format_percent ((double) weight, (double) profile->magnitude).text,
-                stal_survey_name_measure (self).text,
-                stal_measure_format (profile->measure, weight).text,
-                stal_survey_name_function (self->trace, id).text);
+      tell_self_weight (self, finding, weight, stal_survey_name_function (self->trace, id).text);
       finding->function = id;
       stal_array_push (&told, id);
     }
@@ -416,24 +423,18 @@ find_library (StalSurvey *self)
                       report->ranked.data[0].total < report->total / 2;
   if (!is_vague && report->unnamed <= report->total / 2)
     return;
-  g_autofree double *weights = g_new0 (double, trace->libraries.len);
+  g_autofree gint64 *weights = g_new0 (gint64, trace->libraries.len);
   StalLibraryId heaviest = 0;
 
   for (StalFunctionId id = 0; id < trace->functions.len; id++)
     if (trace->functions.data[id].binary != STAL_NONE)
-      weights[trace->functions.data[id].binary] += (double) self->weights[id].self;
+      weights[trace->functions.data[id].binary] += self->weights[id].self;
   for (StalLibraryId id = 1; id < trace->libraries.len; id++)
     heaviest = weights[id] > weights[heaviest] ? id : heaviest;
-  if (weights[heaviest] <= LEAST_SHARE * (double) self->profile->magnitude)
+  if ((double) weights[heaviest] <= LEAST_SHARE * (double) self->profile->magnitude)
     return;
-  StalFinding *finding = stal_survey_add (self, STAL_FINDING_LIBRARY);
-  STAL_SAY (finding, _ ("%s of %s (%s) is in %s itself."),
-            stal_format_percent (weights[heaviest], (double) self->profile->magnitude).text,
-            stal_survey_name_measure (self).text,
-            stal_measure_format (self->profile->measure,
-                                 (gint64) MIN (weights[heaviest], G_MAXINT64 / 2.0))
-                .text,
-            stal_survey_shorten (trace, trace->libraries.data[heaviest].name).text);
+  tell_self_weight (self, stal_survey_add (self, STAL_FINDING_LIBRARY), weights[heaviest],
+                    stal_survey_shorten (trace, trace->libraries.data[heaviest].name).text);
 }
 
 /* Where no hotspot is judged, the heaviest functions are the next best thing. */

@@ -27,7 +27,6 @@ typedef enum
   NO_TOPIC,
   /* Told by the name of what is called. */
   BLOCKING_LOOP,
-  BLOCKING_WORKER,
   COMPILING,
   MATCHING,
   SYNCING,
@@ -88,7 +87,7 @@ typedef enum
  * matches counts. */
 static const char *const calls[N_TOPICS] = {
   [BLOCKING_LOOP] = "^blocking call in the event loop$",
-  [BLOCKING_WORKER] = "^blocking call$",
+  [BLOCKING] = "^blocking call$",
   [COMPILING] = "\\bregcomp$|^regexp\\.(Must)?Compile|^regexp\\.Match(String)?$|regex::basic_regex|"
                 "\\bRegex(Builder)?::(new|build)$|Pattern\\W+compile|^re\\._?compile|"
                 "pcre2?_compile|g_regex_new|NSRegularExpression init|RE2::RE2",
@@ -144,7 +143,6 @@ static const struct
   { BLOCKING_LOOP, ANY,
     N_ ("This call blocks the event loop. Await an async version of it, or move it to "
         "asyncio.to_thread().") },
-  { BLOCKING_WORKER, ANY, N_ ("Make fewer round trips, or have several under way at once.") },
   { COMPILING, ANY, N_ ("Compile the regular expression once, and keep it.") },
   { MATCHING, ANY,
     N_ ("Where a plain search for a string would do, use it instead of the regular expression, or "
@@ -407,6 +405,16 @@ is_plain_call (const Fixes *self, StalFunctionId function)
                              costs[STAL_COST_LOCK_WAIT] + costs[STAL_COST_IO_WAIT]);
 }
 
+/* What the heaviest way into @cost waits for. */
+static StalWaitKind
+get_wait_kind (const Fixes *self, StalCost cost)
+{
+  StalFunctionId entry = self->hotspot->entries[cost];
+
+  return entry == STAL_NONE ? STAL_WAIT_UNKNOWN
+                            : stal_trace_get_function (self->trace, entry)->waits_for;
+}
+
 /* Linux holds an acknowledgement back for 40 ms, and the sender holds its next small write for it.
  */
 static gboolean
@@ -414,11 +422,10 @@ waits_for_acknowledgements (const Fixes *self)
 {
   const gint64 least_ns = 39000000, most_ns = 48000000, least_waits = 5;
   const StalHotspot *hotspot = self->hotspot;
-  StalFunctionId entry = hotspot->entries[STAL_COST_IO_WAIT];
   gint64 wait = hotspot->costs[STAL_COST_IO_WAIT];
 
-  return matters (self, wait) && hotspot->n_io_waits >= least_waits && entry != STAL_NONE &&
-         stal_trace_get_function (self->trace, entry)->waits_for == STAL_WAIT_NETWORK &&
+  return matters (self, wait) && hotspot->n_io_waits >= least_waits &&
+         get_wait_kind (self, STAL_COST_IO_WAIT) == STAL_WAIT_NETWORK &&
          wait / hotspot->n_io_waits >= least_ns && wait / hotspot->n_io_waits <= most_ns;
 }
 
@@ -508,9 +515,7 @@ offer_for_costs (Fixes *self)
 static gboolean
 times_out (const Fixes *self)
 {
-  StalFunctionId entry = self->hotspot->entries[STAL_COST_SLEEP];
-  StalWaitKind kind = entry == STAL_NONE ? STAL_WAIT_UNKNOWN
-                                         : stal_trace_get_function (self->trace, entry)->waits_for;
+  StalWaitKind kind = get_wait_kind (self, STAL_COST_SLEEP);
 
   return self->hotspot->costs[STAL_COST_SLEEP] > self->hotspot->total / 2 &&
          (kind == STAL_WAIT_CHANNEL || kind == STAL_WAIT_CONDITION);
@@ -552,14 +557,14 @@ stal_hotspot_dup_fixes (const StalHotspot *self, const StalHotspots *report)
     }
   else if (self->queued[STAL_QUEUE_SERIES] > self->total / 2)
     offer (&fixes, SERIALIZING);
-  else if (!holds && times_out (&fixes))
-    offer (&fixes, TIMING_OUT);
   else if (holds)
     {
       offer_for_queues (&fixes);
       if (!offer_for_calls (&fixes))
         offer (&fixes, CROWDING);
     }
+  else if (times_out (&fixes))
+    offer (&fixes, TIMING_OUT);
   else
     {
       /* More workers help a stage that waits. One that computes should first compute less. */

@@ -359,8 +359,7 @@ note_basis (StalNotes *notes, const StalHotspots *report, const Commands *comman
         commands->has_wakers
             ? _ ("Ranked by the time lost in all threads together. The trace does not say who woke "
                  "whom, so a wait counts for the one who waited, not for its cause. Record "
-                 "wake-ups "
-                 "too.")
+                 "wake-ups too.")
             : _ ("Ranked by the time lost in all threads together. A wait counts for the one who "
                  "waited, not for its cause."));
 }

@@ -4,6 +4,7 @@
 #include "base/plain-text.h"
 #include "view/hotspots/language.h"
 #include "view/source-text.h"
+#include "view/tasks/sentences.h"
 
 #include <math.h>
 
@@ -400,8 +401,7 @@ stal_hotspot_dup_evidence (const StalHotspot *self, const StalHotspots *report)
       tell_own_work (sentences, self);
       if (stal_hotspots_are_exact (report))
         say (sentences, _ ("The figures come from every call, not from samples."));
-      else if (self->n_samples > 0 && report->sources.work != STAL_NONE &&
-               report->trace->measures.data[report->sources.work].meaning == STAL_MEANS_PRESENCE)
+      else if (self->n_samples > 0 && stal_hotspots_may_count_sleep (report))
         say (sentences,
              ngettext ("It has %s sample, which may be of a waiting thread.",
                        "It has %s samples, which may include waiting threads.", self->n_samples),
@@ -475,19 +475,11 @@ stal_hotspot_dup_gain (const StalHotspot *self, const StalHotspots *report)
       stal_format_percent ((double) self->fixable, (double) report->total).text);
 }
 
-static char *
-dup_place (StalSourceLine line)
-{
-  g_autofree char *file = g_path_get_basename (line.path);
-
-  return g_strdup_printf ("%s:%u", file, line.number);
-}
-
 char *
 stal_hot_line_dup_title (const StalHotLine *self, const StalHotspot *hotspot,
                          const StalTrace *trace)
 {
-  g_autofree char *place = dup_place (stal_hot_line_get_place (self, trace));
+  g_autofree char *place = stal_source_line_dup_label (stal_hot_line_get_place (self, trace));
   const char *name = stal_trace_get_function (trace, self->function)->short_name;
   StalFigure share = stal_format_percent (self->share, 1);
   /* Translators: a file and line, a percentage and a function. */
@@ -534,7 +526,7 @@ stal_leak_dup_sentence (const StalLeak *self, const StalTrace *trace)
   stal_text_append_printable (where, stal_trace_get_function (trace, self->function)->short_name);
   if (self->line != STAL_NONE)
     {
-      g_autofree char *place = dup_place (trace->lines.data[self->line]);
+      g_autofree char *place = stal_line_dup_label (trace, self->line);
       g_string_append (where, " (");
       stal_text_append_printable (where, place);
       g_string_append_c (where, ')');

@@ -112,9 +112,15 @@ stal_sentences_add (StalSentences *self, const StalTrace *trace, const char *sen
 }
 
 char *
+stal_source_line_dup_label (StalSourceLine line)
+{
+  g_autofree char *file = g_path_get_basename (line.path);
+
+  return g_strdup_printf ("%s:%u", file, line.number);
+}
+
+char *
 stal_line_dup_label (const StalTrace *trace, StalLineId line)
 {
-  g_autofree char *file = g_path_get_basename (trace->lines.data[line].path);
-
-  return g_strdup_printf ("%s:%u", file, trace->lines.data[line].number);
+  return stal_source_line_dup_label (trace->lines.data[line]);
 }

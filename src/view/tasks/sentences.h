@@ -49,5 +49,6 @@ void stal_sentences_add (StalSentences *self, const StalTrace *trace, const char
 
 /* "reader.c:12" */
 char *stal_line_dup_label (const StalTrace *trace, StalLineId line);
+char *stal_source_line_dup_label (StalSourceLine line);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (StalSentences, stal_sentences_clear)
