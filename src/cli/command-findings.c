@@ -110,10 +110,9 @@ run_findings (const StalOptions *options, GError **error)
     return FALSE;
   const StalTrace *trace = session->trace;
   g_autoptr (StalProfileCache) profiles = stal_profile_cache_new (trace);
-  g_auto (StalIds) drawing = stal_frames_list_processes (trace);
 
-  if (!options->view && drawing.len > 0)
-    session->state->frame_process = drawing.data[0];
+  if (!options->view)
+    session->state->frame_process = stal_frames_choose_process (trace);
   stal_profile_cache_set_disassembler (profiles, stal_import_disassemble,
                                        (const char *const *) options->symbol_folders);
   g_autoptr (StalFindings) findings = stal_findings_new (trace, stal_trace_get_format_title (trace),

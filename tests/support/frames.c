@@ -98,6 +98,8 @@ add_frame (StalBuilder *builder, GStrv words)
     else if (g_str_has_prefix (*word, "shown="))
       stal_builder_show_frame (builder, part.frame, intern_display (builder),
                                parse_ms (strchr (*word, '=') + 1));
+    else if (g_str_equal (*word, "host"))
+      stal_builder_edit_frame (builder, part.frame)->is_of_host = TRUE;
     else if (g_str_has_prefix (*word, "outcome="))
       record_outcome (stal_builder_edit_frame (builder, part.frame), strchr (*word, '=') + 1);
 }

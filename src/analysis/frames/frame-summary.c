@@ -3,6 +3,7 @@
 #include "base/shared.h"
 #include "base/sort.h"
 
+#define LEAST_SUBJECT_FRAMES 10
 #define CHECK_INTERVAL 4096
 
 StalBudget
@@ -99,18 +100,24 @@ StalProcessId
 stal_frames_choose_process (const StalTrace *trace)
 {
   g_auto (StalIds) processes = stal_frames_list_processes (trace);
-  gboolean do_others_miss = FALSE;
+  gboolean do_others_miss = FALSE, do_hosts_miss = FALSE;
+  gsize n_own = 0;
 
   if (processes.len == 0)
     return STAL_NONE;
   StalProcessId first = processes.data[0];
   STAL_ARRAY_FOREACH (frame, &trace->pipeline.frames)
-    if (stal_frame_is_missed (frame) && !frame->is_of_host)
-      {
-        if (frame->process == first)
-          return first;
-        do_others_miss = TRUE;
-      }
+    {
+      n_own += frame->process == first;
+      if (!stal_frame_is_missed (frame))
+        continue;
+      if (frame->process == first && !frame->is_of_host)
+        return first;
+      *(frame->is_of_host ? &do_hosts_miss : &do_others_miss) = TRUE;
+    }
+  /* A host's misses count only beside a process that drew too little to be the subject. */
+  do_others_miss |=
+      do_hosts_miss && n_own < MIN (LEAST_SUBJECT_FRAMES, trace->pipeline.frames.len / 2);
   return do_others_miss && !is_target (trace, first) ? STAL_NONE : first;
 }
 

@@ -48,6 +48,19 @@ STAL_TEST (a_guessed_process_does_not_hide_all_missed_frames)
   ck_assert_uint_eq (stal_frames_choose_process (late), STAL_NONE);
 }
 
+STAL_TEST (a_hosts_misses_count_only_beside_a_process_that_drew_little)
+{
+#define HOST                                                                                       \
+  "1 pid=2 host Encoding:0-1 shown=10\n2 pid=2 host Encoding:10-35 shown=40\n3 pid=2 host "        \
+  "Encoding:40-41 shown=50\n"
+  g_autoptr (StalTraceRef) little = stal_test_build_frames (FIRST HOST);
+  g_autoptr (StalTraceRef) much =
+      stal_test_build_frames (FIRST HOST "2 Encoding:10-11 shown=20\n3 Encoding:20-21 shown=30");
+
+  ck_assert_uint_eq (stal_frames_choose_process (little), STAL_NONE);
+  ck_assert_uint_eq (stal_frames_choose_process (much), 0);
+}
+
 STAL_TEST (busy_time_is_a_clipped_union_and_totals_include_parts_of_no_frame)
 {
   g_autoptr (StalFrameSummaryRef) summary =
